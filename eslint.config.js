@@ -2,16 +2,26 @@ import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import tseslint from 'typescript-eslint';
 
+// Each layer may import only from those before it.
+const LAYERS = [
+  'support',
+  'core',
+  'routing',
+  'rules',
+  'git',
+  'workspace',
+  'validate',
+  'scaffold',
+  'reports',
+  'app',
+];
+
 const mayImport = {
-  support: ['support'],
-  core: ['support', 'core'],
-  config: ['support', 'core'],
-  rules: ['support', 'core'],
+  ...Object.fromEntries(LAYERS.map((layer, index) => [layer, LAYERS.slice(0, index + 1)])),
+  // The submodule's code knows nothing of Kubernetes.
   git: ['support'],
-  feature: ['support', 'core', 'config', 'rules'],
-  app: ['support', 'core', 'config', 'rules', 'git', 'feature'],
   test: ['support', 'test'],
-  tool: ['support', 'core', 'config', 'rules', 'test'],
+  tool: [...LAYERS, 'test'],
 };
 
 export default tseslint.config(

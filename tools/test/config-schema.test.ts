@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseConfig } from '@ws-shared/config';
+import { parseConfig } from '@ws-shared/workspace/config';
 import { projectRoot } from '@ws-shared/testkit';
 import { Ajv } from 'ajv';
 import { expect, it } from 'vitest';

@@ -6,5 +6,4 @@ export {
   matchesKey,
   splitCertificates,
 } from './inspect.js';
-export { createAuthority, issueServingCertificate } from './issue.js';
-export type { KeyPair, Validity } from './issue.js';
+export { createAuthority, issueServingCertificate, type KeyPair, type Validity } from './issue.js';

@@ -1,5 +1,5 @@
 import type { EnvironmentValues } from '@ws-shared/core';
-import type { TraefikSettings } from '@ws-shared/core/routing';
+import type { TraefikSettings } from '@ws-shared/routing';
 import type { Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import type { ComponentUse } from './components/use.js';

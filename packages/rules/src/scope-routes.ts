@@ -1,4 +1,4 @@
-import { routesOf, type Fault, type Route } from '@ws-shared/core/routing';
+import { routesOf, type Fault, type Route } from '@ws-shared/routing';
 import { missingMiddleware } from './references/missing-middleware.js';
 import { withUsedMiddlewares } from './references/reachable.js';
 import type { Diagnostic, Scope, Subject } from './rule.js';

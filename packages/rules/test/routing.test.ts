@@ -8,7 +8,7 @@ import {
   object,
   rule,
   toService,
-} from '../../core/test/routing/manifests.js';
+} from '../../routing/test/manifests.js';
 
 const HOST = 'app.example.com';
 

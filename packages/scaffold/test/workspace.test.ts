@@ -1,4 +1,4 @@
-import { loadConfig } from '@ws-shared/config';
+import { loadConfig } from '@ws-shared/workspace/config';
 import { readFiles, tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { diskTree, planEnvironment, planInit, planWorkspace } from '../src/index.js';

@@ -1,7 +1,4 @@
-export { affectedBy, changesSince, type Affected, type Changes } from './affected/index.js';
-export { buildOverlays, SKIPPED_OFFLINE, type Build, type BuildOptions } from './builds/index.js';
 export type { Finding, OverlayResult, Report } from './report.js';
-export { openRepository, overlaysOf, type Repository } from './repository.js';
 export { clusterNotices } from './run/clusters.js';
 export type { Checks } from './run/findings.js';
 export { loadScopes, type LoadedScopes } from './run/scopes.js';
@@ -9,3 +6,5 @@ export { parseShard } from './run/shard.js';
 export { validate, type ValidateOptions } from './run/validate.js';
 export type { NamedScope } from './run/workspace.js';
 export { introducedErrors, validateSharedUsers } from './run/shared-users.js';
+export { mergeFindings, type MergedFinding } from './merge-findings.js';
+export { type RouteSummary, summarizeRoutes } from './route-summary.js';

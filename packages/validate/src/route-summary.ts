@@ -7,7 +7,7 @@ import {
   urlOf,
   type Exposure,
   type Route,
-} from '@ws-shared/core/routing';
+} from '@ws-shared/routing';
 import { resourceId } from '@ws-shared/manifests';
 import { routesOfScope, type Scope } from '@ws-shared/rules';
 import { exposureIn } from './routes/scopes.js';

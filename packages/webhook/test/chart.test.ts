@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createAuthority } from '@ws-shared/certificates';
 import { parseYaml } from '@ws-shared/manifests';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import { copyShared, HELMS, kustomizeBuild, projectRoot, tempDir } from '@ws-shared/testkit';
 import { describe, expect, test } from 'vitest';
 import { CHART, ofKind, render, SELF_SIGNED } from './support/chart.js';

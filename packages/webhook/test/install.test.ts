@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { createAuthority } from '@ws-shared/certificates';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import { startCluster, startDaemon, waitFor } from '@ws-shared/test-cluster';
 import { HELMS, testData } from '@ws-shared/testkit';
 import { afterAll, expect, test } from 'vitest';

@@ -1,4 +1,4 @@
-import { configSchema } from '@ws-shared/config';
+import { configSchema } from '@ws-shared/workspace/config';
 import { fieldTable } from './field-table.js';
 import type { FileSource } from './files.js';
 import { toJsonSchema, type JsonSchema } from './json-schema.js';
@@ -12,7 +12,7 @@ function reference(schema: JsonSchema): string {
   const environment = memberOf(schema, 'environments');
   const namespace = memberOf(environment, 'namespaces');
   return [
-    '<!-- Written by `npm run generate` from packages/config/src/schema. -->',
+    '<!-- Written by `npm run generate` from packages/workspace/src/config/schema. -->',
     '# Configuration reference',
     'Every key of `ws-shared.yaml`. [Configuration](configuration.md) explains how they combine.',
     '## At the root',

@@ -4,7 +4,7 @@ import { covers, isSignedBy, matchesKey } from '@ws-shared/certificates';
 import { parseYaml, toYaml, toYamlStream } from '@ws-shared/manifests';
 import { exampleRepo, git, readFiles, writeFiles, wsShared } from '@ws-shared/testkit';
 import { expect, it } from 'vitest';
-import { ingress } from '../../../core/test/routing/manifests.js';
+import { ingress } from '../../../routing/test/manifests.js';
 import { repoWith } from './repository.js';
 
 const FOLDER = '.ws-shared/certs/local';

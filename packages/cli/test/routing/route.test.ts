@@ -9,7 +9,7 @@ import {
   middleware,
   rule,
   toService,
-} from '../../../core/test/routing/manifests.js';
+} from '../../../routing/test/manifests.js';
 import { repoWith } from './repository.js';
 
 const HOST = 'shop.example.com';

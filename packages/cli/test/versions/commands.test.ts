@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { loadConfig } from '@ws-shared/config';
+import { loadConfig } from '@ws-shared/workspace/config';
 import {
   commitAll,
   copyWorld,

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import { commitAll, createWorld, git, projectRoot, publish, wsShared } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { json } from './consumers.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import { copyShared, tempDir } from '@ws-shared/testkit';
 import { beforeAll, expect, test } from 'vitest';
 import { useTask } from './consumers.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import {
   commitAll,
   createRepo,

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
 import { isResource, parseYaml, resourceId } from '@ws-shared/manifests';
 import { formatProblem } from '@ws-shared/problems';
-import { buildOverlays, openRepository } from '@ws-shared/validate';
+import { buildOverlays, openRepository } from '@ws-shared/workspace';
 
 interface Options {
   overlay: string;

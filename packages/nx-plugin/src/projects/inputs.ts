@@ -1,6 +1,6 @@
 import type { TargetConfiguration } from '@nx/devkit';
 import { CONFIG_FILE, isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
-import type { Inputs } from '@ws-shared/validate/graph';
+import type { Inputs } from '@ws-shared/workspace';
 
 type NxInput = NonNullable<TargetConfiguration['inputs']>[number];
 

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { MAX_FILE_BYTES } from '@ws-shared/manifests';
-import type { Graph, Inputs } from '@ws-shared/validate/graph';
+import type { Graph, Inputs } from '@ws-shared/workspace';
 
 const NAMES = 1;
 const DEFINES = 2;

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import type { CreateNodes, CreateNodesResultArray, ProjectConfiguration } from '@nx/devkit';
-import { environmentOf, loadConfig } from '@ws-shared/config';
+import { environmentOf, loadConfig } from '@ws-shared/workspace/config';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
-import { overlaysOf } from '@ws-shared/validate';
-import { discover, Graph } from '@ws-shared/validate/graph';
+import { overlaysOf, discover, Graph } from '@ws-shared/workspace';
 import { refuseOldNx } from '../nx-version.js';
 import { middlewareSources } from './middlewares.js';
 import { environmentProject, kustomizationProject, withRootTargets } from './projects.js';

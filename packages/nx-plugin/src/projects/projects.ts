@@ -1,5 +1,5 @@
 import type { ProjectConfiguration } from '@nx/devkit';
-import type { Inputs, Kustomization } from '@ws-shared/validate/graph';
+import type { Inputs, Kustomization } from '@ws-shared/workspace';
 import { cachingOf } from './inputs.js';
 
 /** The key under which a project's metadata lists the folders that it depends on. */

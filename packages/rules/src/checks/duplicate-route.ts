@@ -1,4 +1,4 @@
-import { describeTarget, type Route } from '@ws-shared/core/routing';
+import { describeTarget, type Route } from '@ws-shared/routing';
 import { entriesAt, resourceId } from '@ws-shared/manifests';
 import { namespaceOf } from '../reading.js';
 import { describeRival, Rivals, type Claim } from '../conflicts/rivals.js';

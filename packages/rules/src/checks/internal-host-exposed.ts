@@ -1,4 +1,4 @@
-import { describeTarget, entrypointsOf, exposureOf, type Route } from '@ws-shared/core/routing';
+import { describeTarget, entrypointsOf, exposureOf, type Route } from '@ws-shared/routing';
 import { resourceId } from '@ws-shared/manifests';
 import { Rivals, type Claim } from '../conflicts/rivals.js';
 import { describeSharedDoor, doorsOf, hostPathOf, proxyOf } from '../conflicts/placement.js';

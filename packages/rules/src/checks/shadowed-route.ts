@@ -5,7 +5,7 @@ import {
   shadowsOf,
   type Route,
   type Shadow,
-} from '@ws-shared/core/routing';
+} from '@ws-shared/routing';
 import { resourceId } from '@ws-shared/manifests';
 import type { Rule } from '../rule.js';
 import { onEveryCopy, routesOfScope } from '../scope-routes.js';

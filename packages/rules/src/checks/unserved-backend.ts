@@ -1,4 +1,4 @@
-import { isTraefiks } from '@ws-shared/core/routing';
+import { isTraefiks } from '@ws-shared/routing';
 import type { Rule } from '../rule.js';
 import { diagnoseFaults, routesOfScope } from '../scope-routes.js';
 

@@ -1,4 +1,4 @@
-import { routesOf } from '@ws-shared/core/routing';
+import { routesOf } from '@ws-shared/routing';
 import type { Resource } from '@ws-shared/manifests';
 import { routeKey } from '../checks/duplicate-route.js';
 import { ownedSecrets } from '../checks/tls-secret-conflict.js';

@@ -1,4 +1,4 @@
-import type { Route } from '@ws-shared/core/routing';
+import type { Route } from '@ws-shared/routing';
 import { listAt } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 

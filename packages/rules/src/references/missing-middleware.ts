@@ -1,4 +1,4 @@
-import type { Fault, Route } from '@ws-shared/core/routing';
+import type { Fault, Route } from '@ws-shared/routing';
 import { IGNORE_ANNOTATION, ignoredRules, namespaceOf } from '../reading.js';
 import type { Subject } from '../rule.js';
 import { catalogueOf, defines, isOutOfSight } from './catalogue.js';

@@ -10,7 +10,7 @@ import {
 import { join } from 'node:path';
 import { readText } from '@ws-shared/manifests';
 import { Refusal, UsageError } from '@ws-shared/problems';
-import { MissingProgram, run } from '@ws-shared/programs';
+import { MissingProgram, run } from '@ws-shared/system';
 
 /** In the order of writing: git is told to look away before any key is there. */
 const MODES = { '.gitignore': 0o644, 'ca.key': 0o600, 'ca.crt': 0o644, 'secrets.yaml': 0o600 };

@@ -7,7 +7,7 @@ import {
   matchesKey,
   type KeyPair,
 } from '@ws-shared/certificates';
-import type { TlsSecret } from '@ws-shared/core/routing';
+import type { TlsSecret } from '@ws-shared/routing';
 import { parseYaml, textAt, toYamlStream, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
 import { IGNORE_EVERYTHING, type CertFiles } from './folder.js';

@@ -1,6 +1,6 @@
 import { mergeValues } from '@ws-shared/core';
 import { Refusal } from '@ws-shared/problems';
-import { run, type RunResult } from '@ws-shared/programs';
+import { run, type RunResult } from '@ws-shared/system';
 import { globalsOf, type Package } from './packages.js';
 
 const TIMEOUT_SECONDS = 120;

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { posix } from 'node:path';
-import type { Config } from '@ws-shared/config';
+import type { Config } from '@ws-shared/workspace/config';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import pLimit from 'p-limit';

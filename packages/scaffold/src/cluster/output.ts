@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Config, Environment } from '@ws-shared/config';
+import type { Config, Environment } from '@ws-shared/workspace/config';
 import { isWithin } from '@ws-shared/layout';
 import type { Problem } from '@ws-shared/problems';
 import {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Config, Environment } from '@ws-shared/config';
+import type { Config, Environment } from '@ws-shared/workspace/config';
 import { mergeValues, renderValues } from '@ws-shared/core';
 import { INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
 import { field } from '@ws-shared/manifests';

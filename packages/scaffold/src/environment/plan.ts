@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { configSchema, environmentNamed } from '@ws-shared/config';
+import { configSchema, environmentNamed } from '@ws-shared/workspace/config';
 import { renderValues } from '@ws-shared/core';
 import { check } from '@ws-shared/core/checking';
 import { CONFIG_FILE } from '@ws-shared/layout';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIG_FILE, GENERATED_MARK } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { run, type RunResult } from '@ws-shared/programs';
+import { run, type RunResult } from '@ws-shared/system';
 import { applyToDisk } from '../files/index.js';
 import type { GeneratePlan } from './plan.js';
 

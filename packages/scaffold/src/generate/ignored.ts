@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { MissingProgram, run } from '@ws-shared/programs';
+import { MissingProgram, run } from '@ws-shared/system';
 import type { Draft } from '../files/index.js';
 
 /** Without git, or outside a repository, nothing is ignored. */

@@ -1,4 +1,4 @@
-import { environmentNamed, type Config } from '@ws-shared/config';
+import { environmentNamed, type Config } from '@ws-shared/workspace/config';
 import { CONFIG_FILE, KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { formatProblem, Refusal, type Problem } from '@ws-shared/problems';

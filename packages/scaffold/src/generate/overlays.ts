@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Environment } from '@ws-shared/config';
+import type { Environment } from '@ws-shared/workspace/config';
 import { renderValues } from '@ws-shared/core';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { listAt, textAt } from '@ws-shared/manifests';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { describeTarget, routesOf, urlOf } from '@ws-shared/core/routing';
+import { describeTarget, routesOf, urlOf } from '@ws-shared/routing';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';

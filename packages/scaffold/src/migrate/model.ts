@@ -1,4 +1,4 @@
-import type { Config } from '@ws-shared/config';
+import type { Config } from '@ws-shared/workspace/config';
 import type { Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
 import type { Draft } from '../files/index.js';

@@ -1,4 +1,4 @@
-import { environmentNamed, parseConfig } from '@ws-shared/config';
+import { environmentNamed, parseConfig } from '@ws-shared/workspace/config';
 import { managedLabelOf } from '@ws-shared/core/transform';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { resourceId } from '@ws-shared/manifests';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Environment } from '@ws-shared/config';
+import type { Environment } from '@ws-shared/workspace/config';
 import { managedSettings, settingsConfigMap } from '@ws-shared/core/transform';
 import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { toYaml } from '@ws-shared/manifests';

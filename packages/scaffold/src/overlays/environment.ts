@@ -6,7 +6,7 @@ import {
   refuseMisnamedConfig,
   type Config,
   type Environment,
-} from '@ws-shared/config';
+} from '@ws-shared/workspace/config';
 import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { nearest, Refusal } from '@ws-shared/problems';
 import { labelOf, type Draft } from '../files/index.js';

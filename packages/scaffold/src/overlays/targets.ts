@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { environmentNamed, type Config } from '@ws-shared/config';
+import { environmentNamed, type Config } from '@ws-shared/workspace/config';
 import { isWithin } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
 import { tidyPath, whyOffLimits, type Draft } from '../files/index.js';

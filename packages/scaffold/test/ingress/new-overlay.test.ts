@@ -1,4 +1,4 @@
-import { environmentOf, loadConfig } from '@ws-shared/config';
+import { environmentOf, loadConfig } from '@ws-shared/workspace/config';
 import { readFiles, tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { addIngress, build, consumer, hostsOf, LAB } from '../consumer.js';

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { Refusal } from '@ws-shared/problems';
-import { MissingProgram } from '@ws-shared/programs';
+import { MissingProgram } from '@ws-shared/system';
 import { simpleGit } from 'simple-git';
 import { allowances, gitEnvironment, TIME_LIMIT_VARIABLE, timeLimit } from './environment.js';
 import { printable } from './redact.js';

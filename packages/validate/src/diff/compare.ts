@@ -1,8 +1,6 @@
-import { ROUTING_KINDS } from '@ws-shared/core/routing';
+import { ROUTING_KINDS } from '@ws-shared/routing';
 import type { Problem } from '@ws-shared/problems';
-import { buildOverlays, type Build } from '../builds/index.js';
-import { pickResources } from '../builds/resources.js';
-import type { OutputOptions } from '../cache/outputs.js';
+import { buildOverlays, type Build, pickResources, type OutputOptions } from '@ws-shared/workspace';
 import { sourcesOf } from '../run/workspace.js';
 import type { Diff, OverlayChange } from './model.js';
 import { resourceChanges } from './resources.js';

@@ -1,17 +1,13 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { OutputOptions } from '../cache/outputs.js';
-import { openRepository } from '../repository.js';
+import { type OutputOptions, openRepository } from '@ws-shared/workspace';
 import { compareSides } from './compare.js';
 import type { Diff } from './model.js';
 import { sidesOfBranch } from './sides/base.js';
 import { sidesOfPin, type CandidatePin } from './sides/pin.js';
 
 export type { Diff } from './model.js';
-export { formatDiffMarkdown } from './output/markdown.js';
-export { formatDiffText } from './output/text.js';
-export { hasChanges } from './output/wording.js';
 
 export type Comparison = { base: string } | { pin: CandidatePin };
 
@@ -32,3 +28,5 @@ export async function diff(
     rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }
+export type { FieldChange, ResourceChange, OverlayChange, RouteChange } from './model.js';
+export { ROUTE_TRAITS } from './routes.js';

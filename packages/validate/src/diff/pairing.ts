@@ -1,4 +1,4 @@
-import { groupBy } from '../text/groups.js';
+import { groupBy } from '@ws-shared/collections';
 
 export type Pair<Item> =
   { before: Item; after: Item } | { before: Item; after: null } | { before: null; after: Item };

@@ -1,5 +1,5 @@
 import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
-import { compareText } from '../text/words.js';
+import { compareText } from '@ws-shared/collections';
 import { fieldChanges } from './fields.js';
 import type { FieldChange, ResourceChange } from './model.js';
 import { pairUp } from './pairing.js';

@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from '@ws-shared/layout';
 import type { RouteSummary } from '../route-summary.js';
-import { groupBy } from '../text/groups.js';
-import { compareText, firstFew } from '../text/words.js';
+import { groupBy, compareText } from '@ws-shared/collections';
+import { firstFew } from '@ws-shared/problems';
 import type { RouteChange } from './model.js';
 import { pairUp } from './pairing.js';
 

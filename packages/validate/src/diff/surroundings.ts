@@ -1,14 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { routesOf } from '@ws-shared/core/routing';
+import { routesOf } from '@ws-shared/routing';
 import type { Resource } from '@ws-shared/manifests';
-import { counted } from '@ws-shared/problems';
+import { counted, firstFew } from '@ws-shared/problems';
 import type { Subject } from '@ws-shared/rules';
-import { isBuilt, Outputs, type OutputOptions } from '../cache/outputs.js';
-import type { Repository } from '../repository.js';
+import { isBuilt, Outputs, type OutputOptions, type Repository } from '@ws-shared/workspace';
 import { summarizeRoutes } from '../route-summary.js';
 import { DEFINES_MIDDLEWARE, knowsEveryMiddleware } from '../run/context.js';
-import { groupBy } from '../text/groups.js';
-import { firstFew } from '../text/words.js';
+import { groupBy } from '@ws-shared/collections';
 import type { PlacedRoute } from './routes.js';
 
 /** Routes in any overlay may depend on these. */

@@ -1,9 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gitIn } from '../git/commands.js';
-import { askRemote } from '../git/remote.js';
-import { sharedCheckout } from '../git/submodule.js';
+import { gitIn, askRemote, sharedCheckout } from '@ws-shared/workspace';
 
 /** The parents of each commit of the shared repository. */
 export type History = ReadonlyMap<string, readonly string[]>;

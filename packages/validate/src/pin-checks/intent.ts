@@ -1,5 +1,5 @@
 import { PIN_TRAILER, SUBMODULE_PATH } from '@ws-shared/layout';
-import { ask } from '../git/commands.js';
+import { ask } from '@ws-shared/workspace';
 
 /**
  * Whether a commit since `base` names `pin` in its trailer and still stands. An older one, made

@@ -1,15 +1,14 @@
-import { entrypointsOf } from '@ws-shared/core/routing';
+import { entrypointsOf } from '@ws-shared/routing';
 import {
   answer,
   describeOutcome,
   hostPrecision,
   type Answer,
   type Question,
-} from '@ws-shared/core/routing/matching';
-import { UsageError } from '@ws-shared/problems';
+} from '@ws-shared/routing/matching';
+import { UsageError, firstFew } from '@ws-shared/problems';
 import { routesOfScope } from '@ws-shared/rules';
 import type { NamedScope } from '../run/workspace.js';
-import { firstFew } from '../text/words.js';
 import { labelOf } from './scopes.js';
 
 export interface ScopeAnswer {

@@ -1,5 +1,5 @@
-import { describeMatch, describeTarget, type Route } from '@ws-shared/core/routing';
-import { describeOutcome, type Question } from '@ws-shared/core/routing/matching';
+import { describeMatch, describeTarget, type Route } from '@ws-shared/routing';
+import { describeOutcome, type Question } from '@ws-shared/routing/matching';
 import { resourceId } from '@ws-shared/manifests';
 import type { LoadedScopes } from '../run/scopes.js';
 import { chooseAnswer } from './choose.js';

@@ -1,5 +1,5 @@
-import type { Exposure, Route } from '@ws-shared/core/routing';
-import type { Semantics } from '@ws-shared/core/routing/matching';
+import type { Exposure, Route } from '@ws-shared/routing';
+import type { Semantics } from '@ws-shared/routing/matching';
 
 /** One rule for a request's host, and where it is written. */
 export interface Candidate {

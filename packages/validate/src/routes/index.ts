@@ -1,6 +1,7 @@
 export { explainRequest } from './explain.js';
-export { formatExplanation } from './format-explanation.js';
-export { formatRoutes, listRoutes } from './list.js';
+export { listRoutes } from './list.js';
 export { joinLoose } from './scopes.js';
 export { rejections } from './rejections.js';
 export { chooseSecrets, secretId } from './self-signed.js';
+export type { Candidate, Explanation } from './explanation.js';
+export type { ListedRoute } from './list.js';

@@ -1,9 +1,6 @@
 import { summarizeRoutes, type RouteSummary } from '../route-summary.js';
 import type { NamedScope } from '../run/workspace.js';
-import { groupBy } from '../text/groups.js';
-import { oneLine, PLAIN, type Palette } from '../text/terminal.js';
-import { compareText } from '../text/words.js';
-import { alignColumns } from './columns.js';
+import { compareText } from '@ws-shared/collections';
 
 export interface ListedRoute extends RouteSummary {
   environment: string | null;
@@ -21,27 +18,4 @@ export function listRoutes(scopes: readonly NamedScope[]): ListedRoute[] {
         compareText(a.path, b.path) ||
         compareText(b.url, a.url),
     );
-}
-
-function rowOf({ url, match, path, backend, exposure, tls, entry }: ListedRoute): string[] {
-  return [url, match.replace(` ${path}`, ''), backend, exposure, tls ?? '-', entry];
-}
-
-export function formatRoutes(routes: readonly ListedRoute[], colors: Palette = PLAIN): string {
-  const groups = groupBy(routes, ({ environment, overlay }) =>
-    environment === null ? overlay : `Environment ${environment}`,
-  );
-  const tables = [...groups].map(([title, members]) => {
-    const [header = '', ...lines] = alignColumns([
-      ['URL', 'MATCH', 'BACKEND', 'EXPOSURE', 'TLS', 'ENTRY'],
-      ...members.map(rowOf),
-    ]);
-    const rows = members.flatMap(({ exposure, fault }, index) => {
-      const line = lines[index] ?? '';
-      const row = exposure === 'public' ? colors.yellow(line) : line;
-      return fault === null ? row : [row, colors.red(`  ! ${oneLine(fault)}`)];
-    });
-    return [colors.bold(oneLine(title)), colors.dim(header), ...rows].join('\n');
-  });
-  return tables.join('\n\n');
 }

@@ -1,10 +1,5 @@
-import type { Route } from '@ws-shared/core/routing';
-import {
-  answer,
-  describeOutcome,
-  nearestHost,
-  type Question,
-} from '@ws-shared/core/routing/matching';
+import type { Route } from '@ws-shared/routing';
+import { answer, describeOutcome, nearestHost, type Question } from '@ws-shared/routing/matching';
 import { routesOfScope } from '@ws-shared/rules';
 import type { NamedScope } from '../run/workspace.js';
 import type { ScopeAnswer } from './choose.js';

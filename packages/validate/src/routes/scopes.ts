@@ -1,8 +1,8 @@
-import { environmentNamed, parseConfig } from '@ws-shared/config';
-import { exposureOf, type Exposure, type Route } from '@ws-shared/core/routing';
+import { environmentNamed, parseConfig } from '@ws-shared/workspace/config';
+import { exposureOf, type Exposure, type Route } from '@ws-shared/routing';
 import type { Scope, Subject } from '@ws-shared/rules';
 import type { NamedScope } from '../run/workspace.js';
-import { firstFew } from '../text/words.js';
+import { firstFew } from '@ws-shared/problems';
 
 const BUILT_IN_VALUES = environmentNamed(parseConfig(''), 'local').values;
 

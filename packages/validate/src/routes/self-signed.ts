@@ -1,5 +1,5 @@
 import { tlsSecretName } from '@ws-shared/core/naming';
-import { tlsSecretsOf, type TlsSecret } from '@ws-shared/core/routing';
+import { tlsSecretsOf, type TlsSecret } from '@ws-shared/routing';
 import { textAt } from '@ws-shared/manifests';
 import { didYouMean, Refusal, UsageError } from '@ws-shared/problems';
 import { routesOfScope, type Scope, type SubjectRoute } from '@ws-shared/rules';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadConfig, type Environment } from '@ws-shared/config';
+import { loadConfig, type Environment } from '@ws-shared/workspace/config';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
-import { differingFiles } from '../git/submodule.js';
-import { firstFew } from '../text/words.js';
+import { differingFiles } from '@ws-shared/workspace';
+import { firstFew } from '@ws-shared/problems';
 
 function chartsOf({ namespaces }: Environment): string[] {
   const charts = Object.values(namespaces ?? {})

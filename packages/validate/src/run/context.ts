@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { RULE_KINDS, RULES, severityOf } from '@ws-shared/rules';
-import type { Changes } from '../affected/index.js';
-import type { Outputs } from '../cache/outputs.js';
-import type { Repository } from '../repository.js';
+import type { Changes, Outputs, Repository } from '@ws-shared/workspace';
 import type { NamedScope, Workspace } from './workspace.js';
 
 /** Rules look for these only within one build. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import type { Environment } from '@ws-shared/config';
+import type { Environment } from '@ws-shared/workspace/config';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { expectationFailed, routesOfScope, severityOf } from '@ws-shared/rules';
-import { isBuilt } from '../cache/outputs.js';
+import { isBuilt } from '@ws-shared/workspace';
 import type { Finding } from '../report.js';
 import { hasEveryMiddleware, middlewareHolders } from './context.js';
 import { joinResults, type Results } from './findings.js';
@@ -39,7 +39,7 @@ async function check(
   const routes = scope
     ? routesOfScope({ ...scope, hasEveryMiddleware: hasEveryMiddleware(workspace) })
     : [];
-  const { unmetExpectations } = await import('@ws-shared/core/routing/matching');
+  const { unmetExpectations } = await import('@ws-shared/routing/matching');
   const unmet = unmetExpectations(expectations, routes, environment);
   if (unmet.length === 0) return { findings: [], notChecked: {} };
   const { lineFinder } = await import('@ws-shared/manifests/positions');

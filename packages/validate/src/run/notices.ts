@@ -1,6 +1,6 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { MissingProgram, run } from '@ws-shared/programs';
-import { firstFew } from '../text/words.js';
+import { MissingProgram, run } from '@ws-shared/system';
+import { firstFew } from '@ws-shared/problems';
 import type { Workspace } from './workspace.js';
 
 async function differsFromPin(root: string): Promise<boolean> {

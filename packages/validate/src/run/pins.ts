@@ -1,5 +1,5 @@
 import { describeRule, pinRegression, pinUnreachable, severityOf } from '@ws-shared/rules';
-import type { Repository } from '../repository.js';
+import type { Repository } from '@ws-shared/workspace';
 import type { Results } from './findings.js';
 
 /** The checks of the pin, with the configured severities. */

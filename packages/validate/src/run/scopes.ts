@@ -1,6 +1,5 @@
-import type { OutputOptions } from '../cache/outputs.js';
+import { type OutputOptions, openRepository } from '@ws-shared/workspace';
 import type { Finding } from '../report.js';
-import { openRepository } from '../repository.js';
 import { hasEveryMiddleware, middlewareHolders } from './context.js';
 import { buildFindings } from './findings.js';
 import { select, type SelectionOptions } from './selection.js';

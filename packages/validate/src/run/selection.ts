@@ -3,8 +3,7 @@ import { join, posix, resolve } from 'node:path';
 import { CONFIG_FILE, isWithin, KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { readText } from '@ws-shared/manifests';
 import { didYouMean, nearest, UsageError, UserError, type Problem } from '@ws-shared/problems';
-import { discover, findFiles, ignoreMatcher } from '../graph/index.js';
-import type { Repository } from '../repository.js';
+import { discover, findFiles, ignoreMatcher, type Repository } from '@ws-shared/workspace';
 import { STDIN } from './manifests.js';
 
 export interface SelectionOptions {

@@ -1,6 +1,6 @@
 import { UsageError } from '@ws-shared/problems';
-import type { Repository } from '../repository.js';
-import { compareText } from '../text/words.js';
+import type { Repository } from '@ws-shared/workspace';
+import { compareText } from '@ws-shared/collections';
 
 /** `index` counts from 1. */
 export interface Shard {

@@ -1,8 +1,7 @@
-import type { Problem } from '@ws-shared/problems';
-import { mergeFindings } from '../formats/summary.js';
+import { type Problem, firstFew } from '@ws-shared/problems';
+import { mergeFindings } from '../merge-findings.js';
 import type { Finding, Report } from '../report.js';
-import { openRepository } from '../repository.js';
-import { firstFew } from '../text/words.js';
+import { openRepository } from '@ws-shared/workspace';
 import { validate, type ValidateOptions } from './validate.js';
 
 /** Validates the overlays that use the submodule. With none, it needs no tool. */

@@ -1,6 +1,6 @@
 import { field } from '@ws-shared/manifests';
 import type { Violation } from '@ws-shared/rules';
-import { findFiles } from '../graph/index.js';
+import { findFiles } from '@ws-shared/workspace';
 import type { Workspace } from './workspace.js';
 
 const VARIABLE = /\$\{[A-Za-z_][^}]*\}/;

@@ -1,8 +1,13 @@
-import { affectedBy, changesSince, findMergeBase } from '../affected/index.js';
-import { isBuilt, type OutputOptions } from '../cache/outputs.js';
+import {
+  affectedBy,
+  changesSince,
+  findMergeBase,
+  isBuilt,
+  type OutputOptions,
+  openRepository,
+} from '@ws-shared/workspace';
 import type { Finding, OverlayResult, Report } from '../report.js';
-import { openRepository } from '../repository.js';
-import { compareText } from '../text/words.js';
+import { compareText } from '@ws-shared/collections';
 import { bystandersOf, loadContext, scopesForRoutes } from './context.js';
 import { expectationResults } from './expectations.js';
 import { buildFindings, joinResults, ruleResults, type Checks } from './findings.js';

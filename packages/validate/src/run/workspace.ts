@@ -1,15 +1,19 @@
 import { isAbsolute } from 'node:path';
-import type { Environment } from '@ws-shared/config';
+import type { Environment } from '@ws-shared/workspace/config';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { readStdin, readText } from '@ws-shared/manifests';
 import type { Scope, Subject } from '@ws-shared/rules';
-import { isBuilt, Outputs, type Output, type OutputOptions } from '../cache/outputs.js';
-import { componentUseOf } from '../components/index.js';
-import { cached } from '../memo.js';
-import type { Repository } from '../repository.js';
-import { openSources, type Sources } from '../sources/index.js';
-import { groupBy } from '../text/groups.js';
-import { compareText } from '../text/words.js';
+import {
+  isBuilt,
+  Outputs,
+  type Output,
+  type OutputOptions,
+  componentUseOf,
+  type Repository,
+  openSources,
+  type Sources,
+} from '@ws-shared/workspace';
+import { cached, groupBy, compareText } from '@ws-shared/collections';
 import { readManifest, STDIN } from './manifests.js';
 
 export interface NamedScope extends Scope {

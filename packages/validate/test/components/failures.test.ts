@@ -1,7 +1,7 @@
 import { settingsConfigMap } from '@ws-shared/core/transform';
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
 import { expect, test } from 'vitest';
-import { buildOverlays, openRepository } from '../../src/index.js';
+import { buildOverlays, openRepository } from '@ws-shared/workspace';
 import { componentPath, ingress, LAB, repoWith } from './overlays.js';
 
 const BRANCH = 'argocd-branch-targetrevision';

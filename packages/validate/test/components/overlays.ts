@@ -3,8 +3,7 @@ import { managedSettings, settingsConfigMap } from '@ws-shared/core/transform';
 import { parseYaml, toYaml, toYamlStream } from '@ws-shared/manifests';
 import { runRules } from '@ws-shared/rules';
 import { copyShared, kustomizeBuild, tempDir } from '@ws-shared/testkit';
-import { componentUseOf } from '../../src/components/index.js';
-import { Graph } from '../../src/graph/index.js';
+import { componentUseOf, Graph } from '@ws-shared/workspace';
 
 export const LAB = managedSettings({
   domains: { localDomainSuffix: 'lab.local.example.com' },

@@ -1,6 +1,6 @@
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
 
-export { ingress } from '../formats/samples.js';
+export { ingress } from '../../../reports/test/samples.js';
 
 export const CONFIG = {
   'ws-shared.yaml': toYaml({

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { formatDiffMarkdown, formatDiffText } from '../../src/diff/index.js';
+import { formatDiffMarkdown, formatDiffText } from '@ws-shared/reports';
 
 function diffOf(fieldsByOverlay, routes = []) {
   const overlays = fieldsByOverlay.map((fields, index) => ({

@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, createRepo, git, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { affectedBy, changesSince, openRepository } from '../../src/index.js';
+import { affectedBy, changesSince, openRepository } from '@ws-shared/workspace';
 import {
   chart,
   configMap,

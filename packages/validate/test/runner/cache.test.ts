@@ -9,7 +9,7 @@ import {
 import { join } from 'node:path';
 import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it } from 'vitest';
-import { digest, Store } from '../../src/cache/store.js';
+import { digest, Store } from '@ws-shared/workspace';
 import {
   chart,
   configMap,

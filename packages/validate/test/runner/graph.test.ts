@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
 import { createRepo, tempDir, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { discover, Graph } from '../../src/graph/index.js';
-import { openRepository } from '../../src/index.js';
+import { discover, Graph, openRepository } from '@ws-shared/workspace';
 import { chart, overlay } from './fixtures.js';
 
 const inputsOf = (content, files = {}) =>

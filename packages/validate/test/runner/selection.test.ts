@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { buildOverlays, loadScopes, openRepository, parseShard } from '../../src/index.js';
+import { buildOverlays, openRepository } from '@ws-shared/workspace';
+import { loadScopes, parseShard } from '../../src/index.js';
 import {
   configMap,
   ingress,

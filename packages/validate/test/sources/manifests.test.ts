@@ -1,7 +1,7 @@
 import { parseYaml } from '@ws-shared/manifests';
 import { tempDir } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
-import { openSources } from '../../src/sources/index.js';
+import { openSources } from '@ws-shared/workspace';
 import { annotation, built, ENTRY, HOST, manifest } from './places.js';
 
 const base = {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isResource, parseYaml, readText } from '@ws-shared/manifests';
 import { kustomizeBuild } from '@ws-shared/testkit';
-import { openSources } from '../../src/sources/index.js';
+import { openSources } from '@ws-shared/workspace';
 
 export const HOST = ['spec', 'rules', 0, 'host'];
 export const ENTRY = ['spec', 'rules', 0, 'http', 'paths', 0];

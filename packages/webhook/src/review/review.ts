@@ -1,6 +1,12 @@
 import type { Resource } from '@ws-shared/manifests';
-import { conflictKeys, runRules, RULES } from '@ws-shared/rules';
-import type { RuleSettings, Subject, Violation } from '@ws-shared/rules';
+import {
+  conflictKeys,
+  runRules,
+  RULES,
+  type RuleSettings,
+  type Subject,
+  type Violation,
+} from '@ws-shared/rules';
 import type { KnownIngresses } from './known-ingresses.js';
 import { byMessage, byValue, newViolations } from './novelty.js';
 

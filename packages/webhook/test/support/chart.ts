@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parseYaml } from '@ws-shared/manifests';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import { projectRoot, tempDir } from '@ws-shared/testkit';
 
 export const CHART = join(projectRoot, 'helm/ingress-guard');

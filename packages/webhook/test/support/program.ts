@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { request } from 'node:https';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import { startDaemon } from '@ws-shared/test-cluster';
 import { projectRoot, tempDir, writeFiles } from '@ws-shared/testkit';
 

@@ -1,6 +1,6 @@
 import { findRoot } from '@ws-shared/layout';
-import { affectedBy, changesSince, openRepository } from '@ws-shared/validate';
-import { formatAffected } from '@ws-shared/validate/affected';
+import { affectedBy, changesSince, openRepository } from '@ws-shared/workspace';
+import { formatAffected } from '@ws-shared/reports';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printNotice, printResult, resultColors } from '../../output.js';

@@ -3,14 +3,9 @@ import { dirname } from 'node:path';
 import { findRoot } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
 import { ALL_RULES } from '@ws-shared/rules';
-import {
-  parseShard,
-  SKIPPED_OFFLINE,
-  validate,
-  type Checks,
-  type Report,
-} from '@ws-shared/validate';
-import { formatReport, FORMATS, skippedLines, type Format } from '@ws-shared/validate/formats';
+import { parseShard, validate, type Checks, type Report } from '@ws-shared/validate';
+import { SKIPPED_OFFLINE } from '@ws-shared/workspace';
+import { formatReport, FORMATS, skippedLines, type Format } from '@ws-shared/reports';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { noticeColors, printNotice, printResult, resultColors } from '../../output.js';

@@ -1,12 +1,7 @@
 import { UsageError } from '@ws-shared/problems';
 import type { Context } from '@ws-shared/submodule';
-import {
-  diff,
-  formatDiffMarkdown,
-  formatDiffText,
-  hasChanges,
-  type Comparison,
-} from '@ws-shared/validate/diff';
+import { diff, type Comparison } from '@ws-shared/validate/diff';
+import { formatDiffMarkdown, formatDiffText, hasChanges } from '@ws-shared/reports';
 import { Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { resultColors } from '../../output.js';

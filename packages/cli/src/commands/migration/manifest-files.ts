@@ -2,7 +2,7 @@ import { posix, resolve } from 'node:path';
 import { isWithin } from '@ws-shared/layout';
 import { parseYaml, readText } from '@ws-shared/manifests';
 import { UsageError } from '@ws-shared/problems';
-import { findFiles, ignoreMatcher, type Graph } from '@ws-shared/validate/graph';
+import { findFiles, ignoreMatcher, type Graph } from '@ws-shared/workspace';
 
 function refuse(file: string, message: string, fix = 'Check the path.'): never {
   throw new UsageError({ file, message, fix });

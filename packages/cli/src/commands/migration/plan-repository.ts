@@ -1,7 +1,7 @@
-import { loadConfig } from '@ws-shared/config';
+import { loadConfig } from '@ws-shared/workspace/config';
 import { diskTree } from '@ws-shared/scaffold/files';
 import { planMigration, type Migration, type Target } from '@ws-shared/scaffold/migrate';
-import { discover, findFiles, Graph } from '@ws-shared/validate/graph';
+import { discover, findFiles, Graph } from '@ws-shared/workspace';
 import { manifestFiles } from './manifest-files.js';
 import { withTrialBuilds } from './trial-builds.js';
 

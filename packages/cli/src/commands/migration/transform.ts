@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { environmentNamed, loadConfig } from '@ws-shared/config';
+import { environmentNamed, loadConfig } from '@ws-shared/workspace/config';
 import { managedSettings, type ManagedSettings } from '@ws-shared/core/transform';
 import { transformStream, type TransformedStream } from '@ws-shared/core/transform/stream';
 import { CONFIG_FILE, findRoot, rootRelative } from '@ws-shared/layout';

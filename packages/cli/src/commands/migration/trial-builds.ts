@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
 import type { Build, Builder } from '@ws-shared/scaffold/migrate';
-import { buildOverlays, openRepository } from '@ws-shared/validate';
+import { buildOverlays, openRepository } from '@ws-shared/workspace';
 import { interruptible } from '../../interrupts.js';
 
 const NOT_COPIED = new Set(['.git', '.nx', 'node_modules']);

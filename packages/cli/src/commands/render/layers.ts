@@ -27,7 +27,7 @@ export async function fileLayer(path: string): Promise<Layer> {
 }
 
 export async function environmentLayer(name: string): Promise<Layer> {
-  const { environmentNamed, loadConfig } = await import('@ws-shared/config');
+  const { environmentNamed, loadConfig } = await import('@ws-shared/workspace/config');
   const config = loadConfig(findRoot(process.cwd()));
   const { values } = environmentNamed(config, name);
   return { values, file: CONFIG_FILE, text: config.text, within: ['environments', name, 'values'] };

@@ -1,6 +1,7 @@
-import { requestFor, SEMANTICS, type Semantics } from '@ws-shared/core/routing/matching';
+import { requestFor, SEMANTICS, type Semantics } from '@ws-shared/routing/matching';
 import { Refusal } from '@ws-shared/problems';
-import { explainRequest, formatExplanation, joinLoose } from '@ws-shared/validate/routes';
+import { explainRequest, joinLoose } from '@ws-shared/validate/routes';
+import { formatExplanation } from '@ws-shared/reports';
 import { Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printResult, resultColors } from '../../output.js';

@@ -1,4 +1,5 @@
-import { formatRoutes, listRoutes } from '@ws-shared/validate/routes';
+import { formatRoutes } from '@ws-shared/reports';
+import { listRoutes } from '@ws-shared/validate/routes';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printNotice, printResult, resultColors } from '../../output.js';

@@ -1,4 +1,4 @@
-import { loadConfig } from '@ws-shared/config';
+import { loadConfig } from '@ws-shared/workspace/config';
 import { findRoot } from '@ws-shared/layout';
 import { diskTree, planEnvironment, type EnvironmentRequest } from '@ws-shared/scaffold';
 import type { Command } from 'commander';

@@ -1,6 +1,6 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { run } from '@ws-shared/programs';
+import { run } from '@ws-shared/system';
 import type { Context } from '@ws-shared/submodule';
 import { withSubmodule } from '@ws-shared/submodule/developing';
 import { findCharts } from '@ws-shared/submodule/releasing';

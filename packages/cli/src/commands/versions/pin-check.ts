@@ -6,7 +6,7 @@ import {
   validateSharedUsers,
   type Report,
 } from '@ws-shared/validate';
-import { formatTerminal } from '@ws-shared/validate/formats';
+import { formatTerminal } from '@ws-shared/reports';
 import { printNotice, resultColors } from '../../output.js';
 import { buildProgress } from '../../progress.js';
 

@@ -1,4 +1,4 @@
-import { environmentNamed, environmentOf, type Environment } from '@ws-shared/config';
+import { environmentNamed, environmentOf, type Environment } from '@ws-shared/workspace/config';
 import { isIngress } from '@ws-shared/core/transform';
 import { textAt, type Resource } from '@ws-shared/manifests';
 import type { Draft } from '../../files/index.js';

@@ -1,13 +1,18 @@
 import { cpSync, existsSync, mkdtempSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { loadConfig, type Config } from '@ws-shared/config';
+import { loadConfig, type Config } from '@ws-shared/workspace/config';
 import { CONFIG_FILE, isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal, UserError } from '@ws-shared/problems';
-import { affectedBy, changesSince } from '../../affected/index.js';
-import { gitIn } from '../../git/commands.js';
-import { askRemote } from '../../git/remote.js';
-import { declaredUrl, sharedCheckout } from '../../git/submodule.js';
-import { openRepository, type Repository } from '../../repository.js';
+import {
+  affectedBy,
+  changesSince,
+  gitIn,
+  askRemote,
+  declaredUrl,
+  sharedCheckout,
+  openRepository,
+  type Repository,
+} from '@ws-shared/workspace';
 import { checkoutWarnings } from './checkout.js';
 import { exportCommit } from './export.js';
 import type { Side, Sides } from './side.js';

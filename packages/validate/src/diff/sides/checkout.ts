@@ -1,8 +1,6 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { gitIn } from '../../git/commands.js';
-import { sharedCheckout, stagedPin } from '../../git/submodule.js';
-import type { Repository } from '../../repository.js';
+import { gitIn, sharedCheckout, stagedPin, type Repository } from '@ws-shared/workspace';
 
 /** The working tree is built with the submodule as it is on disk, which may not be the pin. */
 export async function checkoutWarnings(repo: Repository): Promise<string[]> {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
-import { gitIn } from '../../git/commands.js';
+import { gitIn } from '@ws-shared/workspace';
 
 /** With these, nothing but the temporary index and the target is written, and every file is. */
 const SETTINGS = [

@@ -1,10 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { affectedBy } from '../../affected/index.js';
-import { copyInputs } from '../../builds/copy.js';
-import { differingFiles } from '../../git/submodule.js';
-import { openRepository, type Repository } from '../../repository.js';
+import {
+  affectedBy,
+  copyInputs,
+  differingFiles,
+  openRepository,
+  type Repository,
+} from '@ws-shared/workspace';
 import { clusterNotices } from '../../run/clusters.js';
 import { checkoutWarnings } from './checkout.js';
 import { exportCommit } from './export.js';

@@ -1,4 +1,4 @@
-import type { Repository } from '../../repository.js';
+import type { Repository } from '@ws-shared/workspace';
 
 export interface Side {
   label: string;

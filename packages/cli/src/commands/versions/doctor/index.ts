@@ -1,8 +1,8 @@
-import { loadConfig } from '@ws-shared/config';
+import { loadConfig } from '@ws-shared/workspace/config';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { formatProblem, UserError } from '@ws-shared/problems';
 import type { Context } from '@ws-shared/submodule';
-import { buildOptions, type BuildOption } from '@ws-shared/validate/graph';
+import { buildOptions, type BuildOption } from '@ws-shared/workspace';
 import type { Command } from 'commander';
 import { addExamples } from '../../../command.js';
 import { resultColors } from '../../../output.js';

@@ -1,4 +1,4 @@
-import { MissingProgram, run } from '@ws-shared/programs';
+import { MissingProgram, run } from '@ws-shared/system';
 import type { Check } from './check.js';
 
 const PROGRAMS = {

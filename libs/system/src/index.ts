@@ -1,0 +1,1 @@
+export { run, MissingProgram, type RunResult, type RunOptions } from './programs/run.js';

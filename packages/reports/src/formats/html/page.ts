@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import type { Report } from '@ws-shared/validate';
+import { Markup, markup } from '../../text/markup.js';
+import type { FormatContext } from '../context.js';
+import { findingsSummary } from '../summary.js';
+import { CONTENT_STYLE } from './assets/content-style.js';
+import { FRAME_STYLE } from './assets/frame-style.js';
+import { MAP_STYLE } from './assets/map-style.js';
+import { SCRIPT } from './assets/script.js';
+import { findingsSection } from './findings.js';
+import { environmentCards, overlaysSection, verdict } from './health.js';
+import { icon, ICON_SHEET } from './icons.js';
+import { EXPOSURE_ORDER, EXPOSURES, pageOf, type Page } from './model.js';
+import { mapSection } from './route-map.js';
+import { routesSection } from './route-table.js';
+
+/** The page may load nothing, and run no script but its own. */
+const POLICY = [
+  "default-src 'none'",
+  "style-src 'unsafe-inline'",
+  'img-src data:',
+  `script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`,
+].join('; ');
+
+/** Hidden until the script runs: where scripts are blocked, the page shows everything instead. */
+function filters({ environments, routes }: Page): Markup {
+  const exposures = EXPOSURE_ORDER.filter((name) => routes.some((one) => one.exposure === name));
+  return markup`<form class="filters" role="search" hidden>
+    <label class="search">${icon('search')}<input type="search" name="words" autocomplete="off"
+    spellcheck="false" aria-label="Search" aria-keyshortcuts="/"
+    placeholder="Search hosts, paths, services, findings"><kbd aria-hidden="true">/</kbd></label>
+    <select name="environment" aria-label="Environment"><option value="">All environments</option>
+    ${environments.map((name) => markup`<option value="${name}">${name}</option>`)}</select>
+    ${exposures.map(
+      (name) => markup`<label class="chip ${name}"><input class="unseen" type="checkbox"
+        name="exposure" value="${name}">${icon(name)}${EXPOSURES[name].label}</label>`,
+    )}
+    <button type="reset">Clear</button><output class="unseen"></output></form>`;
+}
+
+/** One page that needs no other file. */
+export async function formatHtml(report: Report, context: FormatContext): Promise<string> {
+  const page = await pageOf(report, context);
+  const name = basename(context.root);
+  const sections = [
+    { id: 'findings', label: 'Findings', content: findingsSection(page, context.root) },
+    { id: 'map', label: 'Map', content: mapSection(page) },
+    { id: 'routes', label: 'Routes', content: routesSection(page) },
+    { id: 'overlays', label: 'Overlays', content: overlaysSection(page) },
+  ].filter(({ content }) => content);
+  return markup`<!doctype html>
+    <html lang="en"><head><meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${POLICY}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>${findingsSummary(page.findings)} · ${name}</title><link rel="icon" href="data:,">
+    <style>${new Markup(FRAME_STYLE + CONTENT_STYLE + MAP_STYLE)}</style></head>
+    <body>${ICON_SHEET}<header class="top">
+    <span class="brand">${icon('logo')}<b>${name}</b><span class="quiet">routing report</span></span>
+    <nav aria-label="Sections">${sections.map(({ id, label }) => markup`<a href="#${id}">${label}</a>`)}</nav>
+    <button type="button" id="theme" hidden>${icon('theme', 'Switch between light and dark')}</button>
+    </header><main>${verdict(page)}${environmentCards(page)}${filters(page)}
+    ${sections.map(({ content }) => content)}</main>
+    <footer>Made by ws-shared ${context.version} from the built manifests. No cluster was asked.</footer>
+    <script>${new Markup(SCRIPT)}</script></body></html>\n`.text;
+}

@@ -1,0 +1,67 @@
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { RuleDescription } from '@ws-shared/rules';
+import type { Log, ReportingDescriptor, Result } from 'sarif';
+import { type Report, mergeFindings, type MergedFinding } from '@ws-shared/validate';
+import type { FormatContext } from './context.js';
+import { findingText } from './summary.js';
+
+/** SARIF reads `{0}` as a placeholder and `[text](target)` as a link. */
+function messageText(text: string): string {
+  return text.replace(/\{(\d+)\}/g, '{{$1}}').replace(/\[([^[\]]*)\](?=\()/g, '\\[$1\\]');
+}
+
+function uriOf(file: string): string {
+  if (isAbsolute(file)) return pathToFileURL(file).href;
+  const wellFormed = Buffer.from(file).toString();
+  return wellFormed.split('/').map(encodeURIComponent).join('/');
+}
+
+function descriptor(rule: RuleDescription): ReportingDescriptor {
+  return {
+    id: rule.id,
+    shortDescription: { text: rule.summary },
+    help: { text: rule.remedy, markdown: `${rule.explanation}\n\n**Fix:** ${rule.remedy}` },
+    defaultConfiguration: { level: rule.severity },
+  };
+}
+
+function result(finding: MergedFinding): Result {
+  const { rule, severity, file, line, resource, overlays } = finding;
+  return {
+    ruleId: rule,
+    level: severity,
+    message: { text: messageText(findingText(finding)) },
+    locations: [
+      {
+        physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } },
+        ...(resource !== null && {
+          logicalLocations: [{ fullyQualifiedName: resource, kind: 'resource' }],
+        }),
+      },
+    ],
+    properties: { overlays },
+  };
+}
+
+/** SARIF 2.1.0, as code scanning services take it. */
+export function formatSarif(report: Report, { version, rules }: FormatContext): string {
+  const notices = report.overlays
+    .filter(({ status }) => status === 'skipped')
+    .map(({ path, reason }) => ({
+      level: 'warning' as const,
+      message: { text: messageText(`Skipped ${path}${reason ? `: ${reason}` : ''}`) },
+    }));
+  const log: Log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'ws-shared', version, rules: rules.map(descriptor) } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notices }],
+        results: mergeFindings(report.findings).map(result),
+      },
+    ],
+  };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}

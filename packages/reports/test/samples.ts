@@ -1,0 +1,126 @@
+import { toYaml } from '@ws-shared/manifests';
+import { tempDir } from '@ws-shared/testkit';
+import fc from 'fast-check';
+import type { FormatContext } from '../src/formats/index.js';
+import type { Finding, OverlayResult, Report } from '@ws-shared/validate';
+
+export function finding(fields: Partial<Finding> = {}): Finding {
+  return {
+    rule: 'duplicate-route',
+    severity: 'error',
+    message: 'shop.example.com/ is also routed by Ingress/shop/old',
+    fix: 'Remove one of the two.',
+    file: 'apps/shop/ingress.yaml',
+    line: 3,
+    overlay: 'apps/shop/overlays/lab',
+    resource: 'Ingress/shop/web',
+    ...fields,
+  };
+}
+
+export function overlay(path: string, fields: Partial<OverlayResult> = {}): OverlayResult {
+  const usual = { status: 'passed', cached: false, built: true, durationMs: 120 } as const;
+  return { path, environment: 'lab', ...usual, ...fields };
+}
+
+export function report(fields: Partial<Report> = {}): Report {
+  return { overlays: [], findings: [], notChecked: {}, durationMs: 1500, ...fields };
+}
+
+export function context(fields: Partial<FormatContext> = {}): FormatContext {
+  return {
+    root: fields.root ?? tempDir(),
+    version: '1.2.3',
+    rules: [],
+    scopes: () => [],
+    ...fields,
+  };
+}
+
+/** `paths` maps each path to its service. */
+export function ingress(name: string, host: string, paths: Record<string, string>, router = {}) {
+  const annotations = Object.fromEntries(
+    Object.entries(router).map(([key, value]) => [
+      `traefik.ingress.kubernetes.io/router.${key}`,
+      value,
+    ]),
+  );
+  const entries = Object.entries(paths).map(([path, service]) => ({
+    path,
+    pathType: 'Prefix',
+    backend: { service: { name: service, port: { number: 80 } } },
+  }));
+  return {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'Ingress',
+    metadata: { name, namespace: 'shop', annotations },
+    spec: { rules: [{ host, http: { paths: entries } }] },
+  };
+}
+
+/** Five routes for each app: three on a public host, one internal and one confined. */
+export function estate(apps: number) {
+  const files: Record<string, string> = {};
+  const result = report({ notChecked: { 'backend-not-found': 2 } });
+  const scopes = ['lab', 'prod', 'staging'].slice(0, apps).map((name) => {
+    const domains = {
+      localDomainSuffix: `${name}.local.example.com`,
+      publicDomainSuffix: `${name}.example.com`,
+    };
+    const values = { domains, confineInternal: { entrypoints: 'private' } };
+    return { name, environment: { name, values }, subjects: [], middlewares: [] };
+  });
+  for (let index = 0; index < apps; index++) {
+    const { name, subjects } = scopes[index % scopes.length];
+    const app = `app${index}`;
+    const path = `apps/${app}/overlays/${name}`;
+    const paths = { '/': `${app}-web`, '/api': `${app}-api`, '/graphql': `${app}-api` };
+    const resources = [
+      ingress(app, `${app}.${name}.example.com`, paths, { entrypoints: 'websecure', tls: 'true' }),
+      ingress(`${app}-debug`, `${app}.${name}.local.example.com`, { '/debug': `${app}-api` }),
+      ingress(
+        `${app}-admin`,
+        `admin.${app}.${name}.local.example.com`,
+        { '/': `${app}-admin` },
+        {
+          entrypoints: 'private',
+          middlewares: 'shop-sso@kubernetescrd',
+        },
+      ),
+    ];
+    subjects.push(...resources.map((resource) => ({ resource, overlay: path })));
+    const file = `${path}/ingress.yaml`;
+    const isFaulty = index % 6 === 0;
+    result.overlays.push(
+      overlay(path, { environment: name, status: isFaulty ? 'failed' : 'passed' }),
+    );
+    if (!isFaulty) continue;
+    files[file] = toYaml(resources[0]);
+    const message = `${app}.${name}.example.com/ is also routed by Ingress/shop/old`;
+    result.findings.push(
+      finding({ message, file, line: 11, overlay: path, resource: `Ingress/shop/${app}` }),
+    );
+  }
+  return { report: result, context: context({ root: tempDir(files), scopes: () => scopes }) };
+}
+
+/** Text made of what the formats give a meaning to. */
+export const awkwardText = fc
+  .array(
+    fc.oneof(
+      fc.constantFrom(...'<>&"\'\\%:,|`*_[](){}#\t\n '),
+      fc.constantFrom(
+        '%0A',
+        '\n::error::',
+        ']]>',
+        '</script>',
+        '<img src=x>',
+        '&amp;',
+        '```',
+        'é😀',
+      ),
+      fc.stringMatching(/^[a-z]{1,4}$/),
+    ),
+    { maxLength: 10 },
+  )
+  .map((parts) => `a${parts.join('')}z`);

@@ -1,3 +1,0 @@
-export { affectedBy, type Affected } from './affected.js';
-export { changesSince, findMergeBase, type Changes } from './changes.js';
-export { formatAffected } from './text.js';

@@ -1,0 +1,66 @@
+import { statSync } from 'node:fs';
+import { MAX_FILE_BYTES, parseYaml, readText } from '@ws-shared/manifests';
+import { lineFinder } from '@ws-shared/manifests/positions';
+import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
+import type { Graph, Reference } from '../graph/index.js';
+import { cached } from '@ws-shared/collections';
+
+const HAS_ALIASES = /[\s,[{]&[\w-]+\s/;
+const PAST_A_LIMIT = /larger than the limit|its aliases/;
+
+/** The fields of kustomizations and of plugins' settings whose text kustomize reads as YAML. */
+const INLINE_YAML = /^(?:patch|jsonOp|paths|generators|transformers|validators)/i;
+
+/** Whether anything else is a fault is for kustomize to say. */
+function pastALimit(error: unknown): Problem[] {
+  if (!(error instanceof UserError)) return [];
+  return error.problems.filter(({ message }) => PAST_A_LIMIT.test(message));
+}
+
+function inlineProblems(value: unknown, file: string, path: FieldPath = []): Problem[] {
+  if (typeof value === 'object' && value !== null) {
+    return Object.entries(value).flatMap(([key, item]) =>
+      inlineProblems(item, file, [...path, key]),
+    );
+  }
+  if (typeof value !== 'string' || !INLINE_YAML.test(`${path[0]}`)) return [];
+  try {
+    const documents = HAS_ALIASES.test(value) ? parseYaml(value, file) : [];
+    return documents
+      .flatMap((document) => inlineProblems(document, file))
+      .map((problem) => ({ ...problem, path }));
+  } catch (error) {
+    return pastALimit(error).map((problem) => ({ ...problem, path }));
+  }
+}
+
+function fileProblems(graph: Graph, { path, role }: Reference): readonly Problem[] {
+  const absolute = graph.disk.absolute(path);
+  try {
+    const stats = statSync(absolute);
+    if (stats.isDirectory()) return [];
+    if (!stats.isFile()) {
+      return [{ file: path, message: 'is not a regular file', fix: 'Replace it with one.' }];
+    }
+    if (role === 'data' && stats.size <= MAX_FILE_BYTES) return [];
+    const text = readText(absolute, path);
+    if (!HAS_ALIASES.test(text)) return [];
+    return parseYaml(text, path).flatMap((document, index) =>
+      inlineProblems(document, path).map(({ path: field = [], ...problem }) => ({
+        ...problem,
+        line: lineFinder(text)(field, index),
+      })),
+    );
+  } catch (error) {
+    return pastALimit(error);
+  }
+}
+
+/** Finds input on which kustomize would hang or run out of memory. Each file is read once. */
+export function preflight(graph: Graph): (folder: string) => Problem[] {
+  const seen = new Map<string, readonly Problem[]>();
+  return (folder) =>
+    graph
+      .inputsOf(folder)
+      .files.flatMap((file) => cached(seen, file.path, () => fileProblems(graph, file)));
+}
