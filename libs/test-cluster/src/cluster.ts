@@ -8,6 +8,8 @@ import { createCredentials, startApiServer, startEtcd } from './servers.js';
 
 /** A control plane alone: there are no nodes and no controllers, so no pod ever runs. */
 export interface Cluster extends ObjectClient, Pick<ApiClient, 'request'> {
+  /** The API server's, on 127.0.0.1. */
+  port: number;
   /** The path of the administrator's kubeconfig. */
   kubeconfig: string;
   /** The path of a kubeconfig that acts as an existing ServiceAccount. */
@@ -74,6 +76,7 @@ async function tryToStart(): Promise<Cluster> {
   return {
     ...objectClient(api),
     request: api.request,
+    port,
     kubeconfig: writeKubeconfig(url, credentials.ca, credentials.adminToken),
     async kubeconfigFor(namespace, serviceAccount) {
       const path = `/api/v1/namespaces/${namespace}/serviceaccounts/${serviceAccount}/token`;

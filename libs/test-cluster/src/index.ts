@@ -6,3 +6,5 @@ export { waitFor } from './wait.js';
 export { startEchoBackends, startServer, type Echo } from './traffic/echo.js';
 export type { Reply } from './traffic/send.js';
 export { startTraefik, type Traefik } from './traffic/traefik.js';
+export { startArgoCd, type ArgoCd } from './argo-cd/start.js';
+export { startChartRepository, type ChartRepository } from './chart-repository.js';
