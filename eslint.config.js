@@ -1,3 +1,4 @@
+import css from '@eslint/css';
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import tseslint from 'typescript-eslint';
@@ -26,9 +27,29 @@ const mayImport = {
 
 export default tseslint.config(
   { ignores: ['**/dist', '**/out-tsc', '.toolchain', '.nx'] },
-  js.configs.recommended,
-  tseslint.configs.strict,
-  { languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } } },
+  {
+    files: ['**/*.{js,mjs,ts}'],
+    extends: [js.configs.recommended, tseslint.configs.strict],
+    languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['**/browser/*.js'],
+    languageOptions: {
+      globals: { document: 'readonly', FormData: 'readonly', matchMedia: 'readonly' },
+    },
+  },
+  {
+    files: ['**/*.css'],
+    language: 'css/css',
+    extends: [css.configs.recommended],
+    rules: {
+      // The report's sheets are joined into one, and share their variables.
+      'css/no-invalid-properties': ['error', { allowUnknownVariables: true }],
+      'css/use-baseline': ['error', { available: 'newly', allowProperties: ['user-select'] }],
+      // `hidden` and the narrow layout must beat every other rule, inline ones included.
+      'css/no-important': 'off',
+    },
+  },
   {
     files: ['**/src/**/*.ts'],
     plugins: { '@nx': nx },

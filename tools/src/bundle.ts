@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { licensesOf } from './licenses.js';
 
 const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8')) as { version: string };
@@ -27,6 +27,22 @@ const nxEntries = manifests
   .map((path) => path.replace(/\.json$/, ''))
   .map((out) => ({ in: `packages/nx-plugin/src/${out}.ts`, out }));
 
+/** A module named `assets.ts` reads files beside it. The bundle holds their text instead. */
+const inlineAssets: Plugin = {
+  name: 'inline-assets',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[\\/]src[\\/].*assets\.ts$/ }, ({ path }) => ({
+      loader: 'ts',
+      contents: fs
+        .readFileSync(path, 'utf8')
+        .replace(
+          /readFileSync\(new URL\('([^']+)', import\.meta\.url\), 'utf8'\)/g,
+          (_, file: string) => JSON.stringify(fs.readFileSync(join(dirname(path), file), 'utf8')),
+        ),
+    }));
+  },
+};
+
 const split = { splitting: true, chunkNames: 'chunks/[name]-[hash]' };
 const BUNDLES: BuildOptions[] = [
   { entryPoints: { cli: 'packages/cli/src/main.ts' }, outdir: 'dist', ...split },
@@ -45,6 +61,7 @@ const results = await Promise.all(
     build({
       ...bundle,
       bundle: true,
+      plugins: [inlineAssets],
       format: 'esm',
       platform: 'node',
       target: 'node20.19',

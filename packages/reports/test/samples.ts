@@ -1,7 +1,7 @@
 import { toYaml } from '@ws-shared/manifests';
 import { tempDir } from '@ws-shared/testkit';
 import fc from 'fast-check';
-import type { FormatContext } from '../src/formats/index.js';
+import type { FormatContext } from '../src/formats/context.js';
 import type { Finding, OverlayResult, Report } from '@ws-shared/validate';
 
 export function finding(fields: Partial<Finding> = {}): Finding {

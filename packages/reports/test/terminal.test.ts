@@ -1,7 +1,7 @@
 import { tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { excerptReader } from '../src/formats/excerpts.js';
-import { formatTerminal } from '../src/formats/index.js';
+import { formatTerminal } from '../src/formats/terminal.js';
 import { finding, overlay, report } from './samples.js';
 
 describe('the terminal format', () => {

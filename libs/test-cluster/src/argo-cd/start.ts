@@ -95,7 +95,8 @@ export async function startArgoCd(
   const [redisPort, repoPort] = [await freePort(), await freePort()];
   const redisFlag = `--redis=127.0.0.1:${redisPort}`;
   const daemons: Daemon[] = [];
-  const stop = async (): Promise<void> => void (await Promise.all(daemons.map((one) => one.stop())));
+  const stop = async (): Promise<void> =>
+    void (await Promise.all(daemons.map((one) => one.stop())));
   const ready = async (daemon: Daemon, sign: string): Promise<Daemon> => {
     daemons.push(daemon);
     await daemon.until('it is ready', () => daemon.log().includes(sign));

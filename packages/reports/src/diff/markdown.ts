@@ -2,7 +2,7 @@ import { counted, formatProblem } from '@ws-shared/problems';
 import { oneLine, printable } from '../text/terminal.js';
 import type { Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
-import { isUncompared, routeLines, summaryOf, type RouteLine } from './wording.js';
+import { isUncompared, routeLines, diffSummary, type RouteLine } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
@@ -60,7 +60,7 @@ export function formatDiffMarkdown(diff: Diff): string {
   const rows = routeLines(diff.routes).map(routeRow);
   const header = '\n| Route | URL | Backend | Where | Details |\n| --- | --- | --- | --- | --- |\n';
   return withinLimit([
-    `### What this changes in the cluster\n\n**${summaryOf(diff)}**\n\n`,
+    `### What this changes in the cluster\n\n**${diffSummary(diff)}**\n\n`,
     `From ${code(diff.from)} to ${code(diff.to)}.\n`,
     ...diff.warnings.map((warning) => `\n> **Warning:** ${code(warning)}\n`),
     ...(rows.length > 0 ? [header, ...rows] : []),

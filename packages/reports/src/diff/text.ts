@@ -3,7 +3,7 @@ import { groupBy } from '@ws-shared/collections';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import type { Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
-import { isUncompared, routeLines, SIGNS, summaryOf } from './wording.js';
+import { isUncompared, routeLines, SIGNS, diffSummary } from './wording.js';
 
 const ROUTE_SIGNS = { 'Made public': '!', Removed: '-', Added: '+', Changed: '~' } as const;
 
@@ -45,7 +45,7 @@ export function formatDiffText(diff: Diff, colors: Palette = PLAIN): string {
     ...routeBlocks(diff, colors),
     ...changed.map((overlay) => overlayBlock(overlay, colors)),
     ...diff.overlays.filter(isUncompared).map((overlay) => problemBlock(overlay, colors)),
-    colors.bold(summaryOf(diff)),
+    colors.bold(diffSummary(diff)),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

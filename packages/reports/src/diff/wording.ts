@@ -70,7 +70,7 @@ export function hasChanges({ routes, overlays }: Diff): boolean {
 }
 
 /** Such as `Routes: 1 made public, 2 removed. Resources: 4 changed, in 2 of 3 overlays compared.` */
-export function summaryOf(diff: Diff): string {
+export function diffSummary(diff: Diff): string {
   const { routes, overlays } = diff;
   if (overlays.length === 0) return 'No overlay is affected.';
   const headings = routeLines(routes).map(({ heading }) => heading);

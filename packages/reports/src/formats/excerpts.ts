@@ -39,7 +39,7 @@ function hideSensitiveValues(lines: readonly string[]): string[] {
   });
 }
 
-function linesOf(root: string, file: string): string[] {
+function readLines(root: string, file: string): string[] {
   if (!YAML_FILE.test(file)) return [];
   try {
     const text = readText(resolve(root, file), file);
@@ -53,7 +53,7 @@ function linesOf(root: string, file: string): string[] {
 export function excerptReader(root: string): ExcerptReader {
   const files = new Map<string, string[]>();
   return (file, line, around) => {
-    const lines = cached(files, file, () => linesOf(root, file));
+    const lines = cached(files, file, () => readLines(root, file));
     if (line < 1 || line > lines.length) return [];
     const first = Math.max(1, line - around);
     return lines.slice(first - 1, line + around).map((text, index) => ({

@@ -15,7 +15,7 @@ const FORMATTERS = {
   junit: formatJunit,
   github: formatGithub,
   prometheus: formatPrometheus,
-  html: async (report, context) => (await import('./html/page.js')).formatHtml(report, context),
+  html: async (report, context) => (await import('../html/page.js')).formatHtml(report, context),
 } satisfies Record<string, Formatter>;
 
 export type Format = keyof typeof FORMATTERS;
@@ -29,6 +29,3 @@ export async function formatReport(
 ): Promise<string> {
   return FORMATTERS[format](report, context);
 }
-
-export type { FormatContext } from './context.js';
-export { formatTerminal, skippedLines } from './terminal.js';

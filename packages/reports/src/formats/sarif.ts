@@ -11,7 +11,7 @@ function messageText(text: string): string {
   return text.replace(/\{(\d+)\}/g, '{{$1}}').replace(/\[([^[\]]*)\](?=\()/g, '\\[$1\\]');
 }
 
-function uriOf(file: string): string {
+function fileUri(file: string): string {
   if (isAbsolute(file)) return pathToFileURL(file).href;
   const wellFormed = Buffer.from(file).toString();
   return wellFormed.split('/').map(encodeURIComponent).join('/');
@@ -34,7 +34,7 @@ function result(finding: MergedFinding): Result {
     message: { text: messageText(findingText(finding)) },
     locations: [
       {
-        physicalLocation: { artifactLocation: { uri: uriOf(file) }, region: { startLine: line } },
+        physicalLocation: { artifactLocation: { uri: fileUri(file) }, region: { startLine: line } },
         ...(resource !== null && {
           logicalLocations: [{ fullyQualifiedName: resource, kind: 'resource' }],
         }),

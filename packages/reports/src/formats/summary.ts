@@ -1,6 +1,10 @@
 import { counted } from '@ws-shared/problems';
 import type { Finding, Report } from '@ws-shared/validate';
-import { duration } from '../text/words.js';
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}
 
 export function countSeverities(findings: readonly Pick<Finding, 'severity'>[]): {
   errors: number;

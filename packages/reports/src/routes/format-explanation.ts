@@ -1,6 +1,5 @@
-import { indent, oneLine, PLAIN, type Palette } from '../text/terminal.js';
+import { alignColumns, indent, oneLine, PLAIN, type Palette } from '../text/terminal.js';
 import type { Candidate, Explanation } from '@ws-shared/validate/routes';
-import { alignColumns } from './columns.js';
 
 const MAX_LOSERS = 12;
 
@@ -8,11 +7,11 @@ function describeRule({ rule, host }: Candidate): string {
   return rule === 'defaultBackend' ? rule : `${rule} on ${host === '*' ? 'any host' : host}`;
 }
 
-function sourceOf({ resource, file, line }: Candidate): string {
+function describeSource({ resource, file, line }: Candidate): string {
   return `${resource} (${file}:${line})`;
 }
 
-function detailsOf(winner: Candidate, { priority, outcome }: Explanation): string {
+function winnerBlock(winner: Candidate, { priority, outcome }: Explanation): string {
   const middlewares = winner.middlewares.map(({ name, type, allowList }) => {
     const detail = allowList ? `only from ${allowList.join(', ')}` : type;
     return detail ? `${name} (${detail})` : name;
@@ -21,28 +20,28 @@ function detailsOf(winner: Candidate, { priority, outcome }: Explanation): strin
   const rows = [
     ['backend', outcome === 'tie' ? winner.target : ''],
     ['rule', `${describeRule(winner)}${hasPriority ? `, priority ${priority}` : ''}`],
-    ['from', sourceOf(winner)],
+    ['from', describeSource(winner)],
     ['middlewares', middlewares.join(', ') || 'none'],
     ['exposure', winner.exposure === 'unknown' ? '' : winner.exposure],
   ];
   return indent(alignColumns(rows.filter(([, text]) => text)).join('\n'), '  ');
 }
 
-function losersOf({ losers, winners }: Explanation, colors: Palette): string {
+function losersBlock({ losers, winners }: Explanation, colors: Palette): string {
   if (losers.length === 0) return '';
   const lines = losers
     .slice(0, MAX_LOSERS)
     .flatMap((loser) => [
       `  ${oneLine(`${describeRule(loser)} → ${loser.target}`)}`,
       `    ${oneLine(loser.reason)}`,
-      `    ${colors.dim(oneLine(sourceOf(loser)))}`,
+      `    ${colors.dim(oneLine(describeSource(loser)))}`,
     ]);
   const rest = losers.length - MAX_LOSERS;
   if (rest > 0) lines.push(`  and ${rest} more, which --json lists`);
   return [colors.bold(winners.length > 0 ? 'Lost:' : 'Ruled out:'), ...lines].join('\n');
 }
 
-function differenceOf({ differs }: Explanation, colors: Palette): string {
+function differenceLine({ differs }: Explanation, colors: Palette): string {
   if (differs === null) return '';
   const heading = differs.semantics === 'spec' ? 'The specification differs:' : 'Traefik differs:';
   const through = differs.winners.map(describeRule).join(' or ');
@@ -63,11 +62,11 @@ export function formatExplanation(explanation: Explanation, colors: Palette = PL
   const tie =
     'Nothing in the manifests decides between these, so the winner can change at any time.';
   return [
-    [heading, ...winners.slice(0, 1).map((winner) => detailsOf(winner, explanation))].join('\n'),
-    ...winners.slice(1).map((winner) => detailsOf(winner, explanation)),
+    [heading, ...winners.slice(0, 1).map((winner) => winnerBlock(winner, explanation))].join('\n'),
+    ...winners.slice(1).map((winner) => winnerBlock(winner, explanation)),
     outcome === 'tie' ? tie : '',
-    losersOf(explanation, colors),
-    differenceOf(explanation, colors),
+    losersBlock(explanation, colors),
+    differenceLine(explanation, colors),
     notes.map((note) => `${colors.yellow('note:')} ${oneLine(note)}`).join('\n'),
   ]
     .filter(Boolean)

@@ -1,9 +1,8 @@
 import { groupBy } from '@ws-shared/collections';
-import { oneLine, PLAIN, type Palette } from '../text/terminal.js';
-import { alignColumns } from './columns.js';
+import { alignColumns, oneLine, PLAIN, type Palette } from '../text/terminal.js';
 import type { ListedRoute } from '@ws-shared/validate/routes';
 
-function rowOf({ url, match, path, backend, exposure, tls, entry }: ListedRoute): string[] {
+function routeCells({ url, match, path, backend, exposure, tls, entry }: ListedRoute): string[] {
   return [url, match.replace(` ${path}`, ''), backend, exposure, tls ?? '-', entry];
 }
 
@@ -14,7 +13,7 @@ export function formatRoutes(routes: readonly ListedRoute[], colors: Palette = P
   const tables = [...groups].map(([title, members]) => {
     const [header = '', ...lines] = alignColumns([
       ['URL', 'MATCH', 'BACKEND', 'EXPOSURE', 'TLS', 'ENTRY'],
-      ...members.map(rowOf),
+      ...members.map(routeCells),
     ]);
     const rows = members.flatMap(({ exposure, fault }, index) => {
       const line = lines[index] ?? '';

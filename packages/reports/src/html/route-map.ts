@@ -1,6 +1,6 @@
 import type { Exposure } from '@ws-shared/routing';
 import { groupBy } from '@ws-shared/collections';
-import { markup, type Content, type Markup } from '../../text/markup.js';
+import { markup, type Content, type Markup } from '../text/markup.js';
 import { icon } from './icons.js';
 import {
   EXPOSURE_ORDER,
@@ -10,7 +10,6 @@ import {
   type PageRoute,
   type Routes,
 } from './model.js';
-import { overview } from './overview.js';
 import { filterableRoutes, findingLink, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js';
 
 /** How many hosts the zones show between them until more are asked for. */
@@ -77,6 +76,29 @@ function zone(exposure: Exposure, trees: Markup[], limit: number): Markup {
     data-noun="host" data-body><header><span class="origin">${icon(exposure)}</span>
     <h3>${label} ${LIST_COUNT}</h3><p>${meaning}</p></header>
     <ul>${trees}</ul>${LIST_MORE}</section>`;
+}
+
+/** With fewer hosts, the trees alone give an overview. */
+const MIN_HOSTS = 25;
+
+function tile(routes: Routes): Markup {
+  const [{ host, exposure }] = routes;
+  return markup`<i class="${exposure}" title="${host} (${EXPOSURES[exposure].label.toLowerCase()})"
+    data-find="//${host}/" ${filterableRoutes(...routes)}></i>`;
+}
+
+/** One mark for each host. Screen readers skip it, since the trees hold the same facts. */
+export function overview(routes: readonly PageRoute[]): Content {
+  const environments = [...groupBy(routes, ({ environment }) => environment)].map(
+    ([name, group]) => ({
+      name,
+      hosts: [...groupBy(group, ({ exposure, host }) => `${exposure} ${host}`).values()],
+    }),
+  );
+  if (environments.flatMap(({ hosts }) => hosts).length < MIN_HOSTS) return null;
+  return markup`<div class="card overview" aria-hidden="true">${environments.map(
+    ({ name, hosts }) => markup`<b>${name}</b><div>${hosts.map(tile)}</div>`,
+  )}<p>One mark for each host; the solid dots are public. Pick one to see where it leads.</p></div>`;
 }
 
 /** A tree of host, paths and services for each host, in a zone for each exposure. */

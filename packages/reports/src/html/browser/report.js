@@ -2,7 +2,7 @@
  * Runs in the browser. The page arrives whole; this only hides parts of it. A `data-list` shows
  * that many of its `data-item`s that match. An item matches if it, or a row in it, does.
  */
-export const SCRIPT = String.raw`
+
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const form = document.querySelector('.filters');
 const { words, environment } = form.elements;
@@ -119,4 +119,3 @@ form.addEventListener('input', update);
 form.addEventListener('submit', (event) => event.preventDefault());
 form.hidden = theme.hidden = false;
 update();
-`;

@@ -1,6 +1,6 @@
-import { markup, type Content, type Markup } from '../../text/markup.js';
+import { markup, type Content, type Markup } from '../text/markup.js';
 import { firstFew } from '@ws-shared/problems';
-import { excerptReader, type ExcerptReader } from '../excerpts.js';
+import { excerptReader, type ExcerptReader } from '../formats/excerpts.js';
 import { icon } from './icons.js';
 import type { Page, PageFinding } from './model.js';
 import { filterable, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js';

@@ -1,17 +1,14 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Report } from '@ws-shared/validate';
-import { Markup, markup } from '../../text/markup.js';
-import type { FormatContext } from '../context.js';
-import { findingsSummary } from '../summary.js';
-import { CONTENT_STYLE } from './assets/content-style.js';
-import { FRAME_STYLE } from './assets/frame-style.js';
-import { MAP_STYLE } from './assets/map-style.js';
-import { SCRIPT } from './assets/script.js';
+import { Markup, markup } from '../text/markup.js';
+import type { FormatContext } from '../formats/context.js';
+import { findingsSummary } from '../formats/summary.js';
+import { SCRIPT, STYLE } from './assets.js';
 import { findingsSection } from './findings.js';
 import { environmentCards, overlaysSection, verdict } from './health.js';
 import { icon, ICON_SHEET } from './icons.js';
-import { EXPOSURE_ORDER, EXPOSURES, pageOf, type Page } from './model.js';
+import { EXPOSURE_ORDER, EXPOSURES, buildPage, type Page } from './model.js';
 import { mapSection } from './route-map.js';
 import { routesSection } from './route-table.js';
 
@@ -41,7 +38,7 @@ function filters({ environments, routes }: Page): Markup {
 
 /** One page that needs no other file. */
 export async function formatHtml(report: Report, context: FormatContext): Promise<string> {
-  const page = await pageOf(report, context);
+  const page = await buildPage(report, context);
   const name = basename(context.root);
   const sections = [
     { id: 'findings', label: 'Findings', content: findingsSection(page, context.root) },
@@ -54,7 +51,7 @@ export async function formatHtml(report: Report, context: FormatContext): Promis
     <meta http-equiv="Content-Security-Policy" content="${POLICY}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>${findingsSummary(page.findings)} · ${name}</title><link rel="icon" href="data:,">
-    <style>${new Markup(FRAME_STYLE + CONTENT_STYLE + MAP_STYLE)}</style></head>
+    <style>${new Markup(STYLE)}</style></head>
     <body>${ICON_SHEET}<header class="top">
     <span class="brand">${icon('logo')}<b>${name}</b><span class="quiet">routing report</span></span>
     <nav aria-label="Sections">${sections.map(({ id, label }) => markup`<a href="#${id}">${label}</a>`)}</nav>

@@ -1,4 +1,4 @@
-import { markup, type Markup } from '../../text/markup.js';
+import { markup, type Markup } from '../text/markup.js';
 
 const RING = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z';
 

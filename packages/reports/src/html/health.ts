@@ -1,12 +1,12 @@
 import { counted } from '@ws-shared/problems';
-import { markup, type Content, type Markup } from '../../text/markup.js';
-import { duration } from '../../text/words.js';
+import { markup, type Content, type Markup } from '../text/markup.js';
 import {
   countSeverities,
+  duration,
   findingsSummary,
   notCheckedSummary,
   overlaysSummary,
-} from '../summary.js';
+} from '../formats/summary.js';
 import { icon, type IconName } from './icons.js';
 import { EXPOSURE_ORDER, EXPOSURES, NO_ENVIRONMENT, type Page, type PageFinding } from './model.js';
 import { badge, filterable, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js';
@@ -14,14 +14,14 @@ import { badge, filterable, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js'
 const STATUS_TONES = { failed: 'error', skipped: 'skipped', passed: 'passed' } as const;
 const STATUSES = ['failed', 'skipped', 'passed'] as const;
 
-function toneOf(findings: readonly PageFinding[], anyBuilt: boolean): IconName {
+function overallTone(findings: readonly PageFinding[], anyBuilt: boolean): IconName {
   const { errors, warnings } = countSeverities(findings);
   if (errors > 0) return 'error';
   return warnings > 0 ? 'warning' : anyBuilt ? 'passed' : 'skipped';
 }
 
 export function verdict({ report, findings, routes }: Page): Markup {
-  const tone = toneOf(
+  const tone = overallTone(
     findings,
     report.overlays.some(({ built }) => built),
   );
@@ -50,7 +50,7 @@ function environmentCard(page: Page, name: string): Markup {
   );
   const findings = page.findings.filter(({ environments }) => environments.includes(name));
   const routes = page.routes.filter(({ environment }) => environment === name);
-  const tone = toneOf(
+  const tone = overallTone(
     findings,
     overlays.some(({ built }) => built),
   );

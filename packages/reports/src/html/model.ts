@@ -6,7 +6,7 @@ import {
   mergeFindings,
   type MergedFinding,
 } from '@ws-shared/validate';
-import type { FormatContext } from '../context.js';
+import type { FormatContext } from '../formats/context.js';
 
 /** No environment can have this name, since it has a space. */
 export const NO_ENVIRONMENT = 'no environment';
@@ -61,7 +61,7 @@ function compareRoutes(a: PageRoute, b: PageRoute): number {
   );
 }
 
-export async function pageOf(report: Report, context: FormatContext): Promise<Page> {
+export async function buildPage(report: Report, context: FormatContext): Promise<Page> {
   const scopes = await context.scopes();
   const environmentOf = new Map(
     report.overlays.map(({ path, environment }) => [path, environment ?? NO_ENVIRONMENT]),

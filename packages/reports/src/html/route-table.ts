@@ -1,4 +1,4 @@
-import { markup, type Markup } from '../../text/markup.js';
+import { markup, type Markup } from '../text/markup.js';
 import { NO_ENVIRONMENT, type Page, type PageRoute } from './model.js';
 import {
   exposureBadge,

@@ -1,5 +1,5 @@
 import type { Exposure } from '@ws-shared/routing';
-import { markup, type Content, type Markup } from '../../text/markup.js';
+import { markup, type Content, type Markup } from '../text/markup.js';
 import { icon, type IconName } from './icons.js';
 import { EXPOSURES, type PageRoute, type Routes } from './model.js';
 
@@ -30,7 +30,7 @@ export function filterable(
   }`;
 }
 
-function wordsOf(route: PageRoute): (string | null | undefined)[] {
+function searchWords(route: PageRoute): (string | null | undefined)[] {
   const { url, match, backend, resource, overlay, entry, tls, middlewares, finding } = route;
   return [url, match, backend, resource, overlay, entry, tls, ...middlewares, finding?.rule];
 }
@@ -38,7 +38,7 @@ function wordsOf(route: PageRoute): (string | null | undefined)[] {
 /** For routes of one environment and exposure. */
 export function filterableRoutes(...routes: Routes): Markup {
   const [{ environment, exposure }] = routes;
-  return filterable([...new Set(routes.flatMap(wordsOf))], [environment], exposure);
+  return filterable([...new Set(routes.flatMap(searchWords))], [environment], exposure);
 }
 
 /** The script fills these in as it shortens and filters the list that they are in. */
