@@ -23,3 +23,14 @@ export function cached<Value>(cache: Map<string, Value>, key: string, make: () =
   if (!cache.has(key)) cache.set(key, make());
   return cache.get(key) as Value;
 }
+
+/** Works out `make` once for each object, which must not change afterwards. */
+export function memoized<Key extends object, Value>(
+  make: (key: Key) => Value,
+): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key) as Value;
+  };
+}

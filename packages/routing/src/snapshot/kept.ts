@@ -1,0 +1,114 @@
+// What a snapshot keeps of a build. The rest would only slow the cache down, or leak into it.
+import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import type { FieldPath } from '@ws-shared/problems';
+
+/** No rule reads these, and no reference points at them. */
+const IGNORED_KINDS = new Set([
+  'Role',
+  'RoleBinding',
+  'ClusterRole',
+  'ClusterRoleBinding',
+  'PersistentVolume',
+  'PersistentVolumeClaim',
+  'StorageClass',
+  'PriorityClass',
+  'PodDisruptionBudget',
+  'HorizontalPodAutoscaler',
+  'ResourceQuota',
+  'LimitRange',
+  'APIService',
+  'MutatingWebhookConfiguration',
+  'ValidatingWebhookConfiguration',
+]);
+
+/** Whether a document of this kind is worth parsing for a snapshot. */
+export function isKept(kind: string): boolean {
+  return !IGNORED_KINDS.has(kind);
+}
+
+const TEMPLATE = ['spec', 'template'];
+const POD_TEMPLATES = new Map<string, FieldPath>([
+  ['v1/Pod', []],
+  ['v1/ReplicationController', TEMPLATE],
+  ['apps/Deployment', TEMPLATE],
+  ['apps/StatefulSet', TEMPLATE],
+  ['apps/DaemonSet', TEMPLATE],
+  ['apps/ReplicaSet', TEMPLATE],
+  ['batch/Job', TEMPLATE],
+  ['batch/CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
+  ['argoproj.io/Rollout', TEMPLATE],
+  ['apps.openshift.io/DeploymentConfig', TEMPLATE],
+]);
+
+/** Where a workload has the `metadata` and `spec` of its pods. Undefined for any other object. */
+export function podTemplatePath({ apiVersion, kind }: Resource): FieldPath | undefined {
+  return POD_TEMPLATES.get(`${apiVersion.split('/')[0]}/${kind}`);
+}
+
+function pick(value: unknown, keys: readonly string[]): Record<string, unknown> {
+  return Object.fromEntries(entriesAt(value).filter(([key]) => keys.includes(key)));
+}
+
+/** Lists keep their length, so that a field's path is the same as in the manifest. */
+function keptContainer(container: unknown): unknown {
+  // Traefik's settings are read from its command line and its environment.
+  const isTraefik = textAt(container, 'image')?.includes('traefik') === true;
+  const env = listAt(container, 'env').map((variable) =>
+    isTraefik && textAt(variable, 'name')?.startsWith('TRAEFIK_')
+      ? variable
+      : pick(variable, ['name', 'valueFrom']),
+  );
+  return {
+    ...pick(container, ['name', 'image', 'ports', 'envFrom', 'restartPolicy']),
+    ...(isTraefik && pick(container, ['command', 'args', 'volumeMounts'])),
+    ...(env.length > 0 && { env }),
+  };
+}
+
+function keptPodSpec(spec: unknown): unknown {
+  const containers = ['containers', 'initContainers']
+    .filter((key) => field(spec, key) !== undefined)
+    .map((key) => [key, listAt(spec, key).map(keptContainer)]);
+  const keys = [
+    'serviceAccountName',
+    'serviceAccount',
+    'imagePullSecrets',
+    'hostNetwork',
+    'volumes',
+  ];
+  return { ...pick(spec, keys), ...Object.fromEntries(containers) };
+}
+
+function withKeptPods(value: unknown, [step, ...rest]: FieldPath): unknown {
+  if (!isRecord(value)) return value;
+  if (step === undefined) return { ...value, spec: keptPodSpec(value.spec) };
+  return step in value ? { ...value, [step]: withKeptPods(value[step], rest) } : value;
+}
+
+/** It repeats the whole object, values included. */
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/**
+ * A Secret or a ConfigMap keeps its keys and none of its values, and a workload what its pods offer
+ * and need. Everything else is kept whole.
+ */
+export function keptFields(resource: Resource): Resource {
+  const { apiVersion, kind, metadata } = resource;
+  const path = podTemplatePath(resource);
+  if (path) return withKeptPods(resource, path) as Resource;
+  if (apiVersion !== 'v1' || (kind !== 'Secret' && kind !== 'ConfigMap')) return resource;
+  const annotations = entriesAt(metadata, 'annotations').filter(([key]) => key !== LAST_APPLIED);
+  const keys = ['data', 'stringData', 'binaryData'].flatMap((map) => entriesAt(resource, map));
+  return {
+    apiVersion,
+    kind,
+    metadata: {
+      ...pick(metadata, ['name', 'namespace', 'labels']),
+      ...(annotations.length > 0 && {
+        annotations: Object.fromEntries(annotations) as Record<string, string>,
+      }),
+    },
+    ...pick(resource, ['type']),
+    data: Object.fromEntries(keys.map(([key]) => [key, ''])),
+  };
+}

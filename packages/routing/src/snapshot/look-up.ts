@@ -1,0 +1,267 @@
+import { cached, memoized } from '@ws-shared/collections';
+import { resourceId, textAt } from '@ws-shared/manifests';
+import { CRD_PROVIDER, fitsPattern, holdsVariable, normalised, splits } from './names.js';
+import { findNamesake, type Namesake } from './namesakes.js';
+import { indexOfKind, type Entry } from './objects.js';
+import { possibleMakers } from './operators.js';
+import type { Deployed, Provided, Snapshot, Unseen } from './snapshot.js';
+import { suppliersOf, type Sought } from './unseen.js';
+
+export interface Reference {
+  kind: string;
+  /** An object's name, or Traefik's name for it, such as `shop-login@kubernetescrd`. */
+  name: string;
+  /** Missing for a kind without namespaces, or when it is decided as `from` is applied. */
+  namespace?: string;
+  /** The object that holds the reference. */
+  from?: Deployed;
+}
+
+export interface Found {
+  state: 'found';
+  /** Missing when an operator makes it, or the cluster is said to have it. */
+  object?: Deployed;
+  /** The Certificate, ExternalSecret or the like that has an operator make it. */
+  madeBy?: Deployed;
+}
+
+export interface Absent {
+  state: 'absent';
+  /**
+   * - `removed`: it was there at the base. This proves a fault.
+   * - `namesake`: it is here under another namespace, kind or prefix. So does this.
+   * - `others`: the units define others of its kind, so a fault is only likely.
+   */
+  evidence: 'removed' | 'namesake' | 'others';
+  /** What the reference probably means, whatever the evidence. */
+  namesake?: Namesake;
+  /** What it resolved to at the base. */
+  was?: Deployed;
+}
+
+export interface NotSeen {
+  state: 'unseen';
+  /** A clause that stands alone. */
+  reason: string;
+  /** The part of the cluster that could supply it, if that is the reason. */
+  unseen?: Unseen;
+}
+
+export type Lookup = Found | Absent | NotSeen;
+
+/** One deployment often serves a whole repository with these, whichever folder it is in. */
+const SHARED_KINDS = new Set(['Middleware', 'TLSOption', 'TraefikService', 'ServersTransport']);
+const OPERATED_KINDS = new Set(['Service', 'Secret', 'ConfigMap', 'ServiceAccount']);
+const CLUSTER_KINDS = new Set(['IngressClass', 'GatewayClass', 'ClusterIssuer', 'Namespace']);
+
+/** Kubernetes makes these by itself. */
+const BUILT_IN: readonly Provided[] = [
+  { kind: 'ServiceAccount', name: 'default' },
+  { kind: 'ConfigMap', name: 'kube-root-ca.crt' },
+  { kind: 'Service', name: 'kubernetes', namespace: 'default' },
+  ...['default', 'kube-system', 'kube-public', 'kube-node-lease'].map((name) => ({
+    kind: 'Namespace',
+    name,
+  })),
+];
+
+function traefikName({ name }: Reference): string | undefined {
+  // Traefik's `safeNaming` setting joins the namespace and the name with an underscore.
+  return name.endsWith(CRD_PROVIDER)
+    ? name.slice(0, -CRD_PROVIDER.length).replace('_', '-')
+    : undefined;
+}
+
+/** In Traefik's name for an object, any hyphen may be the one after the namespace. */
+function readings(reference: Reference): Sought[] {
+  const { kind, name, namespace } = reference;
+  const joined = traefikName(reference);
+  if (joined === undefined) return [{ kind, name, namespace }];
+  return splits(joined).map(([head, tail]) => ({ kind, namespace: head, name: tail }));
+}
+
+function findEntry(resources: readonly Deployed[], reference: Reference): Entry | undefined {
+  const { kind, name, namespace, from } = reference;
+  const index = indexOfKind(resources, kind);
+  const joined = traefikName(reference);
+  if (joined !== undefined) {
+    const unplaced = splits(joined).map(([, tail]) => `-${tail}`);
+    return [joined, ...unplaced].map((key) => index.withTraefikName(key)[0]).find(Boolean);
+  }
+  if (CLUSTER_KINDS.has(kind)) return index.named(name)[0];
+
+  // An object without a namespace is taken to land beside the others of its unit.
+  const own = from ? index.inUnit(from.unit, name) : [];
+  const beside =
+    own.find((entry) => entry.namespace === namespace) ??
+    own.find((entry) => entry.namespace === undefined) ??
+    (namespace === undefined && own.length === 1 ? own[0] : undefined);
+  const exact = beside ?? index.at(namespace, name)[0] ?? index.at('*', name)[0];
+  if (exact || (from && !SHARED_KINDS.has(kind))) return exact;
+  return (namespace === undefined ? index.named(name) : index.at(undefined, name))[0];
+}
+
+function isProvided({ provided = [] }: Snapshot, reference: Reference): boolean {
+  const fits = (pattern: string, name: string): boolean =>
+    fitsPattern(pattern, name) || (reference.name.includes('@') && normalised(pattern) === name);
+  return [...BUILT_IN, ...provided].some(
+    ({ kind, name, namespace }) =>
+      kind === reference.kind &&
+      (name === reference.name ||
+        readings(reference).some(
+          (sought) =>
+            fits(name, sought.name) &&
+            (!namespace || !sought.namespace || fits(namespace, sought.namespace)),
+        )),
+  );
+}
+
+function restOfRepository(snapshot: Snapshot, { kind }: Reference): Snapshot['elsewhere'] {
+  return !snapshot.isDeployed && SHARED_KINDS.has(kind) ? snapshot.elsewhere : undefined;
+}
+
+function find(snapshot: Snapshot, reference: Reference): Found | undefined {
+  const elsewhere = restOfRepository(snapshot, reference);
+  const entry =
+    findEntry(snapshot.resources, reference) ??
+    (elsewhere && findEntry(elsewhere.resources, reference));
+  if (entry) return { state: 'found', [entry.isMade ? 'madeBy' : 'object']: entry.source };
+  return isProvided(snapshot, reference) ? { state: 'found' } : undefined;
+}
+
+/** Why the reference cannot be compared with the names that are here. */
+function whyUndecidable(snapshot: Snapshot, reference: Reference): string | undefined {
+  const { kind, name, namespace, from } = reference;
+  if (from?.hasVariables && [name, namespace].some(holdsVariable)) {
+    return 'Flux fills in a variable of its name';
+  }
+  if (name.includes('@') && traefikName(reference) === undefined) {
+    return `it belongs to Traefik's ${name.slice(name.lastIndexOf('@') + 1)} provider`;
+  }
+  const index = indexOfKind(snapshot.resources, kind);
+  const templated = index.withVariables.find((entry) =>
+    readings(reference).some(
+      (sought) =>
+        fitsPattern(entry.name, sought.name) &&
+        fitsPattern(entry.namespace ?? '*', sought.namespace ?? entry.namespace ?? ''),
+    ),
+  );
+  if (templated) return `Flux may fill in ${resourceId(templated.source.resource)} to that name`;
+  const unplaced = namespace === undefined ? index.named(name) : index.at(undefined, name);
+  return unplaced.length > 0 ? 'a namespace is decided only as the objects are applied' : undefined;
+}
+
+interface Doubt extends NotSeen {
+  /** The same for one cause at the base and now. */
+  key: string;
+  spellsName: boolean;
+}
+
+/** Everything unseen that could supply the name, the likeliest first. */
+function doubtsAbout(snapshot: Snapshot, reference: Reference): Doubt[] {
+  const lists = [snapshot.unseen, restOfRepository(snapshot, reference)?.unseen ?? []];
+  const { kind, name, namespace } = reference;
+  const units = readings(reference)
+    .flatMap((sought) => lists.flatMap((list) => suppliersOf(list, sought)))
+    .map(({ unseen, spellsName }): Doubt => {
+      const reason = `${unseen.file} may supply it, but ${unseen.reason}`;
+      const key = `${unseen.unit} ${unseen.cause} ${spellsName}`;
+      return { state: 'unseen', reason, unseen, key, spellsName };
+    });
+  const operators = (
+    OPERATED_KINDS.has(kind) ? possibleMakers(snapshot.resources, namespace, name) : []
+  ).map(({ resource }): Doubt => {
+    const key = resourceId(resource);
+    return { state: 'unseen', reason: `the operator of ${key} may make it`, key, spellsName: true };
+  });
+  return [...operators, ...units].sort((a, b) => Number(b.spellsName) - Number(a.spellsName));
+}
+
+function notSeen({ reason, unseen }: Pick<NotSeen, 'reason' | 'unseen'>): NotSeen {
+  return { state: 'unseen', reason, ...(unseen && { unseen }) };
+}
+
+const unseenByUnit = memoized(
+  (list: readonly Unseen[]) => new Map(list.map((unseen) => [unseen.unit, unseen])),
+);
+
+/** For what was there at the base. Only something that the change brought can have replaced it. */
+function judgeRemoval(
+  snapshot: Snapshot,
+  before: Snapshot,
+  reference: Reference,
+  was: Deployed | undefined,
+): NotSeen | undefined {
+  const lost = was && unseenByUnit(snapshot.unseen).get(was.unit);
+  if (lost && !lost.kinds && !unseenByUnit(before.unseen).has(lost.unit)) {
+    return notSeen({ reason: `${lost.unit} had it, but ${lost.reason}`, unseen: lost });
+  }
+  const old = new Set(doubtsAbout(before, reference).map(({ key }) => key));
+  const fresh = doubtsAbout(snapshot, reference).find(({ key }) => !old.has(key));
+  return fresh && notSeen(fresh);
+}
+
+function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSeen {
+  const { kind, from } = reference;
+  const undecidable = whyUndecidable(snapshot, reference);
+  if (undecidable) return notSeen({ reason: undecidable });
+
+  const elsewhere = restOfRepository(snapshot, reference);
+  const namesake = findNamesake(snapshot.resources, reference, readings(reference));
+  const { before } = snapshot;
+  const earlier = before && find(before, reference);
+  if (before && earlier) {
+    const was = earlier.object ?? earlier.madeBy;
+    const doubt = judgeRemoval(snapshot, before, reference, was);
+    return doubt ?? { state: 'absent', evidence: 'removed', namesake, was };
+  }
+
+  // Services of different applications often share a name, so a stranger's proves less.
+  const isClose = namesake?.object.unit === from?.unit || !OPERATED_KINDS.has(kind);
+  const [doubt] = doubtsAbout(snapshot, reference);
+  if (doubt && (doubt.spellsName || !namesake || !isClose)) return notSeen(doubt);
+  if (namesake && (isClose || snapshot.isDeployed)) {
+    return { state: 'absent', evidence: 'namesake', namesake };
+  }
+
+  if (!snapshot.isDeployed && !SHARED_KINDS.has(kind)) {
+    return notSeen({ reason: 'no deployer here says what else the cluster runs' });
+  }
+  const hasOthers = [snapshot, elsewhere].some(
+    (part) => part && indexOfKind(part.resources, kind).entries.length > 0,
+  );
+  if (!hasOthers) return notSeen({ reason: `no unit defines any ${kind}` });
+  return {
+    state: 'absent',
+    evidence: 'others',
+    namesake: elsewhere && findNamesake(elsewhere.resources, reference, readings(reference)),
+  };
+}
+
+const absences = memoized((_: Snapshot) => new Map<string, Absent | NotSeen>());
+
+/**
+ * Whether the cluster has the object. Clusters hold things that no repository shows, so it is absent
+ * only on evidence, and unseen where something that we could not read may supply this very name.
+ */
+export function lookUp(snapshot: Snapshot, reference: Reference): Lookup {
+  const found = find(snapshot, reference);
+  if (found) return found;
+  const { kind, name, namespace, from } = reference;
+  const holder = [from?.unit, from?.hasVariables, textAt(from?.resource, 'metadata', 'name')];
+  const key = JSON.stringify([kind, namespace, name, ...holder]);
+  return cached(absences(snapshot), key, () => judgeAbsence(snapshot, reference));
+}
+
+/** Such as `Service shop/web was removed by this change`. */
+export function describeAbsence(reference: Reference, { evidence, namesake }: Absent): string {
+  const { kind, name, namespace } = reference;
+  const full = `${kind} ${namespace && !name.includes('@') ? `${namespace}/` : ''}${name}`;
+  if (evidence === 'removed') return `this change takes away ${full}`;
+  if (evidence === 'others' || !namesake) return `no unit defines the ${full}`;
+  if (namesake.differs === 'kind') return `${name} is a ${namesake.kind}, not a ${kind}`;
+  if (namesake.differs === 'name') return `kustomize renames ${kind} ${name} to ${namesake.name}`;
+  return `${kind} ${namesake.name} is in namespace ${namesake.namespace}, but is looked for ${
+    name.includes('@') ? `as ${name}` : `in ${namespace}`
+  }`;
+}

@@ -1,0 +1,71 @@
+import { textAt } from '@ws-shared/manifests';
+import type { Reference } from './look-up.js';
+import { CRD_PROVIDER, normalised, splits } from './names.js';
+import { indexOfKind, type Entry } from './objects.js';
+import type { Deployed } from './snapshot.js';
+import type { Sought } from './unseen.js';
+
+/** The object that a reference which does not resolve was meant for. */
+export interface Namesake extends Sought {
+  /** The object, or the one that has an operator make it. */
+  object: Deployed;
+  differs: 'namespace' | 'kind' | 'name';
+}
+
+/** Kinds that one field can name, or that are easily taken for each other. */
+const SIBLING_KINDS: Record<string, string | undefined> = {
+  Issuer: 'ClusterIssuer',
+  ClusterIssuer: 'Issuer',
+  Service: 'TraefikService',
+  TraefikService: 'Service',
+  ConfigMap: 'Secret',
+  Secret: 'ConfigMap',
+};
+
+/** kustomize puts its prefix and suffix on the referring object too, which gives them away. */
+function renamings(name: string, from: Deployed): string[] {
+  const cuts = splits(textAt(from.resource, 'metadata', 'name') ?? '');
+  const prefixes = ['', ...cuts.map(([head]) => `${head}-`)];
+  const suffixes = ['', ...cuts.map(([, tail]) => `-${tail}`)];
+  return prefixes.flatMap((prefix) => suffixes.map((suffix) => prefix + name + suffix)).slice(1);
+}
+
+/** One in the reference's own unit is preferred. */
+export function findNamesake(
+  resources: readonly Deployed[],
+  { kind, name, namespace, from }: Reference,
+  readings: readonly Sought[],
+): Namesake | undefined {
+  const index = indexOfKind(resources, kind);
+  const as = (differs: Namesake['differs'], entry?: Entry): Namesake | undefined =>
+    entry && {
+      kind: entry.kind,
+      name: entry.name,
+      namespace: entry.namespace,
+      object: entry.source,
+      differs,
+    };
+  const renamed = (sought: Sought): Entry | undefined =>
+    from &&
+    [
+      ...renamings(sought.name, from).flatMap((other) => index.inUnit(from.unit, other)),
+      ...index.withHashAfter(sought.name),
+    ].find((entry) => entry.namespace === sought.namespace);
+
+  if (name.endsWith(CRD_PROVIDER)) {
+    // The whole of it is the name where the namespace was left out.
+    const names = [name.slice(0, -CRD_PROVIDER.length), ...readings.map((sought) => sought.name)];
+    const moved = names.map((one) => index.withNormalisedName(normalised(one))[0]).find(Boolean);
+    return as('name', readings.map(renamed).find(Boolean)) ?? as('namespace', moved);
+  }
+
+  const sibling = Object.hasOwn(SIBLING_KINDS, kind) ? SIBLING_KINDS[kind] : undefined;
+  const others = sibling === undefined ? undefined : indexOfKind(resources, sibling);
+  const isScopeOpen = kind === 'ClusterIssuer' || sibling === 'ClusterIssuer';
+  return (
+    as('namespace', from && index.inUnit(from.unit, name)[0]) ??
+    as('name', renamed({ kind, name, namespace })) ??
+    as('kind', (isScopeOpen ? others?.named(name) : others?.at(namespace, name))?.[0]) ??
+    as('namespace', index.named(name)[0])
+  );
+}

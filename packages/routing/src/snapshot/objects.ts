@@ -1,0 +1,117 @@
+import { cached, groupBy, memoized } from '@ws-shared/collections';
+import { textAt, type Resource } from '@ws-shared/manifests';
+import { holdsVariable, normalised } from './names.js';
+import type { Deployed, Snapshot } from './snapshot.js';
+import { productsOf } from './operators.js';
+
+/** An object that the cluster will have: one that a unit deploys, or one that an operator makes. */
+export interface Entry {
+  kind: string;
+  name: string;
+  /** Missing when it is decided as the object is applied, or the kind has no namespaces. */
+  namespace?: string;
+  /** The object itself, or the one that has an operator make it. */
+  source: Deployed;
+  isMade: boolean;
+  /** An operator puts it in every namespace that asks for it. */
+  isEverywhere?: boolean;
+}
+
+/** Other projects have kinds of these names too, such as Knative's Service and Istio's Gateway. */
+const API_VERSIONS: Record<string, RegExp> = {
+  Ingress: /^networking\.k8s\.io\/v1$/,
+  NetworkPolicy: /^networking\.k8s\.io\//,
+  Service: /^v1$/,
+  HTTPRoute: /^gateway\.networking\.k8s\.io\//,
+  Gateway: /^gateway\.networking\.k8s\.io\//,
+  Certificate: /^cert-manager\.io\//,
+  Middleware: /^traefik\.(?:io|containo\.us)\//,
+};
+
+function hasUsualGroup({ kind, apiVersion }: Resource): boolean {
+  return !Object.hasOwn(API_VERSIONS, kind) || API_VERSIONS[kind]?.test(apiVersion) === true;
+}
+
+const byKind = memoized((resources: readonly Deployed[]) =>
+  groupBy(
+    resources.filter(({ resource }) => hasUsualGroup(resource)),
+    ({ resource }) => resource.kind,
+  ),
+);
+
+export function objectsOfKind(
+  { resources }: Pick<Snapshot, 'resources'>,
+  kind: string,
+): readonly Deployed[] {
+  return byKind(resources).get(kind) ?? [];
+}
+
+const productsByKind = memoized((resources: readonly Deployed[]) =>
+  groupBy(resources.flatMap(productsOf), ({ kind }) => kind),
+);
+
+/** What kustomize's generators add to the name of a ConfigMap or Secret. */
+const CONTENT_HASH = /-[2456789bcdfghkmt]{10}$/;
+
+/** The objects of one kind, by name. Each question takes constant time. */
+export class KindIndex {
+  readonly entries: Entry[];
+  /** Those whose name or namespace Flux has yet to fill in. */
+  readonly withVariables: Entry[];
+  private readonly groups = new Map<string, Map<string, Entry[]>>();
+
+  constructor(resources: readonly Deployed[], kind: string) {
+    const deployed = objectsOfKind({ resources }, kind).map((source): Entry => {
+      const name = textAt(source.resource, 'metadata', 'name') ?? '';
+      const namespace = textAt(source.resource, 'metadata', 'namespace');
+      return { kind, name, namespace, source, isMade: false };
+    });
+    this.entries = [...deployed, ...(productsByKind(resources).get(kind) ?? [])];
+    this.withVariables = this.entries.filter(
+      ({ name, namespace, source }) =>
+        source.hasVariables && (holdsVariable(name) || holdsVariable(namespace)),
+    );
+  }
+
+  named(name: string): Entry[] {
+    return this.by('name', (entry) => entry.name, name);
+  }
+
+  /** Without a namespace, those that have none. */
+  at(namespace: string | undefined, name: string): Entry[] {
+    const place = (entry: Entry): string =>
+      `${entry.isEverywhere ? '*' : (entry.namespace ?? '')}/${entry.name}`;
+    return this.by('place', place, `${namespace ?? ''}/${name}`);
+  }
+
+  inUnit(unit: string, name: string): Entry[] {
+    return this.by('unit', (entry) => `${entry.name}\n${entry.source.unit}`, `${name}\n${unit}`);
+  }
+
+  /** By `<namespace>-<name>` as Traefik writes it; `-<name>` for those without a namespace. */
+  withTraefikName(text: string): Entry[] {
+    const key = ({ namespace = '', name }: Entry): string =>
+      `${normalised(namespace)}-${normalised(name)}`;
+    return this.by('traefik', key, text);
+  }
+
+  withNormalisedName(name: string): Entry[] {
+    return this.by('normalised', (entry) => normalised(entry.name), name);
+  }
+
+  withHashAfter(name: string): Entry[] {
+    const stem = (entry: Entry): string =>
+      CONTENT_HASH.test(entry.name) ? entry.name.replace(CONTENT_HASH, '') : '';
+    return this.by('stem', stem, name);
+  }
+
+  private by(index: string, keyOf: (entry: Entry) => string, key: string): Entry[] {
+    return cached(this.groups, index, () => groupBy(this.entries, keyOf)).get(key) ?? [];
+  }
+}
+
+const indexes = memoized((_: readonly Deployed[]) => new Map<string, KindIndex>());
+
+export function indexOfKind(resources: readonly Deployed[], kind: string): KindIndex {
+  return cached(indexes(resources), kind, () => new KindIndex(resources, kind));
+}

@@ -1,0 +1,197 @@
+// What operators make of the custom resources that a cluster's units deploy.
+import { groupBy, memoized } from '@ws-shared/collections';
+import { ANNOTATIONS } from '@ws-shared/core/naming';
+import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { runsOfParts } from './names.js';
+import type { Entry } from './objects.js';
+import type { Deployed } from './snapshot.js';
+
+interface Product {
+  /** `Secret` unless it is given. */
+  kind?: string;
+  name: string | undefined;
+  namespace?: string;
+  isEverywhere?: boolean;
+  /** Those that the made object will have. */
+  annotations?: unknown;
+}
+
+type Reader = (spec: unknown, name: string | undefined, resource: Resource) => Product[];
+
+/** Whether cert-manager makes certificates for this Ingress or Gateway. */
+function namesIssuer(resource: Resource): boolean {
+  const annotation = (key: string): unknown => field(resource, 'metadata', 'annotations', key);
+  return (
+    Boolean(annotation(ANNOTATIONS.clusterIssuer) ?? annotation(ANNOTATIONS.issuer)) ||
+    annotation('kubernetes.io/tls-acme') === 'true'
+  );
+}
+
+const external = (spec: unknown, name: string | undefined): Product => ({
+  name: textAt(spec, 'target', 'name') ?? name,
+  annotations: field(spec, 'target', 'template', 'metadata', 'annotations'),
+});
+const destination: Reader = (spec) => [{ name: textAt(spec, 'destination', 'name') }];
+const namedAfterIt: Reader = (_, name) => [{ name }];
+
+/** The resources that say exactly what their operator will make. */
+const READERS = new Map<string, Reader>(
+  Object.entries({
+    Certificate: (spec) => [
+      {
+        name: textAt(spec, 'secretName'),
+        annotations: field(spec, 'secretTemplate', 'annotations'),
+      },
+    ],
+    Ingress: (spec, _, resource) =>
+      namesIssuer(resource)
+        ? listAt(spec, 'tls').map((entry) => ({ name: textAt(entry, 'secretName') }))
+        : [],
+    Gateway: (spec, _, resource) =>
+      (namesIssuer(resource) ? listAt(spec, 'listeners') : [])
+        .flatMap((listener) => listAt(listener, 'tls', 'certificateRefs'))
+        .map((reference) => ({ name: textAt(reference, 'name') })),
+    ExternalSecret: (spec, name) => [external(spec, name)],
+    ClusterExternalSecret: (spec, name) => [
+      {
+        ...external(field(spec, 'externalSecretSpec'), textAt(spec, 'externalSecretName') ?? name),
+        isEverywhere: true,
+      },
+    ],
+    SealedSecret: (spec, name) => [
+      { name, annotations: field(spec, 'template', 'metadata', 'annotations') },
+    ],
+    SopsSecret: (spec) =>
+      listAt(spec, 'secretTemplates').map((template) => ({
+        name: textAt(template, 'name'),
+        annotations: field(template, 'annotations'),
+      })),
+    OnePasswordItem: namedAfterIt,
+    VaultSecret: namedAfterIt,
+    VaultStaticSecret: destination,
+    VaultDynamicSecret: destination,
+    VaultPKISecret: destination,
+    BitwardenSecret: (spec, name) => [
+      { name: textAt(spec, 'secretName') ?? textAt(spec, 'name') ?? name },
+    ],
+    DopplerSecret: (spec) => [
+      {
+        name: textAt(spec, 'managedSecret', 'name'),
+        namespace: textAt(spec, 'managedSecret', 'namespace'),
+      },
+    ],
+    InfisicalSecret: (spec) =>
+      [field(spec, 'managedSecretReference'), ...listAt(spec, 'managedKubeSecretReferences')].map(
+        (to) => ({ name: textAt(to, 'secretName'), namespace: textAt(to, 'secretNamespace') }),
+      ),
+    SecretProviderClass: (spec) =>
+      listAt(spec, 'secretObjects').map((object) => ({ name: textAt(object, 'secretName') })),
+    ClusterSecret: (_, name) => [{ name, isEverywhere: true }],
+    ObjectBucketClaim: (_, name) => [{ name }, { kind: 'ConfigMap', name }],
+    // trust-manager
+    Bundle: (spec, name) =>
+      Object.entries({ configMap: 'ConfigMap', secret: 'Secret' })
+        .filter(([key]) => field(spec, 'target', key))
+        .map(([, kind]) => ({ kind, name, isEverywhere: true })),
+    // Kyverno
+    ClusterPolicy: (spec) =>
+      listAt(spec, 'rules').map((rule) => ({
+        kind: textAt(rule, 'generate', 'kind'),
+        name: textAt(rule, 'generate', 'name'),
+        isEverywhere: true,
+      })),
+  } satisfies Record<string, Reader>),
+);
+
+const REFLECTOR = 'reflector.v1.k8s.emberstack.com/reflection-';
+
+/** The namespaces that reflector, replicator or kubed copy an object to. `*` is any of them. */
+function copiedTo(annotations: unknown): string[] {
+  const value = (key: string): string | undefined => textAt(annotations, key);
+  let list = value('replicator.v1.mittwald.de/replicate-to');
+  if (value(`${REFLECTOR}auto-enabled`)?.toLowerCase() === 'true') {
+    list = value(`${REFLECTOR}auto-namespaces`) ?? value(`${REFLECTOR}allowed-namespaces`) ?? '*';
+  }
+  const byLabel = ['replicator.v1.mittwald.de/replicate-to-matching', 'kubed.appscode.com/sync'];
+  if (byLabel.some((key) => field(annotations, key) !== undefined)) list = '*';
+  // The items are regular expressions. One that is more than a name may match any namespace.
+  return (list?.split(',') ?? []).map((item) =>
+    /^\s*[a-z0-9-]+\s*$/.test(item) ? item.trim() : '*',
+  );
+}
+
+/** The objects that an operator is certain to make because this one is deployed. */
+export function productsOf(source: Deployed): Entry[] {
+  const { resource } = source;
+  const isCopyable = resource.kind === 'Secret' || resource.kind === 'ConfigMap';
+  const reader = READERS.get(resource.kind);
+  if (!reader && !isCopyable) return [];
+  const ownName = textAt(resource, 'metadata', 'name');
+  const products = reader?.(resource.spec, ownName, resource) ?? [
+    { kind: resource.kind, name: ownName, annotations: resource.metadata?.annotations },
+  ];
+  return products.flatMap(({ kind = 'Secret', name, namespace, isEverywhere, annotations }) => {
+    if (name === undefined) return [];
+    const made = { kind, name, source, isMade: true };
+    const copies = copiedTo(annotations).map((to) =>
+      to === '*' ? { ...made, isEverywhere: true } : { ...made, namespace: to },
+    );
+    if (isCopyable) return copies;
+    const home = namespace ?? textAt(resource, 'metadata', 'namespace');
+    return [{ ...made, namespace: home, isEverywhere }, ...copies];
+  });
+}
+
+/** Kubernetes' own groups, and those of the routing, deployment and certificate tools. */
+const PASSIVE_GROUP =
+  /^(?:[^.]*|.*\.k8s\.io|traefik\.io|traefik\.containo\.us|.*\.fluxcd\.io|helm\.cattle\.io|cert-manager\.io|external-secrets\.io|cilium\.io|metallb\.io|kyverno\.io|volsync\.backube|.*\.istio\.io)$/;
+/** Kinds that describe or watch a workload, and run none. */
+const PASSIVE_KIND =
+  /(?:Monitor|Rules?|Policy|Route|Probe|Scrape|Dashboard|Datasource|Folder|Autoscaler|ScaledObject|Backup|Config|Definition|Template|Secret)$|^(?:Application(?:Set)?|AppProject|Rollout)$/;
+
+/** Whether it is a custom resource whose operator may make Services, pods and Secrets. */
+export function isOperated({ apiVersion, kind }: Resource): boolean {
+  if (READERS.has(kind)) return false;
+  return !PASSIVE_GROUP.test(apiVersion.split('/')[0] ?? '') && !PASSIVE_KIND.test(kind);
+}
+
+/** The values of the fields that name something, such as `secretName`. */
+function namesWithin(value: unknown, depth = 0): string[] {
+  if (depth > 6) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => namesWithin(item, depth + 1));
+  if (!isRecord(value)) return [];
+  return entriesAt(value).flatMap(([key, item]) => {
+    if (typeof item !== 'string') return namesWithin(item, depth + 1);
+    return /(?:name|secret)$/i.test(key) ? [item] : [];
+  });
+}
+
+const operatedByWord = memoized((resources: readonly Deployed[]) => {
+  const pairs = resources
+    .filter(({ resource }) => isOperated(resource))
+    .flatMap((source) => {
+      const { resource } = source;
+      const namespace = textAt(resource, 'metadata', 'namespace') ?? '';
+      const stems = [textAt(resource, 'metadata', 'name') ?? '', resource.kind.toLowerCase()];
+      const words = [...stems, ...namesWithin(resource.spec).map((name) => `=${name}`)];
+      return words.map((word) => ({ key: `${namespace}/${word}`, source }));
+    });
+  return groupBy(pairs, ({ key }) => key);
+});
+
+/**
+ * The custom resources whose operator may make an object of this name. Operators name what they
+ * make after the resource or its kind (`db-rw`, `prometheus-operated`), or as the resource says.
+ */
+export function possibleMakers(
+  resources: readonly Deployed[],
+  namespace: string | undefined,
+  name: string,
+): Deployed[] {
+  const index = operatedByWord(resources);
+  if (index.size === 0) return [];
+  const words = [...runsOfParts(name), `=${name}`];
+  return [...new Set([namespace ?? '', ''])]
+    .flatMap((place) => words.flatMap((word) => index.get(`${place}/${word}`)?.[0] ?? []))
+    .map(({ source }) => source);
+}

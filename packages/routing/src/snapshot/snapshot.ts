@@ -1,0 +1,112 @@
+import type { EnvironmentValues } from '@ws-shared/core';
+import type { Resource } from '@ws-shared/manifests';
+import type { TraefikSettings } from '../traefik/settings.js';
+
+/** What a unit's sources say about the shared components. One that it does not use is missing. */
+export interface ComponentUse {
+  ingress?: { suffixes: string[] };
+  branch?: {
+    revisions: string[];
+    /** The labelled Applications and ApplicationSets, as they were before the component ran. */
+    written: Resource[];
+  };
+}
+
+/** An object of a cluster, with the unit that deploys it. */
+export interface Deployed {
+  /** Its namespace is filled in where the unit has a destination. */
+  resource: Resource;
+  unit: string;
+  /** Our chart derived its hosts from the environment's suffixes. */
+  generated?: boolean;
+  /** The suffixes that our chart was given, if the chart made the object. */
+  domains?: EnvironmentValues['domains'];
+  /** Needed only for an object that carries a shared component's label. */
+  components?: ComponentUse;
+  /** Its unit takes the values file that is generated for the environment. */
+  usesEnvironmentValues?: boolean;
+  /** Flux fills in each `${VARIABLE}` that is left in it, with a value that we do not know. */
+  hasVariables?: boolean;
+}
+
+/** A part of a cluster whose objects we do not have. */
+export interface Unseen {
+  unit: string;
+  cause: 'chart' | 'build-failed' | 'skipped' | 'partial' | 'generator' | 'other-repository';
+  /** A clause that stands alone, such as "the chart grafana was not rendered". */
+  reason: string;
+  /** The place that would know. */
+  file: string;
+  line: number;
+  /** Where its objects go, unless they name another namespace. */
+  namespace?: string;
+  /**
+   * The words that its files spell (see `wordsIn`), with its release's name. Missing when its
+   * files are not here at all.
+   */
+  names?: string[];
+  /** It can hold only these kinds, as a generator of Secrets does. */
+  kinds?: string[];
+  /** It includes a remote base or a chart, and so holds names that its files do not spell. */
+  hasRemoteInput?: boolean;
+  /** The hosts in the values of a chart that was not rendered. */
+  declared?: { host: string; file: string; line: number }[];
+}
+
+/** Objects that the cluster has although no unit shows them. `*` in a name matches any text. */
+export interface Provided {
+  kind: string;
+  name: string;
+  /** Missing for every namespace. */
+  namespace?: string | null;
+}
+
+/** What `ws-shared.yaml` states about an environment. */
+export interface EnvironmentSettings extends TraefikSettings {
+  name: string;
+  values: EnvironmentValues;
+  /** Nobody declared it, so it binds only the units that take their values from it. */
+  builtIn?: boolean;
+}
+
+/**
+ * What is deployed together, as plain data. Lookups are indexed by the identity of the snapshot and
+ * of its lists, so neither may change once it has been read.
+ */
+export interface Snapshot {
+  /** The environment's name; null outside any. */
+  cluster: string | null;
+  /**
+   * Deployers show that these units are all that the repository gives the cluster. False for
+   * overlays that nothing here deploys, and for every snapshot of a repository without deployers.
+   */
+  isDeployed: boolean;
+  /** The ids of its units, those without resources included. */
+  units: readonly string[];
+  resources: readonly Deployed[];
+  unseen: readonly Unseen[];
+  /**
+   * When it is not deployed: the rest of the repository, which may be in the same cluster. Only
+   * Middlewares and the like are looked for there. Give every snapshot the same object; it may
+   * include the snapshot's own units.
+   */
+  elsewhere?: { resources: readonly Deployed[]; unseen: readonly Unseen[] };
+  environment?: EnvironmentSettings;
+  /** `provided` of `ws-shared.yaml`: the environment's, and those for every environment. */
+  provided?: readonly Provided[];
+  /** The same cluster at `--base`. */
+  before?: Snapshot;
+}
+
+/** A snapshot of objects that are applied together, outside any repository. */
+export function snapshotOf(resources: readonly Resource[], rest: Partial<Snapshot> = {}): Snapshot {
+  const unit = 'cluster';
+  return {
+    cluster: rest.environment?.name ?? null,
+    isDeployed: false,
+    units: [unit],
+    resources: resources.map((resource) => ({ resource, unit })),
+    unseen: [],
+    ...rest,
+  };
+}
