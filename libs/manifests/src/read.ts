@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { Refusal, UsageError } from '@ws-shared/problems';
 import { MAX_FILE_BYTES } from './limits.js';
 
-function refuseIfTooLarge(size: number, file: string): void {
+export function refuseIfTooLarge(size: number, file: string): void {
   if (size <= MAX_FILE_BYTES) return;
   throw new Refusal({
     file,

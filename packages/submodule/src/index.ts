@@ -1,3 +1,12 @@
-export type { PinCheck } from './pinning/check.js';
+export type { PinCheck } from './pinning/apply.js';
 export { resolvePin } from './pinning/pin.js';
+export { sharedCheckout } from './repository/checkout.js';
+export {
+  committedPin,
+  declaredUrl,
+  differingFiles,
+  differsFromPin,
+  stagedPin,
+} from './repository/gitlink.js';
 export type { Context } from './repository/job.js';
+export { askRemote } from './repository/remotes.js';

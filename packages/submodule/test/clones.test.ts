@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { commitAll, createRepo, git, pinnedCommit, tempDir, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { devCommit } from '../src/developing/index.js';
-import { redact } from '../src/git/redact.js';
+import { redact } from '@ws-shared/system';
 import { listVersions, status } from '../src/inspecting/index.js';
 import { pin, update } from '../src/pinning/index.js';
 import { setup } from '../src/setup/index.js';

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal, UsageError } from '@ws-shared/problems';
-import { short } from '../git/history.js';
-import { printable } from '../git/redact.js';
-import { git, tryGit } from '../git/run.js';
+import { printable } from '@ws-shared/system';
+import { git, tryGit } from '@ws-shared/system/git';
 import { readWork, requireIdle, type Checkout } from '../repository/checkout.js';
+import { short } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
 import { WORK_BRANCH } from '../versions/work-branches.js';

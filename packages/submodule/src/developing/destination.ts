@@ -1,8 +1,8 @@
 import { counted, Refusal, UsageError } from '@ws-shared/problems';
-import { countCommits } from '../git/history.js';
-import { printable } from '../git/redact.js';
-import { tryGit } from '../git/run.js';
+import { printable } from '@ws-shared/system';
+import { tryGit } from '@ws-shared/system/git';
 import type { WorkState } from '../repository/checkout.js';
+import { countCommits } from '../repository/history.js';
 import type { Catalog } from '../versions/catalog.js';
 import { defaultBranch } from '../versions/remote.js';
 import { WORK_BRANCH } from '../versions/work-branches.js';

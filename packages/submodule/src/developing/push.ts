@@ -1,8 +1,8 @@
 import { counted, Refusal } from '@ws-shared/problems';
-import { contains, countCommits } from '../git/history.js';
-import { redact } from '../git/redact.js';
-import { git, tryGit } from '../git/run.js';
+import { redact } from '@ws-shared/system';
+import { git, tryGit } from '@ws-shared/system/git';
 import { describeEdits, readWork, requireIdle, type Checkout } from '../repository/checkout.js';
+import { contains, countCommits } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
 import { countUnpushed, newestAt } from '../versions/catalog.js';

@@ -1,10 +1,10 @@
 import { counted, type Problem } from '@ws-shared/problems';
-import { short } from '../git/history.js';
-import { redact } from '../git/redact.js';
+import { redact } from '@ws-shared/system';
 import type { Position } from '../pinning/plan.js';
 import { describeEdits } from '../repository/checkout.js';
-import { sameRepository } from '../repository/urls.js';
-import { labelOf } from '../versions/catalog.js';
+import { short } from '../repository/history.js';
+import { sameRepository } from '../repository/remotes.js';
+import { versionName } from '../versions/catalog.js';
 
 interface Facts {
   unpushed: number;
@@ -20,7 +20,7 @@ export function statusProblems(
   const { shared, remote, tags, localTags } = catalog;
   const problems: Problem[] = [];
   const note = (message: string, fix: string): number => problems.push({ message, fix });
-  const label = (commit: string): string => labelOf(catalog, commit);
+  const label = (commit: string): string => versionName(catalog, commit);
 
   if (work.edits.length > 0) {
     note(describeEdits(shared, work.edits), 'Commit them with "ws-shared dev commit -m <text>".');

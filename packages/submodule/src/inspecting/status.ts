@@ -1,10 +1,15 @@
 import type { Problem } from '@ws-shared/problems';
-import { findCommit } from '../git/history.js';
-import { printable, redact } from '../git/redact.js';
-import { git } from '../git/run.js';
-import { openSubmodule, readWork, unfinishedBusiness } from '../repository/checkout.js';
+import { printable, redact } from '@ws-shared/system';
+import { git } from '@ws-shared/system/git';
+import {
+  isInitialised,
+  NOT_INITIALISED,
+  openSubmodule,
+  readWork,
+  unfinishedBusiness,
+} from '../repository/checkout.js';
 import { readRegistration, requireGitlink } from '../repository/gitlink.js';
-import { isInitialised, NOT_INITIALISED } from '../repository/initialise.js';
+import { findCommit } from '../repository/history.js';
 import { asJob, type Context } from '../repository/job.js';
 import { countUnpushed, isStable, releaseAt, releasesOf } from '../versions/catalog.js';
 import { localCatalog, tryFetchCatalog } from '../versions/remote.js';
@@ -38,7 +43,7 @@ export function status(context: Context, { offline = false } = {}): Promise<Stat
   return asJob(context, async ({ consumer, signal, notify }) => {
     const [gitlink, registration] = await Promise.all([
       requireGitlink(consumer),
-      readRegistration(consumer),
+      readRegistration(consumer.dir),
     ]);
     const { committed, staged } = gitlink;
     const url = registration ? redact(registration.url) : null;

@@ -1,5 +1,5 @@
-import { printable } from '../git/redact.js';
-import { git, lines } from '../git/run.js';
+import { printable } from '@ws-shared/system';
+import { git, lines } from '@ws-shared/system/git';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
 import { releasesOf } from '../versions/catalog.js';

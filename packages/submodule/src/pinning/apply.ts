@@ -1,14 +1,26 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { Refusal } from '@ws-shared/problems';
-import { short } from '../git/history.js';
-import { git, lines, tryGit } from '../git/run.js';
+import { Refusal, type Problem } from '@ws-shared/problems';
+import { git, lines, tryGit } from '@ws-shared/system/git';
 import { stagePin } from '../repository/gitlink.js';
+import { short } from '../repository/history.js';
+import type { Job } from '../repository/job.js';
 import { clearJournal, writeJournal, type Journal } from '../repository/journal.js';
 import { CHECKOUT, settle } from '../repository/recovery.js';
-import type { Job } from '../repository/job.js';
-import type { PinCheck } from './check.js';
 import { commitMessage } from './message.js';
 import type { PinPlan, Position } from './plan.js';
+
+/**
+ * Judges a new version while it is checked out in the submodule. Returns the problems that the
+ * move introduces: any problem, or an exception, restores the old version.
+ */
+export type PinCheck = (context: {
+  root: string;
+  /** The old version's commit. */
+  from: string;
+  signal: AbortSignal;
+  /** Checks the old version out, runs the task, and checks the new one out again. */
+  atOldVersion: <T>(task: () => Promise<T>) => Promise<T>;
+}) => Promise<Problem[]>;
 
 export interface ApplyOptions {
   /** False leaves the pin staged. */

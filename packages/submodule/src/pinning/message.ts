@@ -1,5 +1,5 @@
 import { PIN_TRAILER } from '@ws-shared/layout';
-import { short } from '../git/history.js';
+import { short } from '../repository/history.js';
 import type { Change, PinPlan } from './plan.js';
 
 const MOST_LISTED = 50;

@@ -1,6 +1,6 @@
 import { Refusal } from '@ws-shared/problems';
-import { describeEdits } from '../repository/checkout.js';
-import { isInitialised, NOT_INITIALISED, requireSubmodule } from '../repository/initialise.js';
+import { describeEdits, isInitialised, NOT_INITIALISED } from '../repository/checkout.js';
+import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context, type Job } from '../repository/job.js';
 import { fetchCatalog, localCatalog } from '../versions/remote.js';
 import { checkRef, resolveRef, type Target } from '../versions/resolve.js';

@@ -1,15 +1,22 @@
 import { join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { counted, Refusal } from '@ws-shared/problems';
-import { short } from '../git/history.js';
-import { printable } from '../git/redact.js';
-import { lines, tryGit } from '../git/run.js';
-import { describeEdits, readWork, requireIdle, type WorkState } from '../repository/checkout.js';
+import { printable } from '@ws-shared/system';
+import { lines, tryGit } from '@ws-shared/system/git';
+import {
+  describeEdits,
+  findSubmodule,
+  isInitialised,
+  readWork,
+  requireIdle,
+  type WorkState,
+} from '../repository/checkout.js';
 import { requireGitlink, type Gitlink } from '../repository/gitlink.js';
-import { findSubmodule, isInitialised, requireSubmodule } from '../repository/initialise.js';
-import { findRemote } from '../repository/remotes.js';
+import { short } from '../repository/history.js';
+import { requireSubmodule } from '../repository/initialise.js';
 import type { Job } from '../repository/job.js';
-import { countUnpushed, labelOf, type Catalog } from '../versions/catalog.js';
+import { findRemote } from '../repository/remotes.js';
+import { countUnpushed, versionName, type Catalog } from '../versions/catalog.js';
 import { fetchCatalog } from '../versions/remote.js';
 import type { Target } from '../versions/resolve.js';
 
@@ -63,7 +70,7 @@ export function standStill({ work, catalog }: Position, commit: string): [Positi
   const gitlink = { committed: commit, staged: commit };
   return [
     { catalog, gitlink, work: { ...work, head: commit } },
-    { commit, label: labelOf(catalog, commit) },
+    { commit, label: versionName(catalog, commit) },
   ];
 }
 
@@ -88,7 +95,9 @@ async function changesBetween(dir: string, from: string, to: string): Promise<Pi
 export async function planPin({ gitlink, work, catalog }: Position, to: Target): Promise<PinPlan> {
   const { shared } = catalog;
   const { committed } = gitlink;
-  const from = committed ? { commit: committed, label: labelOf(catalog, committed) } : undefined;
+  const from = committed
+    ? { commit: committed, label: versionName(catalog, committed) }
+    : undefined;
   if (work.head === to.commit && committed === to.commit) return { from, to, changes: [] };
 
   const [unpushed, changes] = await Promise.all([

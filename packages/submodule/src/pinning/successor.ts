@@ -1,11 +1,11 @@
 import { counted, nearest, Refusal } from '@ws-shared/problems';
-import { contains, countCommits } from '../git/history.js';
-import { printable } from '../git/redact.js';
-import { git, lines } from '../git/run.js';
+import { printable } from '@ws-shared/system';
+import { git, lines } from '@ws-shared/system/git';
+import { contains, countCommits } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
 import {
   isStable,
-  labelOf,
+  versionName,
   releaseAt,
   releasesOf,
   REMOTE_TAGS,
@@ -24,7 +24,7 @@ async function ifAhead(
 ): Promise<Target | undefined> {
   const { dir } = catalog.shared;
   if (await contains(dir, target.commit, current)) return target;
-  const label = labelOf(catalog, current);
+  const label = versionName(catalog, current);
   if (await contains(dir, current, target.commit)) {
     notify(`${target.label} is behind ${label}, and an update never moves backwards.`);
     return undefined;

@@ -1,8 +1,8 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { contains, findCommit, short } from '../git/history.js';
+import { contains, findCommit, short } from '../repository/history.js';
 import { asJob, type Context } from '../repository/job.js';
-import { labelOf, releaseAt } from '../versions/catalog.js';
+import { versionName, releaseAt } from '../versions/catalog.js';
 import { moveTo, type PinOptions, type PinResult } from './pin.js';
 import { readPosition, standStill } from './plan.js';
 import { nextOnBranch, nextRelease } from './successor.js';
@@ -35,17 +35,17 @@ export function update(context: Context, options: UpdateOptions = {}): Promise<P
     const next = followsReleases
       ? await nextRelease(job, catalog, current, major)
       : await nextOnBranch(job, catalog, current, named);
-    const target = next ?? { commit: current, label: labelOf(catalog, current) };
+    const target = next ?? { commit: current, label: versionName(catalog, current) };
 
     if (gitlink.staged !== current && gitlink.staged !== target.commit) {
       throw new Refusal({
-        message: `a pin to ${labelOf(catalog, gitlink.staged)} is staged but not committed`,
+        message: `a pin to ${versionName(catalog, gitlink.staged)} is staged but not committed`,
         fix: `Commit it, or drop it with "git restore --staged ${SUBMODULE_PATH}".`,
       });
     }
     if (target.commit === gitlink.committed && !(await contains(dir, current, work.head))) {
       // With nothing to update to, a checkout that has gone ahead is not pulled back.
-      job.notify(`${name} is at ${labelOf(catalog, work.head)}, which is not pinned.`);
+      job.notify(`${name} is at ${versionName(catalog, work.head)}, which is not pinned.`);
       return moveTo(job, ...standStill(position, current), options);
     }
     return moveTo(job, position, target, options);

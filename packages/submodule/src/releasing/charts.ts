@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { field, parseYamlValue, readText } from '@ws-shared/manifests';
+import { field, parseYamlValue } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 
 /** The chart folders of the shared repository, as `helm/<name>`. */
 export function findCharts(dir: string): string[] {

@@ -1,6 +1,6 @@
 import type { Problem } from '@ws-shared/problems';
 import type SemVer from 'semver/classes/semver.js';
-import { contains } from '../git/history.js';
+import { contains } from '../repository/history.js';
 import { isStable, releasesOf, type Catalog, type Release } from '../versions/catalog.js';
 
 function sameMinor(a: SemVer, b: SemVer): boolean {

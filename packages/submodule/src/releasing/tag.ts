@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
 import { counted, Refusal, type Problem } from '@ws-shared/problems';
-import { printable, redact } from '../git/redact.js';
-import { git } from '../git/run.js';
+import { printable, redact } from '@ws-shared/system';
+import { git } from '@ws-shared/system/git';
 import { describeEdits, readWork, requireIdle, type Checkout } from '../repository/checkout.js';
 import { readGitlink } from '../repository/gitlink.js';
 import { requireSubmodule } from '../repository/initialise.js';
@@ -20,7 +20,7 @@ export interface TagResult {
 }
 
 /** The submodule, or this repository if it is the shared one. Never a consumer. */
-async function sharedCheckout(job: Job): Promise<Checkout> {
+async function checkoutToRelease(job: Job): Promise<Checkout> {
   const { consumer } = job;
   if (await readGitlink(consumer)) return (await requireSubmodule(job)).shared;
   if (existsSync(join(consumer.dir, 'helm', INGRESS_CHART, 'Chart.yaml'))) return consumer;
@@ -63,7 +63,7 @@ export async function tag(
   }
   const name = `v${version.version}`;
   return asJob(context, async (job) => {
-    const shared = await sharedCheckout(job);
+    const shared = await checkoutToRelease(job);
     const inSubmodule = shared !== job.consumer;
     requireIdle(shared);
     const [{ head, edits }, catalog] = await Promise.all([

@@ -1,9 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal, type Problem } from '@ws-shared/problems';
-import { printable } from '../git/redact.js';
-import { git, lines } from '../git/run.js';
+import { printable } from '@ws-shared/system';
+import { git, lines } from '@ws-shared/system/git';
 
 /** A working tree: the consumer's, the submodule's or a plain clone's. */
 export interface Checkout {
@@ -46,6 +46,32 @@ export function openRoot(root: string): Promise<Checkout> {
 
 export function openSubmodule(root: string): Promise<Checkout> {
   return open(join(root, SUBMODULE_PATH), SUBMODULE_PATH, `git -C ${SUBMODULE_PATH}`);
+}
+
+export const NOT_INITIALISED = {
+  message: `${SUBMODULE_PATH} is not initialised`,
+  fix: 'Run "git submodule update --init".',
+};
+
+export function submoduleEntries(root: string): string[] {
+  const folder = join(root, SUBMODULE_PATH);
+  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+}
+
+export function isInitialised(root: string): boolean {
+  return submoduleEntries(root).includes('.git');
+}
+
+/** The submodule's folder, if it is checked out. */
+export function sharedCheckout(root: string): string | undefined {
+  return isInitialised(root) ? join(root, SUBMODULE_PATH) : undefined;
+}
+
+/** The submodule, if it needs no cloning. */
+export async function findSubmodule(root: string): Promise<Checkout | undefined> {
+  const found = isInitialised(root) ? await openSubmodule(root) : undefined;
+  // A clone that was cut short before its checkout has no index yet.
+  return found && existsSync(join(found.gitDir, 'index')) ? found : undefined;
 }
 
 export async function readWork({ dir }: Checkout): Promise<WorkState> {

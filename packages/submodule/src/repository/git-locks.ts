@@ -1,8 +1,8 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isRunning } from '@ws-shared/system';
 import type { Checkout } from './checkout.js';
-import { isRunning } from './lock.js';
 
 /** Far longer than a checkout of the shared repository takes to start, or to finish. */
 const CHECKOUT_MS = 3000;

@@ -1,6 +1,6 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { git, lines, tryGit } from '../git/run.js';
+import { askGit, git, lines, listGit, tryGit } from '@ws-shared/system/git';
 import type { Checkout } from './checkout.js';
 
 /** The submodule commits that the consumer records. */
@@ -10,15 +10,23 @@ export interface Gitlink {
   staged: string;
 }
 
-export async function committedPin({ dir }: Checkout): Promise<string | undefined> {
-  const { stdout } = await tryGit(dir, ['ls-tree', 'HEAD', '--', SUBMODULE_PATH]);
-  return /^160000 commit (\w+)/.exec(stdout)?.[1];
+const GITLINK = /^160000 (?:commit )?([0-9a-f]{40,64})(?: 0)?\t/;
+
+export async function committedPin(root: string, commit = 'HEAD'): Promise<string | undefined> {
+  return GITLINK.exec((await askGit(root, 'ls-tree', commit, '--', SUBMODULE_PATH)) ?? '')?.[1];
+}
+
+/** In a commit hook this reads the index that is about to be committed. */
+export async function stagedPin(root: string): Promise<string | undefined> {
+  const env = { GIT_INDEX_FILE: process.env.GIT_INDEX_FILE };
+  const { stdout } = await tryGit(root, ['ls-files', '--stage', '--', SUBMODULE_PATH], { env });
+  return GITLINK.exec(stdout)?.[1];
 }
 
 /** Undefined when the consumer has no such submodule. */
 export async function readGitlink(consumer: Checkout): Promise<Gitlink | undefined> {
   const [committed, index] = await Promise.all([
-    committedPin(consumer),
+    committedPin(consumer.dir),
     git(consumer.dir, ['ls-files', '--stage', '--', SUBMODULE_PATH]),
   ]);
   const entries = lines(index).map((line) => line.split(/\s/));
@@ -45,16 +53,47 @@ export async function stagePin({ dir }: Checkout, commit: string): Promise<void>
   await git(dir, ['update-index', '--add', '--cacheinfo', entry]);
 }
 
-/** The submodule's entry in .gitmodules, whose name need not be its path. */
-export async function readRegistration({
-  dir,
-}: Checkout): Promise<{ name: string; url: string } | undefined> {
-  const { stdout } = await tryGit(dir, ['config', '--file', '.gitmodules', '--null', '--list']);
-  const settings = stdout.split('\0').map((setting) => setting.split('\n'));
-  const pathKey = settings.find(
-    ([key, value]) => key?.endsWith('.path') && value === SUBMODULE_PATH,
-  )?.[0];
-  const name = pathKey?.slice('submodule.'.length, -'.path'.length);
+/** The key and value pairs that `git config --null` lists. */
+export function configEntries(output = ''): [key: string, value: string][] {
+  return output
+    .split('\0')
+    .filter(Boolean)
+    .map((entry) => {
+      const [key = '', ...value] = entry.split('\n');
+      return [key, value.join('\n')];
+    });
+}
+
+/** The submodule's entry in .gitmodules, at a commit or on disk. Its name need not be its path. */
+export async function readRegistration(
+  root: string,
+  commit?: string,
+): Promise<{ name: string; url: string } | undefined> {
+  const source = commit ? ['--blob', `${commit}:.gitmodules`] : ['--file', '.gitmodules'];
+  const settings = configEntries(await askGit(root, 'config', ...source, '--null', '--list'));
+  const path = settings.find(([key, value]) => key.endsWith('.path') && value === SUBMODULE_PATH);
+  const name = path?.[0].slice('submodule.'.length, -'.path'.length);
   const url = settings.findLast(([key]) => key === `submodule.${name}.url`)?.[1];
   return name === undefined || url === undefined ? undefined : { name, url };
+}
+
+export async function declaredUrl(root: string, commit?: string): Promise<string | undefined> {
+  return (await readRegistration(root, commit))?.url;
+}
+
+/** Whether the submodule has edits, or is at another commit than the staged one. */
+export async function differsFromPin(root: string): Promise<boolean> {
+  const diff = ['diff', '--name-only', '-z', '--ignore-submodules=none', '--', SUBMODULE_PATH];
+  return (await listGit(root, ['--no-optional-locks', ...diff])).length > 0;
+}
+
+/** The shared files on disk that the commit has otherwise. Plumbing never refreshes the index. */
+export async function differingFiles(submodule: string, commit: string): Promise<string[]> {
+  const lists = await Promise.all([
+    tryGit(submodule, ['diff-index', '-z', '--name-only', commit, '--']),
+    tryGit(submodule, ['ls-files', '-z', '--others']),
+  ]);
+  if (lists.some(({ ok }) => !ok)) return [SUBMODULE_PATH];
+  const files = lists.flatMap(({ stdout }) => stdout.split('\0').filter(Boolean));
+  return files.map((file) => `${SUBMODULE_PATH}/${file}`);
 }

@@ -1,28 +1,18 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { findCommit, short } from '../git/history.js';
-import { git, tryGit } from '../git/run.js';
-import { openSubmodule, type Checkout } from './checkout.js';
+import { git, tryGit } from '@ws-shared/system/git';
+import {
+  findSubmodule,
+  isInitialised,
+  openSubmodule,
+  submoduleEntries,
+  type Checkout,
+} from './checkout.js';
 import { readRegistration, requireGitlink, type Gitlink } from './gitlink.js';
-import { findRemote } from './remotes.js';
+import { findCommit, short } from './history.js';
 import type { Job } from './job.js';
-import { ALLOW_LOCAL, isLocalUrl } from './urls.js';
-
-export const NOT_INITIALISED = {
-  message: `${SUBMODULE_PATH} is not initialised`,
-  fix: 'Run "git submodule update --init".',
-};
-
-export function submoduleEntries(root: string): string[] {
-  const folder = join(root, SUBMODULE_PATH);
-  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
-}
-
-export function isInitialised(root: string): boolean {
-  return submoduleEntries(root).includes('.git');
-}
+import { ALLOW_LOCAL, findRemote, isLocalUrl } from './remotes.js';
 
 /**
  * A repository from a server must not make git read this machine's folders, and none may name a
@@ -37,7 +27,7 @@ async function mayCloneLocally(consumer: Checkout, url: string): Promise<boolean
 
 async function initialise(job: Job, pinned: string, givenUrl?: string): Promise<void> {
   const { consumer, signal, notify } = job;
-  const registration = await readRegistration(consumer);
+  const registration = await readRegistration(consumer.dir);
   if (registration === undefined) {
     throw new Refusal({
       message: `.gitmodules gives no URL for ${SUBMODULE_PATH}`,
@@ -53,11 +43,11 @@ async function initialise(job: Job, pinned: string, givenUrl?: string): Promise<
   const { url } = registration;
   const local = givenUrl ? isLocalUrl(givenUrl) : await mayCloneLocally(consumer, url);
   const update = ['submodule', 'update', '--init', '--checkout', '--progress'];
-  const { ok, reason } = await tryGit(
-    consumer.dir,
-    [...(local ? ALLOW_LOCAL : []), ...update, '--', SUBMODULE_PATH],
-    { signal, reachesRemote: true },
-  );
+  const { ok, reason } = await tryGit(consumer.dir, [...update, '--', SUBMODULE_PATH], {
+    signal,
+    reachesRemote: true,
+    settings: local ? ALLOW_LOCAL : {},
+  });
   if (ok) return notify(`Initialised ${SUBMODULE_PATH}.`);
 
   const shared = isInitialised(consumer.dir) && (await openSubmodule(consumer.dir));
@@ -73,13 +63,6 @@ async function initialise(job: Job, pinned: string, givenUrl?: string): Promise<
   // Pinning another version is the way out of a lost pin, and needs a checkout to start from.
   await git(shared.dir, ['checkout', '--detach', 'HEAD', '--']);
   notify(`The remote lacks the pinned commit ${short(pinned)}, so its default branch was cloned.`);
-}
-
-/** The submodule, if it needs no cloning. */
-export async function findSubmodule(root: string): Promise<Checkout | undefined> {
-  const found = isInitialised(root) ? await openSubmodule(root) : undefined;
-  // A clone that was cut short before its checkout has no index yet.
-  return found && existsSync(join(found.gitDir, 'index')) ? found : undefined;
 }
 
 /** The submodule, cloned first if need be. `givenUrl` is its URL if the user has just named it. */

@@ -1,15 +1,20 @@
 import { Refusal } from '@ws-shared/problems';
-import { findCommit, short } from '../git/history.js';
-import { git, tryGit, type GitResult } from '../git/run.js';
-import { readWork, requireIdle, type Checkout } from './checkout.js';
+import { git, tryGit, type GitResult } from '@ws-shared/system/git';
+import { isInitialised, openSubmodule, readWork, requireIdle, type Checkout } from './checkout.js';
+import { changedAt, clearDeadCheckoutLock, clearDeadCommitLocks } from './git-locks.js';
 import { committedPin, stagePin } from './gitlink.js';
-import { clearJournal, type Journal } from './journal.js';
-import type { Job } from './job.js';
+import { findCommit, short } from './history.js';
+import { clearJournal, journalPath, readJournal, type Journal } from './journal.js';
+
+interface Repair {
+  consumer: Checkout;
+  notify: (text: string) => void;
+}
 
 /** Never overwrites a file that git does not hold, an ignored one included. */
 export const CHECKOUT = ['checkout', '--no-overwrite-ignore', '--no-recurse-submodules'];
 
-async function switchBack(job: Job, shared: Checkout, journal: Journal): Promise<void> {
+async function switchBack(job: Repair, shared: Checkout, journal: Journal): Promise<void> {
   const { head, branch, step } = journal;
   const onBranch = branch && (await findCommit(shared.dir, `refs/heads/${branch}`)) === head;
   const goBack = async (): Promise<GitResult> => {
@@ -37,7 +42,7 @@ async function switchBack(job: Job, shared: Checkout, journal: Journal): Promise
 
 /** Ends a move that was cut short: one that reached its commit is kept, any other is undone. */
 export async function settle(
-  job: Job,
+  job: Repair,
   shared: Checkout,
   journal: Journal,
 ): Promise<'completed' | 'undone' | 'overtaken'> {
@@ -47,7 +52,7 @@ export async function settle(
     clearJournal(consumer);
     return outcome;
   };
-  const [pinned, work] = await Promise.all([committedPin(consumer), readWork(shared)]);
+  const [pinned, work] = await Promise.all([committedPin(consumer.dir), readWork(shared)]);
   const movedByUser = work.branch !== undefined && work.branch !== journal.branch;
   if (movedByUser || ![journal.head, from, to].includes(work.head)) return finish('overtaken');
   if (pinned === to && from !== to && work.head === to) {
@@ -57,4 +62,26 @@ export async function settle(
   requireIdle(shared);
   await switchBack(job, shared, journal);
   return finish('undone');
+}
+
+/** Settles the move that a killed command left, if there is one, and says how it ended. */
+export async function repair(job: Repair): Promise<void> {
+  const { consumer } = job;
+  const journal = readJournal(consumer);
+  if (journal === undefined) return;
+  if (!isInitialised(consumer.dir)) return clearJournal(consumer);
+  if (journal.step === 'recording') {
+    clearDeadCommitLocks(consumer);
+    // The killed command's git may live on, and still make its commit.
+    requireIdle(consumer);
+  }
+  const shared = await openSubmodule(consumer.dir);
+  if (journal.step === 'switching')
+    await clearDeadCheckoutLock(shared, changedAt(journalPath(consumer)));
+  const ending = {
+    completed: 'Its commit was made, and stays.',
+    undone: `${shared.name} is back at ${short(journal.head)}.`,
+    overtaken: `${shared.name} has been moved since, and stays as it is.`,
+  }[await settle(job, shared, journal)];
+  job.notify(`An earlier pin to ${short(journal.to)} was interrupted. ${ending}`);
 }

@@ -2,15 +2,18 @@ import { existsSync, lstatSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { findCommit } from '../git/history.js';
-import { redact } from '../git/redact.js';
-import { git, lines, tryGit, type GitResult } from '../git/run.js';
-import { openSubmodule, type Checkout } from '../repository/checkout.js';
+import { redact } from '@ws-shared/system';
+import { git, lines, tryGit, type GitResult } from '@ws-shared/system/git';
+import {
+  isInitialised,
+  openSubmodule,
+  submoduleEntries,
+  type Checkout,
+} from '../repository/checkout.js';
 import { readRegistration } from '../repository/gitlink.js';
-import { isInitialised, submoduleEntries } from '../repository/initialise.js';
-import { findRemote } from '../repository/remotes.js';
+import { findCommit } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
-import { ALLOW_LOCAL, isLocalUrl, sameRepository } from '../repository/urls.js';
+import { ALLOW_LOCAL, findRemote, isLocalUrl, sameRepository } from '../repository/remotes.js';
 import { remember, uncommitted, type Undo } from './undo.js';
 
 /** What is at the submodule's path: nothing worth keeping, or a clone that can be taken over. */
@@ -69,9 +72,9 @@ async function fillEmptyClone(root: string): Promise<boolean> {
 
 async function cloneAndStage({ consumer, signal }: Job, url: string, name: string): Promise<void> {
   const add = ['submodule', 'add', '--progress', '--name', name, '--', url, SUBMODULE_PATH];
-  const args = [...(isLocalUrl(url) ? ALLOW_LOCAL : []), ...add];
+  const settings = isLocalUrl(url) ? ALLOW_LOCAL : {};
   const attempt = (): Promise<GitResult> =>
-    tryGit(consumer.dir, args, { signal, reachesRemote: true });
+    tryGit(consumer.dir, add, { signal, settings, reachesRemote: true });
   const first = await attempt();
   const { ok, reason } =
     !first.ok && (await fillEmptyClone(consumer.dir)) ? await attempt() : first;
@@ -91,7 +94,7 @@ export async function addSubmodule(job: Job, url: string, undo: Undo): Promise<v
   const site = await inspectSite(consumer, url);
   const folder = join(dir, SUBMODULE_PATH);
   const name = unusedName(consumer);
-  const leftover = await readRegistration(consumer);
+  const leftover = await readRegistration(consumer.dir);
 
   await remember(undo, dir, ['.gitmodules']);
   if (!existsSync(dirname(folder))) {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git } from '../git/run.js';
+import { git } from '@ws-shared/system/git';
 import type { Checkout } from '../repository/checkout.js';
 import type { Job } from '../repository/job.js';
 import { remember, uncommitted, type Undo } from './undo.js';

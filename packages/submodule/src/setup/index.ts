@@ -1,13 +1,13 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { redact } from '../git/redact.js';
-import { tryGit } from '../git/run.js';
+import { redact } from '@ws-shared/system';
+import { tryGit } from '@ws-shared/system/git';
 import { moveTo, type PinOptions, type PinResult } from '../pinning/pin.js';
 import { readPosition, standStill, type Position } from '../pinning/plan.js';
 import { requireIdle, type Checkout } from '../repository/checkout.js';
 import { readGitlink, readRegistration } from '../repository/gitlink.js';
 import { asJob, type Context } from '../repository/job.js';
-import { sameRepository } from '../repository/urls.js';
+import { sameRepository } from '../repository/remotes.js';
 import { isStable, newestAt, releasesOf } from '../versions/catalog.js';
 import { checkRef, resolveRef, tagTarget, type Target } from '../versions/resolve.js';
 import { addSubmodule, inspectSite } from './add.js';
@@ -35,7 +35,7 @@ export interface SetupResult {
 }
 
 async function requireSameSource(consumer: Checkout, url: string, given: string): Promise<void> {
-  const registration = await readRegistration(consumer);
+  const registration = await readRegistration(consumer.dir);
   if (registration === undefined) return;
   const known = registration.url;
   // The setting holds what a relative URL in .gitmodules stands for.

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Refusal, UsageError } from '@ws-shared/problems';
-import { printable, redact } from '../git/redact.js';
-import { isLocalUrl } from '../repository/urls.js';
+import { printable, redact } from '@ws-shared/system';
+import { isLocalUrl } from '../repository/remotes.js';
 
 /** The URL to record in .gitmodules. A path that exists from `cwd` is made absolute. */
 export function sourceUrl(given: string, cwd: string): string {

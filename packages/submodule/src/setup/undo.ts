@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, lines } from '../git/run.js';
+import { git, lines } from '@ws-shared/system/git';
 
 /** Steps that take changes back, to be run last to first. */
 export type Undo = (() => unknown)[];

@@ -1,8 +1,8 @@
-import parse from 'semver/functions/parse.js';
+import { git, lines } from '@ws-shared/system/git';
 import type SemVer from 'semver/classes/semver.js';
-import { countCommits, short } from '../git/history.js';
-import { git, lines } from '../git/run.js';
+import parse from 'semver/functions/parse.js';
 import type { Checkout } from '../repository/checkout.js';
+import { countCommits, short } from '../repository/history.js';
 import type { Remote } from '../repository/remotes.js';
 
 /** Our copy of the remote's tags. Kept apart, it can follow the remote and overwrite no local tag. */
@@ -73,7 +73,7 @@ export function releaseAt({ tags, localTags }: Catalog, commit: string): Release
   return newestAt(tags, commit) ?? newestAt(localTags, commit);
 }
 
-export function labelOf(catalog: Catalog, commit: string): string {
+export function versionName(catalog: Catalog, commit: string): string {
   return releaseAt(catalog, commit)?.tag ?? short(commit);
 }
 

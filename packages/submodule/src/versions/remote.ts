@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
-import { redact } from '../git/redact.js';
-import { git, tryGit } from '../git/run.js';
+import { redact } from '@ws-shared/system';
+import { git, tryGit } from '@ws-shared/system/git';
 import type { Checkout } from '../repository/checkout.js';
 import { findRemote, type Remote } from '../repository/remotes.js';
 import { readCatalog, REMOTE_TAGS, type Catalog } from './catalog.js';

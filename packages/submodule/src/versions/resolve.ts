@@ -1,8 +1,8 @@
 import { nearest, Refusal, UsageError } from '@ws-shared/problems';
-import validRange from 'semver/ranges/valid.js';
+import { printable } from '@ws-shared/system';
 import satisfies from 'semver/functions/satisfies.js';
-import { findCommit, short } from '../git/history.js';
-import { printable } from '../git/redact.js';
+import validRange from 'semver/ranges/valid.js';
+import { findCommit, short } from '../repository/history.js';
 import { countUnpushed, newestAt, releasesOf, type Catalog } from './catalog.js';
 
 /** A commit that the remote has, and what to call it. */

@@ -1,5 +1,5 @@
 import { counted, type Problem } from '@ws-shared/problems';
-import { git, lines } from '../git/run.js';
+import { git, lines } from '@ws-shared/system/git';
 import { countUnpushed, type Catalog } from './catalog.js';
 
 /** Starts the name of a branch that holds commits made on a detached HEAD. */
