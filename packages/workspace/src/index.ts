@@ -6,15 +6,6 @@ export { pickResources } from './builds/resources.js';
 export { type OutputOptions, isBuilt, Outputs, type Output } from './cache/outputs.js';
 export { digest, Store } from './cache/store.js';
 export { componentUseOf } from './components/index.js';
-export { gitIn, ask } from './git/commands.js';
-export { askRemote } from './git/remote.js';
-export {
-  declaredUrl,
-  sharedCheckout,
-  stagedPin,
-  differingFiles,
-  committedPin,
-} from './git/submodule.js';
 export { buildOptions, type BuildOption } from './graph/argocd.js';
 export { findFiles } from './graph/discover.js';
 export { Graph, type Inputs } from './graph/graph.js';

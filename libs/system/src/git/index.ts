@@ -104,7 +104,8 @@ export async function tryGit(
       baseDir: dir,
       abort: stopper.signal,
       completion: { onClose: true, onExit: false },
-      ...(input !== undefined && { input: () => input }),
+      // simple-git leaves stdin open for empty text, but not for an empty buffer.
+      input: () => Buffer.from(input ?? ''),
       // By default a failure with nothing on stderr would pass for success.
       errors: (_, { exitCode, stdOut, stdErr }) => {
         result.exitCode = exitCode;

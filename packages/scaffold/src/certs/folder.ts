@@ -8,9 +8,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { readText } from '@ws-shared/manifests';
 import { Refusal, UsageError } from '@ws-shared/problems';
-import { MissingProgram, run } from '@ws-shared/system';
+import { readText } from '@ws-shared/system';
+import { listGit } from '@ws-shared/system/git';
 
 /** In the order of writing: git is told to look away before any key is there. */
 const MODES = { '.gitignore': 0o644, 'ca.key': 0o600, 'ca.crt': 0o644, 'secrets.yaml': 0o600 };
@@ -20,15 +20,6 @@ const STAGED = '.new';
 export type CertFiles = Record<keyof typeof MODES, string>;
 
 export const IGNORE_EVERYTHING = '# Private keys, made by `ws-shared certs`.\n*\n';
-
-async function trackedFiles(folder: string): Promise<string> {
-  try {
-    return (await run('git', ['ls-files'], { cwd: folder })).stdout;
-  } catch (error) {
-    if (error instanceof MissingProgram) return '';
-    throw error;
-  }
-}
 
 /** What an earlier run left. Refuses a folder that holds anything else, or that git tracks. */
 export async function readCertFolder(folder: string, shown: string): Promise<Partial<CertFiles>> {
@@ -44,7 +35,7 @@ export async function readCertFolder(folder: string, shown: string): Promise<Par
   if (!isOurs && readdirSync(folder).some((name) => !name.endsWith(STAGED))) {
     throw new Refusal({ file: shown, message: 'holds files that this command did not make', fix });
   }
-  if ((await trackedFiles(folder)) !== '') {
+  if ((await listGit(folder, ['ls-files', '-z'])).length > 0) {
     throw new Refusal({
       file: shown,
       message: 'is tracked by git, so new private keys would be committed',

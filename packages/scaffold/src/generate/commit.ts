@@ -2,24 +2,24 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CONFIG_FILE, GENERATED_MARK } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { run, type RunResult } from '@ws-shared/system';
+import { tryGit, type GitResult } from '@ws-shared/system/git';
 import { applyToDisk } from '../files/index.js';
 import type { GeneratePlan } from './plan.js';
 
 const MESSAGE = `Generate files from ${CONFIG_FILE}`;
 
 /** Paths go through stdin, because a cluster may have more than a command line holds. */
-function git(root: string, args: string[], paths?: readonly string[]): Promise<RunResult> {
+function git(root: string, args: string[], paths?: readonly string[]): Promise<GitResult> {
   const fromStdin = paths ? ['--pathspec-from-file=-', '--pathspec-file-nul'] : [];
-  const options = { cwd: root, input: paths?.map((path) => `:(literal)${path}`).join('\0') };
-  return run('git', [...args, ...fromStdin], options);
+  const input = paths?.map((path) => `:(literal)${path}`).join('\0');
+  return tryGit(root, [...args, ...fromStdin], { input });
 }
 
 async function gitOrRefuse(root: string, args: string[], paths?: string[]): Promise<string> {
-  const { exitCode, stdout, stderr } = await git(root, args, paths);
+  const { exitCode, stdout, stderr, bytes } = await git(root, args, paths);
   if (exitCode === 0) return stdout;
   throw new Refusal({
-    message: `git ${args[0]} failed, so nothing was changed: ${(stderr || stdout).trim()}`,
+    message: `git ${args[0]} failed, so nothing was changed: ${(stderr || bytes.toString()).trim()}`,
     fix: 'Mend that, or run it without --commit.',
   });
 }

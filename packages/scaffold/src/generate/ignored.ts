@@ -1,18 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { MissingProgram, run } from '@ws-shared/system';
+import { listGit } from '@ws-shared/system/git';
 import type { Draft } from '../files/index.js';
 
 /** Without git, or outside a repository, nothing is ignored. */
 async function listedByGit(root: string, args: string[], input?: string): Promise<string[]> {
-  if (!existsSync(join(root, '.git'))) return [];
-  try {
-    const { stdout } = await run('git', [...args, '-z'], { cwd: root, input });
-    return stdout.split('\0').filter(Boolean);
-  } catch (error) {
-    if (error instanceof MissingProgram) return [];
-    throw error;
-  }
+  return existsSync(join(root, '.git')) ? listGit(root, [...args, '-z'], { input }) : [];
 }
 
 /** Build output and the like, which may hold copies of overlays. */

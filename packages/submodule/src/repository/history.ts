@@ -1,4 +1,4 @@
-import { git, tryGit } from './run.js';
+import { git, tryGit } from '@ws-shared/system/git';
 
 export function short(commit: string): string {
   return commit.slice(0, 7);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig, type Environment } from '@ws-shared/workspace/config';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
-import { differingFiles } from '@ws-shared/workspace';
+import { differingFiles } from '@ws-shared/submodule';
 import { firstFew } from '@ws-shared/problems';
 
 function chartsOf({ namespaces }: Environment): string[] {

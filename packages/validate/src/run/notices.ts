@@ -1,17 +1,7 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { MissingProgram, run } from '@ws-shared/system';
+import { differsFromPin } from '@ws-shared/submodule';
 import { firstFew } from '@ws-shared/problems';
 import type { Workspace } from './workspace.js';
-
-async function differsFromPin(root: string): Promise<boolean> {
-  const args = ['diff', '--quiet', '--ignore-submodules=none', '--', SUBMODULE_PATH];
-  try {
-    return (await run('git', ['--no-optional-locks', ...args], { cwd: root })).exitCode === 1;
-  } catch (error) {
-    if (error instanceof MissingProgram) return false;
-    throw error;
-  }
-}
 
 /** Why a run may not tell the whole truth about what the cluster will get. */
 export async function noticesOf(

@@ -11,7 +11,7 @@ export async function pinResults(
   if ([pinRegression, pinUnreachable].every((rule) => severityOf(rule, settings) === 'off')) {
     return { findings: [], notChecked: {} };
   }
-  const { checkPin } = await import('../pin-checks/index.js');
+  const { checkPin } = await import('@ws-shared/submodule/checks');
   const { findings, notChecked, notices } = await checkPin(root, options);
   for (const notice of notices) options.onNotice?.(notice);
   return {
@@ -21,7 +21,8 @@ export async function pinResults(
       const severity = rule ? severityOf(rule, settings) : finding.severity;
       if (severity === 'off') return [];
       // What the check itself is unsure of stays a warning.
-      return { ...finding, severity: finding.severity === 'warning' ? 'warning' : severity };
+      const shown = finding.severity === 'warning' ? 'warning' : severity;
+      return { ...finding, severity: shown, overlay: null, resource: null };
     }),
   };
 }

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
-import type { RunResult } from '@ws-shared/system';
-import { gitIn } from '../git/commands.js';
+import { tryGit, type GitResult } from '@ws-shared/system/git';
 
 /** All paths are relative to the root. A folder stands for everything below it. */
 export interface Changes {
@@ -16,8 +15,8 @@ export interface Changes {
   formerKustomizations: Map<string, string>;
 }
 
-function git(cwd: string, ...args: string[]): Promise<RunResult> {
-  return gitIn(cwd, ['--no-optional-locks', ...args]);
+function git(cwd: string, ...args: string[]): Promise<GitResult> {
+  return tryGit(cwd, ['--no-optional-locks', ...args]);
 }
 
 async function list(cwd: string, ...args: string[]): Promise<string[]> {
@@ -133,8 +132,8 @@ export async function changesSince(root: string, base: string): Promise<Changes>
   const { paths, ignored } = await differences(root, mergeBase);
   const formerKustomizations = new Map<string, string>();
   for (const path of paths.filter((file) => KUSTOMIZATION_FILES.includes(posix.basename(file)))) {
-    const { exitCode, stdout } = await git(root, 'cat-file', 'blob', `${mergeBase}:./${path}`);
-    if (exitCode === 0) formerKustomizations.set(posix.dirname(path), stdout);
+    const { ok, bytes } = await git(root, 'cat-file', 'blob', `${mergeBase}:./${path}`);
+    if (ok) formerKustomizations.set(posix.dirname(path), bytes.toString());
   }
   return { mergeBase, paths, ignored, formerKustomizations };
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Config } from '../config/index.js';
 import { run, type RunResult } from '@ws-shared/system';
-import { CONSUMER_ONLY } from '../git/commands.js';
+import { withoutRepository } from '@ws-shared/system/git';
 import type { Repository } from '../repository.js';
 import { copyInputs } from './copy.js';
 
@@ -17,7 +17,7 @@ const SAME_EVERYWHERE = {
   // Helm would otherwise take a release's namespace from the user's current cluster context.
   HELM_NAMESPACE: 'default',
   // kustomize runs git to clone a remote base.
-  ...CONSUMER_ONLY,
+  ...withoutRepository(),
   GIT_TERMINAL_PROMPT: '0',
 };
 

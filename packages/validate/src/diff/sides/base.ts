@@ -3,16 +3,9 @@ import { join, parse } from 'node:path';
 import { loadConfig, type Config } from '@ws-shared/workspace/config';
 import { CONFIG_FILE, isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal, UserError } from '@ws-shared/problems';
-import {
-  affectedBy,
-  changesSince,
-  gitIn,
-  askRemote,
-  declaredUrl,
-  sharedCheckout,
-  openRepository,
-  type Repository,
-} from '@ws-shared/workspace';
+import { askRemote, declaredUrl, sharedCheckout } from '@ws-shared/submodule';
+import { git } from '@ws-shared/system/git';
+import { affectedBy, changesSince, openRepository, type Repository } from '@ws-shared/workspace';
 import { checkoutWarnings } from './checkout.js';
 import { exportCommit } from './export.js';
 import type { Side, Sides } from './side.js';
@@ -25,12 +18,12 @@ async function fetchOldVersion(
 ): Promise<void> {
   const url = await declaredUrl(root);
   const clone = mkdtempSync(join(scratch, 'shared-'));
-  await gitIn(clone, ['init', '--quiet', '--template=']);
-  const fetch = ['-C', clone, 'fetch', '--quiet', '--depth=1', '--no-tags', '--'];
+  await git(clone, ['init', '--quiet', '--template=']);
+  const fetch = ['fetch', '--quiet', '--depth=1', '--no-tags', '--'];
   const failure =
     offline || url === undefined
       ? 'it was not fetched'
-      : await askRemote(root, url, (at) => [...fetch, at, commit]);
+      : await askRemote(root, url, (at) => [...fetch, at, commit], { dir: clone });
   if (failure === undefined) return void (await exportCommit(clone, commit, target, scratch));
   throw new Refusal({
     message: `the base pins ${SUBMODULE_PATH} to ${commit.slice(0, 12)}, which this clone lacks: ${failure}`,

@@ -1,6 +1,8 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { gitIn, sharedCheckout, stagedPin, type Repository } from '@ws-shared/workspace';
+import { sharedCheckout, stagedPin } from '@ws-shared/submodule';
+import { tryGit } from '@ws-shared/system/git';
+import type { Repository } from '@ws-shared/workspace';
 
 /** The working tree is built with the submodule as it is on disk, which may not be the pin. */
 export async function checkoutWarnings(repo: Repository): Promise<string[]> {
@@ -13,7 +15,7 @@ export async function checkoutWarnings(repo: Repository): Promise<string[]> {
       fix: 'Run "git submodule update --init".',
     });
   }
-  const head = (await gitIn(folder, ['rev-parse', 'HEAD'])).stdout.trim();
+  const head = (await tryGit(folder, ['rev-parse', 'HEAD'])).stdout;
   if (head === pin) return [];
   return [
     `${SUBMODULE_PATH} is compared as it is checked out (${head.slice(0, 12)}), not as it is pinned (${pin.slice(0, 12)})`,

@@ -2,15 +2,15 @@ import { existsSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
-import { gitIn } from '@ws-shared/workspace';
+import { tryGit } from '@ws-shared/system/git';
 
 /** With these, nothing but the temporary index and the target is written, and every file is. */
-const SETTINGS = [
-  'core.sparseCheckout=false',
-  'core.splitIndex=false',
-  'core.fsmonitor=false',
-  `core.hooksPath=${devNull}`,
-].flatMap((setting) => ['-c', setting]);
+const SETTINGS = {
+  'core.sparseCheckout': 'false',
+  'core.splitIndex': 'false',
+  'core.fsmonitor': 'false',
+  'core.hooksPath': devNull,
+};
 
 export interface Gitlink {
   path: string;
@@ -19,7 +19,7 @@ export interface Gitlink {
 
 async function hasCommit(repository: string, commit: string): Promise<boolean> {
   if (!existsSync(join(repository, '.git'))) return false;
-  return (await gitIn(repository, ['cat-file', '-e', `${commit}^{commit}`])).exitCode === 0;
+  return (await tryGit(repository, ['cat-file', '-e', `${commit}^{commit}`])).exitCode === 0;
 }
 
 /**
@@ -35,7 +35,10 @@ export async function exportCommit(
   const index = join(mkdtempSync(join(scratch, 'index-')), 'index');
   const git = async (...args: string[]): Promise<string> => {
     const env = { GIT_INDEX_FILE: index, GIT_LFS_SKIP_SMUDGE: '1' };
-    const { exitCode, stdout, stderr } = await gitIn(repository, [...SETTINGS, ...args], { env });
+    const { exitCode, stdout, stderr } = await tryGit(repository, args, {
+      env,
+      settings: SETTINGS,
+    });
     if (exitCode === 0) return stdout;
     throw new Refusal({
       message: `could not read the files of commit ${commit.slice(0, 12)}: ${stderr.trim()}`,

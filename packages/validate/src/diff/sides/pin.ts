@@ -1,13 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import {
-  affectedBy,
-  copyInputs,
-  differingFiles,
-  openRepository,
-  type Repository,
-} from '@ws-shared/workspace';
+import { differingFiles } from '@ws-shared/submodule';
+import { affectedBy, copyInputs, openRepository, type Repository } from '@ws-shared/workspace';
 import { clusterNotices } from '../../run/clusters.js';
 import { checkoutWarnings } from './checkout.js';
 import { exportCommit } from './export.js';

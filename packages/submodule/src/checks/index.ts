@@ -2,10 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PIN_TRAILER, SUBMODULE_PATH } from '@ws-shared/layout';
 import { counted } from '@ws-shared/problems';
-import { ask, committedPin, declaredUrl, stagedPin } from '@ws-shared/workspace';
-import type { Finding } from '../report.js';
-import { commitsBehind, localHistory, remoteHistory } from './history.js';
-import { wasPinnedOnPurpose } from './intent.js';
+import { askGit } from '@ws-shared/system/git';
+import { committedPin, declaredUrl, stagedPin } from '../repository/gitlink.js';
+import { commitsBehind, localHistory, remoteHistory, wasPinnedOnPurpose } from './history.js';
 
 export interface PinCheckOptions {
   base: string;
@@ -14,28 +13,40 @@ export interface PinCheckOptions {
   timeoutMs?: number;
 }
 
+export interface PinFinding {
+  rule: 'pin-regression' | 'pin-unreachable';
+  severity: 'error' | 'warning';
+  message: string;
+  fix: string;
+  file: string;
+  line: number;
+}
+
 export interface PinCheckResult {
-  findings: Finding[];
+  findings: PinFinding[];
   notChecked: Record<string, number>;
   /** Why a check could not be made. */
   notices: string[];
 }
 
 /** A pin has no line of its own; its entry in `.gitmodules` is the nearest thing. */
-function findingAtPin(root: string, text: Pick<Finding, 'rule' | 'message' | 'fix'>): Finding {
+function findingAtPin(
+  root: string,
+  text: Pick<PinFinding, 'rule' | 'message' | 'fix'>,
+): PinFinding {
   const file = '.gitmodules';
   const path = join(root, file);
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
   const index = lines.findIndex((line) => /^\s*path\b/.test(line) && line.includes(SUBMODULE_PATH));
   const line = Math.max(index, 0) + 1;
-  return { ...text, severity: 'error', file, line, overlay: null, resource: null };
+  return { ...text, severity: 'error', file, line };
 }
 
 function short(commit: string): string {
   return commit.slice(0, 12);
 }
 
-function unreachable(root: string, pin: string): Finding {
+function unreachable(root: string, pin: string): PinFinding {
   return findingAtPin(root, {
     rule: 'pin-unreachable',
     message: `${SUBMODULE_PATH} is pinned to ${short(pin)}, which is on no branch or tag of its remote, so others cannot check it out`,
@@ -43,7 +54,7 @@ function unreachable(root: string, pin: string): Finding {
   });
 }
 
-function regression(root: string, from: string, to: string, behind: number): Finding {
+function regression(root: string, from: string, to: string, behind: number): PinFinding {
   return findingAtPin(root, {
     rule: 'pin-regression',
     message: `${SUBMODULE_PATH} moves back by ${counted(behind, 'commit')}, from ${short(from)} to ${short(to)}, and not through "ws-shared pin"`,
@@ -63,7 +74,7 @@ export async function checkPin(
   };
   const to = await stagedPin(root);
   if (to === undefined) return result;
-  const since = await ask(root, 'merge-base', '--end-of-options', base, 'HEAD');
+  const since = await askGit(root, 'merge-base', '--end-of-options', base, 'HEAD');
   const [from, oldUrl, url] = await Promise.all([
     since && committedPin(root, since),
     since && declaredUrl(root, since),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { commitAll, createRepo, git } from '@ws-shared/testkit';
-import { checkPin } from '../../src/pin-checks/index.js';
+import { checkPin } from '../../src/checks/index.js';
 
 /** A shared repository with four versions, and a consumer on a branch off `main`, pinned to the third. */
 export function pinnedConsumer() {

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { commitAll, createRepo, git, tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { checkPin } from '../../src/pin-checks/index.js';
+import { checkPin } from '../../src/checks/index.js';
 import { pinnedConsumer } from './consumer.js';
 
 const CLEAN = { findings: [], notChecked: {}, notices: [] };

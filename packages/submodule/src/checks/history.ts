@@ -1,13 +1,16 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { gitIn, askRemote, sharedCheckout } from '@ws-shared/workspace';
+import { PIN_TRAILER, SUBMODULE_PATH } from '@ws-shared/layout';
+import { askGit, tryGit } from '@ws-shared/system/git';
+import { sharedCheckout } from '../repository/checkout.js';
+import { askRemote } from '../repository/remotes.js';
 
 /** The parents of each commit of the shared repository. */
 export type History = ReadonlyMap<string, readonly string[]>;
 
 async function readHistory(folder: string, ...starts: string[]): Promise<History> {
-  const { stdout } = await gitIn(folder, ['rev-list', '--parents', '--ignore-missing', ...starts]);
+  const { stdout } = await tryGit(folder, ['rev-list', '--parents', '--ignore-missing', ...starts]);
   const lines = stdout.split('\n').filter(Boolean);
   return new Map(lines.map((line) => [line.split(' ', 1).join(), line.split(' ').slice(1)]));
 }
@@ -16,7 +19,7 @@ async function readHistory(folder: string, ...starts: string[]): Promise<History
 export async function localHistory(root: string, ...commits: string[]): Promise<History> {
   const folder = sharedCheckout(root);
   if (folder === undefined) return new Map();
-  const shallow = await gitIn(folder, ['rev-parse', '--is-shallow-repository']);
+  const shallow = await tryGit(folder, ['rev-parse', '--is-shallow-repository']);
   return shallow.stdout.trim() === 'false' ? readHistory(folder, ...commits) : new Map();
 }
 
@@ -32,7 +35,7 @@ export async function remoteHistory(
   const folder = mkdtempSync(join(tmpdir(), 'ws-shared-history-'));
   try {
     const clone = ['clone', '--quiet', '--bare', '--no-local', '--filter=tree:0', '--template='];
-    const failure = await askRemote(root, url, (at) => [...clone, '--', at, folder], timeoutMs);
+    const failure = await askRemote(root, url, (at) => [...clone, '--', at, folder], { timeoutMs });
     return failure === undefined ? await readHistory(folder, '--branches', '--tags') : { failure };
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -50,4 +53,33 @@ export function commitsBehind(history: History, from: string, to: string): numbe
   if (!history.has(from)) return undefined;
   const past = withAncestors(history, from);
   return past.has(to) ? past.size - withAncestors(history, to).size : 0;
+}
+
+/**
+ * Whether a commit since `base` names `pin` in its trailer and still stands. An older one, made
+ * before the base's pin was merged in, says nothing about dropping that pin.
+ */
+export async function wasPinnedOnPurpose(
+  root: string,
+  base: string,
+  pin: string,
+): Promise<boolean> {
+  const lastMove = (range: string): Promise<string | undefined> =>
+    askGit(root, 'rev-list', '-1', range, '--', SUBMODULE_PATH);
+  // A squash merge indents the trailer, and a message may have CRLF line ends.
+  const trailer = `--grep=^[[:space:]]*${PIN_TRAILER}: ${pin}[[:space:]]*$`;
+  const marked = await askGit(
+    root,
+    'rev-list',
+    '--extended-regexp',
+    trailer,
+    `${base}..HEAD`,
+    '--',
+  );
+  const baseMove = (await lastMove(base)) || base;
+  for (const commit of marked ? marked.split('\n') : []) {
+    const sawBasePin = await askGit(root, 'merge-base', '--is-ancestor', baseMove, commit);
+    if (sawBasePin !== undefined && (await lastMove(`${commit}..HEAD`)) === '') return true;
+  }
+  return false;
 }
