@@ -6,7 +6,7 @@ export {
   type MetadataValue,
   type Values,
 } from './values/schema.js';
-export { renderValues, type Rendered } from './render/index.js';
+export { renderValues, traceValues, type Rendered, type TracedResource } from './render/index.js';
 export { TLS_MODES } from './render/guards/protection.js';
 export { mergeValues } from './values/merge.js';
 export { dnsLabel, labelValue, metadataKey } from './values/names.js';

@@ -34,15 +34,15 @@
 {{- end }}
 
 {{- define "traefik-ingress.guards.routes" }}
-  {{- $site := . }}
-  {{- range .fronts }}
-    {{- $listener := ternary (print .gateway.namespace "/" .gateway.name) $site.route.className $site.isGateway }}
-    {{- $entrypoints := ternary list (regexFindAll "[^, ]+" .entrypoints -1) $site.isGateway }}
+  {{- $resolved := . }}
+  {{- range .hostGroups }}
+    {{- $listener := ternary (print .gateway.namespace "/" .gateway.name) $resolved.route.className $resolved.isGateway }}
+    {{- $entrypoints := ternary list (regexFindAll "[^, ]+" .entrypoints -1) $resolved.isGateway }}
     {{- range $host := .hosts }}
-      {{- range get $site.pathsOn $host }}
+      {{- range get $resolved.pathsOn $host }}
         {{- /* Traefik reads ImplementationSpecific as Prefix. */}}
         {{- $key := printf "%s %s %t %s" $listener $host (eq .pathType "Exact") .path }}
-        {{- include "traefik-ingress.guards.claim" (list $site.release $key (dict "at" .at "url" (print $host .path) "entrypoints" $entrypoints)) }}
+        {{- include "traefik-ingress.guards.claim" (list $resolved.release $key (dict "at" .at "url" (print $host .path) "entrypoints" $entrypoints)) }}
       {{- end }}
     {{- end }}
   {{- end }}

@@ -4,11 +4,11 @@
   {{- $_ := set $release "problems" (append $release.problems (printf "%s: %s\n  fix: %s" (index . 1) (index . 2) (index . 3))) }}
 {{- end }}
 
-{{/* (site): what values.schema.json cannot check, because it spans several fields. */}}
+{{/* (resolved): what values.schema.json cannot check, because it spans several fields. */}}
 {{- define "traefik-ingress.guards" }}
-  {{- $site := . }}
+  {{- $resolved := . }}
   {{- range list "hosts" "paths" "tls" "middlewares" "routes" }}
-    {{- include (print "traefik-ingress.guards." .) $site }}
+    {{- include (print "traefik-ingress.guards." .) $resolved }}
   {{- end }}
   {{- if .isGateway }}{{ include "traefik-ingress.guards.gateway" . }}{{ end }}
 {{- end }}

@@ -1,5 +1,5 @@
 {{- define "traefik-ingress.guards.hosts" }}
-  {{- $site := . }}
+  {{- $resolved := . }}
   {{- $field := print .at ".domains" }}
   {{- if not .domains.hosts }}
     {{- if not .domains.localDomainSuffix }}
@@ -18,10 +18,10 @@
     {{- else if regexMatch `^\d+(\.\d+){3}$` . }}{{ $fault = "is an IP address" }}
     {{- end }}
     {{- with $fault }}
-      {{- include "traefik-ingress.refuse" (list $site.release $field (printf "the host %s %s" $host .) "Choose another name.") }}
+      {{- include "traefik-ingress.refuse" (list $resolved.release $field (printf "the host %s %s" $host .) "Choose another name.") }}
     {{- end }}
-    {{- if and $site.paths (not (get $site.pathsOn .)) }}
-      {{- include "traefik-ingress.refuse" (list $site.release $field (printf "the host %s has no path" .) "Give it one, or remove it.") }}
+    {{- if and $resolved.paths (not (get $resolved.pathsOn .)) }}
+      {{- include "traefik-ingress.refuse" (list $resolved.release $field (printf "the host %s has no path" .) "Give it one, or remove it.") }}
     {{- end }}
   {{- end }}
 {{- end }}

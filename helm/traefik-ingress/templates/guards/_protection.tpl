@@ -23,7 +23,7 @@
     {{- include "traefik-ingress.refuse" (list .release (print .at ".sso.enabled") "is true, but sso.address is not set" "Set sso.address to the forward-auth address.") }}
   {{- end }}
   {{- $local := false }}
-  {{- range .fronts }}
+  {{- range .hostGroups }}
     {{- range .middlewares }}{{ $local = or $local (not (contains "@" .)) }}{{ end }}
   {{- end }}
   {{- if and $local (not .namespace) (not .isGateway) }}

@@ -1,5 +1,5 @@
-{{/* (site): sets internalHosts, publicHosts, hosts, and the suffix that names the secret. */}}
-{{- define "traefik-ingress.site.hosts" }}
+{{/* (resolved): sets internalHosts, publicHosts, hosts, and the suffix that names the secret. */}}
+{{- define "traefik-ingress.resolve.hosts" }}
   {{- $internal := list }}
   {{- $public := list }}
   {{- $suffix := "" }}
@@ -22,8 +22,8 @@
   {{- $_ = set . "suffix" $suffix }}
 {{- end }}
 
-{{/* (site): sets secretName and issuerAnnotations. */}}
-{{- define "traefik-ingress.site.certificate" }}
+{{/* (resolved): sets secretName and issuerAnnotations. */}}
+{{- define "traefik-ingress.resolve.certificate" }}
   {{- $secret := concat (list .name) (splitList "." .suffix | initial) (list "tls") | join "-" }}
   {{- $isIssued := or .tls.issuer .tls.namespacedIssuer .tls.selfSigned }}
   {{- if and (hasKey .tls "secretName") (not $isIssued) }}{{ $secret = "" }}{{ end }}

@@ -17,8 +17,8 @@ Helm may remove the root's before the chart sees them.
   {{- end }}
 {{- end }}
 
-{{/* (site): sets the labels and annotations that the user asked for, traefik.router included. */}}
-{{- define "traefik-ingress.site.metadata" }}
+{{/* (resolved): sets the labels and annotations that the user asked for, traefik.router included. */}}
+{{- define "traefik-ingress.resolve.metadata" }}
   {{- $annotations := dict }}
   {{- $labels := dict }}
   {{- range $depth, $level := list .root .entry }}

@@ -6,13 +6,13 @@
   {{- print "\n---\n" $text }}
 {{- end }}
 
-{{/* (site resource): prints a resource of the site, with its labels and by default its namespace. */}}
+{{/* (resolved resource): prints a resource of the entry, with its labels and by default its namespace. */}}
 {{- define "traefik-ingress.emitFor" }}
-  {{- $site := index . 0 }}
+  {{- $resolved := index . 0 }}
   {{- $resource := index . 1 }}
   {{- $metadata := $resource.metadata }}
-  {{- with or $metadata.namespace $site.namespace }}{{ $_ := set $metadata "namespace" . }}{{ end }}
-  {{- with $site.labels }}{{ $_ := set $metadata "labels" . }}{{ end }}
+  {{- with or $metadata.namespace $resolved.namespace }}{{ $_ := set $metadata "namespace" . }}{{ end }}
+  {{- with $resolved.labels }}{{ $_ := set $metadata "labels" . }}{{ end }}
   {{- if not $metadata.annotations }}{{ $_ := unset $metadata "annotations" }}{{ end }}
-  {{- include "traefik-ingress.emit" (list $site.release (print $site.at ".ingress.name") $resource) }}
+  {{- include "traefik-ingress.emit" (list $resolved.release (print $resolved.at ".ingress.name") $resource) }}
 {{- end }}

@@ -1,18 +1,18 @@
-{{/* (site front annotations): fills in the Ingress's annotations. */}}
+{{/* (resolved group annotations): fills in the Ingress's annotations. */}}
 {{- define "traefik-ingress.ingress.annotations" }}
-  {{- $site := index . 0 }}
-  {{- $front := index . 1 }}
+  {{- $resolved := index . 0 }}
+  {{- $group := index . 1 }}
   {{- $annotations := index . 2 }}
   {{- $router := "traefik.ingress.kubernetes.io/router." }}
-  {{- if $site.tls.enabled }}{{ $_ := set $annotations (print $router "tls") "true" }}{{ end }}
-  {{- include "traefik-ingress.presentFields" (list $annotations $site.issuerAnnotations $site.annotations (dict (print $router "entrypoints") $front.entrypoints)) }}
+  {{- if $resolved.tls.enabled }}{{ $_ := set $annotations (print $router "tls") "true" }}{{ end }}
+  {{- include "traefik-ingress.presentFields" (list $annotations $resolved.issuerAnnotations $resolved.annotations (dict (print $router "entrypoints") $group.entrypoints)) }}
   {{- range list (print $router "entrypoints") (print $router "tls") }}
     {{- if not (get $annotations .) }}{{ $_ := unset $annotations . }}{{ end }}
   {{- end }}
 
   {{- $references := list }}
-  {{- range $front.middlewares }}
-    {{- $reference := print (regexReplaceAll "[^a-zA-Z0-9]+" (print $site.namespace "-" .) "-") "@kubernetescrd" }}
+  {{- range $group.middlewares }}
+    {{- $reference := print (regexReplaceAll "[^a-zA-Z0-9]+" (print $resolved.namespace "-" .) "-") "@kubernetescrd" }}
     {{- $references = append $references (ternary . $reference (contains "@" .)) }}
   {{- end }}
   {{- with $references }}
@@ -21,7 +21,7 @@
   {{- end }}
 
   {{- /* Two Ingresses that ask for one certificate would take it from each other. */}}
-  {{- if not $front.isFirst }}
+  {{- if not $group.isFirst }}
     {{- range keys $annotations }}
       {{- if or (hasPrefix "cert-manager.io/" .) (eq . "kubernetes.io/tls-acme") }}{{ $_ := unset $annotations . }}{{ end }}
     {{- end }}
@@ -39,18 +39,18 @@
   {{- end }}
 {{- end }}
 
-{{/* (site) */}}
+{{/* (resolved) */}}
 {{- define "traefik-ingress.ingresses" }}
-  {{- $site := . }}
+  {{- $resolved := . }}
   {{- range .backends }}{{ include "traefik-ingress.ingress.backend" . }}{{ end }}
-  {{- range $front := .fronts }}
+  {{- range $group := .hostGroups }}
     {{- $spec := dict }}
-    {{- with $site.route.className }}{{ $_ := set $spec "ingressClassName" . }}{{ end }}
-    {{- with and .isFirst $site.defaultBackend }}{{ $_ := set $spec "defaultBackend" .reference }}{{ end }}
-    {{- if $site.tls.enabled }}
-      {{- $hosts := ternary (or $site.tls.hosts $site.hosts) .hosts .isFirst | compact }}
+    {{- with $resolved.route.className }}{{ $_ := set $spec "ingressClassName" . }}{{ end }}
+    {{- with and .isFirst $resolved.defaultBackend }}{{ $_ := set $spec "defaultBackend" .reference }}{{ end }}
+    {{- if $resolved.tls.enabled }}
+      {{- $hosts := ternary (or $resolved.tls.hosts $resolved.hosts) .hosts .isFirst | compact }}
       {{- $certificates := list }}
-      {{- range or $site.tls.certificates (list (dict "hosts" $hosts "secretName" $site.secretName)) }}
+      {{- range or $resolved.tls.certificates (list (dict "hosts" $hosts "secretName" $resolved.secretName)) }}
         {{- $certificate := dict }}
         {{- range $key, $value := . }}{{ if $value }}{{ $_ := set $certificate $key $value }}{{ end }}{{ end }}
         {{- $certificates = append $certificates $certificate }}
@@ -60,7 +60,7 @@
     {{- $rules := list }}
     {{- range .hosts }}
       {{- $paths := list }}
-      {{- range get $site.pathsOn . }}
+      {{- range get $resolved.pathsOn . }}
         {{- $path := dict "pathType" .pathType "backend" .reference }}
         {{- with .path }}{{ $_ := set $path "path" . }}{{ end }}
         {{- $paths = append $paths $path }}
@@ -69,9 +69,25 @@
       {{- with . }}{{ $_ := set $rule "host" . }}{{ end }}
       {{- $rules = append $rules $rule }}
     {{- end }}
-    {{- if $site.paths }}{{ $_ := set $spec "rules" $rules }}{{ end }}
+    {{- if $resolved.paths }}{{ $_ := set $spec "rules" $rules }}{{ end }}
     {{- $metadata := dict "name" .name "annotations" dict }}
-    {{- include "traefik-ingress.ingress.annotations" (list $site $front $metadata.annotations) }}
-    {{- include "traefik-ingress.emitFor" (list $site (dict "apiVersion" "networking.k8s.io/v1" "kind" "Ingress" "metadata" $metadata "spec" $spec)) }}
+    {{- include "traefik-ingress.ingress.annotations" (list $resolved $group $metadata.annotations) }}
+    {{- include "traefik-ingress.emitFor" (list $resolved (dict "apiVersion" "networking.k8s.io/v1" "kind" "Ingress" "metadata" $metadata "spec" $spec)) }}
   {{- end }}
+{{- end }}
+
+{{/* (release class index) */}}
+{{- define "traefik-ingress.ingressClass" }}
+  {{- $class := index . 1 }}
+  {{- $metadata := dict "name" $class.name }}
+  {{- if $class.default }}
+    {{- $_ := set $metadata "annotations" (dict "ingressclass.kubernetes.io/is-default-class" "true") }}
+  {{- end }}
+  {{- $spec := dict "controller" (or $class.controller "traefik.io/ingress-controller") }}
+  {{- with $class.parameters }}
+    {{- $_ := set $spec "parameters" dict }}
+    {{- include "traefik-ingress.presentFields" (list $spec.parameters .) }}
+  {{- end }}
+  {{- $resource := dict "apiVersion" "networking.k8s.io/v1" "kind" "IngressClass" "metadata" $metadata "spec" $spec }}
+  {{- include "traefik-ingress.emit" (list (first .) (printf "ingressClasses[%d].name" (index . 2)) $resource) }}
 {{- end }}

@@ -1,6 +1,6 @@
-{{/* (site): each has its own, because Traefik does not by default look in other namespaces. */}}
+{{/* (resolved): each has its own, because Traefik does not by default look in other namespaces. */}}
 {{- define "traefik-ingress.middlewares" }}
-  {{- $site := . }}
+  {{- $resolved := . }}
   {{- $specs := dict }}
   {{- if .usesAllowList }}
     {{- $_ := set $specs "-allow-list" (dict "ipAllowList" (dict "sourceRange" .confineInternal.allowList)) }}
@@ -9,6 +9,6 @@
     {{- $_ := set $specs "-sso" (dict "forwardAuth" (omit .sso "enabled")) }}
   {{- end }}
   {{- range $ending, $spec := $specs }}
-    {{- include "traefik-ingress.emitFor" (list $site (dict "apiVersion" "traefik.io/v1alpha1" "kind" "Middleware" "metadata" (dict "name" (print $site.name $ending)) "spec" $spec)) }}
+    {{- include "traefik-ingress.emitFor" (list $resolved (dict "apiVersion" "traefik.io/v1alpha1" "kind" "Middleware" "metadata" (dict "name" (print $resolved.name $ending)) "spec" $spec)) }}
   {{- end }}
 {{- end }}

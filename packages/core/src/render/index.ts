@@ -1,19 +1,20 @@
-import type { Resource } from '@ws-shared/manifests';
-import { formatProblem, type Problem } from '@ws-shared/problems';
-import { check } from '../checking/index.js';
-import { valuesSchema } from '../values/schema.js';
+import { listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { formatProblem, type FieldPath, type Problem } from '@ws-shared/problems';
+import { check } from '../checking.js';
+import { valuesSchema, type Values } from '../values/schema.js';
 import { nameProblems, routeProblems, type Named } from './guards/duplicates.js';
 import { gatewayProblems } from './guards/gateway.js';
 import { hostProblems } from './guards/hosts.js';
 import { pathProblems } from './guards/paths.js';
 import { middlewareProblems, tlsProblems } from './guards/protection.js';
-import { warningsOf } from './guards/warnings.js';
-import { frontsOf, type Front } from './resolve/fronts.js';
-import { resolveSite, type Site } from './resolve/site.js';
-import { httpRoutesOf, referenceGrantsOf } from './resources/http-route.js';
-import { ingressClassOf } from './resources/ingress-class.js';
-import { ingressOf } from './resources/ingress.js';
-import { middlewaresOf } from './resources/middleware.js';
+import { entryWarnings } from './guards/warnings.js';
+import { resolveEntry, type ResolvedEntry } from './resolve/entry.js';
+import { groupHosts, type HostGroup } from './resolve/host-groups.js';
+import type { Rendering } from './resources/common.js';
+import { renderHttpRoutes, renderReferenceGrants } from './resources/http-route.js';
+import { renderIngress, renderIngressClass } from './resources/ingress.js';
+import { renderMiddlewares } from './resources/middleware.js';
+import { ignoreSources, SourceNotes } from './sources.js';
 
 export interface Rendered {
   /** Empty when there are problems. */
@@ -22,20 +23,55 @@ export interface Rendered {
   warnings: Problem[];
 }
 
-function resourcesOf(site: Site, fronts: Front[]): Resource[] {
-  const routes = site.settings.gateway.enabled
-    ? [...fronts.flatMap((front) => httpRoutesOf(site, front)), ...referenceGrantsOf(site)]
-    : fronts.map((front) => ingressOf(site, front));
-  return [...middlewaresOf(site, fronts), ...routes];
+/** A rendered resource, and what in the values made it so. */
+export interface TracedResource {
+  resource: Resource;
+  /**
+   * The path of the value that decides a field; of the whole entry where a default does. After a
+   * host the path may go on with `suffix`, and after the middlewares annotation with a position.
+   */
+  source: (path: FieldPath) => FieldPath;
+  /** Missing for an IngressClass. */
+  entry?: {
+    /** Its hosts are made from the suffixes, not spelled out. */
+    derivesHosts: boolean;
+    domains: { localDomainSuffix?: string; publicDomainSuffix?: string };
+    /** The TLS Secrets that it expects from `ws-shared certs`. */
+    selfSignedSecrets: string[];
+  };
 }
 
-function problemsOf(site: Site, fronts: Front[]): Problem[] {
+interface ReleaseOptions {
+  namespace?: string;
+}
+
+function resolveEntries(
+  root: Values,
+  namespace: string,
+): { entry: ResolvedEntry; groups: HostGroup[] }[] {
+  return (root.ingresses ?? []).map((given, index) => {
+    const entry = resolveEntry({ root, given, at: ['ingresses', index] }, namespace);
+    return { entry, groups: groupHosts(entry) };
+  });
+}
+
+function renderEntry(rendering: Rendering, groups: HostGroup[]): Resource[] {
+  const routes = rendering.entry.settings.gateway.enabled
+    ? [
+        ...groups.flatMap((group) => renderHttpRoutes(rendering, group)),
+        ...renderReferenceGrants(rendering),
+      ]
+    : groups.map((group) => renderIngress(rendering, group));
+  return [...renderMiddlewares(rendering, groups), ...routes];
+}
+
+function entryProblems(entry: ResolvedEntry, groups: HostGroup[]): Problem[] {
   return [
-    ...hostProblems(site),
-    ...pathProblems(site),
-    ...tlsProblems(site),
-    ...middlewareProblems(site, fronts),
-    ...(site.settings.gateway.enabled ? gatewayProblems(site, fronts) : []),
+    ...hostProblems(entry),
+    ...pathProblems(entry),
+    ...tlsProblems(entry),
+    ...middlewareProblems(entry, groups),
+    ...(entry.settings.gateway.enabled ? gatewayProblems(entry, groups) : []),
   ];
 }
 
@@ -46,34 +82,69 @@ function distinct(problems: Problem[]): Problem[] {
 /** What the chart `traefik-ingress` makes of these values in a release of that namespace. */
 export function renderValues(
   values: unknown,
-  { namespace = 'default' }: { namespace?: string } = {},
+  { namespace = 'default' }: ReleaseOptions = {},
 ): Rendered {
   const checked = check(valuesSchema, values ?? {});
   if (checked.problems) return { resources: [], problems: checked.problems, warnings: [] };
 
-  const root = checked.value;
-  const sites = (root.ingresses ?? []).map((entry, index) => {
-    const site = resolveSite(root, entry, index, namespace);
-    return { site, fronts: frontsOf(site) };
-  });
-  const groups: Named[] = [
-    ...(root.ingressClasses ?? []).map((ingressClass, index) => ({
+  const entries = resolveEntries(checked.value, namespace);
+  const named: Named[] = [
+    ...(checked.value.ingressClasses ?? []).map((ingressClass, index) => ({
       path: ['ingressClasses', index, 'name'],
-      resources: [ingressClassOf(ingressClass)],
+      resources: [renderIngressClass(ingressClass)],
     })),
-    ...sites.map(({ site, fronts }) => ({
-      path: [...site.at, 'ingress', 'name'],
-      resources: resourcesOf(site, fronts),
+    ...entries.map(({ entry, groups }) => ({
+      path: [...entry.at, 'ingress', 'name'],
+      resources: renderEntry({ entry, note: ignoreSources }, groups),
     })),
   ];
   const problems = distinct([
-    ...sites.flatMap(({ site, fronts }) => problemsOf(site, fronts)),
-    ...nameProblems(groups),
-    ...routeProblems(sites),
+    ...entries.flatMap(({ entry, groups }) => entryProblems(entry, groups)),
+    ...nameProblems(named),
+    ...routeProblems(entries),
   ]);
   return {
-    resources: problems.length > 0 ? [] : groups.flatMap((group) => group.resources),
+    resources: problems.length > 0 ? [] : named.flatMap(({ resources }) => resources),
     problems,
-    warnings: sites.flatMap(({ site }) => [...warningsOf(root, site)]),
+    warnings: entries.flatMap(({ entry }) => [...entryWarnings(entry)]),
   };
+}
+
+function describeEntry({ settings }: ResolvedEntry, resource: Resource): TracedResource['entry'] {
+  const { hosts, localDomainSuffix, publicDomainSuffix } = settings.domains;
+  const certificates = settings.tls.selfSigned ? listAt(resource, 'spec', 'tls') : [];
+  return {
+    derivesHosts: hosts === undefined,
+    domains: {
+      localDomainSuffix: localDomainSuffix || undefined,
+      publicDomainSuffix: publicDomainSuffix || undefined,
+    },
+    selfSignedSecrets: certificates.flatMap((tls) => textAt(tls, 'secretName') ?? []),
+  };
+}
+
+/**
+ * The same resources, each with the source of its fields. Values that contradict each other are
+ * not refused, since an older chart may have built them; values of the wrong shape give nothing.
+ */
+export function traceValues(
+  values: unknown,
+  { namespace = 'default' }: ReleaseOptions = {},
+): TracedResource[] {
+  const checked = check(valuesSchema, values ?? {});
+  if (checked.problems) return [];
+  const notes = new SourceNotes();
+  return [
+    ...(checked.value.ingressClasses ?? []).map((ingressClass, index) => ({
+      resource: renderIngressClass(ingressClass),
+      source: () => ['ingressClasses', index],
+    })),
+    ...resolveEntries(checked.value, namespace).flatMap(({ entry, groups }) =>
+      renderEntry({ entry, note: notes.note }, groups).map((resource) => ({
+        resource,
+        source: (path: FieldPath) => notes.find(resource, path) ?? entry.at,
+        entry: describeEntry(entry, resource),
+      })),
+    ),
+  ];
 }

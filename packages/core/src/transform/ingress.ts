@@ -1,6 +1,6 @@
 import { isRecord, type Resource } from '@ws-shared/manifests';
 import type { FieldPath, Problem } from '@ws-shared/problems';
-import { ANNOTATIONS, MANAGED_LABEL } from '../naming/index.js';
+import { ANNOTATIONS, MANAGED_LABEL } from '../naming.js';
 import { isCertified, isUnderSuffix, isValidHost, prefixToComplete } from './hosts.js';
 import { isIngress, MANAGED_BY, managedLabelOf, namesIssuer } from './marks.js';
 import type { ManagedSettings } from './settings.js';

@@ -1,5 +1,5 @@
 import { isResource, type Resource } from '@ws-shared/manifests';
-import { ANNOTATIONS, MANAGED_LABEL } from '../naming/index.js';
+import { ANNOTATIONS, MANAGED_LABEL } from '../naming.js';
 
 export const MANAGED_BY = { key: 'managed-by', value: 'kustomize-ingress-component' } as const;
 

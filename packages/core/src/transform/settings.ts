@@ -1,5 +1,5 @@
 import { isRecord, type Resource } from '@ws-shared/manifests';
-import { tlsSecretName } from '../naming/index.js';
+import { tlsSecretName } from '../naming.js';
 import type { EnvironmentValues } from '../values/schema.js';
 
 export const SETTINGS_NAME = 'ingress-environment-config';

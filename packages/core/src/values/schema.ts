@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { optional, section } from '../checking/index.js';
+import { optional, section } from '../checking.js';
 import * as names from './names.js';
 
 const pathType = z.enum(['Prefix', 'Exact', 'ImplementationSpecific']);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { MANAGED_LABEL } from '../../src/naming/index.js';
+import { MANAGED_LABEL } from '../../src/naming.js';
 import { managedSettings } from '../../src/transform/index.js';
 import { label, serviceName, suffix, text, urlPath } from '../arbitraries.js';
 

@@ -1,9 +1,9 @@
 import { parseYaml, toYaml } from '@ws-shared/manifests';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MANAGED_LABEL } from '../../src/naming/index.js';
+import { MANAGED_LABEL } from '../../src/naming.js';
 import { transformResource } from '../../src/transform/index.js';
-import { transformStream } from '../../src/transform/stream/index.js';
+import { transformStream } from '../../src/transform/stream.js';
 import { label } from '../arbitraries.js';
 import { LAB, managed, managedIngress, ruleFor, settings } from './ingresses.js';
 

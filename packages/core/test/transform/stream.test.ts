@@ -1,7 +1,7 @@
 import { parseYaml, toYaml } from '@ws-shared/manifests';
 import { expect, test } from 'vitest';
 import { transformResource } from '../../src/transform/index.js';
-import { splitDocuments, transformStream } from '../../src/transform/stream/index.js';
+import { splitDocuments, transformStream } from '../../src/transform/stream.js';
 import { LAB, managedIngress, ruleFor } from './ingresses.js';
 
 const ingress = managedIngress({ rules: [ruleFor('web')] });

@@ -1,9 +1,9 @@
 import { resourceId, type Resource } from '@ws-shared/manifests';
 import { formatFieldPath, type FieldPath, type Problem } from '@ws-shared/problems';
 import { MAX_NAME_LENGTH } from '../../values/names.js';
-import { gatewayNamespaceOf, gatewayOf, type Front } from '../resolve/fronts.js';
+import { type HostGroup } from '../resolve/host-groups.js';
 import { pathsOn } from '../resolve/paths.js';
-import type { Site } from '../resolve/site.js';
+import type { ResolvedEntry } from '../resolve/entry.js';
 
 /** Resources, and the field that names them. */
 export interface Named {
@@ -11,9 +11,9 @@ export interface Named {
   resources: Resource[];
 }
 
-export function* nameProblems(groups: readonly Named[]): Iterable<Problem> {
+export function* nameProblems(named: readonly Named[]): Iterable<Problem> {
   const owners = new Map<string, FieldPath>();
-  for (const { path, resources } of groups) {
+  for (const { path, resources } of named) {
     for (const resource of resources) {
       const id = resourceId(resource);
       const owner = owners.get(id);
@@ -29,11 +29,11 @@ export function* nameProblems(groups: readonly Named[]): Iterable<Problem> {
   }
 }
 
-/** Who serves a front, and on which entrypoints; none stands for all. */
-function listenerOf(site: Site, front: Front): [string, string[]] {
-  return site.settings.gateway.enabled
-    ? [`${gatewayNamespaceOf(site)}/${gatewayOf(site, front)}`, []]
-    : [site.className, front.entrypoints.match(/[^, ]+/g) ?? []];
+/** The Gateway or class that serves a group, and its entrypoints; none stands for all. */
+function listeners(entry: ResolvedEntry, group: HostGroup): [string, string[]] {
+  return entry.settings.gateway.enabled
+    ? [`${group.gateway.namespace}/${group.gateway.name}`, []]
+    : [entry.className, group.entrypoints.value.match(/[^, ]+/g) ?? []];
 }
 
 function overlap(first: string[], second: string[]): boolean {
@@ -41,14 +41,14 @@ function overlap(first: string[], second: string[]): boolean {
 }
 
 export function* routeProblems(
-  sites: readonly { site: Site; fronts: Front[] }[],
+  entries: readonly { entry: ResolvedEntry; groups: HostGroup[] }[],
 ): Iterable<Problem> {
   const seen = new Map<string, { at: FieldPath; entrypoints: string[] }[]>();
-  for (const { site, fronts } of sites) {
-    for (const front of fronts) {
-      const [listener, entrypoints] = listenerOf(site, front);
-      for (const host of front.hosts) {
-        for (const { at, path, pathType } of pathsOn(site.paths, host)) {
+  for (const { entry, groups } of entries) {
+    for (const group of groups) {
+      const [listener, entrypoints] = listeners(entry, group);
+      for (const { name: host } of group.hosts) {
+        for (const { at, path, pathType } of pathsOn(entry.paths, host)) {
           // Traefik reads ImplementationSpecific as Prefix.
           const key = `${listener} ${host} ${pathType === 'Exact'} ${path}`;
           const earlier = seen.get(key) ?? [];

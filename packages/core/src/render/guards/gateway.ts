@@ -1,8 +1,8 @@
 import type { FieldPath, Problem } from '@ws-shared/problems';
-import { ANNOTATIONS } from '../../naming/index.js';
-import type { Front } from '../resolve/fronts.js';
+import { ANNOTATIONS } from '../../naming.js';
+import type { HostGroup } from '../resolve/host-groups.js';
 import { foreignNamespace, type Path } from '../resolve/paths.js';
-import type { Site } from '../resolve/site.js';
+import type { ResolvedEntry } from '../resolve/entry.js';
 
 // Limits of the HTTPRoute CRD.
 const MAX_ITEMS = 16;
@@ -13,7 +13,7 @@ function unportable(path: FieldPath, reason: string, fix: string): Problem {
   return { path, message: `cannot become an HTTPRoute: ${reason}`, fix };
 }
 
-function* pathProblems(site: Site, path: Path): Iterable<Problem> {
+function* pathProblems(entry: ResolvedEntry, path: Path): Iterable<Problem> {
   const { at } = path;
   if (path.pathType === 'ImplementationSpecific') {
     yield unportable(
@@ -39,36 +39,39 @@ function* pathProblems(site: Site, path: Path): Iterable<Problem> {
   if (path.given.resource) {
     yield unportable([...at, 'resource'], 'only a Service is a portable backend', 'Use a Service.');
   } else if (!path.port.number) {
-    const owner = path.given.service?.port ? at : site.at;
+    const owner = path.given.service?.port ? at : entry.at;
     yield unportable(
       [...owner, 'service', 'port'],
       `a backend needs a port number, not only the name "${path.port.name}"`,
       "Give the Service's port as port.number, or set defaultServicePort.number for the environment.",
     );
   }
-  if (!site.namespace && foreignNamespace(path, '')) {
+  if (!entry.namespace && foreignNamespace(path, '')) {
     yield unportable(
-      [...site.at, 'service', 'namespace'],
+      [...entry.at, 'service', 'namespace'],
       "a ReferenceGrant names the route's namespace",
       'Name the namespace.',
     );
   }
 }
 
-export function* gatewayProblems(site: Site, fronts: readonly Front[]): Iterable<Problem> {
-  const { at } = site;
-  for (const path of site.paths) yield* pathProblems(site, path);
-  if (site.defaultBackend) {
+export function* gatewayProblems(
+  entry: ResolvedEntry,
+  groups: readonly HostGroup[],
+): Iterable<Problem> {
+  const { at } = entry;
+  for (const path of entry.paths) yield* pathProblems(entry, path);
+  if (entry.defaultBackend) {
     yield unportable(
-      site.defaultBackend.at,
+      entry.defaultBackend.at,
       'there is no default backend',
       'Use a Prefix path of "/".',
     );
   }
-  if (site.hosts.some(({ name }) => name === '')) {
+  if (entry.hosts.some(({ name }) => name === '')) {
     yield unportable([...at, 'domains', 'hosts'], 'a route needs a host', 'Name the host.');
   }
-  for (const key of Object.keys(site.annotations)) {
+  for (const key of entry.annotations.keys()) {
     if (key === ANNOTATIONS.entrypoints || key === ANNOTATIONS.routerTls) continue;
     if (!key.startsWith('traefik.ingress.kubernetes.io/')) continue;
     yield unportable(
@@ -77,15 +80,15 @@ export function* gatewayProblems(site: Site, fronts: readonly Front[]): Iterable
       'Remove it. List middlewares under traefik.router.middlewares.',
     );
   }
-  for (const name of site.middlewares.filter((middleware) => middleware.includes('@'))) {
+  for (const { value: name } of entry.middlewares.filter(({ value }) => value.includes('@'))) {
     yield unportable(
       [...at, 'traefik', 'router', 'middlewares'],
       `a filter cannot name ${name}`,
       "Name a Middleware in the route's namespace.",
     );
   }
-  const counts = fronts.flatMap((front) => [front.hosts.length, front.middlewares.length]);
-  if (Math.max(site.paths.length, ...counts) > MAX_ITEMS) {
+  const counts = groups.flatMap((group) => [group.hosts.length, group.middlewares.length]);
+  if (Math.max(entry.paths.length, ...counts) > MAX_ITEMS) {
     yield unportable(
       at,
       `it has more than ${MAX_ITEMS} paths, hosts or middlewares`,

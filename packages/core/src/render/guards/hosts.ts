@@ -1,9 +1,13 @@
 import type { Problem } from '@ws-shared/problems';
 import { MAX_NAME_LENGTH } from '../../values/names.js';
 import { pathsOn } from '../resolve/paths.js';
-import type { Site } from '../resolve/site.js';
+import type { ResolvedEntry } from '../resolve/entry.js';
 
-function* suffixProblems({ at, isPublic, settings: { domains } }: Site): Iterable<Problem> {
+function* suffixProblems({
+  at,
+  isPublic,
+  settings: { domains },
+}: ResolvedEntry): Iterable<Problem> {
   if (!domains.localDomainSuffix) {
     yield {
       path: ['domains', 'localDomainSuffix'],
@@ -26,10 +30,10 @@ function hostFault(host: string): string | undefined {
   return /^\d+(\.\d+){3}$/.test(host) ? 'is an IP address' : undefined;
 }
 
-export function* hostProblems(site: Site): Iterable<Problem> {
-  const { domains } = site.settings;
-  const path = [...site.at, 'domains'];
-  if (!domains.hosts) yield* suffixProblems(site);
+export function* hostProblems(entry: ResolvedEntry): Iterable<Problem> {
+  const { domains } = entry.settings;
+  const path = [...entry.at, 'domains'];
+  if (!domains.hosts) yield* suffixProblems(entry);
   else if (domains.name || domains.subdomain) {
     yield {
       path: [...path, 'hosts'],
@@ -37,10 +41,10 @@ export function* hostProblems(site: Site): Iterable<Problem> {
       fix: 'Keep either the full hosts or the parts.',
     };
   }
-  for (const { name } of site.hosts) {
+  for (const { name } of entry.hosts) {
     const fault = hostFault(name);
     if (fault) yield { path, message: `the host ${name} ${fault}`, fix: 'Choose another name.' };
-    if (site.paths.length > 0 && pathsOn(site.paths, name).length === 0) {
+    if (entry.paths.length > 0 && pathsOn(entry.paths, name).length === 0) {
       yield { path, message: `the host ${name} has no path`, fix: 'Give it one, or remove it.' };
     }
   }

@@ -1,11 +1,11 @@
 import type { Problem } from '@ws-shared/problems';
 import { foreignNamespace } from '../resolve/paths.js';
-import { backendsOf, type Site } from '../resolve/site.js';
+import { allBackends, type ResolvedEntry } from '../resolve/entry.js';
 
 const REJECTED_BY_KUBERNETES = /\/\/|\/\.\.?(\/|$)|%2[fF]/;
 
-export function* pathProblems(site: Site): Iterable<Problem> {
-  for (const { at, path, pathType, host } of site.paths) {
+export function* pathProblems(entry: ResolvedEntry): Iterable<Problem> {
+  for (const { at, path, pathType, host } of entry.paths) {
     if (pathType !== 'ImplementationSpecific' && REJECTED_BY_KUBERNETES.test(path)) {
       yield {
         path: [...at, 'path'],
@@ -20,7 +20,7 @@ export function* pathProblems(site: Site): Iterable<Problem> {
         fix: 'Write "/".',
       };
     }
-    if (host && !site.settings.domains.hosts?.includes(host)) {
+    if (host && !entry.settings.domains.hosts?.includes(host)) {
       yield {
         path: [...at, 'host'],
         message: `${host} is not one of domains.hosts`,
@@ -28,7 +28,7 @@ export function* pathProblems(site: Site): Iterable<Problem> {
       };
     }
   }
-  for (const backend of backendsOf(site)) {
+  for (const backend of allBackends(entry)) {
     if (backend.given.service && backend.given.resource) {
       yield {
         path: [...backend.at, 'resource'],
@@ -36,7 +36,7 @@ export function* pathProblems(site: Site): Iterable<Problem> {
         fix: 'Keep one of the two.',
       };
     }
-    if (!site.settings.gateway.enabled && foreignNamespace(backend, site.namespace)) {
+    if (!entry.settings.gateway.enabled && foreignNamespace(backend, entry.namespace)) {
       yield {
         path: [...backend.at, 'service', 'namespace'],
         message: "differs from the entry's, but an Ingress reaches only its own namespace",

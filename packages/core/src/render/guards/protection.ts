@@ -1,11 +1,11 @@
 import type { Problem } from '@ws-shared/problems';
 import { MAX_NAME_LENGTH } from '../../values/names.js';
-import type { Front } from '../resolve/fronts.js';
-import type { Site } from '../resolve/site.js';
+import type { HostGroup } from '../resolve/host-groups.js';
+import type { ResolvedEntry } from '../resolve/entry.js';
 
 export const TLS_MODES = ['issuer', 'namespacedIssuer', 'existingSecret', 'selfSigned'] as const;
 
-export function* tlsProblems({ at, tls, settings }: Site): Iterable<Problem> {
+export function* tlsProblems({ at, tls, settings }: ResolvedEntry): Iterable<Problem> {
   const modes = TLS_MODES.filter((mode) => settings.tls[mode]);
   if (modes.length > 1) {
     yield {
@@ -35,19 +35,22 @@ export function* tlsProblems({ at, tls, settings }: Site): Iterable<Problem> {
   }
 }
 
-export function* middlewareProblems(site: Site, fronts: readonly Front[]): Iterable<Problem> {
-  const { sso, gateway } = site.settings;
+export function* middlewareProblems(
+  entry: ResolvedEntry,
+  groups: readonly HostGroup[],
+): Iterable<Problem> {
+  const { sso, gateway } = entry.settings;
   if (sso.enabled && !sso.address) {
     yield {
-      path: [...site.at, 'sso', 'enabled'],
+      path: [...entry.at, 'sso', 'enabled'],
       message: 'is true, but sso.address is not set',
       fix: 'Set sso.address to the forward-auth address.',
     };
   }
-  const local = fronts.some((front) => front.middlewares.some((name) => !name.includes('@')));
-  if (local && !site.namespace && !gateway.enabled) {
+  const local = groups.some((group) => group.middlewares.some(({ value }) => !value.includes('@')));
+  if (local && !entry.namespace && !gateway.enabled) {
     yield {
-      path: [...site.at, 'service', 'namespace'],
+      path: [...entry.at, 'service', 'namespace'],
       message: "is empty, but a Middleware's reference includes its namespace",
       fix: 'Name the namespace.',
     };

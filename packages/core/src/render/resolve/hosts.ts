@@ -1,25 +1,35 @@
-import type { Entry } from '../../values/schema.js';
-import type { Settings } from './settings.js';
+import type { Source } from '../sources.js';
+import { inheritedSource, ownSource, type Settings, type WrittenEntry } from './settings.js';
 
 export interface Host {
   name: string;
   isPublic: boolean;
+  source: Source;
   /** Missing for a host that the entry spells out. */
-  suffix?: string;
+  suffix?: { name: string; source: Source };
 }
 
 /** The internal host comes first. One whose suffix is not set is left out, and refused later. */
 export function resolveHosts(
-  entry: Entry,
+  entry: WrittenEntry,
   domains: Settings['domains'],
   isPublic: boolean,
 ): Host[] {
-  if (domains.hosts) return domains.hosts.map((name) => ({ name, isPublic }));
-  const prefix = [domains.subdomain, domains.name || entry.service.name].filter(Boolean).join('.');
-  const under = (suffix: string | undefined, isPublic: boolean): Host[] =>
-    suffix ? [{ name: `${prefix}.${suffix}`, isPublic, suffix }] : [];
+  if (domains.hosts) {
+    const list = [...entry.at, 'domains', 'hosts'];
+    return domains.hosts.map((name, index) => ({ name, isPublic, source: [...list, index] }));
+  }
+  const parts = [domains.subdomain, domains.name || entry.given.service.name];
+  const prefix = parts.filter(Boolean).join('.');
+  const source = ownSource(entry, 'domains', domains.name ? 'name' : 'subdomain');
+  const under = (key: 'localDomainSuffix' | 'publicDomainSuffix', isPublic: boolean): Host[] => {
+    const name = domains[key];
+    if (!name) return [];
+    const suffix = { name, source: inheritedSource(entry, 'domains', key) };
+    return [{ name: `${prefix}.${name}`, isPublic, source, suffix }];
+  };
   return [
-    ...under(domains.localDomainSuffix, false),
-    ...(isPublic ? under(domains.publicDomainSuffix, true) : []),
+    ...under('localDomainSuffix', false),
+    ...(isPublic ? under('publicDomainSuffix', true) : []),
   ];
 }

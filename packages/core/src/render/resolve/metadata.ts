@@ -1,34 +1,50 @@
-import { ANNOTATIONS } from '../../naming/index.js';
+import type { FieldPath } from '@ws-shared/problems';
+import { ANNOTATIONS } from '../../naming.js';
 import type { Entry, MetadataValue, Values } from '../../values/schema.js';
+import type { Source } from '../sources.js';
+import type { WrittenEntry } from './settings.js';
 
-type Layer = Record<string, MetadataValue | undefined> | null | undefined;
+export interface Text {
+  value: string;
+  source: Source;
+}
+
+/** Labels or annotations, by key. */
+export type Metadata = Map<string, Text>;
+
+const ROUTER_ANNOTATIONS = [
+  ['entrypoints', ANNOTATIONS.entrypoints],
+  ['tls', ANNOTATIONS.routerTls],
+  ['priority', ANNOTATIONS.priority],
+] as const;
 
 /** Only an entry's `null` drops a key: Helm may remove the root's before the chart sees them. */
-function mergeLayers(inherited: Layer[], own: Layer[]): Record<string, string> {
-  const merged = new Map<string, string>();
-  for (const [layers, nullDrops] of [[inherited, false] as const, [own, true] as const]) {
-    for (const [key, value] of layers.flatMap((layer) => Object.entries(layer ?? {}))) {
-      if (value === null && nullDrops) merged.delete(key);
-      else if (value !== null && value !== undefined) merged.set(key, String(value));
-    }
+function mergeInto(
+  merged: Metadata,
+  layer: Record<string, MetadataValue> | null | undefined,
+  at: FieldPath,
+): void {
+  for (const [key, value] of Object.entries(layer ?? {})) {
+    if (value !== null) merged.set(key, { value: String(value), source: [...at, key] });
+    else if (at[0] === 'ingresses') merged.delete(key);
   }
-  return Object.fromEntries(merged);
 }
 
-function annotationLayers({ traefik, annotations }: Values | Entry): Layer[] {
-  const router = {
-    [ANNOTATIONS.entrypoints]: traefik?.router?.entrypoints ?? undefined,
-    [ANNOTATIONS.routerTls]: traefik?.router?.tls ?? undefined,
-    [ANNOTATIONS.priority]: traefik?.router?.priority ?? undefined,
+/** The labels and annotations that the user asked for, those of `traefik.router` included. */
+export function resolveMetadata(entry: WrittenEntry): { annotations: Metadata; labels: Metadata } {
+  const annotations: Metadata = new Map();
+  const labels: Metadata = new Map();
+  const mergeLevel = (level: Values | Entry, at: FieldPath): void => {
+    for (const [setting, key] of ROUTER_ANNOTATIONS) {
+      const value = level.traefik?.router?.[setting];
+      if (value == null) continue;
+      annotations.set(key, { value: String(value), source: [...at, 'traefik', 'router', setting] });
+    }
+    mergeInto(annotations, level.traefik?.annotations, [...at, 'traefik', 'annotations']);
+    mergeInto(annotations, level.annotations, [...at, 'annotations']);
+    mergeInto(labels, level.labels, [...at, 'labels']);
   };
-  return [router, traefik?.annotations, annotations];
-}
-
-/** The annotations that the user asked for, those of `traefik.router` included. */
-export function resolveAnnotations(root: Values, entry: Entry): Record<string, string> {
-  return mergeLayers(annotationLayers(root), annotationLayers(entry));
-}
-
-export function resolveLabels(root: Values, entry: Entry): Record<string, string> {
-  return mergeLayers([root.labels], [entry.labels]);
+  mergeLevel(entry.root, []);
+  mergeLevel(entry.given, entry.at);
+  return { annotations, labels };
 }

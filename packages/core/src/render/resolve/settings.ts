@@ -1,7 +1,18 @@
+import { field } from '@ws-shared/manifests';
+import type { FieldPath } from '@ws-shared/problems';
 import type { Entry, Values } from '../../values/schema.js';
+import type { Source } from '../sources.js';
 
 type Present<Section> = { [Key in keyof Section]?: NonNullable<Section[Key]> };
 type Inherited<Key extends keyof Entry> = Present<NonNullable<Entry[Key]>>;
+
+/** An entry of `ingresses` as it is written, and the root values that it inherits from. */
+export interface WrittenEntry {
+  root: Values;
+  given: Entry;
+  /** Where it is in the values. */
+  at: FieldPath;
+}
 
 /** The sections in which each key of an entry overrides the root's. */
 export interface Settings {
@@ -25,12 +36,22 @@ export function presentFields<Section extends object>(
   return merged as Present<Section>;
 }
 
-export function settingsOf(root: Values, entry: Entry): Settings {
+export function resolveSettings({ root, given }: WrittenEntry): Settings {
   return {
-    domains: presentFields(root.domains, entry.domains),
-    tls: presentFields(root.tls, entry.tls),
-    sso: presentFields(root.sso, entry.sso),
-    confineInternal: presentFields(root.confineInternal, entry.confineInternal),
-    gateway: presentFields(root.gateway, entry.gateway),
+    domains: presentFields(root.domains, given.domains),
+    tls: presentFields(root.tls, given.tls),
+    sso: presentFields(root.sso, given.sso),
+    confineInternal: presentFields(root.confineInternal, given.confineInternal),
+    gateway: presentFields(root.gateway, given.gateway),
   };
+}
+
+/** Where the entry itself sets this key, if it does. */
+export function ownSource({ given, at }: WrittenEntry, ...key: FieldPath): Source {
+  return field(given, ...key) == null ? undefined : [...at, ...key];
+}
+
+/** Where the entry sets this key, or else where the root values do. */
+export function inheritedSource(entry: WrittenEntry, ...key: FieldPath): Source {
+  return ownSource(entry, ...key) ?? (field(entry.root, ...key) == null ? undefined : key);
 }

@@ -8,12 +8,12 @@
   {{- end }}
 {{- end }}
 
-{{/* (site): fills in everything that the entry inherits, and every default. */}}
-{{- define "traefik-ingress.site" }}
-  {{- $site := . }}
+{{/* (resolved): fills in everything that the entry inherits, and every default. */}}
+{{- define "traefik-ingress.resolve" }}
+  {{- $resolved := . }}
   {{- range list "domains" "tls" "sso" "confineInternal" "gateway" }}
-    {{- $_ := set $site . dict }}
-    {{- include "traefik-ingress.presentFields" (list (get $site .) (index $site.root .) (index $site.entry .)) }}
+    {{- $_ := set $resolved . dict }}
+    {{- include "traefik-ingress.presentFields" (list (get $resolved .) (index $resolved.root .) (index $resolved.entry .)) }}
   {{- end }}
   {{- $service := dict "namespace" .release.namespace }}
   {{- include "traefik-ingress.presentFields" (list $service .entry.service) }}
@@ -30,7 +30,7 @@
   {{- if and (kindIs "slice" $own) (not $own) }}{{ $inherited = list }}{{ end }}
   {{- $_ = set . "middlewares" (concat (or $inherited list) (or $own list)) }}
 
-  {{- range list "hosts" "paths" "certificate" "metadata" "fronts" }}
-    {{- include (print "traefik-ingress.site." .) $site }}
+  {{- range list "hosts" "paths" "certificate" "metadata" "hostGroups" }}
+    {{- include (print "traefik-ingress.resolve." .) $resolved }}
   {{- end }}
 {{- end }}

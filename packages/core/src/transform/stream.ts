@@ -1,10 +1,11 @@
 import { isRecord, isResource, parseYaml, resourceId } from '@ws-shared/manifests';
 import { lineFinder, type LineFinder } from '@ws-shared/manifests/positions';
 import { Refusal, type FieldPath, type Problem } from '@ws-shared/problems';
-import { transformResource, type Change } from '../ingress.js';
-import type { ManagedSettings } from '../settings.js';
-import { splitDocuments } from './documents.js';
-import { rewriteDocuments, rewriteItems } from './rewrite.js';
+import { transformResource, type Change } from './ingress.js';
+import type { ManagedSettings } from './settings.js';
+import { rewriteDocuments, rewriteItems, splitDocuments } from './documents.js';
+
+export { splitDocuments };
 
 export interface TransformedStream {
   text: string;

@@ -1,6 +1,12 @@
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
 import { isMap, isNode, isSeq, parseDocument, visit, type Node } from 'yaml';
 
+/** Cuts a stream before each `---`, which no scalar may have at the start of a line. Joins back exactly. */
+export function splitDocuments(text: string): string[] {
+  // Directives belong to the document that follows them.
+  return text.split(/(?<=\n)(?<!^%.*\r?\n)(?=(?:%.*\r?\n)*---(?:\s|$))/m);
+}
+
 /** The marker and the comments that open a document, such as Helm's `# Source:`. */
 function headerOf(text: string): string {
   const header = /^(?:(?:%.*|(?:---)?[ \t]*(?:#.*)?)\r?\n)*/.exec(text)?.[0] ?? '';

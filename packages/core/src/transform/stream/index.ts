@@ -1,2 +1,0 @@
-export { splitDocuments } from './documents.js';
-export { transformStream, type TransformedStream } from './stream.js';
