@@ -1,0 +1,67 @@
+import type { Resource } from '@ws-shared/manifests';
+import type { FieldPath, Problem } from '@ws-shared/problems';
+import type { Unseen } from '@ws-shared/routing/snapshot';
+import type { Deployer, KustomizeSource, Unit, UnitObject } from '../unit.js';
+
+/** A unit as its deployer describes it. Its id and its cluster's name are settled later. */
+export interface UnitDraft
+  extends
+    Pick<Unit, 'source' | 'hasVariables' | 'holdsSecrets' | 'doubt'>,
+    Pick<Deployer, 'field' | 'project' | 'createsNamespace'> {
+  /** The id of a generated Application. Default: the id of the resource that was read. */
+  deployerId?: string;
+  namespace?: string;
+  /** The name or server URL of another cluster than the one that the deployer is in. */
+  cluster?: string;
+}
+
+/** Each `field` and `path` is a field of the resource that was read. */
+export interface Reading {
+  units?: UnitDraft[];
+  unseen?: (Pick<Unseen, 'cause' | 'reason' | 'namespace' | 'names'> & { field: FieldPath })[];
+  /** Why the deployer cannot work. One with a `file` is shown there instead. */
+  problems?: Problem[];
+  /** It needs an object that no unit has shown yet. Ask again later; ignored when `isFinal`. */
+  isWaiting?: boolean;
+}
+
+/** What a reader may ask. Paths start at the root, and each one that is asked about is recorded. */
+export interface ReaderContext {
+  /** The unit whose output holds the deployer. */
+  parent: Unit;
+  /** No more objects will turn up. */
+  isFinal: boolean;
+  /**
+   * The objects of a kind in the units of the cluster that are built so far. Those of Argo CD, Flux
+   * and k3s are whole. Others may be cut down to their names and labels: see `whole`.
+   */
+  list(kind: string): UnitObject[];
+  /** An object without a namespace matches any. */
+  find(kind: string, namespace: string | undefined, name: string): UnitObject | undefined;
+  /** With its data. An encrypted Secret keeps its `sops` key, and each of its values is `ENC[]`. */
+  whole(object: UnitObject): Promise<Resource>;
+  /**
+   * The folder of a git repository: `.` for this one, a mapped checkout, or else undefined. `paths`
+   * are those that the deployer names in it, which count as evidence for an unknown URL.
+   */
+  repository(url: string, paths?: readonly string[]): string | undefined;
+  typeOf(path: string): 'file' | 'folder' | 'missing';
+  /** Every file below a folder that a clone would have, hidden ones too, sorted. */
+  filesUnder(folder: string): string[];
+  /** Undefined if there is no such file. Throws a `UserError` for one that is not text. */
+  readText(file: string): string | undefined;
+  /** How Argo CD runs kustomize here, if the repository holds its settings. */
+  argoBuildOptions: KustomizeSource['options'];
+  /** Keeps a JSON value between runs. The key must hold all that the value depends on. */
+  remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value>;
+  signal?: AbortSignal;
+}
+
+/** Reads one kind of deployer. All that are found together are read at once. */
+export interface DeployerReader {
+  tool: Deployer['tool'];
+  group: string;
+  kind: string;
+  /** A `UserError` that it throws becomes the deployer's problems. */
+  read(resource: Resource, context: ReaderContext): Promise<Reading>;
+}
