@@ -1,5 +1,6 @@
 import { cached, memoized } from '@ws-shared/collections';
 import { resourceId, textAt } from '@ws-shared/manifests';
+import { isClusterScoped } from '../kinds.js';
 import { CRD_PROVIDER, fitsPattern, holdsVariable, normalised, splits } from './names.js';
 import { findNamesake, type Namesake } from './namesakes.js';
 import { indexOfKind, type Entry } from './objects.js';
@@ -52,7 +53,6 @@ export type Lookup = Found | Absent | NotSeen;
 /** One deployment often serves a whole repository with these, whichever folder it is in. */
 const SHARED_KINDS = new Set(['Middleware', 'TLSOption', 'TraefikService', 'ServersTransport']);
 const OPERATED_KINDS = new Set(['Service', 'Secret', 'ConfigMap', 'ServiceAccount']);
-const CLUSTER_KINDS = new Set(['IngressClass', 'GatewayClass', 'ClusterIssuer', 'Namespace']);
 
 /** Kubernetes makes these by itself. */
 const BUILT_IN: readonly Provided[] = [
@@ -88,7 +88,7 @@ function findEntry(resources: readonly Deployed[], reference: Reference): Entry 
     const unplaced = splits(joined).map(([, tail]) => `-${tail}`);
     return [joined, ...unplaced].map((key) => index.withTraefikName(key)[0]).find(Boolean);
   }
-  if (CLUSTER_KINDS.has(kind)) return index.named(name)[0];
+  if (isClusterScoped(kind)) return index.named(name)[0];
 
   // An object without a namespace is taken to land beside the others of its unit.
   const own = from ? index.inUnit(from.unit, name) : [];

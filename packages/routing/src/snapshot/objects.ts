@@ -1,5 +1,6 @@
 import { cached, groupBy, memoized } from '@ws-shared/collections';
-import { textAt, type Resource } from '@ws-shared/manifests';
+import { textAt } from '@ws-shared/manifests';
+import { isKind } from '../kinds.js';
 import { holdsVariable, normalised } from './names.js';
 import type { Deployed, Snapshot } from './snapshot.js';
 import { productsOf } from './operators.js';
@@ -17,24 +18,9 @@ export interface Entry {
   isEverywhere?: boolean;
 }
 
-/** Other projects have kinds of these names too, such as Knative's Service and Istio's Gateway. */
-const API_VERSIONS: Record<string, RegExp> = {
-  Ingress: /^networking\.k8s\.io\/v1$/,
-  NetworkPolicy: /^networking\.k8s\.io\//,
-  Service: /^v1$/,
-  HTTPRoute: /^gateway\.networking\.k8s\.io\//,
-  Gateway: /^gateway\.networking\.k8s\.io\//,
-  Certificate: /^cert-manager\.io\//,
-  Middleware: /^traefik\.(?:io|containo\.us)\//,
-};
-
-function hasUsualGroup({ kind, apiVersion }: Resource): boolean {
-  return !Object.hasOwn(API_VERSIONS, kind) || API_VERSIONS[kind]?.test(apiVersion) === true;
-}
-
 const byKind = memoized((resources: readonly Deployed[]) =>
   groupBy(
-    resources.filter(({ resource }) => hasUsualGroup(resource)),
+    resources.filter(({ resource }) => isKind(resource, resource.kind)),
     ({ resource }) => resource.kind,
   ),
 );

@@ -1,6 +1,7 @@
 import type { EnvironmentValues } from '@ws-shared/core';
 import type { Resource } from '@ws-shared/manifests';
 import type { TraefikSettings } from '../traefik/settings.js';
+import type { Traefik } from '../traefik/traefik.js';
 
 /** What a unit's sources say about the shared components. One that it does not use is missing. */
 export interface ComponentUse {
@@ -94,6 +95,8 @@ export interface Snapshot {
   environment?: EnvironmentSettings;
   /** `provided` of `ws-shared.yaml`: the environment's, and those for every environment. */
   provided?: readonly Provided[];
+  /** The cluster's Traefiks, with what `ws-shared.yaml` states. Read them with `traefiksOf`. */
+  controllers?: readonly Traefik[];
   /** The same cluster at `--base`. */
   before?: Snapshot;
 }
