@@ -52,10 +52,13 @@ const BUNDLES: BuildOptions[] = [
     outdir: 'dist/nx',
     ...split,
   },
+  { entryPoints: ['packages/library/src/index.ts'], outdir: 'dist/library', ...split },
   // One file of its own: the image needs no other code, and the CLI loads none of it.
   { entryPoints: ['packages/webhook/src/main.ts'], outfile: 'dist/webhook.mjs' },
 ];
 
+// Loaded after the check above, and while esbuild works.
+const declarations = import('./declarations.js').then((module) => module.libraryDeclarations());
 const results = await Promise.all(
   BUNDLES.map((bundle) =>
     build({
@@ -87,6 +90,7 @@ const files = new Map([
     (path) =>
       [resolve('dist/nx', path), fs.readFileSync(join(NX_MANIFESTS, path), 'utf8')] as const,
   ),
+  ...(await declarations).map(([name, text]) => [resolve('dist/library', name), text] as const),
   [
     resolve('dist/THIRD_PARTY_LICENSES.txt'),
     licensesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),

@@ -12,22 +12,36 @@ function npm(cwd: string, ...args: string[]): string {
   });
 }
 
-/**
- * Makes a folder an Nx workspace with the packed product. Nx is this project's own copy, linked,
- * so that nothing is downloaded.
- */
-export function installPackedWithNx(folder: string): void {
+/** Installs the product's tarball in a folder, with any other local packages. */
+export function installPacked(folder: string, ...others: string[]): void {
   const packed = tempDir();
   const [{ filename }] = JSON.parse(
     npm(projectRoot, 'pack', '--json', '--pack-destination', packed),
   ) as [{ filename: string }];
   writeFiles(folder, {
     '.gitignore': 'node_modules\n.nx\ndist\n',
-    'nx.json': `${JSON.stringify({ neverConnectToCloud: true, analytics: false }, null, 2)}\n`,
     ...(!existsSync(join(folder, 'package.json')) && { 'package.json': '{ "private": true }\n' }),
   });
-  const packages = [join(packed, filename), join(projectRoot, 'node_modules/nx')];
-  npm(folder, 'install', '--save-dev', '--no-audit', '--no-fund', ...packages);
+  npm(
+    folder,
+    'install',
+    '--save-dev',
+    '--no-audit',
+    '--no-fund',
+    join(packed, filename),
+    ...others,
+  );
+}
+
+/**
+ * Makes a folder an Nx workspace with the packed product. Nx is this project's own copy, linked,
+ * so that nothing is downloaded.
+ */
+export function installPackedWithNx(folder: string): void {
+  writeFiles(folder, {
+    'nx.json': `${JSON.stringify({ neverConnectToCloud: true, analytics: false }, null, 2)}\n`,
+  });
+  installPacked(folder, join(projectRoot, 'node_modules/nx'));
 }
 
 /** Runs a program that is installed in a folder, as `npx` would. */

@@ -2,6 +2,7 @@ import { environmentValuesSchema, valuesSchema } from '@ws-shared/core';
 import { fieldTable } from './field-table.js';
 import type { FileSource } from './files.js';
 import { toJsonSchema, type JsonSchema } from './json-schema.js';
+import { toTypeScript } from './typescript.js';
 
 function reference(schema: JsonSchema): string {
   const inherited = fieldTable(toJsonSchema(environmentValuesSchema));
@@ -24,6 +25,10 @@ export const files: FileSource = () => {
   const schema = toJsonSchema(valuesSchema);
   return {
     'helm/traefik-ingress/values.schema.json': JSON.stringify(schema),
+    'packages/library/src/values.ts': `// Written by \`npm run generate\` from packages/core/src/values/schema.ts.
+
+/** The values of the chart \`traefik-ingress\`. */
+export interface Values ${toTypeScript(schema)}`,
     'docs/values-reference.md': reference(schema),
   };
 };

@@ -1,0 +1,22 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { findRoot } from '@ws-shared/layout';
+import { UsageError } from '@ws-shared/problems';
+import { validate } from '@ws-shared/validate';
+import type { ValidateOptions } from './index.js';
+import type { Report } from './results.js';
+
+export async function validateRepository(
+  folder: string,
+  { paths, environment, base, affected, offline, cache, signal, onNotice }: ValidateOptions,
+): Promise<Report> {
+  const cwd = resolve(folder);
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError({ file: folder, message: 'is no folder', fix: 'Check the path.' });
+  }
+  if (affected && base === undefined) {
+    throw new UsageError({ message: 'affected needs base', fix: "Add base: 'origin/main'." });
+  }
+  const options = { cwd, paths, environment, base, affected, offline, cache, signal, onNotice };
+  return (await validate(findRoot(cwd), options)).report;
+}
