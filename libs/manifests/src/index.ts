@@ -1,6 +1,5 @@
 export { entriesAt, field, listAt, textAt } from './fields.js';
-export { MAX_DEPTH, MAX_FILE_BYTES } from './limits.js';
-export { parseYaml, parseYamlValue, type Dialect } from './parse.js';
-export { decodeText, readStdin, readText, refuseIfTooLarge } from './read.js';
+export { MAX_DEPTH, parseYaml, parseYamlValue, type Dialect } from './parse.js';
+export { decodeText, MAX_FILE_BYTES, readStdin, readText, refuseIfTooLarge } from './read.js';
 export { isRecord, isResource, resourceId, type Resource } from './resource.js';
 export { toYaml, toYamlStream } from './write.js';

@@ -1,7 +1,10 @@
 import { Refusal } from '@ws-shared/problems';
 import { loadAll, YAMLException } from 'js-yaml';
-import { MAX_ALIASED_VALUES, MAX_DEPTH } from './limits.js';
 import { SCHEMAS } from './schemas.js';
+
+export const MAX_DEPTH = 100;
+/** How many values a file's aliases may add to what is written out in it. */
+const MAX_ALIASED_VALUES = 1_000_000;
 
 export type Dialect = keyof typeof SCHEMAS;
 

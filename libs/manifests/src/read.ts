@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { Refusal, UsageError } from '@ws-shared/problems';
-import { MAX_FILE_BYTES } from './limits.js';
+
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 export function refuseIfTooLarge(size: number, file: string): void {
   if (size <= MAX_FILE_BYTES) return;

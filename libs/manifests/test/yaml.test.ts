@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decodeText, MAX_FILE_BYTES, parseYaml, parseYamlValue, toYaml } from '../src/index.js';
-import { lineFinder } from '../src/positions/index.js';
+import { lineFinder } from '../src/positions.js';
 
 test('a file reads the same however it was saved', () => {
   const text = '---\n# note\n---\nbase: &base\n  a: é\nuse:\n  <<: *base\n---\n';

@@ -1,11 +1,6 @@
+import { constants } from 'node:os';
+import { UserError } from '@ws-shared/problems';
 import type { Command } from 'commander';
-
-/** A command's line in the help. Its code is loaded only when it is asked for. */
-export interface CommandEntry {
-  name: string;
-  summary: string;
-  load: () => Promise<{ configure: (command: Command) => void }>;
-}
 
 export function addExamples(command: Command, ...examples: string[]): Command {
   const heading = examples.length === 1 ? 'Example' : 'Examples';
@@ -13,4 +8,29 @@ export function addExamples(command: Command, ...examples: string[]): Command {
     'after',
     `\n${heading}:\n${examples.map((line) => `  ${line}`).join('\n')}`,
   );
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+class Interrupted extends UserError {
+  readonly exitCode: number;
+
+  constructor(signal: (typeof SIGNALS)[number]) {
+    super({ message: 'interrupted, and nothing was left half done' });
+    this.exitCode = 128 + constants.signals[signal];
+  }
+}
+
+/** A signal asks the task to stop, so that it can clean up. */
+export async function interruptible<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const stopper = new AbortController();
+  const stop = (signal: (typeof SIGNALS)[number]): void => stopper.abort(new Interrupted(signal));
+  for (const signal of SIGNALS) process.on(signal, stop);
+  try {
+    return await task(stopper.signal);
+  } catch (error) {
+    throw stopper.signal.aborted && !(error instanceof UserError) ? stopper.signal.reason : error;
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, stop);
+  }
 }

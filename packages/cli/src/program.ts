@@ -1,25 +1,8 @@
 import { formatProblem, UsageError, UserError } from '@ws-shared/problems';
 import { Command, CommanderError } from 'commander';
-import { checkCommands } from './commands/checks/index.js';
-import { comparisonCommands } from './commands/comparison/index.js';
-import { migrationCommands } from './commands/migration/index.js';
-import { renderCommands } from './commands/render/index.js';
-import { certificateCommands, routingCommands } from './commands/routing/index.js';
-import { scaffoldCommands } from './commands/scaffold/index.js';
-import { versionCommands } from './commands/versions/index.js';
+import { COMMANDS } from './commands/index.js';
 import { noticeColors, printNotice } from './output.js';
 import { VERSION } from './version.js';
-
-const GROUPS = {
-  'Describe ingresses:': [
-    ...scaffoldCommands,
-    ...renderCommands,
-    ...migrationCommands,
-    ...certificateCommands,
-  ],
-  'Check before you merge:': [...checkCommands, ...comparisonCommands, ...routingCommands],
-  'Manage the shared version:': versionCommands,
-};
 
 function changeFolder(folder: string): void {
   try {
@@ -43,7 +26,7 @@ async function createProgram(args: readonly string[]): Promise<Command> {
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
-  for (const [heading, entries] of Object.entries(GROUPS)) {
+  for (const [heading, entries] of Object.entries(COMMANDS)) {
     for (const { name, summary, load } of entries) {
       const command = program
         .command(name)

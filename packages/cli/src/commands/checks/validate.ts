@@ -2,14 +2,19 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { findRoot } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
+import { formatReport, FORMATS, skippedLines, type Format } from '@ws-shared/reports';
 import { ALL_RULES } from '@ws-shared/rules';
 import { parseShard, validate, type Checks, type Report } from '@ws-shared/validate';
 import { SKIPPED_OFFLINE } from '@ws-shared/workspace';
-import { formatReport, FORMATS, skippedLines, type Format } from '@ws-shared/reports';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
-import { noticeColors, printNotice, printResult, resultColors } from '../../output.js';
-import { buildProgress } from '../../progress.js';
+import {
+  buildProgress,
+  noticeColors,
+  printNotice,
+  printResult,
+  resultColors,
+} from '../../output.js';
 import { VERSION } from '../../version.js';
 
 interface Options {

@@ -1,11 +1,10 @@
 import { UsageError } from '@ws-shared/problems';
+import { formatDiffMarkdown, formatDiffText, hasChanges } from '@ws-shared/reports';
 import type { Context } from '@ws-shared/submodule';
 import { diff, type Comparison } from '@ws-shared/validate/diff';
-import { formatDiffMarkdown, formatDiffText, hasChanges } from '@ws-shared/reports';
 import { Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
-import { resultColors } from '../../output.js';
-import { buildProgress } from '../../progress.js';
+import { buildProgress, resultColors } from '../../output.js';
 import { perform } from '../versions/context.js';
 
 const FORMATS = ['terminal', 'text', 'markdown', 'json'] as const;

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
 import type { Build, Builder } from '@ws-shared/scaffold/migrate';
 import { buildOverlays, openRepository } from '@ws-shared/workspace';
-import { interruptible } from '../../interrupts.js';
+import { interruptible } from '../../command.js';
 
 const NOT_COPIED = new Set(['.git', '.nx', 'node_modules']);
 

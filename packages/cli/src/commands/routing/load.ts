@@ -3,8 +3,7 @@ import { formatProblem } from '@ws-shared/problems';
 import { loadScopes, type LoadedScopes } from '@ws-shared/validate';
 import { rejections } from '@ws-shared/validate/routes';
 import type { Command } from 'commander';
-import { noticeColors, printNotice } from '../../output.js';
-import { buildProgress } from '../../progress.js';
+import { buildProgress, noticeColors, printNotice } from '../../output.js';
 
 export interface LoadOptions {
   env?: string;

@@ -1,7 +1,7 @@
 import { findRoot } from '@ws-shared/layout';
 import type { Context } from '@ws-shared/submodule';
 import type { Command } from 'commander';
-import { interruptible } from '../../interrupts.js';
+import { interruptible } from '../../command.js';
 import { noticeColors, printJson, printNotice, printResult } from '../../output.js';
 
 export interface OutputOptions {

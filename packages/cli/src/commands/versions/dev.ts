@@ -1,9 +1,32 @@
-import { devCommit, devPush, type CommitResult } from '@ws-shared/submodule/developing';
+import { counted } from '@ws-shared/problems';
+import {
+  devCommit,
+  devPush,
+  type CommitResult,
+  type PushOptions,
+  type PushResult,
+} from '@ws-shared/submodule/developing';
 import { Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addChangeOptions, addJsonOption, perform, type OutputOptions } from './context.js';
 import type { TestPart } from './dev-test.js';
-import { addPushOptions, describePush, type PushFlags } from './pushes.js';
+
+export type PushFlags = PushOptions & OutputOptions;
+
+export function addPushOptions(command: Command): Command {
+  return addChangeOptions(
+    command
+      .option('--branch <name>', 'where to push (default: your branch, or the default branch)')
+      .option('--rebase', 'replay your commits on that branch if it has moved on'),
+  );
+}
+
+export function describePush({ commit, branch, pushed }: PushResult, flags: PushFlags): string {
+  const head = commit.slice(0, 7);
+  if (pushed === 0) return `The remote already has ${head}${branch ? `, on ${branch}` : ''}.`;
+  const commits = counted(pushed, 'commit');
+  return `${flags.dryRun ? 'Would push' : 'Pushed'} ${commits} to ${branch}, up to ${head}.`;
+}
 
 function describeCommit({ commit, branch, files }: CommitResult): string {
   if (files.length === 0) return 'There is nothing to commit in the submodule.';

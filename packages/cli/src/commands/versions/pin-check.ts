@@ -1,4 +1,5 @@
 import type { Problem } from '@ws-shared/problems';
+import { formatTerminal } from '@ws-shared/reports';
 import type { PinCheck } from '@ws-shared/submodule';
 import {
   clusterNotices,
@@ -6,9 +7,7 @@ import {
   validateSharedUsers,
   type Report,
 } from '@ws-shared/validate';
-import { formatTerminal } from '@ws-shared/reports';
-import { printNotice, resultColors } from '../../output.js';
-import { buildProgress } from '../../progress.js';
+import { buildProgress, printNotice, resultColors } from '../../output.js';
 
 function validateNow(root: string, signal?: AbortSignal): Promise<Report> {
   return validateSharedUsers(root, { signal, onProgress: buildProgress() });

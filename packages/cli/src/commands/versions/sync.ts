@@ -2,7 +2,7 @@ import { devPush } from '@ws-shared/submodule/developing';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { perform } from './context.js';
-import { addPushOptions, describePush, type PushFlags } from './pushes.js';
+import { addPushOptions, describePush, type PushFlags } from './dev.js';
 
 export function configure(command: Command): void {
   addPushOptions(command).action(async (flags: PushFlags) => {

@@ -1,5 +1,16 @@
 import { distance } from 'fastest-levenshtein';
 
+/** For example `1 error` or `3 errors`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** For example `a, b, c and 4 more`. */
+export function firstFew(names: readonly string[], limit = 3): string {
+  if (names.length <= limit + 1) return names.join(', ');
+  return `${names.slice(0, limit).join(', ')} and ${names.length - limit} more`;
+}
+
 /** The candidate that `given` is most likely a misspelling of. */
 export function nearest(given: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;

@@ -1,15 +1,13 @@
-import { loadConfig } from '@ws-shared/workspace/config';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { formatProblem, UserError } from '@ws-shared/problems';
 import type { Context } from '@ws-shared/submodule';
 import { buildOptions, type BuildOption } from '@ws-shared/workspace';
+import { loadConfig } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
-import { addExamples } from '../../../command.js';
-import { resultColors } from '../../../output.js';
-import { addJsonOption, perform, type OutputOptions } from '../context.js';
-import type { Check } from './check.js';
-import { checkPrograms } from './programs.js';
-import { checkSubmodule } from './submodule.js';
+import { addExamples } from '../../command.js';
+import { resultColors } from '../../output.js';
+import { addJsonOption, perform, type OutputOptions } from './context.js';
+import { checkPrograms, checkSubmodule, type Check } from './doctor-checks.js';
 
 interface Diagnosis {
   checks: Check[];
