@@ -1,12 +1,31 @@
-export type { ComponentUse } from './components/use.js';
-export { conflictKeys } from './conflicts/keys.js';
-export { buildFailed } from './descriptions/build-failed.js';
-export { expectationFailed } from './descriptions/expectation-failed.js';
-export { pinRegression } from './descriptions/pin-regression.js';
-export { pinUnreachable } from './descriptions/pin-unreachable.js';
-export { ALL_RULES, describeRule, isReadByRules, RULE_KINDS, RULES } from './registry.js';
-export type { Diagnostic, Rule, RuleDescription, Scope, Severity, Subject } from './rule.js';
+export { conflictKeys } from './conflict-keys.js';
+export { buildFailed, expectationFailed, pinRegression, pinUnreachable } from './descriptions.js';
 export { IGNORE_ANNOTATION } from './reading.js';
-export { runRules, type RuleResults, type Violation } from './run.js';
-export { ruleSettingProblems, severityOf, type RuleSettings } from './settings.js';
-export { routesOfScope, type SubjectRoute } from './scope-routes.js';
+export {
+  ALL_RULES,
+  describeRule,
+  isReadByRules,
+  RULE_KINDS,
+  RULES,
+  ruleSettingProblems,
+} from './registry.js';
+export { routesIn, type DeployedRoute } from './routes.js';
+export {
+  severityOf,
+  type Diagnostic,
+  type Place,
+  type Rule,
+  type RuleDescription,
+  type RuleSettings,
+  type Severity,
+} from './rule.js';
+export { checkSnapshot, type RuleResults, type Unchecked, type Violation } from './run.js';
+export {
+  routesOfScope,
+  runRules,
+  type Scope,
+  type ScopeViolation,
+  type Subject,
+  type SubjectRoute,
+} from './scope.js';
+export type { ComponentUse } from '@ws-shared/routing/snapshot';

@@ -1,6 +1,5 @@
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import type { Subject } from './rule.js';
 
 /** Lists, with commas between them, the rules that do not report this object. */
 export const IGNORE_ANNOTATION = 'ws-shared/ignore';
@@ -43,8 +42,4 @@ const API_VERSIONS = {
 
 export function isKind(resource: Resource, kind: keyof typeof API_VERSIONS): boolean {
   return resource.kind === kind && API_VERSIONS[kind].test(resource.apiVersion);
-}
-
-export function ofKind(subjects: readonly Subject[], kind: keyof typeof API_VERSIONS): Subject[] {
-  return subjects.filter(({ resource }) => isKind(resource, kind));
 }

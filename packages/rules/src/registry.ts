@@ -1,3 +1,4 @@
+import { didYouMean, type Problem } from '@ws-shared/problems';
 import { backendNotFound } from './checks/backend-not-found.js';
 import { branchNotFollowed } from './checks/branch-not-followed.js';
 import { branchOverwrite } from './checks/branch-overwrite.js';
@@ -18,11 +19,8 @@ import { tlsHostUncovered } from './checks/tls-host-uncovered.js';
 import { tlsSecretConflict } from './checks/tls-secret-conflict.js';
 import { unknownTraefikAnnotation } from './checks/unknown-traefik-annotation.js';
 import { unservedBackend } from './checks/unserved-backend.js';
-import { buildFailed } from './descriptions/build-failed.js';
-import { expectationFailed } from './descriptions/expectation-failed.js';
-import { pinRegression } from './descriptions/pin-regression.js';
-import { pinUnreachable } from './descriptions/pin-unreachable.js';
-import type { Rule, RuleDescription } from './rule.js';
+import { buildFailed, expectationFailed, pinRegression, pinUnreachable } from './descriptions.js';
+import type { Rule, RuleDescription, RuleSettings } from './rule.js';
 
 export const RULES: readonly Rule[] = [
   invalidIngress,
@@ -79,4 +77,16 @@ export function isReadByRules(kind: string): boolean {
 
 export function describeRule(id: string): RuleDescription | undefined {
   return ALL_RULES.find((rule) => rule.id === id);
+}
+
+/** A misspelt name would silently leave its rule as it was. */
+export function ruleSettingProblems(settings: RuleSettings): Problem[] {
+  const known = ALL_RULES.map(({ id }) => id);
+  return Object.keys(settings ?? {})
+    .filter((id) => !known.includes(id))
+    .map((id) => ({
+      path: ['validate', 'rules', id],
+      message: 'is not a rule',
+      fix: didYouMean(id, known),
+    }));
 }

@@ -1,58 +1,101 @@
+import { groupBy } from '@ws-shared/collections';
+import { textAt } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
+import { holdsVariable, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import { IGNORE_ANNOTATION, ignoredRules } from './reading.js';
 import { RULES } from './registry.js';
-import type { Diagnostic, Rule, Scope, Severity, Subject } from './rule.js';
-import { severityOf, type RuleSettings } from './settings.js';
+import {
+  severityOf,
+  type Diagnostic,
+  type Place,
+  type Rule,
+  type RuleSettings,
+  type Severity,
+} from './rule.js';
 
 export interface Violation extends Diagnostic {
   rule: string;
   severity: Severity;
   fix: string;
+  /** The other fields that have the same cause. */
+  alsoAt?: Place[];
+}
+
+/** A reference that a rule could not judge. */
+export interface Unchecked extends Place {
+  rule: string;
+  reason: string;
 }
 
 export interface RuleResults {
   violations: Violation[];
-  /** References that point outside what was built, counted by rule. */
-  notChecked: Record<string, number>;
+  unchecked: Unchecked[];
 }
 
 export interface RunOptions {
   settings?: RuleSettings;
   rules?: readonly Rule[];
-  /** Rules still see the other subjects, but nothing is reported or counted for them. */
-  reportOn?: (subject: Subject) => boolean;
+  /** Rules still see the other objects, but nothing is reported for them. */
+  reportOn?: (subject: Deployed) => boolean;
 }
 
 /** Says why an attempt to suppress this rule had no effect. */
-function misspeltSuppression(subject: Subject, rule: Rule): string {
+function misspeltSuppression(subject: Deployed, rule: Rule): string {
   const guess = nearest(rule.id, ignoredRules(subject.resource));
   if (guess === undefined || RULES.some(({ id }) => id === guess)) return '';
   return ` To suppress this, write "${rule.id}", not "${guess}", in ${IGNORE_ANNOTATION}.`;
 }
 
-export function runRules(scope: Scope, options: RunOptions = {}): RuleResults {
+function isFilledInLater({ subject, path, part }: Place): boolean {
+  if (!subject.hasVariables) return false;
+  const text = textAt(subject.resource, ...path);
+  return holdsVariable(typeof part === 'number' ? text?.split(',')[part] : text);
+}
+
+/** One diagnostic for each cause. A proven one leads, so that its severity holds. */
+function mergedByCause(diagnostics: readonly Diagnostic[]): (Diagnostic & { alsoAt?: Place[] })[] {
+  const groups = groupBy(diagnostics, (diagnostic) => diagnostic.cause ?? diagnostic);
+  return [...groups.values()].map((group) => {
+    const first = group.find(({ isUnproven }) => !isUnproven) ?? group[0];
+    if (group.length === 1) return first;
+    return {
+      ...first,
+      takesDown: [...new Set(group.flatMap(({ takesDown = [] }) => takesDown))],
+      alsoAt: group
+        .filter((other) => other !== first)
+        .map(({ subject, path, part }) => ({ subject, path, part })),
+    };
+  });
+}
+
+export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): RuleResults {
   const { settings, rules = RULES, reportOn = () => true } = options;
   const violations: Violation[] = [];
-  const notChecked: Record<string, number> = {};
+  const unchecked: Unchecked[] = [];
   for (const rule of rules) {
     const severity = severityOf(rule, settings);
     if (severity === 'off') continue;
-    const counts = (subject: Subject): boolean =>
+    const isReported = ({ subject }: Place): boolean =>
       reportOn(subject) && !ignoredRules(subject.resource).includes(rule.id);
-    const diagnostics = rule.check(scope, (subject) => {
-      if (counts(subject)) notChecked[rule.id] = (notChecked[rule.id] ?? 0) + 1;
-    });
-    for (const diagnostic of diagnostics) {
-      if (!counts(diagnostic.subject)) continue;
-      const fix = (diagnostic.fix ?? rule.remedy) + misspeltSuppression(diagnostic.subject, rule);
-      const lowered = diagnostic.isUnproven && settings?.[rule.id] === undefined;
+    const notChecked = ({ subject, path, part, reason }: Omit<Unchecked, 'rule'>): void => {
+      if (isReported({ subject, path }))
+        unchecked.push({ rule: rule.id, subject, path, part, reason });
+    };
+
+    const diagnostics: Diagnostic[] = [];
+    for (const diagnostic of rule.check(snapshot, notChecked).filter(isReported)) {
+      if (rule.holdsForVariables || !isFilledInLater(diagnostic)) diagnostics.push(diagnostic);
+      else notChecked({ ...diagnostic, reason: 'Flux fills in a variable of this value' });
+    }
+    for (const diagnostic of mergedByCause(diagnostics)) {
+      const isLowered = diagnostic.isUnproven && settings?.[rule.id] === undefined;
       violations.push({
         ...diagnostic,
         rule: rule.id,
-        severity: lowered ? 'warning' : severity,
-        fix,
+        severity: isLowered ? 'warning' : severity,
+        fix: (diagnostic.fix ?? rule.remedy) + misspeltSuppression(diagnostic.subject, rule),
       });
     }
   }
-  return { violations, notChecked };
+  return { violations, unchecked };
 }

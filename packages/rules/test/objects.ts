@@ -1,4 +1,4 @@
-import { RULES, runRules } from '../src/index.js';
+import { checkSnapshot, RULES } from '../src/index.js';
 
 export const ROUTER = 'traefik.ingress.kubernetes.io/router.';
 export const ISSUER = { 'cert-manager.io/cluster-issuer': 'letsencrypt' };
@@ -58,18 +58,24 @@ export function middleware(name, namespace, spec = { compress: {} }) {
   };
 }
 
-/** `overlays` is one overlay's resources, or several overlays' by name. */
-export function scopeOf(overlays, { values, generated, elsewhere = [] } = {}) {
-  const subjects = Object.entries(Array.isArray(overlays) ? { app: overlays } : overlays).flatMap(
-    ([overlay, resources]) => resources.map((resource) => ({ overlay, resource, generated })),
+/** `units` is one unit's resources, or several units' by name. */
+export function clusterOf(units, { values, generated, elsewhere = [], ...rest } = {}) {
+  const byName = Array.isArray(units) ? { app: units } : units;
+  const resources = Object.entries(byName).flatMap(([unit, list]) =>
+    list.map((resource) => ({ unit, resource, generated })),
   );
   return {
-    subjects,
+    cluster: 'lab',
+    isDeployed: false,
+    units: Object.keys(byName),
+    resources,
+    unseen: [],
     environment: values && { name: 'lab', values },
-    middlewares: [
-      ...subjects.filter(({ resource }) => resource.kind === 'Middleware'),
-      ...elsewhere.map((resource) => ({ overlay: 'elsewhere', resource })),
-    ],
+    elsewhere: {
+      resources: [...resources, ...elsewhere.map((resource) => ({ unit: 'elsewhere', resource }))],
+      unseen: [],
+    },
+    ...rest,
   };
 }
 
@@ -77,13 +83,14 @@ export function scopeOf(overlays, { values, generated, elsewhere = [] } = {}) {
 export function checker(id) {
   const rules = RULES.filter((rule) => rule.id === id);
   if (rules.length === 0) throw new Error(`There is no rule ${id}.`);
-  return (overlays, options) => {
-    const { violations, notChecked } = runRules(scopeOf(overlays, options), { rules });
+  return (units, options) => {
+    const { violations, unchecked } = checkSnapshot(clusterOf(units, options), { rules });
     return {
       violations,
       messages: violations.map(({ message }) => message),
       fixes: violations.map(({ fix }) => fix),
-      notChecked: notChecked[id] ?? 0,
+      notChecked: unchecked.length,
+      reasons: unchecked.map(({ reason }) => reason),
     };
   };
 }

@@ -2,7 +2,7 @@ import { renderValues } from '@ws-shared/core';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { validValues } from '../../core/test/arbitraries.js';
-import { conflictKeys, runRules } from '../src/index.js';
+import { conflictKeys, checkSnapshot } from '../src/index.js';
 import { fieldsOf, withValue } from './api-server/ingresses.js';
 import {
   checker,
@@ -12,7 +12,7 @@ import {
   MANAGED,
   middleware,
   ROUTER,
-  scopeOf,
+  clusterOf,
   service,
 } from './objects.js';
 
@@ -59,7 +59,7 @@ test('no rule throws, whichever field has whichever type', () => {
     for (const path of fieldsOf(resource)) {
       for (const value of [undefined, null, 7, 'text', [null], {}]) {
         const mangled = resources.with(index, withValue(resource, path, value));
-        const { violations } = runRules(scopeOf(mangled, { values, generated: true }));
+        const { violations } = checkSnapshot(clusterOf(mangled, { values, generated: true }));
         expect(violations.length).toBeGreaterThan(0);
       }
     }
@@ -138,7 +138,7 @@ test.each([
     const watch = (resource) =>
       new Proxy(resource, { get: (target, key) => (reads++, target[key]) });
     const overlays = Array.from({ length: count }, (_, index) => [index, [watch(make(index))]]);
-    runRules(scopeOf(Object.fromEntries(overlays), { values }));
+    checkSnapshot(clusterOf(Object.fromEntries(overlays), { values }));
     return reads;
   };
   expect(readsFor(200) / readsFor(50)).toBeLessThan(4.5);

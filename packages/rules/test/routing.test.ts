@@ -1,4 +1,4 @@
-import { RULES, runRules } from '@ws-shared/rules';
+import { RULES, checkSnapshot } from '@ws-shared/rules';
 import { describe, expect, it } from 'vitest';
 import {
   gateway,
@@ -9,15 +9,15 @@ import {
   rule,
   toService,
 } from '../../routing/test/manifests.js';
+import { clusterOf } from './objects.js';
 
 const HOST = 'app.example.com';
 
 function run(id, resources, environment?) {
-  const subjects = resources.map((resource, index) => ({ resource, overlay: `o${index}` }));
-  return runRules(
-    { subjects, middlewares: [], environment },
-    { rules: RULES.filter((one) => one.id === id) },
-  );
+  const units = Object.fromEntries(resources.map((resource, index) => [`o${index}`, [resource]]));
+  return checkSnapshot(clusterOf(units, { environment }), {
+    rules: RULES.filter((one) => one.id === id),
+  });
 }
 const messages = (...args) => run(...args).violations.map(({ message }) => message);
 
@@ -30,7 +30,7 @@ describe('shadowed-route', () => {
     expect(rest).toEqual([]);
     expect(violation).toMatchObject({
       severity: 'error',
-      subject: { overlay: 'o0' },
+      subject: { unit: 'o0' },
       path: ['spec', 'rules', 0, 'http', 'paths', 0],
       message: expect.stringMatching(
         /^Exact \/foo on app.example.com can never win: Prefix \/ .* of Ingress\/shop\/root/,
@@ -42,7 +42,7 @@ describe('shadowed-route', () => {
 
   it('reports each overlay that builds the object', () => {
     const { violations } = run('shadowed-route', [exact(), exact(), root()]);
-    expect(violations.map(({ subject }) => subject.overlay)).toEqual(['o0', 'o1']);
+    expect(violations.map(({ subject }) => subject.unit)).toEqual(['o0', 'o1']);
   });
 
   it.for([
@@ -184,7 +184,9 @@ describe('route-not-admitted', () => {
     ).toEqual([]);
     expect(run('route-not-admitted', [route()])).toEqual({
       violations: [],
-      notChecked: { 'route-not-admitted': 1 },
+      unchecked: [
+        expect.objectContaining({ reason: expect.stringContaining('Gateway traefik/edge') }),
+      ],
     });
   });
 });

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { ALL_RULES, ruleSettingProblems, runRules } from '../src/index.js';
-import { ingress, scopeOf } from './objects.js';
+import { ALL_RULES, ruleSettingProblems, checkSnapshot } from '../src/index.js';
+import { ingress, clusterOf } from './objects.js';
 
-const duplicates = (annotations) => scopeOf([ingress('a', { annotations }), ingress('b')]);
+const duplicates = (annotations) => clusterOf([ingress('a', { annotations }), ingress('b')]);
+const uncheckedRules = ({ unchecked }) => unchecked.map(({ rule }) => rule);
 const brief = ({ violations }) =>
   violations.map(
     ({ rule, severity, subject }) => `${severity} ${rule} ${subject.resource.metadata.name}`,
@@ -19,16 +20,19 @@ test('every rule has its own name, a summary, an explanation and a remedy', () =
 
 test('a rule can be lowered, or switched off with its count', () => {
   const settings = { 'duplicate-route': 'warning', 'backend-not-found': 'off' };
-  expect(runRules(duplicates()).notChecked).toEqual({ 'backend-not-found': 2 });
-  const results = runRules(duplicates(), { settings });
+  expect(uncheckedRules(checkSnapshot(duplicates()))).toEqual([
+    'backend-not-found',
+    'backend-not-found',
+  ]);
+  const results = checkSnapshot(duplicates(), { settings });
   expect(brief(results)).toEqual(['warning duplicate-route a', 'warning duplicate-route b']);
-  expect(results.notChecked).toEqual({});
+  expect(results.unchecked).toEqual([]);
 });
 
 test("a configured severity holds for a rule's unproven cases too", () => {
   const annotations = { 'traefik.ingress.kubernetes.io/service.nativelb': 'true' };
   const settings = { 'unknown-traefik-annotation': 'error' };
-  const results = runRules(scopeOf([ingress('a', { annotations })]), { settings });
+  const results = checkSnapshot(clusterOf([ingress('a', { annotations })]), { settings });
   expect(brief(results)).toEqual(['error unknown-traefik-annotation a']);
 });
 
@@ -43,19 +47,19 @@ test('an unknown rule name is a problem, with the nearest name', () => {
 });
 
 test('an annotation suppresses the rules that it lists, for its object alone', () => {
-  const results = runRules(
+  const results = checkSnapshot(
     duplicates({ 'ws-shared/ignore': 'backend-not-found, duplicate-route' }),
   );
   expect(brief(results)).toEqual(['error duplicate-route b']);
-  expect(results.notChecked).toEqual({ 'backend-not-found': 1 });
+  expect(uncheckedRules(results)).toEqual(['backend-not-found']);
 });
 
 test('a misspelt suppression is pointed out', () => {
-  const [first] = runRules(duplicates({ 'ws-shared/ignore': 'duplicate-routes' })).violations;
+  const [first] = checkSnapshot(duplicates({ 'ws-shared/ignore': 'duplicate-routes' })).violations;
   expect(first.fix).toContain('write "duplicate-route", not "duplicate-routes"');
 });
 
 test('objects that are not reported on still count in a conflict', () => {
   const reportOn = ({ resource }) => resource.metadata.name === 'b';
-  expect(brief(runRules(duplicates(), { reportOn }))).toEqual(['error duplicate-route b']);
+  expect(brief(checkSnapshot(duplicates(), { reportOn }))).toEqual(['error duplicate-route b']);
 });

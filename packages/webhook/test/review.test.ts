@@ -1,4 +1,5 @@
-import { runRules } from '@ws-shared/rules';
+import { snapshotOf } from '@ws-shared/routing/snapshot';
+import { checkSnapshot } from '@ws-shared/rules';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { admissionResponse, readAdmissionRequest } from '../src/review/admission.js';
@@ -141,12 +142,9 @@ test('after any events, a review finds the conflicts that a scan of all Ingresse
       else stored.delete(idOf(each));
     }
     expect(known.size).toBe(stored.size);
-    const subjects = [...stored.set(idOf(object), object).values()].map((resource) => ({
-      resource,
-      overlay: 'all',
-    }));
+    const snapshot = snapshotOf([...stored.set(idOf(object), object).values()]);
     const reportOn = ({ resource }) => resource === object;
-    const { violations } = runRules({ subjects, middlewares: [] }, { reportOn });
+    const { violations } = checkSnapshot(snapshot, { reportOn });
     expect(places(reviewIngress({ object }, known, {}))).toEqual(places(violations));
   });
   fc.assert(property, { numRuns: 200 });

@@ -11,3 +11,4 @@ export {
   type Unseen,
 } from './snapshot.js';
 export { holdsVariable, wordsIn } from './names.js';
+export { unseenHolding } from './unseen.js';

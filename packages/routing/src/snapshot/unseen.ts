@@ -1,7 +1,7 @@
 // Which unseen parts of a cluster could hold an object of a given name.
 import { cached, groupBy, memoized } from '@ws-shared/collections';
 import { normalised, runsOfParts, splits } from './names.js';
-import type { Unseen } from './snapshot.js';
+import type { Snapshot, Unseen } from './snapshot.js';
 
 export interface Sought {
   kind: string;
@@ -52,16 +52,16 @@ function spells(unseen: Unseen, name: string): boolean {
   return isRenamed && splits(name).some(([head, tail]) => words.has(head) && words.has(tail));
 }
 
+function mayDeployTo(unseen: Unseen, namespace: string | undefined): boolean {
+  if (namespace === undefined || (unseen.namespace ?? namespace) === namespace) return true;
+  return wordsOf(unseen).has(normalised(namespace));
+}
+
 function supplies(unseen: Unseen, { kind, name, namespace }: Sought): Supplier | undefined {
   if (unseen.kinds && !unseen.kinds.includes(kind)) return undefined;
   const words = wordsOf(unseen);
   const isThere = namespace !== undefined && unseen.namespace === namespace;
-  const mayBeThere =
-    isThere ||
-    namespace === undefined ||
-    unseen.namespace === undefined ||
-    words.has(normalised(namespace));
-  if (!mayBeThere) return undefined;
+  if (!mayDeployTo(unseen, namespace)) return undefined;
   if (!isOpaque(unseen)) {
     const isSpelt =
       spells(unseen, name) && (unseen.kinds !== undefined || spellsKind(unseen, kind));
@@ -90,4 +90,17 @@ export function suppliersOf(list: readonly Unseen[], sought: Sought): Supplier[]
   return [...candidates]
     .flatMap((unseen) => supplies(unseen, { ...sought, name }) ?? [])
     .sort((a, b) => Number(b.spellsName) - Number(a.spellsName));
+}
+
+/** For a kind that is found by what it says, whatever its name, such as a ReferenceGrant. */
+export function unseenHolding(
+  snapshot: Snapshot,
+  kind: string,
+  namespace: string | undefined,
+): Unseen | undefined {
+  const { byWord } = indexOf(snapshot.unseen);
+  return byWord
+    .get(kind)
+    ?.map(({ unseen }) => unseen)
+    .find((unseen) => mayDeployTo(unseen, namespace));
 }

@@ -1,20 +1,10 @@
+import { groupBy } from '@ws-shared/collections';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { describeAbsence, lookUp, type Absent, type Reference } from '@ws-shared/routing/snapshot';
 import { serviceReferences, type ServiceReference } from '../references/backends.js';
-import { nameOf, namespaceOf, ofKind } from '../reading.js';
-import type { Diagnostic, Rule, Subject } from '../rule.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
 type Fault = Omit<Diagnostic, 'subject'>;
-
-/** By overlay and name, and then by namespace. */
-function servicesOf(subjects: readonly Subject[]): Map<string, Map<string | undefined, Resource>> {
-  const services = new Map<string, Map<string | undefined, Resource>>();
-  for (const { overlay, resource } of subjects) {
-    const key = `${overlay}\n${nameOf(resource)}`;
-    const namesakes = services.get(key) ?? new Map<string | undefined, Resource>();
-    services.set(key, namesakes.set(namespaceOf(resource), resource));
-  }
-  return services;
-}
 
 function describePort(port: unknown): string {
   const [name, number] = [textAt(port, 'name'), JSON.stringify(field(port, 'port'))];
@@ -37,9 +27,19 @@ function portFault(service: Resource, { name, port, path }: ServiceReference): F
   return { path: [...path, 'port'], message, fix };
 }
 
-function namespaceFault({ name, namespace, path }: ServiceReference, actual: unknown): Fault {
+function absenceFault(
+  { name, namespace }: ServiceReference,
+  reference: Reference,
+  absent: Absent,
+): Omit<Fault, 'path'> {
+  const actual = absent.namesake?.differs === 'namespace' && absent.namesake.namespace;
+  if (absent.evidence !== 'namesake' || !actual) {
+    return {
+      message: describeAbsence(reference, absent),
+      ...(absent.evidence === 'others' && { isUnproven: true }),
+    };
+  }
   return {
-    path: [...path, 'name'],
     message: `Service ${name} is in namespace ${actual}, but the route looks for it in ${namespace}`,
     fix: `Put the route in namespace ${actual} (in the chart's values, service.namespace), or the Service in ${namespace}.`,
   };
@@ -58,25 +58,22 @@ may provide it. So is a route without a namespace when several namespaces have a
 An object without a namespace is taken to land beside the other. An ExternalName Service that lists
 no ports is left alone.`,
   remedy: "Name a port that the Service has, from a route in the Service's namespace.",
-  check: ({ subjects }, notChecked) => {
-    const services = servicesOf(ofKind(subjects, 'Service'));
-    return subjects.flatMap((subject) => {
-      const seen = new Set<string>();
-      return serviceReferences(subject.resource).flatMap((reference) => {
-        const { name, namespace, port } = reference;
-        const id = JSON.stringify([namespace, name, port]);
-        if (seen.has(id)) return [];
-        seen.add(id);
-        const namesakes = services.get(`${subject.overlay}\n${name}`);
-        const [first] = namesakes?.values() ?? [];
-        let service = namesakes?.get(namespace) ?? namesakes?.get(undefined);
-        if (namespace === undefined && namesakes?.size === 1) service = first;
-        let fault: Fault | undefined;
-        if (service) fault = portFault(service, reference);
-        else if (!first || !namespace) notChecked(subject);
-        else fault = namespaceFault(reference, namespaceOf(first));
+  check: (snapshot, notChecked) =>
+    snapshot.resources.flatMap((subject) => {
+      const references = groupBy(serviceReferences(subject.resource), ({ namespace, name, port }) =>
+        JSON.stringify([namespace, name, port]),
+      );
+      return [...references.values()].flatMap(([use]) => {
+        const { name, namespace, path } = use;
+        const reference = { kind: 'Service', name, namespace, from: subject };
+        const result = lookUp(snapshot, reference);
+        const at = { subject, path: [...path, 'name'] };
+        if (result.state === 'unseen')
+          notChecked({ ...at, reason: `Service ${name}: ${result.reason}` });
+        if (result.state === 'absent') return { ...at, ...absenceFault(use, reference, result) };
+        const fault =
+          result.state === 'found' && result.object && portFault(result.object.resource, use);
         return fault ? { subject, ...fault } : [];
       });
-    });
-  },
+    }),
 };

@@ -1,4 +1,5 @@
 import { listAt, textAt } from '@ws-shared/manifests';
+import type { Deployed } from '@ws-shared/routing/snapshot';
 import {
   BRANCH_LABEL,
   checkoutsOf,
@@ -7,8 +8,8 @@ import {
   SOURCE_TYPE_LABEL,
   STRATEGY_LABEL,
   type Checkout,
-} from '../components/applications.js';
-import type { Diagnostic, Rule, Subject } from '../rule.js';
+} from '../components.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
 const PARAMETER = 'feature_branch';
 
@@ -17,7 +18,7 @@ function hasParameter({ value }: Checkout): boolean {
 }
 
 /** A label with nothing to act on leaves no old revision behind, so it is only a likely fault. */
-function idleLabels(subject: Subject): Diagnostic[] {
+function idleLabels(subject: Deployed): Diagnostic[] {
   const checkouts = checkoutsOf(subject.resource);
   const atLabel = (key: string, message: string, fix: string): Diagnostic[] => [
     { subject, path: ['metadata', 'labels', key], message, fix, isUnproven: true },
@@ -34,7 +35,7 @@ function idleLabels(subject: Subject): Diagnostic[] {
   return atLabel(BRANCH_LABEL, message, 'Remove the label.');
 }
 
-function missedSources(subject: Subject): Diagnostic[] {
+function missedSources(subject: Deployed): Diagnostic[] {
   return checkoutsOf(subject.resource).flatMap(
     ({ isPackage, isRewritten, revision, revisionPath: path, repository }) => {
       if (isRewritten && typeof revision !== 'string') {
@@ -62,6 +63,6 @@ A label with nothing to act on is a warning: \`${SOURCE_TYPE_LABEL}: helm\` with
 
 A branch named like a number, such as \`1.10\`, also turns into one in a source that had no \`targetRevision\`.`,
   remedy: `Give the source a path ("." for the top folder), and label an object that has sources with ${STRATEGY_LABEL}: multisource.`,
-  check: ({ subjects }) =>
-    followers(subjects).flatMap((subject) => [...idleLabels(subject), ...missedSources(subject)]),
+  check: ({ resources }) =>
+    followers(resources).flatMap((subject) => [...idleLabels(subject), ...missedSources(subject)]),
 };

@@ -1,12 +1,13 @@
-import { checkoutsOf, followers, type Checkout } from '../components/applications.js';
+import type { Deployed } from '@ws-shared/routing/snapshot';
+import { checkoutsOf, followers, type Checkout } from '../components.js';
 import { nameOf } from '../reading.js';
-import type { Diagnostic, Rule, Subject } from '../rule.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
 const VERSION_OR_COMMIT =
   /^(?:(?:[\w/-]*[-/])?v?\d+\.\d+\.\d+(?:[-+].*)?|v\d+(?:\.\d+)?|[0-9a-f]{40})$/;
 
 /** The version or commit that the manifest names for it, if any. */
-function writtenPin({ resource, components }: Subject, checkout: Checkout): string | undefined {
+function writtenPin({ resource, components }: Deployed, checkout: Checkout): string | undefined {
   const written = components?.branch?.written.filter(
     (other) => other.kind === resource.kind && nameOf(other) === nameOf(resource),
   );
@@ -21,7 +22,7 @@ function writtenPin({ resource, components }: Subject, checkout: Checkout): stri
 }
 
 /** Without those that a patch has set back. */
-function onBranch({ resource, components }: Subject): Checkout[] {
+function onBranch({ resource, components }: Deployed): Checkout[] {
   const rewritten = checkoutsOf(resource).filter(({ isRewritten }) => isRewritten);
   const branches = components?.branch?.revisions ?? [];
   const known = rewritten.filter(({ revision }) => branches.includes(String(revision)));
@@ -30,7 +31,7 @@ function onBranch({ resource, components }: Subject): Checkout[] {
   return rewritten.filter(({ revision }) => !VERSION_OR_COMMIT.test(String(revision)));
 }
 
-function overwritesOf(subject: Subject): Diagnostic[] {
+function overwritesOf(subject: Deployed): Diagnostic[] {
   const rewritten = onBranch(subject);
   const own = rewritten.find((checkout) => !checkout.isPackage && !writtenPin(subject, checkout));
   const faultOf = (checkout: Checkout): string | undefined => {
@@ -65,5 +66,5 @@ source is. Argo CD then fails to find the branch, or deploys someone else's bran
 A revision that a patch of the overlay sets back is not reported.`,
   remedy:
     'Set that revision back with a patch in the overlay, which runs after the component. If it is meant to follow the branch, add the annotation ws-shared/ignore: branch-overwrite.',
-  check: ({ subjects }) => followers(subjects).flatMap(overwritesOf),
+  check: ({ resources }) => followers(resources).flatMap(overwritesOf),
 };

@@ -1,16 +1,17 @@
 import { MANAGED_LABEL } from '@ws-shared/core/naming';
 import { isIngress } from '@ws-shared/core/transform';
 import { nearest } from '@ws-shared/problems';
+import type { Deployed } from '@ws-shared/routing/snapshot';
 import {
   BRANCH_LABEL,
   isApplication,
   labelOf,
   SOURCE_TYPE_LABEL,
   STRATEGY_LABEL,
-} from '../components/applications.js';
-import type { Diagnostic, Rule, Subject } from '../rule.js';
+} from '../components.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
-function checkLabel(subject: Subject, key: string, allowed: string[]): Diagnostic[] {
+function checkLabel(subject: Deployed, key: string, allowed: string[]): Diagnostic[] {
   const value = labelOf(subject.resource, key);
   if (value === undefined || allowed.some((choice) => choice === value)) return [];
   const choices = allowed.map((choice) => `"${choice}"`).join(' or ');
@@ -24,7 +25,7 @@ function checkLabel(subject: Subject, key: string, allowed: string[]): Diagnosti
   ];
 }
 
-function checkApplication(subject: Subject): Diagnostic[] {
+function checkApplication(subject: Deployed): Diagnostic[] {
   const { resource } = subject;
   // Teams use this key for their own ends too, so only a near miss is a fault.
   const meansHelm =
@@ -51,8 +52,8 @@ changes nothing.
 | \`${STRATEGY_LABEL}\` | \`multisource\` |
 | \`${SOURCE_TYPE_LABEL}\` | any; a misspelling of \`helm\` is reported |`,
   remedy: 'Use one of the known values, in quotes, or remove the label.',
-  check: ({ subjects }) =>
-    subjects.flatMap((subject) => {
+  check: ({ resources }) =>
+    resources.flatMap((subject) => {
       if (isIngress(subject.resource)) return checkLabel(subject, MANAGED_LABEL, ['true', 'false']);
       return isApplication(subject.resource) ? checkApplication(subject) : [];
     }),

@@ -1,12 +1,20 @@
-import { describeTarget, type Route } from '@ws-shared/routing';
 import { entriesAt, resourceId } from '@ws-shared/manifests';
+import { describeTarget, type Route } from '@ws-shared/routing';
+import type { Deployed } from '@ws-shared/routing/snapshot';
+import {
+  ClaimIndex,
+  describeOther,
+  describeSharedEntrypoint,
+  entrypointsOrListener,
+  hostPathOf,
+  proxyOf,
+  type Claim,
+} from '../conflicts.js';
 import { namespaceOf } from '../reading.js';
-import { describeRival, Rivals, type Claim } from '../conflicts/rivals.js';
-import { describeSharedDoor, doorsOf, hostPathOf, proxyOf } from '../conflicts/placement.js';
-import type { Diagnostic, Rule, Subject } from '../rule.js';
-import { onEveryCopy, routesOfScope, type SubjectRoute } from '../scope-routes.js';
+import { onEveryCopy, routesIn, type DeployedRoute } from '../routes.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
-type RouteClaim = Claim & { route: Route; subject: Subject };
+type RouteClaim = Claim & { route: Route; subject: Deployed };
 
 /** Other controllers tell routes of one host and path apart by these. */
 const SPLITS_TRAFFIC =
@@ -34,16 +42,22 @@ export function routeKey(route: Route): string {
   ]);
 }
 
-function claimOf(route: SubjectRoute): RouteClaim {
+function claimOf(route: DeployedRoute): RouteClaim {
   // Without a namespace, equal names may yet be two objects. Different backends show that they are.
   const owner =
     resourceId(route.resource) + (namespaceOf(route.resource) ? '' : describeTarget(route));
-  return { route, subject: route.subject, key: routeKey(route), owner, doors: doorsOf(route) };
+  return {
+    route,
+    subject: route.subject,
+    key: routeKey(route),
+    owner,
+    entrypoints: entrypointsOrListener(route),
+  };
 }
 
-function whatAndWhere(route: Route, rival: Route): string {
+function whatAndWhere(route: Route, other: Route): string {
   const what = route.isDefaultBackend ? 'the default backend' : (route.host || '*') + route.path;
-  return `${what} on ${describeSharedDoor(route, rival)}`;
+  return `${what} on ${describeSharedEntrypoint(route, other)}`;
 }
 
 /** An object that lists a route twice, with different backends. */
@@ -54,7 +68,7 @@ function repeats(claims: RouteClaim[]): Map<RouteClaim, RouteClaim> {
   for (const claim of claims) {
     if (claim.subject !== current) firsts.clear();
     current = claim.subject;
-    const slot = claim.key + claim.doors.join();
+    const slot = claim.key + claim.entrypoints.join();
     const first = firsts.get(slot);
     if (first === undefined) firsts.set(slot, claim);
     else if (describeTarget(first.route) !== describeTarget(claim.route))
@@ -82,9 +96,10 @@ It leaves alone:
 - ingress-nginx canaries and AWS load balancer conditions, which split traffic on purpose.`,
   remedy: 'Remove one of the two, or give it another host, path or entrypoint.',
   acrossOverlays: true,
-  check: (scope) => {
-    const claims = routesOfScope(scope).filter(competes).map(claimOf);
-    const rivals = new Rivals(claims);
+  holdsForVariables: true,
+  check: (snapshot) => {
+    const claims = routesIn(snapshot).filter(competes).map(claimOf);
+    const index = new ClaimIndex(claims);
     const repeated = repeats(claims);
     const diagnostics = claims.flatMap((claim): Diagnostic | [] => {
       const { route, subject } = claim;
@@ -94,11 +109,11 @@ It leaves alone:
         const message = `${whatAndWhere(route, first.route)} is routed twice, to ${targets}`;
         return { subject, path: route.field, message };
       }
-      const rival = rivals.of(claim);
-      if (rival === undefined || rival.subject === subject) return [];
-      const message = `${whatAndWhere(route, rival.route)} is also routed by ${describeRival(rival.subject, subject)}`;
+      const other = index.conflictWith(claim);
+      if (other === undefined || other.subject === subject) return [];
+      const message = `${whatAndWhere(route, other.route)} is also routed by ${describeOther(other.subject, subject)}`;
       return { subject, path: hostPathOf(route), message };
     });
-    return onEveryCopy(scope, diagnostics);
+    return onEveryCopy(snapshot, diagnostics);
   },
 };

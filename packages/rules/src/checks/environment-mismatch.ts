@@ -1,13 +1,19 @@
+import { groupBy } from '@ws-shared/collections';
 import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { isUnderSuffix } from '@ws-shared/core/transform';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { allHosts, isManaged, servedHosts } from '../references/hosts.js';
-import { annotationOf, annotationPath, isKind, nameOf, ofKind } from '../reading.js';
-import type { Diagnostic, Rule, Scope, Subject } from '../rule.js';
-import { asksForCertificates, secretsOf } from '../references/secrets.js';
+import {
+  objectsOfKind,
+  type Deployed,
+  type EnvironmentSettings,
+  type Snapshot,
+} from '@ws-shared/routing/snapshot';
+import { isManaged } from '../components.js';
+import { allHosts, asksForCertificates, secretsOf, servedHosts } from '../hosts.js';
+import { annotationOf, annotationPath, isKind, nameOf } from '../reading.js';
+import type { Diagnostic, Rule } from '../rule.js';
 import { placeholdersOf } from './placeholder-host.js';
 
-type Environment = NonNullable<Scope['environment']>;
 type Mismatch = Omit<Diagnostic, 'subject'>;
 
 const ISSUERS = [
@@ -15,7 +21,7 @@ const ISSUERS = [
   { annotation: ANNOTATIONS.issuer, setting: 'namespacedIssuer', kind: 'Issuer' },
 ] as const;
 
-function suffixMismatches(resource: Resource, { name, values }: Environment): Mismatch[] {
+function suffixMismatches(resource: Resource, { name, values }: EnvironmentSettings): Mismatch[] {
   const { localDomainSuffix: internal, publicDomainSuffix: external } = values.domains ?? {};
   if (!internal) return [];
   const suffixes = external && !isManaged(resource) ? [internal, external] : [internal];
@@ -31,7 +37,7 @@ function suffixMismatches(resource: Resource, { name, values }: Environment): Mi
 /** Another environment's suffix can lie under this one's public suffix, and so pass for public. */
 function lonePublicHosts(
   resource: Resource,
-  { name, values }: Environment,
+  { name, values }: EnvironmentSettings,
   served: Set<string>,
 ): Mismatch[] {
   const { localDomainSuffix: internal, publicDomainSuffix: external } = values.domains ?? {};
@@ -56,7 +62,7 @@ function servesTls(resource: Resource): boolean | undefined {
   return listeners.includes('https') || (listeners.includes('http') ? false : undefined);
 }
 
-function tlsMismatches(resource: Resource, { name, values }: Environment): Mismatch[] {
+function tlsMismatches(resource: Resource, { name, values }: EnvironmentSettings): Mismatch[] {
   const [wanted, actual] = [values.tls?.enabled ?? undefined, servesTls(resource)];
   if (wanted === undefined || actual === undefined || wanted === actual) return [];
   const state = (isOn: boolean): string => (isOn ? 'on' : 'off');
@@ -66,7 +72,7 @@ function tlsMismatches(resource: Resource, { name, values }: Environment): Misma
 
 function issuerMismatches(
   resource: Resource,
-  { name, values: { tls } }: Environment,
+  { name, values: { tls } }: EnvironmentSettings,
   issued: Set<string>,
 ): Mismatch[] {
   if (!tls?.enabled || !isKind(resource, 'Ingress') || !servesTls(resource)) return [];
@@ -92,7 +98,11 @@ function issuerMismatches(
   ];
 }
 
-function checkOverlay(subjects: Subject[], scope: Scope, environment: Environment): Diagnostic[] {
+function checkUnit(
+  subjects: Deployed[],
+  snapshot: Snapshot,
+  environment: EnvironmentSettings,
+): Diagnostic[] {
   const resources = subjects.map(({ resource }) => resource);
   const served = new Set(resources.flatMap(servedHosts).map(({ host }) => host));
   const requested = resources.filter(asksForCertificates).flatMap(secretsOf);
@@ -105,9 +115,11 @@ function checkOverlay(subjects: Subject[], scope: Scope, environment: Environmen
       ...tlsMismatches(resource, environment),
       ...issuerMismatches(resource, environment, issued),
     ];
-    // `generated` is asked last, because the answer takes reading the overlay's files.
     if (mismatches.length === 0 || !(isManaged(resource) || subject.generated)) return [];
-    if (placeholdersOf(subject, scope).length > 0) return [];
+    // Nobody chose a built-in environment, so it binds only the units that take their values from it.
+    const takesValues = subject.usesEnvironmentValues || subject.components?.ingress;
+    if (environment.builtIn && !takesValues) return [];
+    if (placeholdersOf(subject, snapshot).length > 0) return [];
     return mismatches.map((mismatch) => ({ subject, ...mismatch }));
   });
 }
@@ -132,15 +144,11 @@ It leaves alone:
 - an Ingress without an issuer whose Secret another of its overlay fills, or is not named after it.`,
   remedy:
     "Run `ws-shared generate`, and remove what overrides the environment's value. If it is meant to differ, annotate the object with `ws-shared/ignore: environment-mismatch`.",
-  check: (scope) => {
-    const { environment, subjects } = scope;
+  check: (snapshot) => {
+    const { environment } = snapshot;
     if (environment === undefined) return [];
-    const overlays = new Map<string, Subject[]>();
-    for (const subject of [...ofKind(subjects, 'Ingress'), ...ofKind(subjects, 'HTTPRoute')]) {
-      const members = overlays.get(subject.overlay);
-      if (members) members.push(subject);
-      else overlays.set(subject.overlay, [subject]);
-    }
-    return [...overlays.values()].flatMap((members) => checkOverlay(members, scope, environment));
+    const routes = ['Ingress', 'HTTPRoute'].flatMap((kind) => objectsOfKind(snapshot, kind));
+    const units = groupBy(routes, ({ unit }) => unit);
+    return [...units.values()].flatMap((members) => checkUnit(members, snapshot, environment));
   },
 };

@@ -1,16 +1,23 @@
-import { describeTarget, entrypointsOf, exposureOf, type Route } from '@ws-shared/routing';
 import { resourceId } from '@ws-shared/manifests';
-import { Rivals, type Claim } from '../conflicts/rivals.js';
-import { describeSharedDoor, doorsOf, hostPathOf, proxyOf } from '../conflicts/placement.js';
+import { describeTarget, entrypointsOf, exposureOf, type Route } from '@ws-shared/routing';
+import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
+import {
+  ClaimIndex,
+  describeSharedEntrypoint,
+  entrypointsOrListener,
+  hostPathOf,
+  proxyOf,
+  type Claim,
+} from '../conflicts.js';
 import { isKind } from '../reading.js';
-import type { Diagnostic, Rule, Scope, Subject } from '../rule.js';
-import { onEveryCopy, routesOfScope } from '../scope-routes.js';
+import { onEveryCopy, routesIn } from '../routes.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
 function destinationOf(route: Route): string {
   return `${resourceId(route.resource)} ${route.path} ${describeTarget(route)}`;
 }
 
-function hasPublicSuffix(subject: Subject): boolean {
+function hasPublicSuffix(subject: Deployed): boolean {
   const isRoute = isKind(subject.resource, 'Ingress') || isKind(subject.resource, 'HTTPRoute');
   return isRoute && Boolean(subject.domains?.publicDomainSuffix);
 }
@@ -19,11 +26,11 @@ function hasPublicSuffix(subject: Subject): boolean {
 function onEntrypoints(
   route: Route,
   owner: string,
-  { environment }: Scope,
+  { environment }: Snapshot,
   kind = route.kind,
 ): Claim {
   const className = route.gateway ? route.className : (route.className ?? 'traefik');
-  return { key: `${kind} ${className}`, owner, doors: entrypointsOf(route, environment) };
+  return { key: `${kind} ${className}`, owner, entrypoints: entrypointsOf(route, environment) };
 }
 
 export const internalHostExposed: Rule = {
@@ -44,22 +51,23 @@ because nothing says that it is served at all.`,
   remedy:
     'For a chart entry, set confineInternal.entrypoints or confineInternal.allowList in the values. They reach no other route: give that an internal entrypoint or an ipAllowList Middleware.',
   acrossOverlays: true,
-  check: (scope, notChecked) => {
-    const values = scope.environment?.values;
+  holdsForVariables: true,
+  check: (snapshot, notChecked) => {
+    const values = snapshot.environment?.values;
     const isDeclared = Boolean(values?.domains?.publicDomainSuffix);
-    if (!isDeclared && !scope.subjects.some(hasPublicSuffix)) return [];
-    const claims = routesOfScope(scope)
+    if (!isDeclared && !snapshot.resources.some(hasPublicSuffix)) return [];
+    const claims = routesIn(snapshot)
       .filter((route) => route.host !== '' && route.dropped?.code !== 'not-admitted')
       .map((route) => ({
         route,
         key: proxyOf(route),
         owner: exposureOf(route, isDeclared ? values : { domains: route.subject.domains }),
-        doors: doorsOf(route),
+        entrypoints: entrypointsOrListener(route),
       }));
     const open = claims.filter(({ owner }) => owner === 'public');
-    const neighbours = new Rivals(open);
-    const ofOtherKind = new Rivals(
-      open.map(({ route, owner }) => ({ route, ...onEntrypoints(route, owner, scope) })),
+    const neighbours = new ClaimIndex(open);
+    const ofOtherKind = new ClaimIndex(
+      open.map(({ route, owner }) => ({ route, ...onEntrypoints(route, owner, snapshot) })),
     );
     const publicAnyway = new Set(open.map(({ route }) => destinationOf(route)));
     const seen = new Set<string>();
@@ -70,21 +78,26 @@ because nothing says that it is served at all.`,
         return [];
       const otherKind = route.gateway ? 'Ingress' : 'HTTPRoute';
       const neighbour =
-        neighbours.of(claim) ?? ofOtherKind.of(onEntrypoints(route, owner, scope, otherKind));
-      const id = `${subject.overlay} ${resourceId(route.resource)} ${route.host}`;
+        neighbours.conflictWith(claim) ??
+        ofOtherKind.conflictWith(onEntrypoints(route, owner, snapshot, otherKind));
+      const id = `${subject.unit} ${resourceId(route.resource)} ${route.host}`;
       if (neighbour === undefined || seen.has(id)) return [];
       seen.add(id);
-      if (scope.name === null || route.middlewares.some(({ type }) => type === undefined)) {
-        notChecked(subject);
+      if (snapshot.cluster === null || route.middlewares.some(({ type }) => type === undefined)) {
+        const reason =
+          snapshot.cluster === null
+            ? 'it is in no environment, so nothing says that it is served'
+            : 'one of its middlewares is not defined here, and may be an allow-list';
+        notChecked({ subject, path: hostPathOf(route), reason });
         return [];
       }
       const shared =
         route.kind === neighbour.route.kind
-          ? describeSharedDoor(route, neighbour.route)
-          : `entrypoint ${entrypointsOf(route.gateway ? route : neighbour.route, scope.environment).join()}`;
+          ? describeSharedEntrypoint(route, neighbour.route)
+          : `entrypoint ${entrypointsOf(route.gateway ? route : neighbour.route, snapshot.environment).join()}`;
       const message = `internal host ${route.host} shares ${shared} with public host ${neighbour.route.host}, and has no allow-list`;
       return { subject, path: hostPathOf(route), message };
     });
-    return onEveryCopy(scope, diagnostics);
+    return onEveryCopy(snapshot, diagnostics);
   },
 };

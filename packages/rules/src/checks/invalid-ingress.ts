@@ -63,8 +63,9 @@ refuses what kube-apiserver 1.34 refuses on creation with strict field validatio
 
 Oddities that the server accepts pass here too, such as a host label of 64 characters.`,
   remedy: 'Correct the field as the message says.',
-  check: ({ subjects }) =>
-    subjects.flatMap((subject) =>
+  isRefusal: true,
+  check: ({ resources }) =>
+    resources.flatMap((subject) =>
       problemsOf(subject.resource).map(({ path = [], message, fix }) => ({
         subject,
         path,

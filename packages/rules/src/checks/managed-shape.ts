@@ -1,9 +1,10 @@
 import { MANAGED_LABEL } from '@ws-shared/core/naming';
 import { isUnderSuffix, namesIssuer, prefixToComplete } from '@ws-shared/core/transform';
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { isTransformed } from '../components/managed.js';
-import { allHosts, isManaged } from '../references/hosts.js';
-import type { Diagnostic, Rule, Scope, Subject } from '../rule.js';
+import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
+import { isManaged, isTransformed } from '../components.js';
+import { allHosts } from '../hosts.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
 type Fault = Omit<Diagnostic, 'subject'>;
 
@@ -39,7 +40,7 @@ function unfinishedTls(resource: Resource): Fault[] {
   });
 }
 
-function faultsOf(subject: Subject, { environment }: Scope): Fault[] {
+function faultsOf(subject: Deployed, { environment }: Snapshot): Fault[] {
   const { resource } = subject;
   const used = subject.components?.ingress;
   if (!isTransformed(subject)) {
@@ -74,8 +75,8 @@ A host that it leaves incomplete is reported by \`placeholder-host\`, and one th
 certificate by \`tls-host-uncovered\`.`,
   remedy:
     'Give the Ingress one bare host and no spec.tls, or use `ws-shared transform` in place of the component.',
-  check: (scope) =>
-    scope.subjects
+  check: (snapshot) =>
+    snapshot.resources
       .filter(({ resource }) => isManaged(resource))
-      .flatMap((subject) => faultsOf(subject, scope).map((fault) => ({ subject, ...fault }))),
+      .flatMap((subject) => faultsOf(subject, snapshot).map((fault) => ({ subject, ...fault }))),
 };

@@ -1,6 +1,5 @@
 import { MANAGED_LABEL } from '@ws-shared/core/naming';
-import { isTransformed } from '../components/managed.js';
-import { isManaged } from '../references/hosts.js';
+import { isManaged, isTransformed } from '../components.js';
 import type { Rule } from '../rule.js';
 import { placeholdersOf } from './placeholder-host.js';
 
@@ -12,11 +11,11 @@ export const managedUnused: Rule = {
 One that still has a bare host is left to \`placeholder-host\`.`,
   remedy:
     'Add kustomize/components/ingress-management to the components of the overlay and run `ws-shared generate`, or pipe the output through `ws-shared transform`.',
-  check: (scope) =>
-    scope.subjects
+  check: (snapshot) =>
+    snapshot.resources
       .filter((subject) => isManaged(subject.resource) && !isTransformed(subject))
       .filter(
-        (subject) => !subject.components?.ingress && placeholdersOf(subject, scope).length === 0,
+        (subject) => !subject.components?.ingress && placeholdersOf(subject, snapshot).length === 0,
       )
       .map((subject) => ({
         subject,

@@ -1,56 +1,30 @@
 import { middlewareReference } from '@ws-shared/core/naming';
 import { nearest } from '@ws-shared/problems';
-import {
-  catalogueOf,
-  defines,
-  endingsOf,
-  isOutOfSight,
-  PROVIDER,
-  type Catalogue,
-} from '../references/catalogue.js';
+import { lookUp, objectsOfKind, type Absent, type Snapshot } from '@ws-shared/routing/snapshot';
+import { nameOf, namespaceOf } from '../reading.js';
+import { middlewareUses } from '../references/middlewares.js';
 import type { Diagnostic, Rule } from '../rule.js';
-import { middlewareUses, type MiddlewareUse } from '../references/middlewares.js';
 
+const PROVIDER = '@kubernetescrd';
 /** Past this many, looking for a misspelling would cost more than the check. */
 const MAX_SPELLING_CANDIDATES = 500;
 
-function isDefined({ written, reference }: MiddlewareUse, catalogue: Catalogue): boolean {
-  if (reference === undefined) return catalogue.byEnding.has(middlewareReference('', written));
-  return defines(catalogue, reference);
-}
-
 function suggestion(
-  { written, reference = written }: MiddlewareUse,
-  catalogue: Catalogue,
+  snapshot: Snapshot,
+  name: string,
+  { namesake }: Pick<Absent, 'namesake'>,
 ): string | undefined {
-  const { references, byEnding } = catalogue;
-  const full = middlewareReference('', reference.replace(PROVIDER, ''));
-  const guess =
-    (references.has(full.slice(1)) ? full.slice(1) : undefined) ??
-    endingsOf(full)
-      .map((ending) => byEnding.get(ending))
-      .find(Boolean) ??
-    (references.size <= MAX_SPELLING_CANDIDATES ? nearestName(full, references) : undefined);
-  return guess?.startsWith('-') ? `<namespace>${guess}` : guess;
-}
-
-/** The provider, which they all share, would make any two look alike. */
-function nearestName(full: string, references: Set<string>): string | undefined {
-  const bare = (reference: string): string => reference.slice(0, -PROVIDER.length);
-  const guess = nearest(bare(full).slice(1), [...references].map(bare));
+  const full = (namespace: string | undefined, own = ''): string =>
+    namespace ? middlewareReference(namespace, own) : `<namespace>${middlewareReference('', own)}`;
+  if (namesake) return full(namesake.namespace, namesake.name);
+  const known = objectsOfKind(snapshot.elsewhere ?? snapshot, 'Middleware');
+  if (known.length > MAX_SPELLING_CANDIDATES) return undefined;
+  // The provider, which they all share, would make any two look alike.
+  const names = known.map(({ resource }) =>
+    full(namespaceOf(resource), nameOf(resource)).replace(PROVIDER, ''),
+  );
+  const guess = nearest(name.replace(PROVIDER, ''), names);
   return guess && guess + PROVIDER;
-}
-
-function faultOf(use: MiddlewareUse, catalogue: Catalogue): Pick<Diagnostic, 'message' | 'fix'> {
-  const { written, reference = written } = use;
-  if (written === '')
-    return { message: 'the list of middlewares has an empty item', fix: 'Remove the extra comma.' };
-  const guess = suggestion(use, catalogue);
-  const fix = guess && `Did you mean ${guess}?`;
-  if (use.reference === undefined || reference.includes('@')) {
-    return { message: `no overlay defines the Middleware ${reference}`, fix };
-  }
-  return { message: `middleware "${written}" names no provider, so Traefik will not find it`, fix };
 }
 
 export const middlewareNotFound: Rule = {
@@ -67,16 +41,30 @@ A reference is counted as not checked if the repository defines no Middlewares a
 another provider, such as \`auth@file\`.`,
   remedy: 'Define the Middleware, or refer to one as <namespace>-<name>@kubernetescrd.',
   acrossOverlays: true,
-  check: ({ subjects, middlewares }, notChecked) =>
-    subjects.flatMap((subject) =>
-      middlewareUses(subject.resource).flatMap((use) => {
-        const catalogue = catalogueOf(middlewares);
-        const { reference = PROVIDER, path, part } = use;
-        if (isOutOfSight(catalogue, reference)) {
-          notChecked(subject);
-          return [];
-        }
-        return isDefined(use, catalogue) ? [] : { subject, path, part, ...faultOf(use, catalogue) };
-      }),
+  check: (snapshot, notChecked) =>
+    snapshot.resources.flatMap((subject) =>
+      middlewareUses(subject.resource).flatMap(
+        ({ written, reference, path, part }): Diagnostic | [] => {
+          const at = { subject, path, part };
+          if (written === '') {
+            return {
+              ...at,
+              message: 'the list of middlewares has an empty item',
+              fix: 'Remove the extra comma.',
+            };
+          }
+          const isBare = reference?.includes('@') === false;
+          const name = isBare ? written + PROVIDER : (reference ?? written);
+          const result = lookUp(snapshot, { kind: 'Middleware', name, from: subject });
+          if (!isBare && result.state === 'unseen')
+            notChecked({ ...at, reason: `Middleware ${name}: ${result.reason}` });
+          if (!isBare && result.state !== 'absent') return [];
+          const guess = suggestion(snapshot, name, result.state === 'absent' ? result : {});
+          const message = isBare
+            ? `middleware "${written}" names no provider, so Traefik will not find it`
+            : `no overlay defines the Middleware ${name}`;
+          return { ...at, message, fix: guess && `Did you mean ${guess}?` };
+        },
+      ),
     ),
 };

@@ -1,5 +1,7 @@
+import { textAt } from '@ws-shared/manifests';
+import { unseenHolding } from '@ws-shared/routing/snapshot';
+import { diagnoseFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
-import { diagnoseFaults } from '../scope-routes.js';
 
 export const missingReferenceGrant: Rule = {
   id: 'missing-reference-grant',
@@ -12,5 +14,16 @@ It is a warning because the grant may be installed from outside the environment'
   remedy:
     "Add a ReferenceGrant to the backend's namespace. The chart writes one for `paths[].service.namespace`.",
   acrossOverlays: true,
-  check: (scope) => diagnoseFaults(scope, ['no-reference-grant']),
+  check: (snapshot, notChecked) =>
+    diagnoseFaults(snapshot, ['no-reference-grant']).filter(({ subject, path }) => {
+      const namespace = textAt(subject.resource, ...path);
+      const holder = unseenHolding(snapshot, 'ReferenceGrant', namespace);
+      if (!holder) return true;
+      notChecked({
+        subject,
+        path,
+        reason: `${holder.file} may hold the grant, but ${holder.reason}`,
+      });
+      return false;
+    }),
 };

@@ -1,10 +1,11 @@
 import { prefixToComplete } from '@ws-shared/core/transform';
-import { isTransformed } from '../components/managed.js';
-import { allHosts, isManaged, type WrittenHost } from '../references/hosts.js';
+import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
+import { isManaged, isTransformed } from '../components.js';
+import { allHosts, type WrittenHost } from '../hosts.js';
 import { isKind } from '../reading.js';
-import type { Diagnostic, Rule, Scope, Subject } from '../rule.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
-export function placeholdersOf(subject: Subject, { environment }: Scope): WrittenHost[] {
+export function placeholdersOf(subject: Deployed, { environment }: Snapshot): WrittenHost[] {
   const { resource } = subject;
   if (!isKind(resource, 'Ingress') && !isKind(resource, 'HTTPRoute')) return [];
   // A suffix of one label, such as localhost, is a whole host.
@@ -15,7 +16,7 @@ export function placeholdersOf(subject: Subject, { environment }: Scope): Writte
   return hosts.length > 0 && (isManaged(resource) || subject.generated) ? hosts : [];
 }
 
-function causeOf(subject: Subject): Pick<Diagnostic, 'part' | 'fix'> {
+function causeOf(subject: Deployed): Pick<Diagnostic, 'part' | 'fix'> {
   if (!isManaged(subject.resource)) {
     return { part: 'suffix', fix: "Give the chart the environment's domains.localDomainSuffix." };
   }
@@ -37,9 +38,9 @@ The same goes for what the chart generates with a placeholder as its suffix. Hos
 unlabelled, hand-written Ingress are left alone, whatever they look like.`,
   remedy:
     'Add the ingress-management component to the overlay, or write the full host and remove the managed label.',
-  check: (scope) =>
-    scope.subjects.flatMap((subject) =>
-      placeholdersOf(subject, scope).map(({ host, path }) => ({
+  check: (snapshot) =>
+    snapshot.resources.flatMap((subject) =>
+      placeholdersOf(subject, snapshot).map(({ host, path }) => ({
         subject,
         path,
         message: `host "${host}" was never given its environment's suffix`,

@@ -17,8 +17,9 @@ and IngressClasses, so the sync fails. The other rules pass over such an object 
 | \`servicePort\` | \`service.port.number\` or \`service.port.name\` |
 | \`pathType\` is optional | \`pathType\` is required |`,
   remedy: `Use apiVersion ${CURRENT}, write each backend as service.name and service.port, and give each path a pathType.`,
-  check: ({ subjects }) =>
-    subjects.flatMap((subject) => {
+  isRefusal: true,
+  check: ({ resources }) =>
+    resources.flatMap((subject) => {
       const { kind, apiVersion } = subject.resource;
       if (
         (kind !== 'Ingress' && kind !== 'IngressClass') ||

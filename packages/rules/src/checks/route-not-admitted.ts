@@ -1,5 +1,6 @@
+import { groupBy } from '@ws-shared/collections';
+import { diagnoseFaults, routesIn } from '../routes.js';
 import type { Rule } from '../rule.js';
-import { diagnoseFaults, routesOfScope } from '../scope-routes.js';
 
 export const routeNotAdmitted: Rule = {
   id: 'route-not-admitted',
@@ -13,10 +14,13 @@ A Gateway that is not in the environment's overlays counts as not checked. A sel
 Namespace that is defined elsewhere is taken to match.`,
   remedy: "Attach the route to a listener that admits it, or have the Gateway's operator allow it.",
   acrossOverlays: true,
-  check(scope, notChecked) {
-    const routes = routesOfScope(scope);
+  check(snapshot, notChecked) {
+    const routes = routesIn(snapshot);
     const unseen = routes.filter(({ gateway, dropped }) => gateway && !gateway.port && !dropped);
-    for (const subject of new Set(unseen.map((route) => route.subject))) notChecked(subject);
-    return diagnoseFaults(scope, ['not-admitted']);
+    for (const [subject, [{ gateway }]] of groupBy(unseen, (route) => route.subject)) {
+      const reason = `Gateway ${gateway?.namespace}/${gateway?.name} is not defined here`;
+      notChecked({ subject, path: ['spec', 'parentRefs'], reason });
+    }
+    return diagnoseFaults(snapshot, ['not-admitted']);
   },
 };

@@ -1,4 +1,5 @@
 import { ANNOTATIONS } from '@ws-shared/core/naming';
+import { resourceId } from '@ws-shared/manifests';
 import {
   describeMatch,
   describeShadow,
@@ -6,9 +7,8 @@ import {
   type Route,
   type Shadow,
 } from '@ws-shared/routing';
-import { resourceId } from '@ws-shared/manifests';
+import { onEveryCopy, routesIn } from '../routes.js';
 import type { Rule } from '../rule.js';
-import { onEveryCopy, routesOfScope } from '../scope-routes.js';
 
 function isDuplicate({ hidden, by, isTie }: Shadow): boolean {
   const [a, b] = [hidden.route, by.route];
@@ -51,8 +51,9 @@ and the same path twice is left to \`duplicate-route\`.`,
   remedy:
     'Give the hidden path an Ingress of its own with a higher `router.priority`. `ws-shared route <url>` shows the order.',
   acrossOverlays: true,
-  check(scope) {
-    const shadows = shadowsOf(routesOfScope(scope), scope.environment);
+  holdsForVariables: true,
+  check(snapshot) {
+    const shadows = shadowsOf(routesIn(snapshot), snapshot.environment);
     const diagnostics = shadows
       .filter((shadow) => !isDuplicate(shadow))
       .map((shadow) => ({
@@ -65,6 +66,6 @@ and the same path twice is left to \`duplicate-route\`.`,
     const byText = diagnostics.map(
       (one) => [`${resourceId(one.subject.resource)} ${one.path} ${one.message}`, one] as const,
     );
-    return onEveryCopy(scope, [...new Map(byText).values()]);
+    return onEveryCopy(snapshot, [...new Map(byText).values()]);
   },
 };

@@ -1,12 +1,12 @@
 import { isCertified } from '@ws-shared/core/transform';
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { isTransformed } from '../components/managed.js';
-import { certifiedHosts, servedHosts } from '../references/hosts.js';
-import { annotationOf, nameOf, namespaceOf, ofKind } from '../reading.js';
-import { hostPathOf } from '../conflicts/placement.js';
-import type { Diagnostic, Rule, Scope, Subject } from '../rule.js';
-import { onEveryCopy, routesOfScope } from '../scope-routes.js';
-import { asksForCertificates } from '../references/secrets.js';
+import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
+import { isTransformed } from '../components.js';
+import { hostPathOf } from '../conflicts.js';
+import { asksForCertificates, certifiedHosts, servedHosts } from '../hosts.js';
+import { annotationOf, nameOf, namespaceOf } from '../reading.js';
+import { onEveryCopy, routesIn } from '../routes.js';
+import type { Diagnostic, NotChecked, Rule } from '../rule.js';
 
 const CERT_RESOLVER = 'traefik.ingress.kubernetes.io/router.tls.certresolver';
 const COMPONENT_FIX =
@@ -18,14 +18,15 @@ function uncovered(host: string, names: readonly string[], where: string): strin
   return `${host} is not covered by ${where}${note}`;
 }
 
-function checkIngress(subject: Subject, notChecked: (subject: Subject) => void): Diagnostic[] {
+function checkIngress(subject: Deployed, notChecked: NotChecked): Diagnostic[] {
   const { resource } = subject;
   const entries = listAt(resource, 'spec', 'tls');
   if (entries.length === 0 || annotationOf(resource, CERT_RESOLVER)) return [];
   const names = certifiedHosts(resource).map(({ host }) => host);
   const missing = servedHosts(resource).filter(({ host }) => !isCertified(host, names));
   if (entries.some((entry) => listAt(entry, 'hosts').length === 0)) {
-    if (missing.length > 0) notChecked(subject);
+    const reason = 'an entry of spec.tls lists no hosts, so what its certificate covers is unknown';
+    if (missing[0]) notChecked({ subject, path: missing[0].path, reason });
     return [];
   }
   return missing.map(({ host, path }) => ({
@@ -41,15 +42,15 @@ function inNamespaceOf(resource: Resource, name: unknown): string {
 }
 
 /** The names on each Gateway's certificates; undefined for one that is made elsewhere. */
-function namesByGateway(subjects: readonly Subject[]): Map<string, (string | undefined)[]> {
+function namesByGateway(snapshot: Snapshot): Map<string, (string | undefined)[]> {
   const bySecret = new Map(
-    ofKind(subjects, 'Certificate').map(({ resource }) => [
+    objectsOfKind(snapshot, 'Certificate').map(({ resource }) => [
       inNamespaceOf(resource, textAt(resource, 'spec', 'secretName')),
       listAt(resource, 'spec', 'dnsNames').map((name) => textAt(name)),
     ]),
   );
   return new Map(
-    ofKind(subjects, 'Gateway').map(({ resource }) => [
+    objectsOfKind(snapshot, 'Gateway').map(({ resource }) => [
       inNamespaceOf(resource, nameOf(resource)),
       listAt(resource, 'spec', 'listeners').flatMap((listener) =>
         listAt(listener, 'tls', 'certificateRefs').flatMap((reference) => {
@@ -66,12 +67,12 @@ function namesByGateway(subjects: readonly Subject[]): Map<string, (string | und
   );
 }
 
-function checkHttpRoutes(scope: Scope, notChecked: (subject: Subject) => void): Diagnostic[] {
+function checkHttpRoutes(snapshot: Snapshot, notChecked: NotChecked): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
-  const gateways = namesByGateway(scope.subjects);
+  const gateways = namesByGateway(snapshot);
   const seen = new Set<string>();
-  let current: Subject | undefined;
-  for (const route of routesOfScope(scope)) {
+  let current: Deployed | undefined;
+  for (const route of routesIn(snapshot)) {
     const { subject, gateway, host, tls, dropped } = route;
     if (!gateway || !tls || dropped?.code === 'not-admitted' || host === '') continue;
     if (subject !== current) seen.clear();
@@ -83,7 +84,8 @@ function checkHttpRoutes(scope: Scope, notChecked: (subject: Subject) => void): 
     if (isCertified(host, listed)) continue;
     const names = listed.filter((name) => name !== undefined);
     if (names.length === 0 || names.length < listed.length) {
-      notChecked(subject);
+      const reason = `a certificate of Gateway ${id} is not made here`;
+      notChecked({ subject, path: hostPathOf(route), reason });
       continue;
     }
     diagnostics.push({
@@ -110,8 +112,8 @@ An HTTPRoute on an HTTPS listener is compared with the cert-manager certificates
 counted as not checked if one of those is made outside the environment's overlays.`,
   remedy: 'Add the host to spec.tls[].hosts, or serve it from an Ingress without TLS.',
   acrossOverlays: true,
-  check: (scope, notChecked) => [
-    ...ofKind(scope.subjects, 'Ingress').flatMap((subject) => checkIngress(subject, notChecked)),
-    ...onEveryCopy(scope, checkHttpRoutes(scope, notChecked)),
+  check: (snapshot, notChecked) => [
+    ...objectsOfKind(snapshot, 'Ingress').flatMap((subject) => checkIngress(subject, notChecked)),
+    ...onEveryCopy(snapshot, checkHttpRoutes(snapshot, notChecked)),
   ],
 };

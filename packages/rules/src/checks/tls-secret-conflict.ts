@@ -1,9 +1,9 @@
 import { resourceId, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
+import { ClaimIndex, describeOther } from '../conflicts.js';
+import { asksForCertificates, secretsOf } from '../hosts.js';
 import { isKind, namespaceOf } from '../reading.js';
-import { describeRival, Rivals } from '../conflicts/rivals.js';
 import type { Rule } from '../rule.js';
-import { asksForCertificates, secretsOf } from '../references/secrets.js';
 
 /** The Secrets that cert-manager would fill for this Ingress. */
 export function ownedSecrets(resource: Resource): { name: string; path: FieldPath; key: string }[] {
@@ -25,22 +25,23 @@ no namespace are compared only within their overlay.`,
   remedy:
     'Give each its own secretName, or list all the hosts in one and remove the issuer annotation from the other.',
   acrossOverlays: true,
-  check: ({ subjects }) => {
-    const claims = subjects.flatMap((subject) =>
+  holdsForVariables: true,
+  check: ({ resources }) => {
+    const claims = resources.flatMap((subject) =>
       ownedSecrets(subject.resource).map((secret) => ({
         ...secret,
         subject,
-        key: namespaceOf(subject.resource) ? secret.key : `${secret.key} ${subject.overlay}`,
+        key: namespaceOf(subject.resource) ? secret.key : `${secret.key} ${subject.unit}`,
         owner: resourceId(subject.resource),
-        doors: [],
+        entrypoints: [],
       })),
     );
-    const rivals = new Rivals(claims);
+    const index = new ClaimIndex(claims);
     return claims.flatMap((claim) => {
       const { subject, path, name } = claim;
-      const rival = rivals.of(claim);
-      if (rival === undefined) return [];
-      const message = `Secret "${name}" is also requested from cert-manager by ${describeRival(rival.subject, subject)}`;
+      const other = index.conflictWith(claim);
+      if (other === undefined) return [];
+      const message = `Secret "${name}" is also requested from cert-manager by ${describeOther(other.subject, subject)}`;
       return { subject, path, message };
     });
   },

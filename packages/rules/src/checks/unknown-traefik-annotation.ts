@@ -67,8 +67,8 @@ Traefik 3.7 reads these keys, in any case:
 | Ingress | ${listed('router.')} |
 | Service | ${listed('service.')} |`,
   remedy: 'Correct the annotation, or remove it.',
-  check: ({ subjects }) =>
-    subjects.flatMap((subject) => {
+  check: ({ resources }) =>
+    resources.flatMap((subject) => {
       const { resource } = subject;
       if (!isKind(resource, 'Ingress') && !isKind(resource, 'Service')) return [];
       const section = resource.kind === 'Ingress' ? 'router.' : 'service.';

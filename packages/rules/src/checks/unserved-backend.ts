@@ -1,6 +1,6 @@
 import { isTraefiks } from '@ws-shared/routing';
+import { diagnoseFaults, routesIn } from '../routes.js';
 import type { Rule } from '../rule.js';
-import { diagnoseFaults, routesOfScope } from '../scope-routes.js';
 
 export const unservedBackend: Rule = {
   id: 'unserved-backend',
@@ -17,12 +17,12 @@ export const unservedBackend: Rule = {
 
 Routes of another controller's class are left alone.`,
   remedy: 'Route to a Service through a rule with a path, or use the class of another controller.',
-  check(scope) {
-    const routes = routesOfScope(scope).filter((route) =>
-      isTraefiks(route, scope.environment ?? {}),
+  check(snapshot) {
+    const routes = routesIn(snapshot).filter((route) =>
+      isTraefiks(route, snapshot.environment ?? {}),
     );
     return diagnoseFaults(
-      scope,
+      snapshot,
       [
         'resource-backend',
         'default-backend-ignored',

@@ -74,5 +74,5 @@ test.each([
 
 test('every overlay that builds a conflicting object is told', () => {
   const { violations } = check({ one: [ingress('a')], two: [ingress('a')], three: [ingress('b')] });
-  expect(violations.map(({ subject }) => subject.overlay)).toEqual(['one', 'two', 'three']);
+  expect(violations.map(({ subject }) => subject.unit)).toEqual(['one', 'two', 'three']);
 });

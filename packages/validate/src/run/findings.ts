@@ -7,7 +7,7 @@ import {
   runRules,
   severityOf,
   type Rule,
-  type Violation,
+  type ScopeViolation as Violation,
 } from '@ws-shared/rules';
 import type { Finding, Report } from '../report.js';
 import { substitutedLater } from './substitutions.js';

@@ -1,5 +1,5 @@
 import { field } from '@ws-shared/manifests';
-import type { Violation } from '@ws-shared/rules';
+import type { ScopeViolation as Violation } from '@ws-shared/rules';
 import { findFiles } from '@ws-shared/workspace';
 import type { Workspace } from './workspace.js';
 

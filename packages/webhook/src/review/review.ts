@@ -1,10 +1,10 @@
 import type { Resource } from '@ws-shared/manifests';
+import { snapshotOf, type Deployed } from '@ws-shared/routing/snapshot';
 import {
   conflictKeys,
-  runRules,
+  checkSnapshot,
   RULES,
   type RuleSettings,
-  type Subject,
   type Violation,
 } from '@ws-shared/rules';
 import type { KnownIngresses } from './known-ingresses.js';
@@ -34,10 +34,10 @@ const CONFLICT_RULES = RULES.filter(({ id }) =>
 const CLAIM_BUDGET = 256;
 
 function violations(resource: Resource, rivals: Resource[], { settings }: Policy): Violation[] {
-  const subjects = [resource, ...rivals].map((each) => ({ resource: each, overlay: 'cluster' }));
+  const snapshot = snapshotOf([resource, ...rivals]);
   const rules = rivals.length > 0 ? CONFLICT_RULES : RULES;
-  const reportOn = (subject: Subject): boolean => subject === subjects[0];
-  return runRules({ subjects, middlewares: [] }, { settings, rules, reportOn }).violations;
+  const reportOn = (subject: Deployed): boolean => subject === snapshot.resources[0];
+  return checkSnapshot(snapshot, { settings, rules, reportOn }).violations;
 }
 
 /** A rule names one rival for each route. Taking them apart shows a new one behind an old one. */

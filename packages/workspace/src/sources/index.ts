@@ -8,7 +8,7 @@ import { idOf, type Origin } from './origin.js';
 import type { Spot } from './traced.js';
 import { Tracer } from './tracer.js';
 
-type Fault = Pick<Diagnostic, 'subject' | 'path' | 'part'>;
+type Fault = Pick<Diagnostic, 'path' | 'part'> & { subject: Subject };
 
 export interface Sources {
   /** Its `generated` and `domains` read the overlay's files only when a rule asks for them. */

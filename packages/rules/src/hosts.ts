@@ -1,7 +1,7 @@
-import { MANAGED_LABEL } from '@ws-shared/core/naming';
-import { textAt, type Resource } from '@ws-shared/manifests';
+import { ANNOTATIONS } from '@ws-shared/core/naming';
+import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import { isKind, itemPaths } from '../reading.js';
+import { annotationOf, isKind, itemPaths } from './reading.js';
 
 export interface WrittenHost {
   host: string;
@@ -43,8 +43,18 @@ export function allHosts(resource: Resource): WrittenHost[] {
   );
 }
 
-export function isManaged(resource: Resource): boolean {
+/** Whether cert-manager makes certificates for this Ingress or Gateway. */
+export function asksForCertificates(resource: Resource): boolean {
   return (
-    isKind(resource, 'Ingress') && textAt(resource, 'metadata', 'labels', MANAGED_LABEL) === 'true'
+    annotationOf(resource, ANNOTATIONS.clusterIssuer) !== undefined ||
+    annotationOf(resource, ANNOTATIONS.issuer) !== undefined ||
+    annotationOf(resource, 'kubernetes.io/tls-acme') === 'true'
   );
+}
+
+export function secretsOf(ingress: Resource): { name: string; path: FieldPath }[] {
+  return listAt(ingress, 'spec', 'tls').flatMap((entry, index) => {
+    const name = textAt(entry, 'secretName');
+    return name === undefined ? [] : { name, path: ['spec', 'tls', index, 'secretName'] };
+  });
 }

@@ -1,6 +1,19 @@
+// How the shared kustomize components see Ingresses and Applications.
+import { MANAGED_LABEL } from '@ws-shared/core/naming';
+import { MANAGED_BY } from '@ws-shared/core/transform';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import type { Subject } from '../rule.js';
+import type { Deployed } from '@ws-shared/routing/snapshot';
+import { annotationOf, isKind } from './reading.js';
+
+export function isManaged(resource: Resource): boolean {
+  return isKind(resource, 'Ingress') && labelOf(resource, MANAGED_LABEL) === 'true';
+}
+
+/** The component and `transform` both leave this mark. */
+export function isTransformed({ resource }: Deployed): boolean {
+  return annotationOf(resource, MANAGED_BY.key) === MANAGED_BY.value;
+}
 
 export const BRANCH_LABEL = 'argocd-branch-targetrevision';
 export const STRATEGY_LABEL = `${BRANCH_LABEL}-strategy`;
@@ -28,7 +41,7 @@ export function labelOf(resource: Resource, key: string): unknown {
 }
 
 /** The Applications and ApplicationSets that the branch component has worked on. */
-export function followers(subjects: readonly Subject[]): Subject[] {
+export function followers(subjects: readonly Deployed[]): Deployed[] {
   return subjects.filter(
     (subject) =>
       isApplication(subject.resource) &&
