@@ -24,6 +24,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - uses: nrwl/nx-set-shas@v4
       - run: npm ci
-      - run: npm run toolchain
+      - run: npm run test-data -- "$RUNNER_TEMP/test-data"
+      - run: echo "WS_SHARED_TEST_DATA=$RUNNER_TEMP/test-data" >> "$GITHUB_ENV"
       - run: npx prettier --check .
       - run: npx nx affected -t build typecheck lint test

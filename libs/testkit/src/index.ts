@@ -1,5 +1,5 @@
 export { cliPath, wsShared, type CliResult } from './cli.js';
-export { HELMS, projectRoot, testData, toolchainBin } from './locations.js';
+export { hasRealConsumer, HELMS, projectRoot, testData, toolchainBin } from './locations.js';
 export { kustomizeBuild } from './kustomize.js';
 export { PROPERTY_SEED } from './seed.js';
 export { commitAll, copyShared, createRepo, git } from './repositories.js';

@@ -1,7 +1,14 @@
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml, toYaml } from '@ws-shared/manifests';
-import { copyShared, kustomizeBuild, tempDir, testData, wsShared } from '@ws-shared/testkit';
+import {
+  copyShared,
+  hasRealConsumer,
+  kustomizeBuild,
+  tempDir,
+  testData,
+  wsShared,
+} from '@ws-shared/testkit';
 import { describe, expect, test } from 'vitest';
 import { built } from './repositories.js';
 
@@ -21,7 +28,7 @@ function realConsumer() {
   return root;
 }
 
-describe.skipIf(!testData)('the real consumer (needs WS_SHARED_TEST_DATA)', () => {
+describe.skipIf(!hasRealConsumer)('the real consumer (needs WS_SHARED_TEST_DATA)', () => {
   test('camel-karavan gets its lab host from the component and generated settings', async () => {
     const root = realConsumer();
     const before = built(root, KARAVAN);

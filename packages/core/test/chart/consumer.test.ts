@@ -1,7 +1,14 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml } from '@ws-shared/manifests';
-import { copyShared, HELMS, kustomizeBuild, tempDir, testData } from '@ws-shared/testkit';
+import {
+  copyShared,
+  hasRealConsumer,
+  HELMS,
+  kustomizeBuild,
+  tempDir,
+  testData,
+} from '@ws-shared/testkit';
 import { describe, expect, test } from 'vitest';
 import { sorted } from './helm.js';
 
@@ -23,7 +30,7 @@ describe.each(HELMS)('%s', (helm) => {
   test.for(OVERLAYS)(
     "a real consumer's %s builds unedited to what it did before",
     (overlay, { skip }) => {
-      if (!testData) skip('WS_SHARED_TEST_DATA is not set');
+      if (!hasRealConsumer) skip('WS_SHARED_TEST_DATA has no consumer');
       const repo = tempDir();
       cpSync(join(testData, 'consumer/repo'), repo, { recursive: true });
       copyShared(repo);

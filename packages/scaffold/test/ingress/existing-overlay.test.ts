@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyShared, readFiles, tempDir, testData } from '@ws-shared/testkit';
+import { copyShared, hasRealConsumer, readFiles, tempDir, testData } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import {
   addIngress,
@@ -92,7 +92,7 @@ describe('an existing overlay', () => {
     expect((await generate(root)).changes).toEqual([]);
   });
 
-  it.skipIf(testData === undefined)(
+  it.skipIf(!hasRealConsumer)(
     'of a real consumer gains one ingress (needs WS_SHARED_TEST_DATA)',
     () => {
       const root = tempDir();

@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyShared, tempDir, testData } from '@ws-shared/testkit';
+import { copyShared, hasRealConsumer, tempDir, testData } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { ingress, middleware, overlay, reportOf, rulesOf } from './fixtures.js';
 
@@ -99,7 +99,7 @@ describe('the built-in environment', () => {
 });
 
 it('reports the untransformed host of a real consumer, and nothing else', async ({ skip }) => {
-  skip(testData === undefined, 'WS_SHARED_TEST_DATA is not set');
+  skip(!hasRealConsumer, 'WS_SHARED_TEST_DATA has no consumer');
   const root = tempDir();
   cpSync(join(testData, 'consumer/repo'), root, { recursive: true });
   copyShared(root);
