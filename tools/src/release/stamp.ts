@@ -1,3 +1,4 @@
+// Gives the package's version to what Changesets does not know of: the charts and the lock file.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 
 const LOCK_FILE = 'package-lock.json';
@@ -33,11 +34,4 @@ function stampVersion(version: string): void {
   }
 }
 
-/** If this process bumps the package, it ends by bumping what Changesets does not know of. */
-export function stampAfterBump(): void {
-  const before = packageVersion();
-  process.once('beforeExit', () => {
-    const after = packageVersion();
-    if (after !== before) stampVersion(after);
-  });
-}
+stampVersion(packageVersion());

@@ -8,7 +8,7 @@ import { json } from './consumers.js';
 /** What a release reads or writes, without the changesets that wait for the next real one. */
 const RELEASE_FILES = [
   ...['.gitignore', '*package.json', 'package-lock.json', 'helm', 'tools/src/release'],
-  ...['.changeset/config.json', '.changeset/*.js'],
+  ...['.changeset/config.json'],
 ];
 
 test('a changeset becomes one version of everything, a tag and a pin', async () => {
