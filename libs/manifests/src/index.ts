@@ -1,5 +1,11 @@
 export { entriesAt, field, listAt, textAt } from './fields.js';
-export { MAX_DEPTH, parseYaml, parseYamlValue, type Dialect } from './parse.js';
+export {
+  MAX_DEPTH,
+  parseYaml,
+  parseYamlValue,
+  withoutByteOrderMarks,
+  type Dialect,
+} from './parse.js';
 export { decodeText, MAX_FILE_BYTES, readStdin, readText, refuseIfTooLarge } from './read.js';
 export { isRecord, isResource, resourceId, type Resource } from './resource.js';
 export { toYaml, toYamlStream } from './write.js';

@@ -1,4 +1,4 @@
-import { Refusal } from '@ws-shared/problems';
+import { Refusal, type Problem } from '@ws-shared/problems';
 import { loadAll, YAMLException } from 'js-yaml';
 import { SCHEMAS } from './schemas.js';
 
@@ -29,23 +29,44 @@ function refuseRunawayAliases(documents: unknown[], text: string, file: string):
   walk(documents, 0);
 }
 
+/** Files that were joined keep each one's byte order mark, which would become part of a key. */
+export function withoutByteOrderMarks(text: string): string {
+  return text.includes('\uFEFF') ? text.replace(/^\uFEFF/gm, '') : text;
+}
+
+/** The parser's own words would quote the value, and a password may well start with `*` or `!`. */
+function explain(reason: string, isJson: boolean): Pick<Problem, 'message' | 'fix'> {
+  const problem = (what: string, fix: string): Problem => ({
+    message: `is not valid ${isJson ? 'JSON' : 'YAML'}: ${what}`,
+    fix,
+  });
+  if (reason.startsWith('unidentified alias')) {
+    const fix = 'If it is text, put it in quotes. Otherwise define the anchor above it.';
+    return problem('a value starts with "*", but is not the alias of any anchor', fix);
+  }
+  if (/\btag\b/.test(reason)) {
+    const fix = 'If it is text, put it in quotes.';
+    return problem('a value starts with "!", but not with a tag that fits it', fix);
+  }
+  if (reason.includes('duplicated')) return problem(reason, 'Keep one of the two keys.');
+  return problem(
+    reason,
+    `Check the ${isJson ? 'commas, brackets' : 'indentation'} and quotes there.`,
+  );
+}
+
 /** Every document of a stream, in order. An empty one is `null`, so that indexes match the file. */
 export function parseYaml(text: string, file: string, dialect: Dialect = 'kubernetes'): unknown[] {
   let documents: unknown[];
   try {
     const options = { schema: SCHEMAS[dialect], maxDepth: MAX_DEPTH };
-    documents = loadAll(text, null, options).map((document) => document ?? null);
+    documents = loadAll(withoutByteOrderMarks(text), null, options).map(
+      (document) => document ?? null,
+    );
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const isJson = file.endsWith('.json');
-    throw new Refusal({
-      file,
-      line: error.mark ? error.mark.line + 1 : undefined,
-      message: `is not valid ${isJson ? 'JSON' : 'YAML'}: ${error.reason}`,
-      fix: error.reason.includes('duplicated')
-        ? 'Keep one of the two keys.'
-        : `Check the ${isJson ? 'commas, brackets' : 'indentation'} and quotes there.`,
-    });
+    const line = error.mark ? error.mark.line + 1 : undefined;
+    throw new Refusal({ file, line, ...explain(error.reason, file.endsWith('.json')) });
   }
   if (text.includes('*')) refuseRunawayAliases(documents, text, file);
   return documents;

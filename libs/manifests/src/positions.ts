@@ -1,5 +1,6 @@
 import type { FieldPath, Problem } from '@ws-shared/problems';
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
+import { withoutByteOrderMarks } from './parse.js';
 
 /**
  * Gives the line of a field, or of its nearest ancestor that is written in the file. `document` is
@@ -10,7 +11,10 @@ export type LineFinder = (path: FieldPath, document?: number) => number;
 /** Parsing with positions is several times slower, so it is kept for when a line is needed. */
 export function lineFinder(text: string): LineFinder {
   const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text, { lineCounter, uniqueKeys: false });
+  const documents = parseAllDocuments(withoutByteOrderMarks(text), {
+    lineCounter,
+    uniqueKeys: false,
+  });
   const firstFilled = documents.findIndex(({ contents }) => isMap(contents) || isSeq(contents));
 
   return (path, index = firstFilled) => {

@@ -80,3 +80,10 @@ test("a field's line is its own, its anchor's, or its nearest written ancestor's
   expect(lineOf(['list', 1, 'b', 'port'])).toBe(4);
   expect(lineOf(['list', 0, 'missing'])).toBe(6);
 });
+
+test.each(['*MARK', '!MARK', '!!int MARK', '!a!MARK x', '!<MARK', '!MARK[ x'])(
+  'an error does not quote the value %s',
+  (value) => {
+    expect(() => parseYaml(`password: ${value}\n`, 'a.yaml')).toThrow(/^a.yaml:\d(?![^]*MARK)/);
+  },
+);

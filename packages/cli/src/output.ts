@@ -1,3 +1,4 @@
+import { hideSecrets } from '@ws-shared/system/secrets';
 import picocolors from 'picocolors';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
@@ -15,7 +16,7 @@ function withLineEnd(text: string): string {
 }
 
 export function printResult(text: string): void {
-  process.stdout.write(withLineEnd(text));
+  process.stdout.write(withLineEnd(hideSecrets(text)));
 }
 
 export function printJson(value: unknown): void {
@@ -24,7 +25,7 @@ export function printJson(value: unknown): void {
 
 /** Progress, warnings and errors. */
 export function printNotice(text: string): void {
-  process.stderr.write(withLineEnd(text));
+  process.stderr.write(withLineEnd(hideSecrets(text)));
 }
 
 /** A log gets a line this often, so that a long run does not look stuck. */

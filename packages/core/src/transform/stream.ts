@@ -1,4 +1,10 @@
-import { isRecord, isResource, parseYaml, resourceId } from '@ws-shared/manifests';
+import {
+  isRecord,
+  isResource,
+  parseYaml,
+  resourceId,
+  withoutByteOrderMarks,
+} from '@ws-shared/manifests';
 import { lineFinder, type LineFinder } from '@ws-shared/manifests/positions';
 import { Refusal, type FieldPath, type Problem } from '@ws-shared/problems';
 import { transformResource, type Change } from './ingress.js';
@@ -43,7 +49,7 @@ export function transformStream(
   const result: TransformedStream = { text: '', documents: [], changes: [] };
   const problems: Problem[] = [];
   let firstLine = 1;
-  for (const piece of splitDocuments(text)) {
+  for (const piece of splitDocuments(withoutByteOrderMarks(text))) {
     let lineOf: LineFinder | undefined;
     const transform = (value: unknown, document: number, at: FieldPath): unknown => {
       const items = itemsOf(value);

@@ -66,6 +66,14 @@ test.each([
   expect(parseYaml(run(text).text, 'out').filter(Boolean)).toEqual([{ a: 1 }, transformed]);
 });
 
+test.each([
+  ['after the marker', '---\n\uFEFF'],
+  ['before the marker', '\uFEFF---\n'],
+  ['after a comment', '---\n# Source: a.yaml\n\uFEFF'],
+])('joined files with a byte order mark %s are all transformed', (_, joint) => {
+  expect(run(`a: 1\n${joint}${toYaml(ingress)}`).documents).toEqual([{ a: 1 }, transformed]);
+});
+
 test('every problem is refused at once, each with its line', () => {
   const documents = [
     managedIngress({ rules: [{ host: 'My_App' }] }),

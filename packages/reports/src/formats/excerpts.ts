@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import { readText } from '@ws-shared/manifests';
-import { UserError } from '@ws-shared/problems';
 import { cached } from '@ws-shared/collections';
+import { UserError } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
+import { hideSecretLines, hideSecrets } from '@ws-shared/system/secrets';
 
 export interface SourceLine {
   number: number;
@@ -13,37 +14,13 @@ export type ExcerptReader = (file: string, line: number, around: number) => Sour
 
 const MAX_LINE_LENGTH = 200;
 const YAML_FILE = /(?:\.ya?ml|(?:^|\/)Kustomization)$/;
-/** What charts' values call their secrets. */
-const CREDENTIAL_KEY = /(?:password|token|api_?key|secret_?key|client_?secret)["']?\s*:/i;
-/** Where Secrets and their generators keep values. ConfigMaps use the same keys. */
-const PAYLOAD_KEY = /(?:^|[\s{,])["']?(?:data|stringData|literals)["']?\s*:/;
-const MENTIONS_SECRET = /\bSecret\b|secretGenerator|stringData/;
 
 /** Reports get uploaded and shared, so values that merely sit near a finding stay out of them. */
-function hideSensitiveValues(lines: readonly string[]): string[] {
-  const hasSecret = lines.some((line) => MENTIONS_SECRET.test(line));
-  let keyColumn: number | undefined;
-  return lines.map((line) => {
-    const column = line.search(/\S/);
-    if (column < 0) return line;
-    const isInside =
-      keyColumn !== undefined &&
-      (column > keyColumn || (column === keyColumn && /^- /.test(line.slice(column))));
-    if (isInside) return `${line.slice(0, column)}(hidden)`;
-    if (line[column] === '#') return line;
-    const key = (hasSecret ? PAYLOAD_KEY.exec(line) : null) ?? CREDENTIAL_KEY.exec(line);
-    keyColumn = key ? line.search(/[^\s-]/) : undefined;
-    if (key === null) return line;
-    const end = key.index + key[0].length;
-    return line.slice(end).trim() === '' ? line : `${line.slice(0, end)} (hidden)`;
-  });
-}
-
 function readLines(root: string, file: string): string[] {
   if (!YAML_FILE.test(file)) return [];
   try {
     const text = readText(resolve(root, file), file);
-    return hideSensitiveValues(text.trimEnd().split(/\r\n|\n|\r/));
+    return hideSecretLines(text.trimEnd().split(/\r\n|\n|\r/)).map(hideSecrets);
   } catch (error) {
     if (error instanceof UserError) return [];
     throw error;

@@ -1,3 +1,4 @@
+import { hideSecretsIn } from '@ws-shared/system/secrets';
 import type { Report } from '@ws-shared/validate';
 import type { FormatContext } from './context.js';
 import { formatGithub } from './github.js';
@@ -27,5 +28,5 @@ export async function formatReport(
   report: Report,
   context: FormatContext,
 ): Promise<string> {
-  return FORMATTERS[format](report, context);
+  return FORMATTERS[format](hideSecretsIn(report), context);
 }

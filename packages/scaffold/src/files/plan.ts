@@ -1,5 +1,7 @@
+import { GENERATED_MARK } from '@ws-shared/layout';
 import { decodeText } from '@ws-shared/manifests';
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { hideSecretLines } from '@ws-shared/system/secrets';
+import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatch } from 'diff';
 
 export interface FileChange {
   path: string;
@@ -35,16 +37,43 @@ export function applyToTree(
 /** Finding the shortest difference takes quadratic time in the number of changed lines. */
 const MAX_CHANGED_LINES = 2000;
 
+/** Patches get pasted into logs and pull requests, so the Secret values in them are hidden. */
+function hideValues(
+  hunks: StructuredPatch['hunks'],
+  path: string,
+  before: string,
+  after: string,
+): void {
+  const [oldLines, newLines] = [before.split('\n'), after.split('\n')];
+  const chartValues = /(?:\.ya?ml|Kustomization)$/.test(path) && !before.startsWith(GENERATED_MARK);
+  const shownOld = hideSecretLines(oldLines, { chartValues });
+  // The chart values that a plan adds are its own, unless it only moves them.
+  const shownNew = hideSecretLines(newLines, { chartValues: false });
+  const moved = new Map(oldLines.map((line, index) => [line.trim(), shownOld[index]?.trim()]));
+  for (const hunk of hunks) {
+    let [oldIndex, newIndex] = [hunk.oldStart - 1, hunk.newStart - 1];
+    hunk.lines = hunk.lines.map((line) => {
+      const sign = line[0];
+      if (sign === '\\') return line;
+      if (sign !== '-') newIndex++;
+      if (sign !== '+') return `${sign}${shownOld[oldIndex++]}`;
+      const shown = shownNew[newIndex - 1] ?? '';
+      const earlier = moved.get(shown.trim());
+      return `+${earlier === undefined ? shown : shown.replace(shown.trim(), () => earlier)}`;
+    });
+  }
+}
+
 function diffOf({ path, before, after }: FileChange): string {
   const from = before ? `a/${path}` : '/dev/null';
   const to = after ? `b/${path}` : '/dev/null';
   const text = (bytes: Buffer | null): string => (bytes ? decodeText(bytes, path) : '');
-  const patch = createTwoFilesPatch(from, to, text(before), text(after), undefined, undefined, {
-    context: 3,
-    headerOptions: FILE_HEADERS_ONLY,
-    maxEditLength: MAX_CHANGED_LINES,
-  });
-  return patch ?? `--- ${from}\n+++ ${to}\n(more than ${MAX_CHANGED_LINES} lines differ)\n`;
+  const [old, now] = [text(before), text(after)];
+  const options = { context: 3, maxEditLength: MAX_CHANGED_LINES };
+  const patch = structuredPatch(from, to, old, now, undefined, undefined, options);
+  if (!patch) return `--- ${from}\n+++ ${to}\n(more than ${MAX_CHANGED_LINES} lines differ)\n`;
+  hideValues(patch.hunks, path, old, now);
+  return formatPatch(patch, FILE_HEADERS_ONLY);
 }
 
 export function formatDiff({ changes }: Plan): string {

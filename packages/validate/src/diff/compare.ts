@@ -1,11 +1,11 @@
-import { ROUTING_KINDS } from '@ws-shared/routing';
 import type { Problem } from '@ws-shared/problems';
+import { ROUTING_KINDS } from '@ws-shared/routing';
+import { SecretKeeper } from '@ws-shared/system/secrets';
 import { buildOverlays, type Build, pickResources, type OutputOptions } from '@ws-shared/workspace';
 import { sourcesOf } from '../run/workspace.js';
 import type { Diff, OverlayChange } from './model.js';
 import { resourceChanges } from './resources.js';
 import { exposureWarnings, routeChanges } from './routes.js';
-import { SecretKeeper } from './secrets.js';
 import type { Side, Sides } from './sides/side.js';
 import { loadSurroundings, placedRoutes, type Rebuilt } from './surroundings.js';
 

@@ -1,8 +1,8 @@
 import { isRecord } from '@ws-shared/manifests';
 import { formatFieldPath } from '@ws-shared/problems';
+import { Hidden } from '@ws-shared/system/secrets';
 import { diffArrays } from 'diff';
 import type { FieldChange } from './model.js';
-import { Hidden } from './secrets.js';
 
 /** Aligning takes time in the square of the edits. Past this, lists are compared by position. */
 const MAX_LIST_EDITS = 1000;

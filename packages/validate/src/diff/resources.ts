@@ -1,9 +1,9 @@
-import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
 import { compareText } from '@ws-shared/collections';
+import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
+import type { SecretKeeper } from '@ws-shared/system/secrets';
 import { fieldChanges } from './fields.js';
 import type { FieldChange, ResourceChange } from './model.js';
 import { pairUp } from './pairing.js';
-import type { SecretKeeper } from './secrets.js';
 
 /** What kustomize's generators add to a name, from an alphabet of their own. */
 const CONTENT_HASH = /-[24-9bcdfghkmt]{10}$/;

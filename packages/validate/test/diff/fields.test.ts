@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fieldChanges } from '../../src/diff/fields.js';
 import { resourceChanges } from '../../src/diff/resources.js';
-import { SecretKeeper } from '../../src/diff/secrets.js';
+import { SecretKeeper } from '@ws-shared/system/secrets';
 import { object } from './fixtures.js';
 
 describe('field changes', () => {

@@ -1,0 +1,89 @@
+import { isRecord } from '@ws-shared/manifests';
+import { MASK } from './lines.js';
+
+/** kubectl's copy of the whole object. */
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+/** A shorter value, such as `true` or `admin`, would match much that is no secret. */
+const MIN_TRACED_LENGTH = 8;
+/** Fields that anyone who may list objects or look up a host can read. */
+const NAMING_KEY = /^(?:name|namespace|hosts?|hostnames?|dnsNames|match|image|secretName)$/;
+
+/** Compares as its value does, but cannot be printed. */
+export class Hidden {
+  readonly #value: string;
+
+  constructor(value: unknown) {
+    this.#value = typeof value === 'string' ? value : JSON.stringify(value);
+  }
+
+  equals(other: unknown): boolean {
+    return other instanceof Hidden && other.#value === this.#value;
+  }
+}
+
+function mapValues(map: object, change: (value: unknown, key: string) => unknown): unknown {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+/** Learns the values of Secrets, and hides them wherever they are nested or copied to. */
+export class SecretKeeper {
+  private readonly traced = new Set<string>();
+  private readonly names = new Set<string>();
+  /** Longest first: masking a value within another would leave the rest of that one showing. */
+  private sorted: string[] | undefined;
+
+  /** A copy in which every Secret's values are `Hidden`. They are known from then on. */
+  conceal(value: unknown, isName = false): unknown {
+    if (isName && typeof value === 'string') {
+      this.names.add(value);
+      this.sorted = undefined;
+    }
+    if (Array.isArray(value)) return value.map((item) => this.conceal(item, isName));
+    if (!isRecord(value)) return value;
+    return mapValues(value, (child, key) => {
+      if (key === LAST_APPLIED) return new Hidden(child);
+      const holdsValues = value.kind === 'Secret' && (key === 'data' || key === 'stringData');
+      if (!holdsValues) return this.conceal(child, NAMING_KEY.test(key));
+      const hide = (secret: unknown): Hidden => {
+        if (typeof secret === 'string' || typeof secret === 'number') {
+          this.learn(Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8'));
+        }
+        return new Hidden(secret);
+      };
+      return isRecord(child) ? mapValues(child, hide) : hide(child);
+    });
+  }
+
+  /** Makes a value known, in clear and in base64. */
+  learn(value: string | Buffer): void {
+    const text = value.toString().trim();
+    if (text.length < MIN_TRACED_LENGTH) return;
+    this.traced.add(text).add(Buffer.from(value).toString('base64'));
+    this.sorted = undefined;
+  }
+
+  /** The known values, less those that are part of a name: a database is often named for its app. */
+  get values(): readonly string[] {
+    if (this.sorted === undefined) {
+      const names = [...this.names].join('\n');
+      this.sorted = [...this.traced]
+        .filter((value) => !names.includes(value))
+        .sort((a, b) => b.length - a.length);
+    }
+    return this.sorted;
+  }
+
+  /** Plain data that is safe to show, given the values that are known so far. */
+  mask(value: unknown): unknown {
+    if (value instanceof Hidden) return MASK;
+    if (typeof value === 'string') return this.maskText(value);
+    if (Array.isArray(value)) return value.map((item) => this.mask(item));
+    if (!isRecord(value)) return value;
+    return mapValues(value, (child) => this.mask(child));
+  }
+
+  maskText(text: string): string {
+    if (text.length < MIN_TRACED_LENGTH) return text;
+    return this.values.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  }
+}

@@ -1,0 +1,100 @@
+import { readFileSync, statSync } from 'node:fs';
+import { MAX_FILE_BYTES } from '@ws-shared/manifests';
+import { MASK, splitSecretLines, type SplitLine } from './lines.js';
+
+/** A file that a build reads. */
+export interface SourceFile {
+  /** Absolute. */
+  path: string;
+  /** True for what a `secretGenerator` reads: all of it is secret. */
+  isSecret?: boolean;
+}
+
+/** Shorter words are too common to be told from a message's own. */
+const MIN_WORD_LENGTH = 4;
+const WORD = /[\p{L}\p{N}_+-]+/gu;
+
+/** Any encoding will do: only the runs of letters and digits matter. */
+function readLines(path: string): string[] {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return [];
+    return readFileSync(path, 'utf8')
+      .replaceAll('\0', '')
+      .split(/\r\n|\n|\r/);
+  } catch {
+    // What we cannot read, the build cannot have quoted.
+    return [];
+  }
+}
+
+function readSources(files: readonly SourceFile[], chartValues: boolean): SplitLine[] {
+  return files.flatMap(({ path, isSecret }) =>
+    isSecret
+      ? readLines(path).map((secret) => ({ shown: '', secret }))
+      : splitSecretLines(readLines(path), { chartValues }),
+  );
+}
+
+function fromBase64(text: string): string[] {
+  if (!/^[A-Za-z\d+/]{8,}={0,2}$/.test(text)) return [];
+  const decoded = Buffer.from(text, 'base64').toString();
+  return decoded.includes('\uFFFD') ? [] : [decoded.trim()];
+}
+
+/** The value of a line such as `key: "value"`, `- KEY=value` or `KEY=value`. */
+function valueIn(secret: string): string {
+  const unquote = (text: string): string => text.trim().replace(/^(["'])(.*)\1,?$/, '$2');
+  const text = unquote(secret.trim().replace(/^- /, ''));
+  return unquote(text.replace(/^["']?[\w./-]+["']?(?::\s|=(?!=*$))/, ''));
+}
+
+/** The Secret values that the files spell and that they spell nowhere in the open. */
+export function valuesWrittenIn(files: readonly SourceFile[]): string[] {
+  const lines = readSources(files, false);
+  const open = lines.map(({ shown }) => shown).join('\n');
+  return lines
+    .map(({ secret }) => valueIn(secret))
+    .flatMap((value) => [value, ...fromBase64(value)])
+    .filter((value) => !open.includes(value));
+}
+
+/** What kustomize, Helm and their YAML libraries print of the input that they choke on. */
+const DUMPS: [RegExp, string][] = [
+  [/line \[[\d ]*\] has invalid utf8 bytes[^]*/, 'a line is not UTF-8 text'],
+  [/map\[(?:string|interface \{\})\]interface \{\}\{[^]*\}/, MASK],
+  [/\[(?:\d{1,3} ){3,}\d{1,3}\]|\[\]byte\{[^}]*\}?/g, MASK],
+  [/(unknown anchor )'[^']*'/g, `$1${MASK}`],
+  [/(cannot (?:decode|unmarshal) !\S+ )`[^`]*`/g, `$1${MASK}`],
+];
+
+/**
+ * A program's complaint about these files, without the Secret values that it may quote. A word is
+ * taken out if the files spell it in a secret place and nowhere else.
+ */
+export function hideQuotedSecrets(complaint: string, files: readonly SourceFile[]): string {
+  const lines = readSources(files, true);
+  const wordsOf = (texts: string[]): string[] => texts.flatMap((text) => text.match(WORD) ?? []);
+  const open = new Set(wordsOf([...lines.map(({ shown }) => shown), ...files.map((f) => f.path)]));
+  const secrets = lines.map(({ secret }) => secret).filter((secret) => secret.trim() !== '');
+  // A comment's words are prose. Only its quotation as a whole is taken out.
+  const comments = secrets.filter((secret) => /^\s*#.{8}/.test(secret));
+  const values = secrets.filter((secret) => !/^\s*#/.test(secret)).map(valueIn);
+  const words = new Set(
+    wordsOf([...values, ...values.flatMap(fromBase64)]).filter(
+      (word) => word.length >= MIN_WORD_LENGTH && !open.has(word),
+    ),
+  );
+  const longWords = [...words].filter((word) => word.length >= 2 * MIN_WORD_LENGTH);
+  const isSecret = (word: string): boolean =>
+    words.has(word) || (!open.has(word) && longWords.some((long) => word.includes(long)));
+
+  let text = complaint;
+  for (const [dump, replacement] of DUMPS) text = text.replace(dump, replacement);
+  for (const comment of comments) text = text.replaceAll(comment.trim(), MASK);
+  return text
+    .replace(/[A-Za-z\d+/]{8,}={0,2}/g, (run) =>
+      wordsOf(fromBase64(run)).some(isSecret) ? MASK : run,
+    )
+    .replace(WORD, (word) => (isSecret(word) ? MASK : word));
+}

@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import { tempDir } from '@ws-shared/testkit';
+import { expect, test } from 'vitest';
+import {
+  hideQuotedSecrets,
+  hideSecretLines,
+  hideSecrets,
+  hideSecretsIn,
+  rememberCopies,
+  withoutSecrets,
+} from '../src/secrets/index.js';
+
+const hidden = (text, options) => hideSecretLines(text.split('\n'), options).join('\n');
+const secret = (stringData) => ({ apiVersion: 'v1', kind: 'Secret', stringData });
+const middleware = (value) => ({ apiVersion: 'traefik.io/v1alpha1', kind: 'Middleware', value });
+
+test.each([
+  'kind: Secret\nstringData:\n  a: |\n    MARK: x',
+  'kind: Secret\ndata: {a: MARK}',
+  'kind: Secret\n  a: MARK',
+  'kind: Secret\n# was MARK',
+  '{"kind": "Secret", "data": {"a": "MARK"}}',
+  'kind: List\nitems:\n- kind: Secret\n  data:\n    a: MARK',
+  'kind: List\nx: &a MARK\nitems:\n- kind: Secret\n  data: {a: *a}',
+  'resources: []\nsecretGenerator:\n- name: a\n  literals:\n  - A=MARK',
+  'resources: []\nsecretGenerator:\n- name: a\n  - A=MARK',
+  '- op: replace\n  value: MARK\n  path: /data/a',
+  'patches:\n- target: {kind: Secret}\n  patch: |\n    - {op: add, path: /x, value: MARK}',
+  'helmCharts:\n- name: db\n  valuesInline:\n    auth:\n      pw: MARK',
+  'auth:\n  pw: MARK',
+])('a quoted line hides the value in %j', (text) => {
+  expect(hidden(text)).not.toContain('MARK');
+  expect(hidden(text).split('\n')).toHaveLength(text.split('\n').length);
+});
+
+test('what names, routes or configures our own chart stays readable', () => {
+  for (const text of [
+    'kind: Secret\nmetadata:\n  name: a\n---\nkind: ConfigMap\ndata:\n  a: b',
+    'ingresses:\n- service: {name: web}\n  tls:\n    mode: none',
+    'ingress:\n  enabled: true\n  hosts:\n  - host: a.example.com',
+  ]) {
+    expect(hidden(text)).toBe(text);
+  }
+});
+
+test("a program's complaint loses the values and keeps the rest", () => {
+  const folder = tempDir({
+    's.yaml': 'kind: Secret\nmetadata: {name: database}\nstringData:\n  a: hunter22\n  b: database',
+    'e.env': Buffer.from('\uFEFFA=swordfish\n', 'utf16le'),
+  });
+  const files = [{ path: join(folder, 's.yaml') }, { path: join(folder, 'e.env'), isSecret: true }];
+  const complaint = `Secret: "hunter22" ${btoa('swordfish')} [115 119 111 114 100] in s.yaml`;
+  expect(hideQuotedSecrets(complaint, files)).toBe(
+    'Secret: "(hidden)" (hidden) (hidden) in s.yaml',
+  );
+});
+
+test('a value is hidden from output once it is seen outside its Secret, unless it is a name', () => {
+  const values = secret({ a: 'copied "value"', b: 'kept-to-itself', c: 'nextcloud' });
+  const named = { ...middleware('nextcloud'), metadata: { name: 'nextcloud-headers' } };
+  expect(rememberCopies([values, named])).toBe(false);
+  expect(rememberCopies([values, named, middleware('x copied "value"')])).toBe(true);
+  expect(hideSecrets('copied "value", kept-to-itself, nextcloud')).toBe(
+    '(hidden), kept-to-itself, nextcloud',
+  );
+  expect(hideSecrets(JSON.stringify('copied "value"'))).toBe('"(hidden)"');
+  expect(hideSecretsIn({ list: ['copied "value"', 1] })).toEqual({ list: ['(hidden)', 1] });
+});
+
+test('a Secret that is left out of the output is known from its source', () => {
+  const folder = tempDir({ 'k.yaml': 'secretGenerator:\n- literals:\n  - A=only-in-source' });
+  const sources = [{ path: join(folder, 'k.yaml') }];
+  expect(rememberCopies([middleware('only-in-source')], { sources })).toBe(true);
+});
+
+test('a build can be shown without its Secrets and their copies', () => {
+  const list = { apiVersion: 'v1', kind: 'List', items: [secret({ a: 'in-the-list' })] };
+  expect(withoutSecrets([list, secret({}), middleware('in-the-list')])).toEqual([
+    { ...list, items: [] },
+    middleware('(hidden)'),
+  ]);
+});
