@@ -8,4 +8,5 @@ export {
 } from './parse.js';
 export { decodeText, MAX_FILE_BYTES, readStdin, readText, refuseIfTooLarge } from './read.js';
 export { isRecord, isResource, resourceId, type Resource } from './resource.js';
+export { matchesSelector } from './selector.js';
 export { toYaml, toYamlStream } from './write.js';

@@ -39,6 +39,19 @@ export interface Capabilities {
   apiVersions?: string[];
 }
 
+/** What Flux does to the output of a build. */
+export interface PostBuild {
+  /**
+   * The weakest first: values, of which only the cluster knows a null one, or a ConfigMap or Secret
+   * that no other unit holds.
+   */
+  variables?: (
+    { values: Record<string, string | null> } | { kind: string; name: string; namespace?: string }
+  )[];
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+}
+
 export interface KustomizeSource extends Capabilities {
   kind: 'kustomize';
   path: string;
@@ -52,6 +65,7 @@ export interface KustomizeSource extends Capabilities {
   };
   /** Where a `helmCharts` entry without a namespace is rendered. Default: `default`. */
   helmNamespace?: string;
+  postBuild?: PostBuild;
 }
 
 export interface RemoteChart {
@@ -94,6 +108,7 @@ export interface HelmSource extends Capabilities {
   skipSchemaValidation?: boolean;
   /** kustomize applies each to the chart's output, in turn. */
   postRenderers?: KustomizationEdits[];
+  postBuild?: PostBuild;
 }
 
 /** The manifests in a folder, as Argo CD reads them. */

@@ -1,0 +1,66 @@
+import { isRecord } from '@ws-shared/manifests';
+import type { ReaderContext } from '../reader.js';
+
+/** Argo CD cannot expand the ApplicationSet either. The message is a clause. */
+export class InvalidApplicationSet extends Error {}
+
+/** Argo CD can, but the repository does not show with what result. The message is a clause. */
+export class UnknownResult extends Error {}
+
+/** What a generator gives for one Application. Without `goTemplate` it is flat: `path.basename`. */
+export type Parameters = Record<string, unknown>;
+
+export type Render = (template: string, parameters: Parameters) => Promise<string>;
+
+/** What the generators of one ApplicationSet share. */
+export interface Expansion {
+  isGoTemplate: boolean;
+  render: Render;
+  context: ReaderContext;
+}
+
+/** As Argo CD's `normalize`. */
+export function normalizeName(name: string): string {
+  const allowed = name.toLowerCase().replace(/[^-a-z0-9.]/gu, '-');
+  return allowed.slice(0, 253).replace(/^[-.]+|[-.]+$/g, '');
+}
+
+/** The style without `goTemplate`. A name that is no parameter stays as written. */
+export const renderPlaceholders: Render = async (template, parameters) =>
+  template.replace(/\{\{([^]*?)\}\}/g, (written, name: string) => {
+    const value = parameters[name.trim()];
+    return typeof value === 'string' ? value : written;
+  });
+
+/** Renders every key and every text of a value, each by itself. */
+export async function renderDeeply(
+  value: unknown,
+  parameters: Parameters,
+  render: Render,
+): Promise<unknown> {
+  if (typeof value === 'string') return value.includes('{{') ? render(value, parameters) : value;
+  if (Array.isArray(value)) {
+    return Promise.all(value.map((item) => renderDeeply(item, parameters, render)));
+  }
+  if (!isRecord(value)) return value;
+  const entries = await renderDeeply(Object.entries(value), parameters, render);
+  return Object.fromEntries(entries as [string, unknown][]);
+}
+
+/** As Go prints a value that was read from YAML. */
+function printed(value: unknown): string {
+  if (value === null) return '<nil>';
+  if (typeof value !== 'number' || value === 0) return String(value);
+  const isPlain = Math.abs(value) >= 1e-4 && Math.abs(value) < 1e21;
+  return isPlain ? String(value) : value.toExponential().replace(/(?<=e[-+])\d$/, '0$&');
+}
+
+/** `{a: {b: [1]}}` as `{'a.b.0': '1'}`. */
+export function flatten(value: object, prefix = ''): Record<string, string> {
+  const entries = Object.entries(value).flatMap(([key, child]: [string, unknown]) =>
+    typeof child === 'object' && child !== null
+      ? Object.entries(flatten(child, `${prefix}${key}.`))
+      : [[prefix + key, printed(child)] as const],
+  );
+  return Object.fromEntries(entries);
+}

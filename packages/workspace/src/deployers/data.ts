@@ -1,0 +1,14 @@
+import { entriesAt, type Resource } from '@ws-shared/manifests';
+
+/** The data of a ConfigMap or Secret, decoded. A value that SOPS has encrypted is null. */
+export function readData(resource: Resource): Record<string, string | null> {
+  const decode = (key: string, encoding: 'utf8' | 'base64'): [string, string | null][] =>
+    entriesAt(resource, key).map(([name, value]) => {
+      const text = String(value ?? '');
+      return [name, text.startsWith('ENC[') ? null : Buffer.from(text, encoding).toString()];
+    });
+  return Object.fromEntries([
+    ...decode('data', resource.kind === 'Secret' ? 'base64' : 'utf8'),
+    ...decode('stringData', 'utf8'),
+  ]);
+}

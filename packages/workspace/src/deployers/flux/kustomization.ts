@@ -1,0 +1,156 @@
+import { posix } from 'node:path';
+import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
+import { entriesAt, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { holdsVariable } from '@ws-shared/routing/snapshot';
+import type { KustomizationEdits, PostBuild } from '../../unit.js';
+import { readData } from '../data.js';
+import type { ReaderContext, Reading } from '../reader.js';
+import {
+  describeSource,
+  filesInSource,
+  findSource,
+  isAwaited,
+  pathInSource,
+  sourceRoot,
+} from './sources.js';
+
+/**
+ * What Flux lists for a folder without a kustomization: each YAML file below it, but a subfolder
+ * with a kustomization in place of its files.
+ */
+function generatedResources(folder: string, files: readonly string[]): string[] {
+  const paths = files.map((file) => posix.relative(folder, file));
+  const kustomized = new Set(
+    paths
+      .filter((path) => KUSTOMIZATION_FILES.some((name) => name === posix.basename(path)))
+      .map((path) => posix.dirname(path)),
+  );
+  const resources = paths.flatMap((path) => {
+    const folders = path.split('/').map((_, count, all) => all.slice(0, count).join('/'));
+    return folders.find((one) => kustomized.has(one)) ?? (/\.ya?ml$/.test(path) ? path : []);
+  });
+  // With the prefix, kustomize takes no name for a URL.
+  return [...new Set(resources)].map((path) => `./${path}`);
+}
+
+/** The `patches` and `images` of a Kustomization or of a HelmRelease's post-renderer. */
+export function patchesAndImages(holder: unknown): KustomizationEdits {
+  const patches = [
+    ...listAt(holder, 'patches'),
+    ...listAt(holder, 'patchesStrategicMerge').map((patch) => ({ patch: JSON.stringify(patch) })),
+    ...listAt(holder, 'patchesJson6902').map((item) => ({
+      target: field(item, 'target'),
+      patch: JSON.stringify(field(item, 'patch')),
+    })),
+  ];
+  const images = listAt(holder, 'images') as NonNullable<KustomizationEdits['images']>;
+  return { ...(patches.length > 0 && { patches }), ...(images.length > 0 && { images }) };
+}
+
+function textMap(value: unknown, ...path: string[]): Record<string, string> {
+  return Object.fromEntries(
+    entriesAt(value, ...path).map(([key, one]) => [key, String(one ?? '')]),
+  );
+}
+
+/** The `commonMetadata` of a Kustomization or a HelmRelease. */
+export function commonMetadata({ spec }: Resource): Pick<PostBuild, 'labels' | 'annotations'> {
+  if (!field(spec, 'commonMetadata')) return {};
+  return {
+    labels: textMap(spec, 'commonMetadata', 'labels'),
+    annotations: textMap(spec, 'commonMetadata', 'annotations'),
+  };
+}
+
+async function readVariables(
+  { spec, metadata }: Resource,
+  context: ReaderContext,
+): Promise<{ variables: NonNullable<PostBuild['variables']>; holdsSecrets: boolean }> {
+  let holdsSecrets = false;
+  const referenced = listAt(spec, 'postBuild', 'substituteFrom').map(async (reference) => {
+    const [kind, name] = [textAt(reference, 'kind') ?? '', textAt(reference, 'name') ?? ''];
+    const found = context.find(kind, metadata?.namespace, name);
+    if (found === undefined) return { kind, name, namespace: metadata?.namespace };
+    const values = readData(await context.whole(found));
+    holdsSecrets ||= kind === 'Secret' && Object.values(values).some((value) => value !== null);
+    return { values };
+  });
+  const variables = [
+    ...(await Promise.all(referenced)),
+    { values: textMap(spec, 'postBuild', 'substitute') },
+  ];
+  return { variables, holdsSecrets };
+}
+
+export async function readKustomization(
+  kustomization: Resource,
+  context: ReaderContext,
+): Promise<Reading> {
+  const { spec } = kustomization;
+  const { parent } = context;
+  const namespace = textAt(spec, 'targetNamespace');
+  const source = findSource(field(spec, 'sourceRef'), kustomization, context);
+  const { variables, holdsSecrets } = await readVariables(kustomization, context);
+  const isIncomplete = variables.some((layer) => !('values' in layer));
+  if (isAwaited(source, context) || (isIncomplete && !context.isFinal)) return { isWaiting: true };
+
+  const written = textAt(spec, 'path') ?? '.';
+  const at = ['spec', 'path'];
+  if (parent.hasVariables && holdsVariable(written)) {
+    const reason = `only the cluster knows the variable in the path ${written}`;
+    return { unseen: [{ cause: 'skipped', reason, namespace, field: at }] };
+  }
+  const root = sourceRoot(source, written, context);
+  if (root === undefined) {
+    const reason = `${written} comes from ${describeSource(source)}`;
+    return { unseen: [{ cause: 'other-repository', reason, namespace, field: at }] };
+  }
+  const path = pathInSource(root, written);
+  if (context.typeOf(path) !== 'folder') {
+    const fix = "Give a folder, starting at the repository's root.";
+    return { problems: [{ path: at, message: `there is no folder ${written}`, fix }] };
+  }
+
+  const exists = (name: string): boolean => context.typeOf(posix.join(path, name)) !== 'missing';
+  const components = listAt(spec, 'components')
+    .map(String)
+    .filter((component) => field(spec, 'ignoreMissingComponents') !== true || exists(component));
+  const edits: KustomizationEdits = {
+    resources: KUSTOMIZATION_FILES.some(exists)
+      ? undefined
+      : generatedResources(path, filesInSource(source, root, path, context)),
+    namespace,
+    namePrefix: textAt(spec, 'namePrefix'),
+    nameSuffix: textAt(spec, 'nameSuffix'),
+    components: components.length > 0 ? components : undefined,
+    ...patchesAndImages(spec),
+  };
+  const postBuild = {
+    ...(field(spec, 'postBuild') ? { variables } : {}),
+    ...commonMetadata(kustomization),
+  };
+  const hasUnknown = variables.some(
+    (layer) => !('values' in layer) || Object.values(layer.values).includes(null),
+  );
+  const unit = {
+    source: {
+      kind: 'kustomize',
+      path,
+      ...(Object.values(edits).some(Boolean) && { edits, editsAt: ['spec'] }),
+      options: { enableHelm: false, loadRestrictor: 'LoadRestrictionsNone' },
+      ...(Object.keys(postBuild).length > 0 && { postBuild }),
+    } as const,
+    field: at,
+    namespace,
+    cluster: remoteCluster(kustomization),
+    hasVariables: hasUnknown || (parent.hasVariables && holdsVariable(JSON.stringify(spec))),
+    holdsSecrets: holdsSecrets || parent.holdsSecrets,
+  };
+  return { units: [unit] };
+}
+
+/** Flux applies to another cluster if it is given a kubeconfig. Its holder's name stands for it. */
+export function remoteCluster({ spec }: Resource): string | undefined {
+  const config = field(spec, 'kubeConfig');
+  return textAt(config, 'secretRef', 'name') ?? textAt(config, 'configMapRef', 'name');
+}

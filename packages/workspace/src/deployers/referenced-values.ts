@@ -1,0 +1,57 @@
+import { field } from '@ws-shared/manifests';
+import type { FieldPath, Problem } from '@ws-shared/problems';
+import type { HelmParameter, HelmValues } from '../unit.js';
+import { readData } from './data.js';
+import type { ReaderContext } from './reader.js';
+
+/** A key of a ConfigMap or Secret that holds Helm values. */
+export interface ValuesReference {
+  kind: string;
+  name: string;
+  namespace?: string;
+  key: string;
+  /** The key holds only the one value at this path. */
+  targetPath?: string;
+  isOptional: boolean;
+  /** Where the deployer names it. */
+  field: FieldPath;
+}
+
+export interface ReferencedValues {
+  values: HelmValues[];
+  parameters: HelmParameter[];
+  problems: Problem[];
+  holdsSecrets?: boolean;
+  doubt?: string;
+  isWaiting?: boolean;
+}
+
+/** An object that no unit shows may still be in the cluster, so it is a doubt and no problem. */
+export async function readReferencedValues(
+  references: readonly ValuesReference[],
+  context: ReaderContext,
+): Promise<ReferencedValues> {
+  const result: ReferencedValues = { values: [], parameters: [], problems: [] };
+  for (const { kind, name, namespace, key, targetPath, isOptional, field: path } of references) {
+    const object = context.find(kind, namespace, name);
+    const whole = object && (await context.whole(object));
+    const text = whole && new Map(Object.entries(readData(whole))).get(key);
+    if (whole === undefined || text === null) {
+      const state = whole ? 'is encrypted' : 'is not in this repository';
+      result.doubt ??= `it takes values from the ${kind} ${name}, which ${state}`;
+      result.isWaiting ||= whole === undefined && !context.isFinal;
+    } else if (text !== undefined) {
+      result.holdsSecrets ||= kind === 'Secret';
+      const holder = field(whole, 'stringData', key) === undefined ? 'data' : 'stringData';
+      const at = { object, field: [holder, key] };
+      const quoted = /^(["'])([^]*)\1$/.exec(text)?.[2];
+      const flag = quoted === undefined ? 'set' : 'set-string';
+      if (targetPath === undefined) result.values.push({ values: text, at });
+      else result.parameters.push({ flag, name: targetPath, value: quoted ?? text, at });
+    } else if (!isOptional) {
+      const message = `the ${kind} ${name} has no key ${key}`;
+      result.problems.push({ path, message, fix: 'Add the key, or name one that it has.' });
+    }
+  }
+  return result;
+}
