@@ -8,3 +8,4 @@ export type { Reply } from './traffic/send.js';
 export { startTraefik, type Traefik } from './traffic/traefik.js';
 export { startArgoCd, type ArgoCd } from './argo-cd/start.js';
 export { startChartRepository, type ChartRepository } from './chart-repository.js';
+export { startControllers } from './controller-manager.js';

@@ -1,5 +1,14 @@
 export { isKept, keptFields, podTemplatePath } from './kept.js';
-export { describeAbsence, lookUp, type Absent, type Lookup, type Reference } from './look-up.js';
+export { lookUp } from './look-up.js';
+export { describeAbsence, type Absent, type Lookup, type Reference } from './reference.js';
+export {
+  containerPort,
+  containersOf,
+  podsOf,
+  podTemplatesIn,
+  type PodLookup,
+  type PodTemplate,
+} from './pods.js';
 export { objectsOfKind } from './objects.js';
 export {
   snapshotOf,

@@ -2,53 +2,12 @@ import { cached, memoized } from '@ws-shared/collections';
 import { resourceId, textAt } from '@ws-shared/manifests';
 import { isClusterScoped } from '../kinds.js';
 import { CRD_PROVIDER, fitsPattern, holdsVariable, normalised, splits } from './names.js';
-import { findNamesake, type Namesake } from './namesakes.js';
-import { indexOfKind, type Entry } from './objects.js';
-import { possibleMakers } from './operators.js';
+import { findNamesake } from './namesakes.js';
+import { indexOfKind } from './objects.js';
+import { possibleMakers, type Entry } from './operators.js';
+import type { Absent, Found, Lookup, NotSeen, Reference, ObjectName } from './reference.js';
 import type { Deployed, Provided, Snapshot, Unseen } from './snapshot.js';
-import { suppliersOf, type Sought } from './unseen.js';
-
-export interface Reference {
-  kind: string;
-  /** An object's name, or Traefik's name for it, such as `shop-login@kubernetescrd`. */
-  name: string;
-  /** Missing for a kind without namespaces, or when it is decided as `from` is applied. */
-  namespace?: string;
-  /** The object that holds the reference. */
-  from?: Deployed;
-}
-
-export interface Found {
-  state: 'found';
-  /** Missing when an operator makes it, or the cluster is said to have it. */
-  object?: Deployed;
-  /** The Certificate, ExternalSecret or the like that has an operator make it. */
-  madeBy?: Deployed;
-}
-
-export interface Absent {
-  state: 'absent';
-  /**
-   * - `removed`: it was there at the base. This proves a fault.
-   * - `namesake`: it is here under another namespace, kind or prefix. So does this.
-   * - `others`: the units define others of its kind, so a fault is only likely.
-   */
-  evidence: 'removed' | 'namesake' | 'others';
-  /** What the reference probably means, whatever the evidence. */
-  namesake?: Namesake;
-  /** What it resolved to at the base. */
-  was?: Deployed;
-}
-
-export interface NotSeen {
-  state: 'unseen';
-  /** A clause that stands alone. */
-  reason: string;
-  /** The part of the cluster that could supply it, if that is the reason. */
-  unseen?: Unseen;
-}
-
-export type Lookup = Found | Absent | NotSeen;
+import { suppliersOf } from './unseen.js';
 
 /** One deployment often serves a whole repository with these, whichever folder it is in. */
 const SHARED_KINDS = new Set(['Middleware', 'TLSOption', 'TraefikService', 'ServersTransport']);
@@ -73,7 +32,7 @@ function traefikName({ name }: Reference): string | undefined {
 }
 
 /** In Traefik's name for an object, any hyphen may be the one after the namespace. */
-function readings(reference: Reference): Sought[] {
+function readings(reference: Reference): ObjectName[] {
   const { kind, name, namespace } = reference;
   const joined = traefikName(reference);
   if (joined === undefined) return [{ kind, name, namespace }];
@@ -101,13 +60,13 @@ function findEntry(resources: readonly Deployed[], reference: Reference): Entry 
   return (namespace === undefined ? index.named(name) : index.at(undefined, name))[0];
 }
 
-function isProvided({ provided = [] }: Snapshot, reference: Reference): boolean {
+export function isProvided({ provided = [] }: Snapshot, reference: Reference): boolean {
   const fits = (pattern: string, name: string): boolean =>
     fitsPattern(pattern, name) || (reference.name.includes('@') && normalised(pattern) === name);
   return [...BUILT_IN, ...provided].some(
     ({ kind, name, namespace }) =>
       kind === reference.kind &&
-      (name === reference.name ||
+      ((name.includes('@') && name === reference.name) ||
         readings(reference).some(
           (sought) =>
             fits(name, sought.name) &&
@@ -225,12 +184,14 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
   }
 
   if (!snapshot.isDeployed && !SHARED_KINDS.has(kind)) {
-    return notSeen({ reason: 'no deployer here says what else the cluster runs' });
+    const reason = 'no deployer here says what else the cluster runs';
+    return { state: 'unseen', reason, hasNoSupplier: true };
   }
   const hasOthers = [snapshot, elsewhere].some(
     (part) => part && indexOfKind(part.resources, kind).entries.length > 0,
   );
-  if (!hasOthers) return notSeen({ reason: `no unit defines any ${kind}` });
+  if (!hasOthers)
+    return { state: 'unseen', reason: `no unit defines any ${kind}`, hasNoSupplier: true };
   return {
     state: 'absent',
     evidence: 'others',
@@ -251,17 +212,4 @@ export function lookUp(snapshot: Snapshot, reference: Reference): Lookup {
   const holder = [from?.unit, from?.hasVariables, textAt(from?.resource, 'metadata', 'name')];
   const key = JSON.stringify([kind, namespace, name, ...holder]);
   return cached(absences(snapshot), key, () => judgeAbsence(snapshot, reference));
-}
-
-/** Such as `Service shop/web was removed by this change`. */
-export function describeAbsence(reference: Reference, { evidence, namesake }: Absent): string {
-  const { kind, name, namespace } = reference;
-  const full = `${kind} ${namespace && !name.includes('@') ? `${namespace}/` : ''}${name}`;
-  if (evidence === 'removed') return `this change takes away ${full}`;
-  if (evidence === 'others' || !namesake) return `no unit defines the ${full}`;
-  if (namesake.differs === 'kind') return `${name} is a ${namesake.kind}, not a ${kind}`;
-  if (namesake.differs === 'name') return `kustomize renames ${kind} ${name} to ${namesake.name}`;
-  return `${kind} ${namesake.name} is in namespace ${namesake.namespace}, but is looked for ${
-    name.includes('@') ? `as ${name}` : `in ${namespace}`
-  }`;
 }

@@ -1,16 +1,9 @@
 import { textAt } from '@ws-shared/manifests';
-import type { Reference } from './look-up.js';
 import { CRD_PROVIDER, normalised, splits } from './names.js';
-import { indexOfKind, type Entry } from './objects.js';
+import { indexOfKind } from './objects.js';
+import type { Entry } from './operators.js';
+import type { Namesake, Reference, ObjectName } from './reference.js';
 import type { Deployed } from './snapshot.js';
-import type { Sought } from './unseen.js';
-
-/** The object that a reference which does not resolve was meant for. */
-export interface Namesake extends Sought {
-  /** The object, or the one that has an operator make it. */
-  object: Deployed;
-  differs: 'namespace' | 'kind' | 'name';
-}
 
 /** Kinds that one field can name, or that are easily taken for each other. */
 const SIBLING_KINDS: Record<string, string | undefined> = {
@@ -18,8 +11,6 @@ const SIBLING_KINDS: Record<string, string | undefined> = {
   ClusterIssuer: 'Issuer',
   Service: 'TraefikService',
   TraefikService: 'Service',
-  ConfigMap: 'Secret',
-  Secret: 'ConfigMap',
 };
 
 /** kustomize puts its prefix and suffix on the referring object too, which gives them away. */
@@ -34,7 +25,7 @@ function renamings(name: string, from: Deployed): string[] {
 export function findNamesake(
   resources: readonly Deployed[],
   { kind, name, namespace, from }: Reference,
-  readings: readonly Sought[],
+  readings: readonly ObjectName[],
 ): Namesake | undefined {
   const index = indexOfKind(resources, kind);
   const as = (differs: Namesake['differs'], entry?: Entry): Namesake | undefined =>
@@ -45,7 +36,7 @@ export function findNamesake(
       object: entry.source,
       differs,
     };
-  const renamed = (sought: Sought): Entry | undefined =>
+  const renamed = (sought: ObjectName): Entry | undefined =>
     from &&
     [
       ...renamings(sought.name, from).flatMap((other) => index.inUnit(from.unit, other)),

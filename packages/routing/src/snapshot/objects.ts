@@ -3,20 +3,7 @@ import { textAt } from '@ws-shared/manifests';
 import { isKind } from '../kinds.js';
 import { holdsVariable, normalised } from './names.js';
 import type { Deployed, Snapshot } from './snapshot.js';
-import { productsOf } from './operators.js';
-
-/** An object that the cluster will have: one that a unit deploys, or one that an operator makes. */
-export interface Entry {
-  kind: string;
-  name: string;
-  /** Missing when it is decided as the object is applied, or the kind has no namespaces. */
-  namespace?: string;
-  /** The object itself, or the one that has an operator make it. */
-  source: Deployed;
-  isMade: boolean;
-  /** An operator puts it in every namespace that asks for it. */
-  isEverywhere?: boolean;
-}
+import { productsOf, type Entry } from './operators.js';
 
 const byKind = memoized((resources: readonly Deployed[]) =>
   groupBy(

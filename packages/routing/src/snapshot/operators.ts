@@ -3,8 +3,20 @@ import { groupBy, memoized } from '@ws-shared/collections';
 import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { runsOfParts } from './names.js';
-import type { Entry } from './objects.js';
 import type { Deployed } from './snapshot.js';
+
+/** An object that the cluster will have: one that a unit deploys, or one that an operator makes. */
+export interface Entry {
+  kind: string;
+  name: string;
+  /** Missing when it is decided as the object is applied, or the kind has no namespaces. */
+  namespace?: string;
+  /** The object itself, or the one that has an operator make it. */
+  source: Deployed;
+  isMade: boolean;
+  /** An operator puts it in every namespace that asks for it. */
+  isEverywhere?: boolean;
+}
 
 interface Product {
   /** `Secret` unless it is given. */
@@ -150,7 +162,7 @@ const PASSIVE_KIND =
   /(?:Monitor|Rules?|Policy|Route|Probe|Scrape|Dashboard|Datasource|Folder|Autoscaler|ScaledObject|Backup|Config|Definition|Template|Secret)$|^(?:Application(?:Set)?|AppProject|Rollout)$/;
 
 /** Whether it is a custom resource whose operator may make Services, pods and Secrets. */
-export function isOperated({ apiVersion, kind }: Resource): boolean {
+function isOperated({ apiVersion, kind }: Resource): boolean {
   if (READERS.has(kind)) return false;
   return !PASSIVE_GROUP.test(apiVersion.split('/')[0] ?? '') && !PASSIVE_KIND.test(kind);
 }
@@ -164,6 +176,21 @@ function namesWithin(value: unknown, depth = 0): string[] {
     if (typeof item !== 'string') return namesWithin(item, depth + 1);
     return /(?:name|secret)$/i.test(key) ? [item] : [];
   });
+}
+
+const operatedByNamespace = memoized((resources: readonly Deployed[]) =>
+  groupBy(
+    resources.filter(({ resource }) => isOperated(resource)),
+    ({ resource }) => textAt(resource, 'metadata', 'namespace'),
+  ),
+);
+
+/** The custom resources of a namespace whose operators may run pods there. */
+export function operatedIn(
+  resources: readonly Deployed[],
+  namespace: string | undefined,
+): Deployed[] {
+  return operatedByNamespace(resources).get(namespace) ?? [];
 }
 
 const operatedByWord = memoized((resources: readonly Deployed[]) => {

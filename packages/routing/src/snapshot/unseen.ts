@@ -1,14 +1,8 @@
 // Which unseen parts of a cluster could hold an object of a given name.
 import { cached, groupBy, memoized } from '@ws-shared/collections';
 import { normalised, runsOfParts, splits } from './names.js';
+import type { ObjectName } from './reference.js';
 import type { Snapshot, Unseen } from './snapshot.js';
-
-export interface Sought {
-  kind: string;
-  name: string;
-  /** Missing for a kind without namespaces, or when it is not known. */
-  namespace?: string;
-}
 
 export interface Supplier {
   unseen: Unseen;
@@ -57,7 +51,7 @@ function mayDeployTo(unseen: Unseen, namespace: string | undefined): boolean {
   return wordsOf(unseen).has(normalised(namespace));
 }
 
-function supplies(unseen: Unseen, { kind, name, namespace }: Sought): Supplier | undefined {
+function supplies(unseen: Unseen, { kind, name, namespace }: ObjectName): Supplier | undefined {
   if (unseen.kinds && !unseen.kinds.includes(kind)) return undefined;
   const words = wordsOf(unseen);
   const isThere = namespace !== undefined && unseen.namespace === namespace;
@@ -79,7 +73,7 @@ function supplies(unseen: Unseen, { kind, name, namespace }: Sought): Supplier |
 }
 
 /** Those that spell the name come first. */
-export function suppliersOf(list: readonly Unseen[], sought: Sought): Supplier[] {
+export function suppliersOf(list: readonly Unseen[], sought: ObjectName): Supplier[] {
   if (list.length === 0) return [];
   const { byNamespace, byWord } = indexOf(list);
   const name = normalised(sought.name);
@@ -103,4 +97,23 @@ export function unseenHolding(
     .get(kind)
     ?.map(({ unseen }) => unseen)
     .find((unseen) => mayDeployTo(unseen, namespace));
+}
+
+/** One that could run pods with these label values: a chart of the namespace, or files that spell them. */
+export function unseenWithPods(
+  list: readonly Unseen[],
+  namespace: string | undefined,
+  values: readonly string[],
+): Supplier | undefined {
+  const { byNamespace, byWord } = indexOf(list);
+  const words = values.map(normalised);
+  const spelling = byWord.get(words[0] ?? '')?.find(({ unseen }) => {
+    const isThere = isOpaque(unseen)
+      ? (unseen.namespace ?? namespace) === namespace
+      : mayDeployTo(unseen, namespace);
+    return !unseen.kinds && isThere && words.every((word) => wordsOf(unseen).has(word));
+  });
+  if (spelling) return { unseen: spelling.unseen, spellsName: true };
+  const chart = byNamespace.get(namespace)?.find(({ kinds }) => !kinds);
+  return chart && { unseen: chart, spellsName: false };
 }

@@ -11,6 +11,17 @@ const environmentName = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]*$/, 'must be letters, digits, "-", "_" or "."');
 
+const providedSchema = z.array(
+  z.strictObject({
+    kind: z
+      .string()
+      .regex(/^[A-Z][A-Za-z0-9]*$/, 'must be a kind, such as Secret')
+      .describe('Such as `Secret`. `Pod` stands for the pods of the Service of that name.'),
+    name: z.string().min(1).describe('`*` matches any text.'),
+    namespace: z.string().min(1).nullish().describe('`*` matches any text. Default: every one.'),
+  }),
+);
+
 export const environmentSchema = section({
   overlays: z
     .array(z.string().min(1))
@@ -18,6 +29,7 @@ export const environmentSchema = section({
       "Globs of its overlay folders. Default: folders of the environment's name under `overlays/`.",
     ),
   values: environmentValuesSchema.describe("The chart's root values."),
+  provided: providedSchema.describe('Objects that its cluster has although no unit shows them.'),
   ...routingFields,
   ...clusterFields,
 });
@@ -25,6 +37,7 @@ export const environmentSchema = section({
 export const configSchema = section({
   version: z.literal(CONFIG_VERSION).describe('The format version.'),
   environments: z.record(environmentName, environmentSchema.nullable()).describe('By name.'),
+  provided: providedSchema.describe('Objects that every cluster has although no unit shows them.'),
   charts: chartsField,
   validate: validateSchema,
 });

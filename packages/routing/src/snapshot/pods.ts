@@ -1,0 +1,229 @@
+// The pods that a Service selects, as Kubernetes' EndpointSlice controller finds them.
+import { groupBy, memoized } from '@ws-shared/collections';
+import { entriesAt, field, listAt, resourceId, textAt } from '@ws-shared/manifests';
+import type { FieldPath } from '@ws-shared/problems';
+import { podTemplatePath } from './kept.js';
+import { isProvided, lookUp } from './look-up.js';
+import { holdsVariable } from './names.js';
+import { operatedIn } from './operators.js';
+import type { Absent, NotSeen } from './reference.js';
+import type { Deployed, Snapshot } from './snapshot.js';
+import { unseenWithPods } from './unseen.js';
+
+/** The pods of one workload. */
+export interface PodTemplate {
+  workload: Deployed;
+  /** Of the pod's `metadata` and `spec` within the workload. */
+  path: FieldPath;
+  namespace?: string;
+  labels: ReadonlyMap<string, string>;
+}
+
+export type PodLookup =
+  /** No template is given for pods that `provided` lists. */
+  | { state: 'found'; pods: PodTemplate[] }
+  | {
+      state: 'absent';
+      evidence: Absent['evidence'];
+      /** The pods that the Service selected at the base, or was probably meant to, as they are now. */
+      meant?: PodTemplate;
+    }
+  | NotSeen;
+
+type Selector = [key: string, value: string][];
+
+function labelsAt(value: unknown, ...path: FieldPath): Selector {
+  return entriesAt(value, ...path).map(([key, text]) => [key, String(text ?? '')]);
+}
+
+const indexOf = memoized((resources: readonly Deployed[]) => {
+  const all = resources.flatMap((workload): PodTemplate | [] => {
+    const { resource } = workload;
+    const path = podTemplatePath(resource);
+    if (path === undefined) return [];
+    const labels = new Map(labelsAt(resource, ...path, 'metadata', 'labels'));
+    return { workload, path, namespace: textAt(resource, 'metadata', 'namespace'), labels };
+  });
+  return {
+    all,
+    byNamespace: groupBy(all, ({ namespace }) => namespace),
+    byUnit: groupBy(all, ({ workload }) => workload.unit),
+    byId: groupBy(all, ({ workload }) => resourceId(workload.resource)),
+    byLabel: groupBy(
+      all.flatMap((pod) => [...pod.labels].map((label) => ({ label, pod }))),
+      ({ label, pod }) => `${pod.namespace ?? ''}/${label.join('=')}`,
+    ),
+  };
+});
+
+export function podTemplatesIn(
+  { resources }: Snapshot,
+  namespace: string | undefined,
+): PodTemplate[] {
+  return indexOf(resources).byNamespace.get(namespace) ?? [];
+}
+
+/** The labels that a workload's controller adds to each pod, with the kinds whose controller does. */
+const ADDED_LABELS = new Map([
+  ['statefulset.kubernetes.io/pod-name', ['StatefulSet']],
+  ['apps.kubernetes.io/pod-index', ['StatefulSet']],
+  ['controller-revision-hash', ['StatefulSet', 'DaemonSet']],
+  ['pod-template-hash', ['Deployment']],
+  ['rollouts-pod-template-hash', ['Rollout']],
+  ['job-name', ['Job', 'CronJob']],
+  ['batch.kubernetes.io/job-name', ['Job', 'CronJob']],
+]);
+
+function hasLabel(
+  { labels, workload: { resource } }: PodTemplate,
+  [key, value]: Selector[0],
+): boolean {
+  if (labels.has(key) || !ADDED_LABELS.get(key)?.includes(resource.kind))
+    return labels.get(key) === value;
+  if (key !== 'statefulset.kubernetes.io/pod-name') return true;
+  return value.replace(/-\d+$/, '-') === `${textAt(resource, 'metadata', 'name')}-`;
+}
+
+function selectedBy(resources: readonly Deployed[], service: Deployed): PodTemplate[] {
+  const { byLabel, byNamespace, byUnit } = indexOf(resources);
+  const namespace = textAt(service.resource, 'metadata', 'namespace');
+  const selector = labelsAt(service.resource, 'spec', 'selector');
+  if (selector.length === 0) return [];
+  // The rarest label keeps the work small in a namespace of thousands.
+  const [rarest] = selector
+    .filter(([key]) => !ADDED_LABELS.has(key))
+    .map((label) => byLabel.get(`${namespace ?? ''}/${label.join('=')}`) ?? [])
+    .sort((a, b) => a.length - b.length);
+  const matches = (pod: PodTemplate): boolean => selector.every((label) => hasLabel(pod, label));
+  const found = (rarest?.map(({ pod }) => pod) ?? byNamespace.get(namespace) ?? []).filter(matches);
+  // Objects without a namespace are taken to land beside the others of their unit, and nowhere else.
+  const own =
+    namespace === undefined
+      ? found.filter(({ workload }) => workload.unit === service.unit)
+      : found;
+  if (own.length > 0) return own;
+  const isBeside = (pod: PodTemplate): boolean =>
+    namespace === undefined || pod.namespace === undefined;
+  return byUnit.get(service.unit)?.filter((pod) => isBeside(pod) && matches(pod)) ?? [];
+}
+
+/** The workload of the Service's own unit that it was written for. */
+function meantBy(
+  { resources }: Snapshot,
+  service: Deployed,
+  selector: Selector,
+): PodTemplate | undefined {
+  const own = indexOf(resources).byUnit.get(service.unit) ?? [];
+  const name = textAt(service.resource, 'metadata', 'name');
+  return (
+    own.find((pod) => selector.every((label) => hasLabel(pod, label))) ??
+    own.find(({ workload }) => textAt(workload.resource, 'metadata', 'name') === name) ??
+    (own.length === 1 && !/Job$/.test(own[0]?.workload.resource.kind ?? '') ? own[0] : undefined)
+  );
+}
+
+/** What could run pods for the Service unseen. The key is the same at the base. */
+function doubtAbout(
+  { resources, unseen }: Snapshot,
+  namespace: string | undefined,
+  selector: Selector,
+): (NotSeen & { key: string }) | undefined {
+  const supplier = unseenWithPods(
+    unseen,
+    namespace,
+    selector.map(([, value]) => value),
+  );
+  if (supplier) {
+    const { file, reason, unit } = supplier.unseen;
+    return { state: 'unseen', reason: `${file} may supply its pods, but ${reason}`, key: unit };
+  }
+  const [operated] = operatedIn(resources, namespace);
+  const key = operated && resourceId(operated.resource);
+  return key
+    ? { state: 'unseen', reason: `the operator of ${key} may run its pods`, key }
+    : undefined;
+}
+
+function selectedBefore({ before }: Snapshot, service: Deployed): PodTemplate | undefined {
+  const { name = '', namespace } = service.resource.metadata ?? {};
+  const earlier =
+    before && lookUp(before, { kind: 'Service', name: String(name), namespace, from: service });
+  if (!before || earlier?.state !== 'found' || !earlier.object) return undefined;
+  return selectedBy(before.resources, earlier.object)[0];
+}
+
+/** For a Service that has a selector. Absence is judged as `lookUp` judges it. */
+export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
+  const pods = selectedBy(snapshot.resources, service);
+  if (pods.length > 0) return { state: 'found', pods };
+  const name = textAt(service.resource, 'metadata', 'name') ?? '';
+  const namespace = textAt(service.resource, 'metadata', 'namespace');
+  if (isProvided(snapshot, { kind: 'Pod', name, namespace })) return { state: 'found', pods: [] };
+
+  const selector = labelsAt(service.resource, 'spec', 'selector');
+  const { all, byId } = indexOf(snapshot.resources);
+  const meant = meantBy(snapshot, service, selector);
+  const texts = [
+    namespace,
+    ...selector.flat(),
+    ...(meant?.labels.values() ?? []),
+    meant?.namespace,
+  ];
+  if (service.hasVariables && texts.some(holdsVariable)) {
+    return { state: 'unseen', reason: 'Flux fills in a variable of the labels' };
+  }
+
+  const doubt = doubtAbout(snapshot, namespace, selector);
+  const was = selectedBefore(snapshot, service);
+  if (was && snapshot.before) {
+    const [now] = byId.get(resourceId(was.workload.resource)) ?? [];
+    const isReplaced = doubt && doubt.key !== doubtAbout(snapshot.before, namespace, selector)?.key;
+    return isReplaced && !now ? doubt : { state: 'absent', evidence: 'removed', meant: now };
+  }
+  // Patroni, Vault and their like label the leader among their pods as they run.
+  const lacking = selector.filter((label) => meant && !hasLabel(meant, label));
+  const mayBeAdded =
+    lacking.length > 0 &&
+    lacking.length < selector.length &&
+    lacking.every(([key]) => !meant?.labels.has(key));
+  if (mayBeAdded && meant?.workload.resource.kind === 'StatefulSet') {
+    return {
+      state: 'unseen',
+      reason: `the pods of ${resourceId(meant.workload.resource)} may label themselves`,
+    };
+  }
+  const isNamesake =
+    textAt(meant?.workload.resource, 'metadata', 'name') === name || lacking.length === 0;
+  if (meant && isNamesake) return { state: 'absent', evidence: 'namesake', meant };
+  if (doubt) return doubt;
+  if (namespace === 'kube-system')
+    return { state: 'unseen', reason: 'a cluster comes with pods of its own in kube-system' };
+  if (meant || (snapshot.isDeployed && all.length > 0))
+    return { state: 'absent', evidence: 'others', meant };
+  return { state: 'unseen', reason: 'no workload is deployed with it', hasNoSupplier: true };
+}
+
+/** Each container with its path. */
+export function containersOf({
+  workload,
+  path,
+}: PodTemplate): { container: unknown; path: FieldPath; keepsRunning: boolean }[] {
+  return ['containers', 'initContainers'].flatMap((list) =>
+    listAt(workload.resource, ...path, 'spec', list).map((container, index) => ({
+      container,
+      path: [...path, 'spec', list, index],
+      keepsRunning: list === 'containers' || field(container, 'restartPolicy') === 'Always',
+    })),
+  );
+}
+
+/** The pod's port for one of a Service's ports. A number needs no container to declare it. */
+export function containerPort(pod: PodTemplate, servicePort: unknown): number | undefined {
+  const target = field(servicePort, 'targetPort') || field(servicePort, 'port');
+  if (typeof target === 'number') return target;
+  const protocol = (port: unknown): string => textAt(port, 'protocol') ?? 'TCP';
+  const port = containersOf(pod)
+    .flatMap(({ container, keepsRunning }) => (keepsRunning ? listAt(container, 'ports') : []))
+    .find((one) => field(one, 'name') === target && protocol(one) === protocol(servicePort));
+  return port === undefined ? undefined : Number(field(port, 'containerPort'));
+}

@@ -1,0 +1,72 @@
+import type { Deployed, Unseen } from './snapshot.js';
+
+export interface ObjectName {
+  kind: string;
+  name: string;
+  /** Missing for a kind without namespaces, or when it is not known. */
+  namespace?: string;
+}
+
+export interface Reference {
+  kind: string;
+  /** An object's name, or Traefik's name for it, such as `shop-login@kubernetescrd`. */
+  name: string;
+  /** Missing for a kind without namespaces, or when it is decided as `from` is applied. */
+  namespace?: string;
+  /** The object that holds the reference. */
+  from?: Deployed;
+}
+
+export interface Found {
+  state: 'found';
+  /** Missing when an operator makes it, or the cluster is said to have it. */
+  object?: Deployed;
+  /** The Certificate, ExternalSecret or the like that has an operator make it. */
+  madeBy?: Deployed;
+}
+
+export interface Absent {
+  state: 'absent';
+  /**
+   * - `removed`: it was there at the base. This proves a fault.
+   * - `namesake`: it is here under another namespace, kind or prefix. So does this.
+   * - `others`: the units define others of its kind, so a fault is only likely.
+   */
+  evidence: 'removed' | 'namesake' | 'others';
+  /** What the reference probably means, whatever the evidence. */
+  namesake?: Namesake;
+  /** What it resolved to at the base. */
+  was?: Deployed;
+}
+
+export interface NotSeen {
+  state: 'unseen';
+  /** A clause that stands alone. */
+  reason: string;
+  /** The part of the cluster that could supply it, if that is the reason. */
+  unseen?: Unseen;
+  /** Nothing that we know of could supply it, but nothing shows that the units should. */
+  hasNoSupplier?: true;
+}
+
+export type Lookup = Found | Absent | NotSeen;
+
+/** The object that a reference which does not resolve was meant for. */
+export interface Namesake extends ObjectName {
+  /** The object, or the one that has an operator make it. */
+  object: Deployed;
+  differs: 'namespace' | 'kind' | 'name';
+}
+
+/** Such as `this change takes away Service shop/web`. */
+export function describeAbsence(reference: Reference, { evidence, namesake }: Absent): string {
+  const { kind, name, namespace } = reference;
+  const full = `${kind} ${namespace && !name.includes('@') ? `${namespace}/` : ''}${name}`;
+  if (evidence === 'removed') return `this change takes away ${full}`;
+  if (evidence === 'others' || !namesake) return `no unit defines the ${full}`;
+  if (namesake.differs === 'kind') return `${name} is a ${namesake.kind}, not a ${kind}`;
+  if (namesake.differs === 'name') return `kustomize renames ${kind} ${name} to ${namesake.name}`;
+  return `${kind} ${namesake.name} is in namespace ${namesake.namespace}, but is looked for ${
+    name.includes('@') ? `as ${name}` : `in ${namespace}`
+  }`;
+}
