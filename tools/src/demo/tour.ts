@@ -39,8 +39,9 @@ export interface Tour {
 }
 
 /** Takes a temporary consumer through the main job. Throws if a step fails. */
-export function runTour({ hasEngines, print }: Tour): void {
+export function runTour({ hasEngines, print }: Tour): { consumer: string; shared: string } {
   const consumer = createRepo(SHOP);
+  const shared = sharedRepository();
   const step = (...args: string[]): void => {
     print(`\n$ ws-shared ${args.join(' ')}`);
     const { status, stdout, stderr } = spawnSync(process.execPath, [cliPath, ...args], {
@@ -52,7 +53,7 @@ export function runTour({ hasEngines, print }: Tour): void {
   };
   const words = (line: string): string[] => line.split(' ');
 
-  step('setup', sharedRepository(), '--pin', 'v1.2.0');
+  step('setup', shared, '--pin', 'v1.2.0');
   step('pin', 'v1.3.0');
   step(
     ...words(
@@ -67,7 +68,7 @@ export function runTour({ hasEngines, print }: Tour): void {
   if (hasEngines) {
     step('validate');
     step('routes', '--env', 'lab');
-    return;
+    return { consumer, shared };
   }
 
   const file = join(consumer, 'apps/shop/overlays/lab/kustomization.yaml');
@@ -75,4 +76,5 @@ export function runTour({ hasEngines, print }: Tour): void {
   writeFiles(consumer, { 'ingresses.yaml': toYaml(entries) });
   step(...words('render -f ingresses.yaml --env lab'));
   print('\nLeft out: validate and routes, which need helm and kustomize to build the overlay.');
+  return { consumer, shared };
 }

@@ -73,10 +73,8 @@ function environment(cluster: Cluster, part: string): NodeJS.ProcessEnv {
     ARGOCD_TLS_DATA_PATH: tempDir(),
     ARGOCD_GPG_DATA_PATH: tempDir(),
     ARGOCD_PLUGINSOCKFILEPATH: tempDir(),
-    // Lets a submodule have a local URL.
-    GIT_CONFIG_COUNT: '1',
-    GIT_CONFIG_KEY_0: 'protocol.file.allow',
-    GIT_CONFIG_VALUE_0: 'always',
+    // Repositories and their submodules are local, and nothing else may be fetched.
+    GIT_ALLOW_PROTOCOL: 'file',
     GOGC: '400',
   };
 }
