@@ -1,5 +1,5 @@
 export * from './files/index.js';
-export { planInit, planWorkspace } from './workspace/index.js';
+export { planInit, planWorkspace } from './init.js';
 export { planEnvironment, type EnvironmentRequest } from './environment/plan.js';
 export { applyAndCommit } from './generate/commit.js';
 export { planGenerate, type GeneratePlan } from './generate/plan.js';

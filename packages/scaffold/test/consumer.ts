@@ -41,7 +41,7 @@ export function build(root, folder, ...flags) {
   return parseYaml(kustomizeBuild(join(root, folder), ...flags), folder).filter(Boolean);
 }
 
-export const hostsOf = (resources) =>
+export const ruleHosts = (resources) =>
   resources.flatMap(({ spec }) => spec?.rules?.map(({ host }) => host) ?? []);
 
 /** The files of a chart in the consumer's own chart folder. */

@@ -8,7 +8,7 @@ import {
   changedPaths,
   configMap,
   consumer,
-  hostsOf,
+  ruleHosts,
   LAB,
 } from './consumer.js';
 
@@ -48,7 +48,7 @@ describe('adding an overlay', () => {
     });
     const request = { overlays: ['.'], environments: ['local', 'lab'], component: true };
     apply(root, planOverlay, request);
-    expect(hostsOf(build(root, 'overlays/lab'))).toEqual(['web.lab.local.example.com']);
+    expect(ruleHosts(build(root, 'overlays/lab'))).toEqual(['web.lab.local.example.com']);
     expect(apply(root, planOverlay, request).changes).toEqual([]);
   });
 

@@ -9,7 +9,7 @@ export { componentUseOf } from './components/index.js';
 export { buildOptions, type BuildOption } from './graph/argocd.js';
 export { findFiles } from './graph/discover.js';
 export { Graph, type Inputs } from './graph/graph.js';
-export type { Kustomization } from './graph/model.js';
+export type { Kustomization, Reference } from './graph/model.js';
 export { ignoreMatcher, discover } from './graph/roots.js';
 export { openRepository, overlaysOf, type Repository } from './repository.js';
 export { openSources, type Sources } from './sources/index.js';

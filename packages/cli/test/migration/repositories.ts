@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { parseYaml, toYaml } from '@ws-shared/manifests';
 import { applyToDisk } from '@ws-shared/scaffold/files';
+import { planMigration } from '@ws-shared/scaffold/migrate';
 import { copyShared, kustomizeBuild, readFiles, tempDir } from '@ws-shared/testkit';
 import { expect } from 'vitest';
-import { planRepository } from '../../src/commands/migration/plan-repository.js';
 
 export const LAB = 'lab.local.example.com';
 export const CONFIG = toYaml({
@@ -36,7 +36,7 @@ export function entriesOf(root, overlay) {
 
 /** Plans and writes, as `migrate --write` does. */
 export async function migrate(root, target = 'chart', environment = undefined) {
-  const migration = await planRepository(root, [], { target, environment });
+  const migration = await planMigration(root, { target, environment });
   applyToDisk(root, migration);
   return migration;
 }

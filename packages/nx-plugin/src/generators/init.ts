@@ -1,5 +1,5 @@
 import type { Tree } from '@nx/devkit';
-import { planInit } from '@ws-shared/scaffold/workspace';
+import { planInit } from '@ws-shared/scaffold/init';
 import { refuseOldNx } from '../nx-version.js';
 import { applyPlan } from './apply.js';
 

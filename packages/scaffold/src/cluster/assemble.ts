@@ -5,7 +5,7 @@ import type { FieldPath, Problem } from '@ws-shared/problems';
 import { tidyPath, type Draft } from '../files/index.js';
 import { KUSTOMIZATION_HEAD, kustomizationFiles } from '../overlays/kustomization.js';
 import { compact } from '../yaml/index.js';
-import { keyOf } from './manifests.js';
+import { objectKey } from './manifests.js';
 import { filesUnder, isClusterFile, type Cluster } from './output.js';
 import { sortedEntries } from './packages.js';
 import type { ClusterFile, RenderedPackage } from './render.js';
@@ -29,9 +29,9 @@ function namespaceParts({ environment }: Cluster): Part[] {
 }
 
 function duplicateProblems(parts: Part[]): Problem[] {
-  const firsts = new Map(parts.toReversed().map((part) => [keyOf(part.resource), part]));
+  const firsts = new Map(parts.toReversed().map((part) => [objectKey(part.resource), part]));
   return parts.flatMap((part) => {
-    const first = firsts.get(keyOf(part.resource)) ?? part;
+    const first = firsts.get(objectKey(part.resource)) ?? part;
     if (first === part) return [];
     const isOurs = first.name.endsWith('/namespace.yaml');
     return {
@@ -66,11 +66,11 @@ function withoutHandWritten(draft: Draft, cluster: Cluster, parts: Part[]): Part
     handWrittenPaths(cluster).flatMap((path) =>
       parseYaml(draft.read(path) ?? '', path)
         .filter(isResource)
-        .map((resource) => [keyOf(resource), path] as const),
+        .map((resource) => [objectKey(resource), path] as const),
     ),
   );
   return parts.filter(({ resource }) => {
-    const file = files.get(keyOf(resource));
+    const file = files.get(objectKey(resource));
     if (file) draft.note(`${resourceId(resource)} is not generated, because ${file} has it`);
     return file === undefined;
   });

@@ -1,7 +1,7 @@
 import { mergeValues } from '@ws-shared/core';
 import { Refusal } from '@ws-shared/problems';
 import { run, type RunResult } from '@ws-shared/system';
-import { globalsOf, type Package } from './packages.js';
+import { globalValues, type Package } from './packages.js';
 
 const TIMEOUT_SECONDS = 120;
 const SCHEMA_REFUSES_GLOBAL = /specifications of the schema[^]*\bglobal\b/;
@@ -31,7 +31,7 @@ export async function helmTemplate(
   pkg: Package,
   chartPath: string,
 ): Promise<{ text: string; seesGlobals: boolean }> {
-  const withGlobals = mergeValues({ global: globalsOf(pkg.environment) }, pkg.values);
+  const withGlobals = mergeValues({ global: globalValues(pkg.environment) }, pkg.values);
   let result = await template(pkg, chartPath, withGlobals);
   const seesGlobals = result.exitCode === 0 || !SCHEMA_REFUSES_GLOBAL.test(result.stderr);
   if (!seesGlobals) result = await template(pkg, chartPath, pkg.values);

@@ -5,10 +5,10 @@ import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import pLimit from 'p-limit';
 import type { Draft } from '../files/index.js';
-import type { Job } from '../generate/job.js';
+import type { Generation } from '../generate/generation.js';
 import { assembleCluster } from './assemble.js';
 import {
-  clustersOf,
+  declaredClusters,
   isClusterFile,
   outputProblems,
   replaceCluster,
@@ -26,9 +26,9 @@ export interface OmittedSecret {
 
 const limit = pLimit(availableParallelism());
 
-/** Undefined if a package fails; the job then has its problems. */
+/** Undefined if a package fails; the generation then has its problems. */
 async function renderPackages(
-  { draft, config, problems }: Job,
+  { draft, config, problems }: Generation,
   { environment, output }: Cluster,
 ): Promise<RenderedPackage[] | undefined> {
   const charts = chartFolders(draft, config);
@@ -49,13 +49,13 @@ async function renderPackages(
   return rendered.length === results.length ? rendered : undefined;
 }
 
-async function writeCluster(job: Job, cluster: Cluster): Promise<OmittedSecret[]> {
-  const packages = await renderPackages(job, cluster);
+async function writeCluster(generation: Generation, cluster: Cluster): Promise<OmittedSecret[]> {
+  const packages = await renderPackages(generation, cluster);
   if (packages === undefined) return [];
-  for (const note of packages.flatMap(({ notes }) => notes)) job.draft.note(note);
-  const { files, problems } = assembleCluster(job.draft, cluster, packages);
-  job.problems.push(...problems, ...replaceCluster(job.draft, cluster.output, files));
-  job.files.push(...files.keys());
+  for (const note of packages.flatMap(({ notes }) => notes)) generation.draft.note(note);
+  const { files, problems } = assembleCluster(generation.draft, cluster, packages);
+  generation.problems.push(...problems, ...replaceCluster(generation.draft, cluster.output, files));
+  generation.files.push(...files.keys());
   return packages.flatMap(({ pkg, secrets }) =>
     secrets.map(({ metadata }) => ({
       environment: cluster.environment.name,
@@ -68,7 +68,7 @@ async function writeCluster(job: Job, cluster: Cluster): Promise<OmittedSecret[]
 
 /** Removes what was generated for a cluster that has since been moved or taken out of the config. */
 function removeAbandoned(draft: Draft, config: Config, folders: readonly string[]): void {
-  const outputs = clustersOf(config).map(({ output }) => output);
+  const outputs = declaredClusters(config).map(({ output }) => output);
   for (const folder of folders) {
     if (outputs.some((output) => isWithin(folder, output))) continue;
     if (!isClusterFile(draft, posix.join(folder, 'kustomization.yaml'))) continue;
@@ -85,17 +85,18 @@ function removeAbandoned(draft: Draft, config: Config, folders: readonly string[
   }
 }
 
-export async function writeClusters(job: Job): Promise<OmittedSecret[]> {
-  const all = clustersOf(job.config);
+export async function writeClusters(generation: Generation): Promise<OmittedSecret[]> {
+  const all = declaredClusters(generation.config);
   const faults = all.flatMap((cluster) => outputProblems(cluster, all));
-  job.problems.push(...faults);
+  generation.problems.push(...faults);
   if (faults.length > 0) return [];
 
-  if (job.only === undefined) removeAbandoned(job.draft, job.config, job.kustomizations);
+  if (generation.only === undefined)
+    removeAbandoned(generation.draft, generation.config, generation.kustomizations);
   const secrets: OmittedSecret[] = [];
   for (const cluster of all) {
-    if (job.only?.includes(cluster.environment.name) === false) continue;
-    secrets.push(...(await writeCluster(job, cluster)));
+    if (generation.only?.includes(cluster.environment.name) === false) continue;
+    secrets.push(...(await writeCluster(generation, cluster)));
   }
   return secrets;
 }

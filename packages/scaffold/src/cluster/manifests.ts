@@ -2,12 +2,33 @@ import { isResource, listAt, parseYaml, textAt, toYaml, type Resource } from '@w
 import { Refusal } from '@ws-shared/problems';
 import { editText, withValueAt } from '../yaml/index.js';
 import type { Package } from './packages.js';
-import { clusterScoped } from './scope.js';
 
 /** An object and its text. The chart's own text is kept: JavaScript would round large integers. */
 export interface Manifest {
   resource: Resource;
   text: string;
+}
+
+const CLUSTER_KINDS = new Set(
+  `APIService CertificateSigningRequest ClusterIssuer ClusterRole ClusterRoleBinding CSIDriver
+  CustomResourceDefinition DeviceClass FlowSchema GatewayClass IngressClass MutatingAdmissionPolicy
+  MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Namespace Node PersistentVolume
+  PriorityClass PriorityLevelConfiguration RuntimeClass ServiceCIDR StorageClass
+  ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
+  VolumeAttributesClass VolumeSnapshotClass`.split(/\s+/),
+);
+
+/**
+ * Tells which kinds live outside namespaces: the well-known ones, and those that a CRD among
+ * `resources` says so of. A wrong guess the other way is harmless, because the API server ignores
+ * the namespace of such an object.
+ */
+function clusterScoped(resources: readonly Resource[]): (kind: string) => boolean {
+  const declared = resources
+    .filter(({ kind }) => kind === 'CustomResourceDefinition')
+    .filter((crd) => textAt(crd, 'spec', 'scope') === 'Cluster')
+    .map((crd) => textAt(crd, 'spec', 'names', 'kind'));
+  return (kind) => CLUSTER_KINDS.has(kind) || declared.includes(kind);
 }
 
 function itemsOf(document: unknown): unknown[] {
@@ -60,7 +81,7 @@ export function splitManifests(output: string, pkg: Package): Manifest[] {
 }
 
 /** Two objects with the same key are one to the cluster. */
-export function keyOf({ apiVersion, kind, metadata }: Resource): string {
+export function objectKey({ apiVersion, kind, metadata }: Resource): string {
   const group = apiVersion.includes('/') ? apiVersion.split('/')[0] : '';
   return [kind, metadata?.name, metadata?.namespace, group].join('\0');
 }

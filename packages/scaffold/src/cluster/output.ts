@@ -3,7 +3,7 @@ import type { Config, Environment } from '@ws-shared/workspace/config';
 import { isWithin } from '@ws-shared/layout';
 import type { Problem } from '@ws-shared/problems';
 import {
-  labelOf,
+  generatedLabel,
   tidyPath,
   walkFolders,
   whyOffLimits,
@@ -17,7 +17,7 @@ export interface Cluster {
   output: string;
 }
 
-export function clustersOf({ environments }: Config): Cluster[] {
+export function declaredClusters({ environments }: Config): Cluster[] {
   return environments.flatMap((environment) =>
     environment.namespaces && environment.output
       ? [{ environment, output: tidyPath(environment.output) }]
@@ -41,7 +41,7 @@ export function outputProblems(cluster: Cluster, all: readonly Cluster[]): Probl
 
 /** A file names its own path, so a copy that someone made of it is theirs and is never removed. */
 export function isClusterFile(draft: Draft, path: string): boolean {
-  return path.endsWith('.yaml') && labelOf(draft.read(path)) === `file: ${path}`;
+  return path.endsWith('.yaml') && generatedLabel(draft.read(path)) === `file: ${path}`;
 }
 
 export function filesUnder(draft: Draft, folder: string): string[] {
@@ -57,7 +57,7 @@ export function replaceCluster(
   files: Map<string, string>,
 ): Problem[] {
   const inTheWay = [...new Set([...files.keys(), ...kustomizationFiles(draft, output)])].filter(
-    (path) => draft.isFile(path) && labelOf(draft.read(path)) === undefined,
+    (path) => draft.isFile(path) && generatedLabel(draft.read(path)) === undefined,
   );
   for (const path of filesUnder(draft, output)) {
     if (!files.has(path) && isClusterFile(draft, path)) draft.delete(path);

@@ -43,7 +43,7 @@ export function enabledPackages(environment: Environment): Package[] {
 }
 
 /** What every chart of the environment sees under `global`. */
-export function globalsOf(environment: Environment): object {
+export function globalValues(environment: Environment): object {
   const packages = new Map<string, { enabled: true; namespaces: string[] }>();
   for (const { name, namespace } of enabledPackages(environment)) {
     const namespaces = [...(packages.get(name)?.namespaces ?? []), namespace];

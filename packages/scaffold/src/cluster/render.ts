@@ -2,10 +2,10 @@ import { posix, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { field, resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { formatFieldPath, Refusal } from '@ws-shared/problems';
-import { bodyOf, type Draft } from '../files/index.js';
-import { leavesOf } from '../yaml/index.js';
+import { generatedBody, type Draft } from '../files/index.js';
+import { leafFields } from '../yaml/index.js';
 import { helmTemplate } from './helm.js';
-import { isSecret, keyOf, splitManifests, type Manifest } from './manifests.js';
+import { isSecret, objectKey, splitManifests, type Manifest } from './manifests.js';
 import type { Package } from './packages.js';
 
 export interface ClusterFile extends Manifest {
@@ -26,7 +26,7 @@ const MAX_STEM_LENGTH = 100;
 function withFileNames(manifests: Manifest[], { namespace, name }: Package): ClusterFile[] {
   const taken = new Set<string>();
   return manifests
-    .toSorted((a, b) => (keyOf(a.resource) < keyOf(b.resource) ? -1 : 1))
+    .toSorted((a, b) => (objectKey(a.resource) < objectKey(b.resource) ? -1 : 1))
     .map((manifest) => {
       const stem = `${manifest.resource.kind}-${manifest.resource.metadata?.name}`
         .toLowerCase()
@@ -67,7 +67,7 @@ function firstDifference(first: ClusterFile[], second: ClusterFile[]): string | 
   const resource = first[index]?.resource;
   if (resource === undefined) return first.length === second.length ? undefined : 'its objects';
   const [path] =
-    leavesOf(resource).find(
+    leafFields(resource).find(
       ([at, value]) => !isDeepStrictEqual(value, field(second[index]?.resource, ...at)),
     ) ?? [];
   return path ? `${formatFieldPath(path)} of ${resourceId(resource)}` : resourceId(resource);
@@ -83,7 +83,7 @@ export async function renderPackage(
   const chartPath = resolve(draft.root, chartFolder);
   const rendered = await renderOnce(pkg, chartPath);
   const isOnDisk = ({ name, text }: ClusterFile): boolean =>
-    bodyOf(draft.read(posix.join(output, name))) === text;
+    generatedBody(draft.read(posix.join(output, name))) === text;
   if (rendered.files.every(isOnDisk)) return rendered;
 
   const difference = firstDifference(rendered.files, (await renderOnce(pkg, chartPath)).files);

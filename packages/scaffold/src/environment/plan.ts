@@ -7,11 +7,11 @@ import { field } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, UsageError, type FieldPath } from '@ws-shared/problems';
 import { Draft, type FileTree, type Plan } from '../files/index.js';
-import { refuseIfFailed, startJob } from '../generate/job.js';
+import { refuseIfFailed, startGeneration } from '../generate/generation.js';
 import { refreshOverlays } from '../generate/overlays.js';
-import { configOf } from '../overlays/environment.js';
-import { ensureConfigFile } from '../workspace/index.js';
-import { compact, emptyValues, leavesOf, readValue, setIn } from '../yaml/index.js';
+import { readConfig } from '../overlays/environment.js';
+import { ensureConfigFile } from '../init.js';
+import { compact, emptyValues, leafFields, readValue, setIn } from '../yaml/index.js';
 
 export interface EnvironmentRequest {
   name: string;
@@ -79,7 +79,7 @@ function settingsOf(request: EnvironmentRequest): unknown {
 
 /** Settings that exclude each other show only once there is an ingress to apply them to. */
 function refuseUnusable(draft: Draft, name: string): void {
-  const values = configOf(draft).environments.find((known) => known.name === name)?.values;
+  const values = readConfig(draft).environments.find((known) => known.name === name)?.values;
   if (!values?.domains?.localDomainSuffix) {
     const fix = `Add --domain, such as --domain ${name.toLowerCase()}.example.com.`;
     throw new UsageError({ message: `the environment "${name}" needs a domain`, fix });
@@ -104,10 +104,10 @@ export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Pl
       fix: 'Keep one.',
     });
   }
-  const leaves = leavesOf(settingsOf(request), ['environments', name]);
+  const leaves = leafFields(settingsOf(request), ['environments', name]);
   const draft = new Draft(tree);
   ensureConfigFile(draft);
-  const { text } = configOf(draft);
+  const { text } = readConfig(draft);
   const content = readValue(draft, CONFIG_FILE);
   const conflicts = leaves.flatMap(([path, value]) => {
     const present = field(content, ...path) ?? value;
@@ -122,10 +122,10 @@ export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Pl
   for (const [path, value] of leaves) setIn(draft, CONFIG_FILE, path, value);
   refuseUnusable(draft, name);
 
-  const job = startJob(draft, [name]);
-  refreshOverlays(job);
-  refuseIfFailed(job);
-  if (environmentNamed(job.config, name).namespaces && job.config.text !== text) {
+  const generation = startGeneration(draft, [name]);
+  refreshOverlays(generation);
+  refuseIfFailed(generation);
+  if (environmentNamed(generation.config, name).namespaces && generation.config.text !== text) {
     draft.note(`run "ws-shared generate" to bring the cluster of "${name}" up to date`);
   }
   return draft.plan();

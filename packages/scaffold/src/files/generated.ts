@@ -2,7 +2,7 @@ import { GENERATED_MARK } from '@ws-shared/layout';
 import type { Draft } from './draft.js';
 
 /** The second line of a generated file, such as `environment: lab`; undefined for any other file. */
-export function labelOf(text: string | undefined): string | undefined {
+export function generatedLabel(text: string | undefined): string | undefined {
   const [mark, label] = text?.split(/\r?\n/, 2) ?? [];
   return mark === GENERATED_MARK ? (label?.slice('# '.length) ?? '') : undefined;
 }
@@ -15,7 +15,7 @@ export function writeGenerated(draft: Draft, path: string, label: string, body: 
 }
 
 /** What `writeGenerated` was given for this text. */
-export function bodyOf(text: string | undefined): string | undefined {
-  if (labelOf(text) === undefined) return undefined;
+export function generatedBody(text: string | undefined): string | undefined {
+  if (generatedLabel(text) === undefined) return undefined;
   return text?.split(/\r?\n/).slice(2).join('\n');
 }

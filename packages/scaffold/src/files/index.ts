@@ -2,6 +2,6 @@ export { applyToDisk } from './apply.js';
 export { Draft } from './draft.js';
 export { actionOf, applyToTree, formatDiff, type FileChange, type Plan } from './plan.js';
 export { diskTree, type FileTree } from './tree.js';
-export { bodyOf, labelOf, writeGenerated } from './generated.js';
+export { generatedBody, generatedLabel, writeGenerated } from './generated.js';
 export { referenceTo, tidyPath, whyOffLimits } from './paths.js';
 export { walkFolders } from './walk.js';

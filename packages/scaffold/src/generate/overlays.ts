@@ -5,12 +5,12 @@ import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { listAt, textAt } from '@ws-shared/manifests';
 import { formatProblem, Refusal } from '@ws-shared/problems';
 import picomatch from 'picomatch';
-import { labelOf, tidyPath, whyOffLimits } from '../files/index.js';
+import { generatedLabel, tidyPath, whyOffLimits } from '../files/index.js';
 import { hasOwnSettings, usesComponent } from '../overlays/component.js';
 import { writeDerived } from '../overlays/derived.js';
 import {
-  declaredEnvironment,
   environmentAt,
+  environmentOrLocal,
   environmentLabel,
   SETTINGS_FILE,
 } from '../overlays/environment.js';
@@ -22,29 +22,29 @@ import {
   type Kustomization,
 } from '../overlays/kustomization.js';
 import { locateInRelease, releasesOf } from '../overlays/releases.js';
-import { attempt, type Job } from './job.js';
+import { attempt, type Generation } from './generation.js';
 
 const DERIVED = [ENVIRONMENT_VALUES_FILE, SETTINGS_FILE];
 const SIGNS_OF_USE = [...DERIVED, 'ingress-management'];
 
 /** Others are not parsed: that is quicker, and a template among them is no obstacle. */
-function mayUseDerived({ draft }: Job, folder: string): boolean {
+function mayUseDerived({ draft }: Generation, folder: string): boolean {
   return kustomizationFiles(draft, folder).some((file) =>
     SIGNS_OF_USE.some((sign) => draft.read(file)?.includes(sign)),
   );
 }
 
-function isChosen({ draft, config, only }: Job, file: string): boolean {
-  const declared = declaredEnvironment(config, posix.dirname(file));
+function isChosen({ draft, config, only }: Generation, file: string): boolean {
+  const declared = environmentAt(config, posix.dirname(file));
   if (declared) return only?.includes(declared.name) ?? true;
   // Samples and templates are in no environment, and that is no fault.
   const ignored = (config.validate?.ignore ?? []).flatMap((glob) => [glob, posix.join(glob, '**')]);
   if (picomatch.isMatch(file, ignored, { dot: true })) return false;
   if (only === undefined) return true;
-  return only.some((name) => labelOf(draft.read(file)) === environmentLabel(name));
+  return only.some((name) => generatedLabel(draft.read(file)) === environmentLabel(name));
 }
 
-function derivedFilesOf(kustomization: Kustomization): string[] {
+function derivedFiles(kustomization: Kustomization): string[] {
   const valuesFiles = listAt(kustomization.content, 'helmCharts')
     .flatMap((chart) => [textAt(chart, 'valuesFile'), ...listAt(chart, 'additionalValuesFiles')])
     .filter((reference) => typeof reference === 'string')
@@ -55,18 +55,18 @@ function derivedFilesOf(kustomization: Kustomization): string[] {
 }
 
 /** An overlay that took up the component by hand still lacks the line for its ConfigMap. */
-function listSettings(job: Job, kustomization: Kustomization): string[] {
-  const { draft, config } = job;
+function listSettings(generation: Generation, kustomization: Kustomization): string[] {
+  const { draft, config } = generation;
   const { folder, file, content } = kustomization;
   const settings = posix.join(folder, SETTINGS_FILE);
   const lacksThem =
     usesComponent(kustomization) &&
     content.kind !== 'Component' &&
-    isChosen(job, settings) &&
+    isChosen(generation, settings) &&
     !pathsIn(kustomization, 'resources').includes(settings) &&
     !hasOwnSettings(draft, kustomization);
   if (!lacksThem) return [];
-  environmentAt(draft, config, folder);
+  environmentOrLocal(draft, config, folder);
   addPath(draft, folder, 'resources', settings);
   draft.note(`${file} now lists ${SETTINGS_FILE}; it is your file, so commit it yourself`);
   return [settings];
@@ -74,11 +74,11 @@ function listSettings(job: Job, kustomization: Kustomization): string[] {
 
 /** A change to an environment can break an entry, such as a public one that loses its suffix. */
 function noteBrokenReleases(
-  { draft }: Job,
+  { draft }: Generation,
   kustomization: Kustomization,
   changed: Set<string>,
 ): void {
-  if (!derivedFilesOf(kustomization).some((file) => changed.has(file))) return;
+  if (!derivedFiles(kustomization).some((file) => changed.has(file))) return;
   try {
     const problems = releasesOf(draft, kustomization).flatMap((release) =>
       renderValues(release.values, release).problems.flatMap((problem) =>
@@ -95,7 +95,7 @@ function noteBrokenReleases(
 }
 
 /** The switch to Gateway API reaches only the chart, which is easily overlooked. */
-function noteRemainingIngresses({ draft }: Job, byFile: Map<string, Environment>): void {
+function noteRemainingIngresses({ draft }: Generation, byFile: Map<string, Environment>): void {
   const folders = new Map<string, string[]>();
   for (const [file, { name, values }] of byFile) {
     if (posix.basename(file) !== SETTINGS_FILE || !values.gateway?.enabled) continue;
@@ -109,37 +109,39 @@ function noteRemainingIngresses({ draft }: Job, byFile: Map<string, Environment>
 }
 
 /** Brings each overlay's values file and component ConfigMap in line with its environment. */
-export function refreshOverlays(job: Job): void {
-  const { draft, config } = job;
-  const users = job.kustomizations.flatMap(
+export function refreshOverlays(generation: Generation): void {
+  const { draft, config } = generation;
+  const users = generation.kustomizations.flatMap(
     (folder) =>
-      attempt(job, () => (mayUseDerived(job, folder) ? readKustomization(draft, folder) : [])) ??
-      [],
+      attempt(generation, () =>
+        mayUseDerived(generation, folder) ? readKustomization(draft, folder) : [],
+      ) ?? [],
   );
   const used = new Set(
     users.flatMap((user) => [
-      ...derivedFilesOf(user),
-      ...(attempt(job, () => listSettings(job, user)) ?? []),
+      ...derivedFiles(user),
+      ...(attempt(generation, () => listSettings(generation, user)) ?? []),
     ]),
   );
 
   const changed = new Set<string>();
   const environments = new Map<string, Environment>();
-  for (const file of [...used].filter((path) => isChosen(job, path))) {
+  for (const file of [...used].filter((path) => isChosen(generation, path))) {
     const before = draft.read(file);
     const environmentOf = (): Environment => {
-      const environment = environmentAt(draft, config, posix.dirname(file));
+      const environment = environmentOrLocal(draft, config, posix.dirname(file));
       environments.set(file, environment);
       return environment;
     };
-    if (attempt(job, () => writeDerived(draft, file, environmentOf))) job.files.push(file);
+    if (attempt(generation, () => writeDerived(draft, file, environmentOf)))
+      generation.files.push(file);
     if (draft.read(file) !== before) changed.add(file);
   }
-  for (const user of users) noteBrokenReleases(job, user, changed);
-  noteRemainingIngresses(job, environments);
+  for (const user of users) noteBrokenReleases(generation, user, changed);
+  noteRemainingIngresses(generation, environments);
 
-  const unused = job.kustomizations
+  const unused = generation.kustomizations
     .flatMap((folder) => DERIVED.map((name) => posix.join(folder, name)))
-    .filter((file) => !used.has(file) && labelOf(draft.read(file)) !== undefined);
-  for (const file of unused) if (isChosen(job, file)) draft.delete(file);
+    .filter((file) => !used.has(file) && generatedLabel(draft.read(file)) !== undefined);
+  for (const file of unused) if (isChosen(generation, file)) draft.delete(file);
 }

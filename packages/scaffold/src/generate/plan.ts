@@ -1,7 +1,7 @@
 import { writeClusters, type OmittedSecret } from '../cluster/index.js';
 import { Draft, type FileTree, type Plan } from '../files/index.js';
 import { ignoredFolders, noteIgnoredFiles } from './ignored.js';
-import { refuseIfFailed, startJob } from './job.js';
+import { refuseIfFailed, startGeneration } from './generation.js';
 import { refreshOverlays } from './overlays.js';
 
 export interface GeneratePlan extends Plan {
@@ -16,10 +16,10 @@ export async function planGenerate(
   tree: FileTree,
   { environments }: { environments?: readonly string[] } = {},
 ): Promise<GeneratePlan> {
-  const job = startJob(new Draft(tree), environments, await ignoredFolders(tree));
-  refreshOverlays(job);
-  const secrets = await writeClusters(job);
-  refuseIfFailed(job);
-  await noteIgnoredFiles(job.draft, job.files);
-  return { ...job.draft.plan(), files: job.files.sort(), secrets };
+  const generation = startGeneration(new Draft(tree), environments, await ignoredFolders(tree));
+  refreshOverlays(generation);
+  const secrets = await writeClusters(generation);
+  refuseIfFailed(generation);
+  await noteIgnoredFiles(generation.draft, generation.files);
+  return { ...generation.draft.plan(), files: generation.files.sort(), secrets };
 }

@@ -4,14 +4,13 @@ import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
 import { Draft, type FileTree, type Plan } from '../files/index.js';
-import { addEntries } from '../overlays/entries.js';
+import { addEntry } from '../overlays/entries.js';
 import { RELEASE_FOLDER } from '../overlays/environment.js';
-import { readKustomization } from '../overlays/kustomization.js';
+import { readKustomization, startOverlay } from '../overlays/kustomization.js';
 import { findObject } from '../overlays/objects.js';
-import { startOverlay } from '../overlays/start.js';
-import { targetsOf } from '../overlays/targets.js';
+import { chosenOverlays } from '../overlays/targets.js';
 import { withServiceDetails } from './infer.js';
-import { entryOf, type IngressRequest } from './request.js';
+import { requestedEntry, type IngressRequest } from './request.js';
 
 export interface IngressPlan extends Plan {
   /** What the entry serves in each overlay. */
@@ -40,11 +39,11 @@ function refuseTakenNames(draft: Draft, folder: string, resources: Resource[]): 
 }
 
 export function planIngress(tree: FileTree, request: IngressRequest): IngressPlan {
-  const asked = entryOf(request);
+  const asked = requestedEntry(request);
   const draft = new Draft(tree);
-  const routes = targetsOf(draft, request).flatMap(({ folder, environment }) => {
+  const routes = chosenOverlays(draft, request).flatMap(({ folder, environment }) => {
     startOverlay(draft, folder);
-    const resources = addEntries(draft, folder, [asked], {
+    const resources = addEntry(draft, folder, asked, {
       environment,
       release: request.release,
       update: request.update,

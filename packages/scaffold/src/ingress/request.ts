@@ -54,7 +54,7 @@ function pathOf(given: string): { path: string; service?: object } {
 }
 
 /** The entry of `ingresses` that says what was asked and no more. */
-export function entryOf(request: IngressRequest): Entry {
+export function requestedEntry(request: IngressRequest): Entry {
   const paths = (request.paths ?? []).map(pathOf);
   const [only] = paths.length === 1 && paths[0]?.service === undefined ? paths : [];
   const entry = compact({

@@ -2,43 +2,51 @@ import { ANNOTATIONS, MANAGED_LABEL } from '@ws-shared/core/naming';
 import { hostToComplete, managedSettings, type ManagedSettings } from '@ws-shared/core/transform';
 import { entriesAt, field, listAt, textAt, toYaml, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import type { Draft } from '../files/index.js';
-import { useComponent } from '../overlays/index.js';
-import { appendIn, lineEndOf, withValueAt } from '../yaml/index.js';
-import { hostsOf } from './chart/explicit.js';
-import { tlsDeparture } from './departure.js';
-import { giveUp, type Attempt, type Candidate, type Survey } from './model.js';
-import { homesOf, type Home } from './sources/homes.js';
-import { removePatches } from './sources/patches.js';
-import { editDocument } from './text/documents.js';
+import { withValueAt } from '../yaml/index.js';
+import { ruleHosts } from './chart/explicit.js';
+import { environmentOverlays, type EnvironmentOverlay } from './find/overlays.js';
+import { dedicatedPatches } from './find/patches.js';
+import { giveUp, type Attempt, type Candidate, type Repository } from './model.js';
+import { tlsDifference } from './tls.js';
+
+const USE_CHART = 'Use --to chart.';
 
 /** An overlay that builds the Ingress. */
-interface Use extends Home {
+interface Use extends EnvironmentOverlay {
   built: Resource;
   settings: ManagedSettings;
 }
 
-function useIn(home: Home): Use[] {
-  const { built, environment } = home;
+function useIn(overlay: EnvironmentOverlay): Use[] {
+  const { built, environment } = overlay;
   const settings = managedSettings(environment.values);
-  if (!settings) giveUp(`the environment ${environment.name} has no domains.localDomainSuffix`);
-  return built ? [{ ...home, built, settings }] : [];
+  if (!settings) {
+    giveUp(
+      `the environment ${environment.name} has no domains.localDomainSuffix`,
+      `Set it with "ws-shared add environment ${environment.name} --domain <suffix>".`,
+    );
+  }
+  return built ? [{ ...overlay, built, settings }] : [];
 }
 
 function prefixesIn({ built, folder, settings, environment }: Use): string[] {
   const ending = `.${settings.localDomainSuffix}`;
-  const hosts = hostsOf(built);
+  const hosts = ruleHosts(built);
   if (hosts.length === 0 || hosts.includes(''))
-    giveUp('a managed Ingress needs a host in every rule');
+    giveUp('a managed Ingress needs a host in every rule', USE_CHART);
   const foreign = hosts.find((host) => !host.endsWith(ending));
   if (foreign)
     giveUp(
       `${foreign} is not under ${settings.localDomainSuffix}, the internal suffix of ${folder}`,
+      USE_CHART,
     );
-  const departure = tlsDeparture(built, environment.values);
-  if (departure) giveUp(`in ${folder}, ${departure}`);
+  const difference = tlsDifference(built, environment.values);
+  if (difference) giveUp(`in ${folder}, ${difference}`, USE_CHART);
   if (settings.tlsEnabled === 'true' && new Set(hosts).size > 1) {
-    giveUp('it has several hosts, and the component puts only the first on the certificate');
+    giveUp(
+      'it has several hosts, and the component puts only the first on the certificate',
+      USE_CHART,
+    );
   }
   return hosts.map((host) => host.slice(0, -ending.length));
 }
@@ -47,7 +55,7 @@ function prefixesIn({ built, folder, settings, environment }: Use): string[] {
 function managedManifest(ingress: Resource, uses: Use[]): unknown {
   const [prefixes = [], ...others] = uses.map(prefixesIn);
   if (others.some((other) => `${other}` !== `${prefixes}`)) {
-    giveUp('its hosts differ between the overlays by more than the suffix');
+    giveUp('its hosts differ between the overlays by more than the suffix', USE_CHART);
   }
   let manifest: unknown = ingress;
   const set = (path: FieldPath, value: unknown): void => {
@@ -73,51 +81,38 @@ function managedManifest(ingress: Resource, uses: Use[]): unknown {
 }
 
 /** A new secret name would have the certificate issued again, so a patch keeps the old one. */
-function keepSecretName(draft: Draft, { built, settings, names, chain }: Use): void {
+function secretNamePatch({ built, settings, names }: Use): object | undefined {
   // The component runs before its overlay renames anything.
   const name = names.at(-2) ?? '';
   const value = textAt(built, 'spec', 'tls', 0, 'secretName');
   const derived = settings.existingSecret || `${name}-${settings.secretNameSuffix}`;
-  if (settings.tlsEnabled !== 'true' || value === undefined || value === derived) return;
-  appendIn(draft, chain.at(-1)?.file ?? '', ['patches'], {
+  if (settings.tlsEnabled !== 'true' || value === undefined || value === derived) return undefined;
+  return {
     target: { kind: 'Ingress', name },
     patch: `- { op: replace, path: /spec/tls/0/secretName, value: ${toYaml(value).trim()} }`,
-  });
+  };
 }
 
-function keepComments(draft: Draft, { chain }: Home, comments: string[] = []): void {
-  const file = chain.at(-1)?.file ?? '';
-  const text = draft.read(file) ?? '';
-  const lines = [...(text.endsWith('\n') ? [] : ['']), ...comments];
-  if (comments.length > 0)
-    draft.write(file, text + lines.map((line) => line + lineEndOf(text)).join(''));
-}
-
-function toManaged(survey: Survey, candidate: Candidate, dropsPatches: boolean): Attempt {
-  return (draft) => {
-    const homes = homesOf(draft, survey, candidate);
-    const uses = homes.flatMap(useIn);
-    if (uses.length === 0) giveUp('no overlay builds it under its own name');
+function toManaged(repository: Repository, candidate: Candidate, dropsPatches: boolean): Attempt {
+  return () => {
+    const uses = environmentOverlays(repository, candidate).flatMap(useIn);
     if (uses.some(({ built }) => listAt(built, 'spec', 'tls').length > 1)) {
-      giveUp('it has several TLS entries, and the component writes one');
+      giveUp('it has several TLS entries, and the component writes one', USE_CHART);
     }
-    editDocument(
-      draft,
-      candidate.file,
-      candidate.written,
-      managedManifest(candidate.ingress, uses),
-    );
-    const comments = removePatches(draft, survey.layout, dropsPatches ? uses : []);
-    for (const use of uses) {
-      useComponent(draft, use.folder, { environment: use.environment.name });
-      keepSecretName(draft, use);
-      keepComments(draft, use, comments.get(use.folder));
-    }
-    return uses.map(({ folder }) => folder);
+    return {
+      manifest: { ...candidate.place, becomes: managedManifest(candidate.ingress, uses) },
+      patches: dropsPatches ? dedicatedPatches(repository, candidate, uses) : [],
+      components: uses.map((use) => ({
+        folder: use.folder,
+        environment: use.environment.name,
+        patch: secretNamePatch(use),
+      })),
+      derivedIn: uses.map(({ folder }) => folder),
+    };
   };
 }
 
 /** Patches that only set the hosts and TLS are no longer needed. Others must stay. */
-export function managedAttempts(survey: Survey, candidate: Candidate): Attempt[] {
-  return [toManaged(survey, candidate, true), toManaged(survey, candidate, false)];
+export function managedAttempts(repository: Repository, candidate: Candidate): Attempt[] {
+  return [toManaged(repository, candidate, true), toManaged(repository, candidate, false)];
 }

@@ -1,15 +1,30 @@
-import type { Config } from '@ws-shared/workspace/config';
+import type { Entry } from '@ws-shared/core';
 import type { Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
-import type { Draft } from '../files/index.js';
-import type { Layout } from './sources/layout.js';
+import type { Environment } from '@ws-shared/workspace/config';
+import type { Kustomization } from '../overlays/kustomization.js';
+import type { Release } from '../overlays/releases.js';
+import type { YamlDocument } from '../yaml/documents.js';
+import type { Includes } from './find/includes.js';
 
 export const TARGETS = ['chart', 'managed', 'v1'] as const;
 export type Target = (typeof TARGETS)[number];
 
+/** A document of a file, by its position. */
+export interface DocumentPlace {
+  file: string;
+  document: number;
+}
+
+/** Why an Ingress is left alone, and what to do next. The message completes "left alone: ...". */
+export interface Reason {
+  message: string;
+  fix: string;
+}
+
 /** An Ingress as it is written in a file. */
 export interface Candidate {
-  file: string;
+  place: DocumentPlace;
   line: number;
   written: Resource;
   /** In the form of networking.k8s.io/v1. */
@@ -17,23 +32,61 @@ export interface Candidate {
   /** The folders of the kustomizations that list the file. */
   owners: string[];
   /** Why no edit is tried. */
-  obstacle?: string;
+  obstacle?: Reason;
 }
 
-/** What attempts are planned from. */
-export interface Survey {
-  layout: Layout;
-  config: Config;
-  /** The environment that overlays join if they are in none. */
+/** What an overlay builds to before the migration. */
+export interface Built {
+  named: (kind: string, name: string) => Resource[];
+  ofKind: (kind: string) => Resource[];
+}
+
+/** A kustomization that gets entries. */
+export interface ReleaseHome {
+  folder: string;
+  /** Without one, the release has no root values, unless it takes those of `local`. */
   environment?: string;
-  /** What an overlay builds to before the migration. */
-  built: (folder: string) => Resource[];
+  hasRootValues: boolean;
 }
 
-/** One way to migrate an Ingress. It returns the overlays in which the hosts now follow the environment. */
-export type Attempt = (draft: Draft) => string[];
+/** The repository before the migration. Each answer is worked out once. */
+export interface Repository {
+  includes: Includes;
+  /** Undefined for a base, a component, and an overlay in no environment. */
+  environment: (folder: string) => Environment | undefined;
+  /** No environment is declared, so an overlay gets the values of `local`. */
+  hasOnlyLocal: boolean;
+  kustomization: (folder: string) => Kustomization;
+  /** Undefined if there is no such file. */
+  documents: (file: string) => YamlDocument[] | undefined;
+  built: (folder: string) => Built;
+  /** The releases of the chart that the kustomization has or would get. */
+  releases: (home: ReleaseHome) => Release[];
+}
 
-/** Ends an attempt. The reason completes "left alone: ...". */
-export function giveUp(reason: string): never {
-  throw new Refusal({ message: reason });
+/** A patch that is no longer needed. Its comments stay in `overlay`. */
+export type PatchRemoval = { overlay: string } & (
+  | { kustomization: string; list: string; index: number; file?: string; comments: string[] }
+  /** One document of a file that has other patches too. */
+  | DocumentPlace
+);
+
+/** One way to migrate one Ingress, as plain data. Any number of these are applied in one pass. */
+export interface Edit {
+  /** Without `becomes`, the manifest is removed. */
+  manifest?: DocumentPlace & { becomes?: unknown };
+  patches?: PatchRemoval[];
+  entries?: (ReleaseHome & { entry: Entry })[];
+  /** The overlays that get the ingress-management component, and maybe a patch. */
+  components?: { folder: string; environment: string; patch?: object }[];
+  notes?: string[];
+  /** The overlays in which the hosts now follow the environment. */
+  derivedIn: string[];
+}
+
+export type Attempt = () => Edit;
+
+/** Ends an attempt. */
+export function giveUp(message: string, fix: string): never {
+  throw new Refusal({ message, fix });
 }

@@ -1,58 +1,87 @@
+import { setImmediate } from 'node:timers/promises';
 import { UserError } from '@ws-shared/problems';
-import type { Staged } from './checking/staged.js';
-import type { Verifier } from './checking/verifier.js';
-import type { Attempt, Target } from './model.js';
+import type { Plan } from '../files/index.js';
+import type { Attempt, Edit, Reason, Target } from './model.js';
 
 /** An Ingress on its way through its attempts. */
 export interface Trial {
   /** Those not yet ruled out. The first is the one that worked, once the trials are over. */
   attempts: { target: Target; run: Attempt }[];
+  /** What the first attempt would do. */
+  edit?: Edit;
   /** Why the last attempt at each target failed. */
-  reasons: Partial<Record<Target, string>>;
-  derivedIn: string[];
+  reasons: Partial<Record<Target, Reason>>;
 }
 
-function ruleOut(trial: Trial, reason: string): void {
+export interface Tester {
+  plan: (edits: readonly Edit[]) => Plan;
+  /** Why a plan may not be applied, if any overlay would notice it. */
+  verify: (plan: Plan) => Promise<Reason | undefined>;
+  signal?: AbortSignal;
+}
+
+function reasonFor(error: unknown): Reason {
+  if (!(error instanceof UserError)) throw error;
+  const { file, message = '', fix = 'Correct that first.' } = error.problems[0] ?? {};
+  return { message: file === undefined ? message : `${file}: ${message}`, fix };
+}
+
+function ruleOut(trial: Trial, reason: Reason): void {
   const failed = trial.attempts.shift();
   if (failed) trial.reasons[failed.target] = reason;
+  trial.edit = undefined;
 }
 
-/** Makes the first edit that can be planned. */
-function stage(staged: Staged, trial: Trial): Staged {
-  for (let attempt; (attempt = trial.attempts[0]);) {
+/** Moves on to the first attempt that can be planned. */
+function planEdit(trial: Trial): void {
+  while (trial.edit === undefined && trial.attempts[0] !== undefined) {
     try {
-      const [edited, derivedIn] = staged.edited(attempt.run);
-      trial.derivedIn = derivedIn;
-      return edited;
+      trial.edit = trial.attempts[0].run();
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      const { file, message = '' } = error.problems[0] ?? {};
-      ruleOut(trial, file === undefined ? message : `${file}: ${message}`);
+      ruleOut(trial, reasonFor(error));
     }
   }
-  trial.derivedIn = [];
-  return staged;
+}
+
+async function objectionTo(edits: readonly Edit[], tester: Tester): Promise<Reason | undefined> {
+  let plan: Plan;
+  try {
+    plan = tester.plan(edits);
+  } catch (error) {
+    return reasonFor(error);
+  }
+  return tester.verify(plan);
 }
 
 /**
- * Keeps each edit that leaves the builds as they are. All are tried together, which takes one build
- * an overlay; a batch that fails is halved until the edit at fault is found.
+ * Adds to `accepted` each edit that leaves the builds as they are. All are tried together, which
+ * takes one build for each overlay; a batch that fails is halved until the edit at fault is found.
  */
 export async function runTrials(
-  accepted: Staged,
   batch: Trial[],
-  verifier: Verifier,
-): Promise<Staged> {
-  const staged = batch.reduce(stage, accepted);
-  const open = batch.filter(({ attempts }) => attempts.length > 0);
+  tester: Tester,
+  accepted: Edit[] = [],
+): Promise<Edit[]> {
+  for (const trial of batch) {
+    planEdit(trial);
+    // A signal is only noticed between turns of the event loop.
+    await setImmediate();
+    tester.signal?.throwIfAborted();
+  }
+  const open = batch.filter(({ edit }) => edit !== undefined);
   const [first] = open;
-  const objection = first && (await verifier.objectionTo(staged.plan().changes));
-  if (!first || objection === undefined) return staged;
+  if (first === undefined) return accepted;
+  const edits = [...accepted, ...open.flatMap(({ edit }) => edit ?? [])];
+  const objection = await objectionTo(edits, tester);
+  if (objection === undefined) return edits;
   if (open.length === 1) {
     ruleOut(first, objection);
-    return runTrials(accepted, open, verifier);
+    return runTrials(open, tester, accepted);
   }
   const half = Math.ceil(open.length / 2);
-  const withFirstHalf = await runTrials(accepted, open.slice(0, half), verifier);
-  return runTrials(withFirstHalf, open.slice(half), verifier);
+  return runTrials(
+    open.slice(half),
+    tester,
+    await runTrials(open.slice(0, half), tester, accepted),
+  );
 }

@@ -5,7 +5,7 @@ import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { toYaml } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal } from '@ws-shared/problems';
-import { labelOf, writeGenerated, type Draft } from '../files/index.js';
+import { generatedLabel, writeGenerated, type Draft } from '../files/index.js';
 import { environmentLabel } from './environment.js';
 
 function settingsOf(draft: Draft, { name, values }: Environment): unknown {
@@ -29,7 +29,7 @@ export function writeDerived(
   environmentOf: () => Environment,
 ): boolean {
   const text = draft.read(file) ?? '';
-  if (labelOf(text) === undefined && !['', '{}'].includes(text.trim())) {
+  if (generatedLabel(text) === undefined && !['', '{}'].includes(text.trim())) {
     draft.note(
       `${file} is hand-written, so it does not follow ${CONFIG_FILE}; remove it to have it generated`,
     );

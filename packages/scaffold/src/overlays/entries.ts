@@ -10,8 +10,9 @@ import {
   UsageError,
   type Problem,
 } from '@ws-shared/problems';
-import { labelOf, type Draft } from '../files/index.js';
+import { generatedLabel, type Draft } from '../files/index.js';
 import { updateIn, withValueAt } from '../yaml/index.js';
+import { appendItems, type CommentedItem } from '../yaml/lists.js';
 import { locateInRelease, type Release } from './releases.js';
 import { releaseNamed, useChart } from './use-chart.js';
 
@@ -25,7 +26,7 @@ export interface EntryOptions {
   complete?: (entry: Entry, release: Release) => Entry;
 }
 
-function nameOf(entry: unknown): string {
+function entryName(entry: unknown): string {
   return textAt(entry, 'ingress', 'name') || `${textAt(entry, 'service', 'name')}-ingress`;
 }
 
@@ -33,19 +34,19 @@ function render({ values, namespace }: Release, entries: unknown[]): Rendered {
   return renderValues(withValueAt(values, ['ingresses'], entries), { namespace });
 }
 
-function entriesOf(release: Release): unknown[] {
+function releaseEntries(release: Release): unknown[] {
   return listAt(release.values, 'ingresses');
 }
 
-function usesEnvironment({ valuesFile }: Release): boolean {
+export function usesEnvironment({ valuesFile }: Release): boolean {
   return posix.basename(valuesFile ?? '') === ENVIRONMENT_VALUES_FILE;
 }
 
 /** An update may move the only entry of that name to another namespace. */
-function indexOfSame(release: Release, entry: Entry, { update }: EntryOptions): number {
+export function indexOfSame(release: Release, entry: Entry, { update }: EntryOptions): number {
   const { namespace } = entry.service;
-  const entries = entriesOf(release);
-  const named = entries.filter((other) => nameOf(other) === nameOf(entry));
+  const entries = releaseEntries(release);
+  const named = entries.filter((other) => entryName(other) === entryName(entry));
   const matching = named.filter(
     (other) =>
       !namespace ||
@@ -55,7 +56,7 @@ function indexOfSame(release: Release, entry: Entry, { update }: EntryOptions): 
   if (matching.length <= 1) return entries.indexOf(matching[0]);
   throw new UsageError({
     file: release.entriesLayer.file,
-    message: `has several entries named "${nameOf(entry)}"`,
+    message: `has several entries named "${entryName(entry)}"`,
     fix: 'Choose one with --namespace.',
   });
 }
@@ -84,7 +85,7 @@ function explain(draft: Draft, release: Release, index: number, problem: Problem
 function refuseClashes(releases: Release[], release: Release, resources: Resource[]): void {
   const ids = new Set(resources.map(resourceId));
   for (const other of releases.filter((candidate) => candidate !== release)) {
-    const clash = render(other, entriesOf(other)).resources.find((made) =>
+    const clash = render(other, releaseEntries(other)).resources.find((made) =>
       ids.has(resourceId(made)),
     );
     if (clash === undefined) continue;
@@ -105,7 +106,7 @@ function refuseUnsafeList(draft: Draft, folder: string, release: Release): void 
       fix: 'Add the entry there by hand, or move the list into the overlay.',
     });
   }
-  if (labelOf(draft.read(file)) !== undefined) {
+  if (generatedLabel(draft.read(file)) !== undefined) {
     throw new Refusal({
       file: release.kustomization.file,
       message: `has "valuesMerge: replace", so an inline entry would switch off the generated ${posix.basename(file)}`,
@@ -114,14 +115,29 @@ function refuseUnsafeList(draft: Draft, folder: string, release: Release): void 
   }
 }
 
-function addEntry(draft: Draft, folder: string, entry: Entry, options: EntryOptions): Resource[] {
-  const all = useChart(draft, folder, options.environment);
-  const candidates = options.release === undefined ? all : [releaseNamed(all, options.release)];
-  const release = (candidates.find((candidate) => indexOfSame(candidate, entry, options) >= 0) ??
+/** The release that has the entry already, else the one that follows the environment. */
+export function chooseRelease(releases: Release[], entry: Entry, options: EntryOptions): Release {
+  const candidates =
+    options.release === undefined ? releases : [releaseNamed(releases, options.release)];
+  return (candidates.find((candidate) => indexOfSame(candidate, entry, options) >= 0) ??
     candidates.find(usesEnvironment) ??
     candidates[0]) as Release;
+}
+
+/**
+ * Makes the overlay install the ingress chart with this entry, and returns what it renders to.
+ * Refuses what the chart would refuse.
+ */
+export function addEntry(
+  draft: Draft,
+  folder: string,
+  entry: Entry,
+  options: EntryOptions,
+): Resource[] {
+  const all = useChart(draft, folder, options.environment);
+  const release = chooseRelease(all, entry, options);
   const { file, path } = release.entriesLayer;
-  const entries = entriesOf(release);
+  const entries = releaseEntries(release);
   const same = indexOfSame(release, entry, options);
   const index = same < 0 ? entries.length : same;
   const wanted =
@@ -136,7 +152,7 @@ function addEntry(draft: Draft, folder: string, entry: Entry, options: EntryOpti
   if (same >= 0 && !options.update) {
     const problem = {
       path: ['ingresses', same],
-      message: `"${nameOf(entry)}" is already there with other settings`,
+      message: `"${entryName(entry)}" is already there with other settings`,
       fix: 'Add --update to change it, or choose another name with --name.',
     };
     throw new Refusal(locateInRelease(draft, release, problem));
@@ -148,15 +164,23 @@ function addEntry(draft: Draft, folder: string, entry: Entry, options: EntryOpti
   return resources;
 }
 
-/**
- * Makes the overlay install the ingress chart with these entries, and returns what they render to.
- * Refuses what the chart would refuse.
- */
-export function addEntries(
+/** Appends any number of new entries in one edit. Refuses what the chart would refuse. */
+export function appendEntries(
   draft: Draft,
   folder: string,
-  entries: readonly Entry[],
-  options: EntryOptions = {},
-): Resource[] {
-  return entries.flatMap((entry) => addEntry(draft, folder, entry, options));
+  items: readonly CommentedItem<Entry>[],
+  environment?: string,
+): void {
+  const all = useChart(draft, folder, environment);
+  const release = all.find(usesEnvironment) ?? (all[0] as Release);
+  const { file, path } = release.entriesLayer;
+  const entries = releaseEntries(release);
+  const { resources, problems } = render(release, [...entries, ...items.map(({ value }) => value)]);
+  if (problems.length > 0) {
+    const last = entries.length + items.length - 1;
+    throw new Refusal(problems.slice(0, 1).flatMap((it) => explain(draft, release, last, it)));
+  }
+  refuseUnsafeList(draft, folder, release);
+  refuseClashes(all, release, resources);
+  appendItems(draft, file, [...path, 'ingresses'], items);
 }

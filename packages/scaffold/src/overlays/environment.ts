@@ -9,14 +9,14 @@ import {
 } from '@ws-shared/workspace/config';
 import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { nearest, Refusal } from '@ws-shared/problems';
-import { labelOf, type Draft } from '../files/index.js';
+import { generatedLabel, type Draft } from '../files/index.js';
 import { appendIn } from '../yaml/index.js';
 
 export const SETTINGS_FILE = 'ingress-environment-config.yaml';
 /** Holds the release of an overlay whose own `chartHome` is taken by other charts. */
 export const RELEASE_FOLDER = 'ingresses';
 
-export function configOf(draft: Draft): Config {
+export function readConfig(draft: Draft): Config {
   refuseMisnamedConfig((file) => draft.isFile(file));
   return parseConfig(draft.read(CONFIG_FILE) ?? '');
 }
@@ -25,7 +25,8 @@ export function environmentLabel(name: string): string {
   return `environment: ${name}`;
 }
 
-export function declaredEnvironment(config: Config, folder: string): Environment | undefined {
+/** The declared environment that claims the overlay. A release folder is in that of its overlay. */
+export function environmentAt(config: Config, folder: string): Environment | undefined {
   const own = environmentOf(config, folder)?.settings;
   if (own || posix.basename(folder) !== RELEASE_FOLDER) return own;
   return environmentOf(config, posix.dirname(folder))?.settings;
@@ -35,11 +36,11 @@ export function declaredEnvironment(config: Config, folder: string): Environment
  * An overlay that no environment claims gets `local` only if it had it before or there is no other:
  * an overlay of a renamed or removed environment must not quietly lose its domain.
  */
-export function environmentAt(draft: Draft, config: Config, folder: string): Environment {
-  const declared = declaredEnvironment(config, folder);
+export function environmentOrLocal(draft: Draft, config: Config, folder: string): Environment {
+  const declared = environmentAt(config, folder);
   if (declared) return declared;
   const label = [ENVIRONMENT_VALUES_FILE, SETTINGS_FILE]
-    .map((name) => labelOf(draft.read(posix.join(folder, name))))
+    .map((name) => generatedLabel(draft.read(posix.join(folder, name))))
     .find(Boolean);
   const local = environmentNamed(config, 'local');
   if (
@@ -74,10 +75,10 @@ function claim(draft: Draft, { name, overlays }: Environment, folder: string): v
 
 /** The environment of an overlay, which joins the one that is asked for if it has none yet. */
 export function joinEnvironment(draft: Draft, folder: string, asked?: string): Environment {
-  const config = configOf(draft);
-  if (asked === undefined) return environmentAt(draft, config, folder);
+  const config = readConfig(draft);
+  if (asked === undefined) return environmentOrLocal(draft, config, folder);
   const environment = environmentNamed(config, asked);
-  const declared = declaredEnvironment(config, folder);
+  const declared = environmentAt(config, folder);
   if (declared && declared !== environment) {
     throw new Refusal({
       file: folder,

@@ -6,9 +6,8 @@ import { Refusal, UsageError } from '@ws-shared/problems';
 import { Draft, tidyPath, type FileTree, type Plan } from '../files/index.js';
 import { setIn } from '../yaml/index.js';
 import { useComponent } from './component.js';
-import { addPath, ensureKustomization, kustomizationFiles } from './kustomization.js';
-import { startOverlay } from './start.js';
-import { targetsOf, type OverlayChoice } from './targets.js';
+import { addPath, ensureKustomization, kustomizationFiles, startOverlay } from './kustomization.js';
+import { chosenOverlays, type OverlayChoice } from './targets.js';
 import { useChart } from './use-chart.js';
 
 export interface OverlayRequest extends OverlayChoice {
@@ -48,7 +47,7 @@ function setNamespace(draft: Draft, folder: string, namespace: string): void {
 export function planOverlay(tree: FileTree, request: OverlayRequest): Plan {
   const draft = new Draft(tree);
   const { bases = [], namespace, component } = request;
-  for (const { folder, environment } of targetsOf(draft, request)) {
+  for (const { folder, environment } of chosenOverlays(draft, request)) {
     startOverlay(draft, folder, bases.length === 0);
     for (const base of bases) addBase(draft, folder, tidyPath(base));
     if (namespace !== undefined) setNamespace(draft, folder, namespace);

@@ -3,7 +3,7 @@ import { environmentNamed, type Config } from '@ws-shared/workspace/config';
 import { isWithin } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
 import { tidyPath, whyOffLimits, type Draft } from '../files/index.js';
-import { configOf, declaredEnvironment } from './environment.js';
+import { readConfig, environmentAt } from './environment.js';
 import { kustomizationFiles } from './kustomization.js';
 
 export interface OverlayChoice {
@@ -42,7 +42,7 @@ function expand(draft: Draft, config: Config, given: string, names: readonly str
 
   const isOverlay = kustomizationFiles(draft, folder).length > 0;
   if (!isOverlay && posix.basename(folder) === 'overlays') return each(`${folder}/${PLACEHOLDER}`);
-  const declared = declaredEnvironment(config, folder)?.name;
+  const declared = environmentAt(config, folder)?.name;
   if (declared !== undefined && names.includes(declared))
     return [{ folder, environment: declared }];
   const overlays = posix.join(folder, 'overlays');
@@ -55,8 +55,11 @@ function expand(draft: Draft, config: Config, given: string, names: readonly str
   return [{ folder, environment: names[0] }];
 }
 
-export function targetsOf(draft: Draft, { overlays, environments = [] }: OverlayChoice): Target[] {
-  const config = configOf(draft);
+export function chosenOverlays(
+  draft: Draft,
+  { overlays, environments = [] }: OverlayChoice,
+): Target[] {
+  const config = readConfig(draft);
   const names = [...new Set(environments)].map((name) => environmentNamed(config, name).name);
   const targets = overlays.flatMap((given) => expand(draft, config, given, names));
   if (targets.length === 0) {

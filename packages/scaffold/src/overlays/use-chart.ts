@@ -49,7 +49,7 @@ function ownFolderFor(draft: Draft, overlay: Kustomization): Kustomization {
   return ensureKustomization(draft, folder);
 }
 
-function addRelease(draft: Draft, kustomization: Kustomization): void {
+export function addRelease(draft: Draft, kustomization: Kustomization, valuesFile: string): void {
   const { folder, file } = kustomization;
   if (!findsChart(draft, kustomization)) {
     const shared = posix.dirname(sharedPath(draft, `helm/${INGRESS_CHART}`));
@@ -59,7 +59,7 @@ function addRelease(draft: Draft, kustomization: Kustomization): void {
   const release = {
     name: INGRESS_CHART,
     releaseName: 'ingresses',
-    valuesFile: ENVIRONMENT_VALUES_FILE,
+    valuesFile,
   };
   appendIn(draft, file, ['helmCharts'], release);
 }
@@ -82,7 +82,7 @@ export function useChart(draft: Draft, overlay: string, environment?: string): R
   }
   const { folder, file, content } = host;
   const [first, second] = releasePaths(host);
-  if (first === undefined) addRelease(draft, host);
+  if (first === undefined) addRelease(draft, host, ENVIRONMENT_VALUES_FILE);
   else if (second === undefined && isBare(field(content, ...first))) {
     setIn(draft, file, [...first, 'valuesFile'], ENVIRONMENT_VALUES_FILE);
   }

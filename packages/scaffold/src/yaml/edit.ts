@@ -60,7 +60,7 @@ function wrongShape(content: unknown, path: FieldPath): Problem | undefined {
   return undefined;
 }
 
-function readsAs(text: string, file: string, wanted: unknown): boolean {
+export function readsAs(text: string, file: string, wanted: unknown): boolean {
   try {
     return isDeepStrictEqual(parseFile(text, file), wanted);
   } catch {
@@ -76,7 +76,7 @@ export function editText(text: string, file: string, path: FieldPath, value: unk
   if (isDeepStrictEqual(field(content, ...path), value)) return text;
 
   const wanted = withValueAt(content, path, value);
-  const source = at.sourceOf(text, parseable(text, file));
+  const source = at.parseSource(text, parseable(text, file));
   const edited = rewrite(source, path, wanted, value === undefined);
   if (readsAs(edited, file, wanted)) return edited;
   const unsafe = {

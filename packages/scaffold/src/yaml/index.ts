@@ -1,3 +1,3 @@
 export { appendIn, editText, parseFile, readValue, removeIn, setIn, updateIn } from './edit.js';
-export { lineEndOf } from './style.js';
-export { compact, emptyValues, leavesOf, withValueAt } from './values.js';
+export { detectLineEnd } from './style.js';
+export { compact, emptyValues, leafFields, withValueAt } from './values.js';

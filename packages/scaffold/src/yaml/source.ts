@@ -1,6 +1,6 @@
 import { isCollection, isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from 'yaml';
 import type { Pair, ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
-import { isBlock, styleOf, type Style } from './style.js';
+import { isBlock, detectStyle, type Style } from './style.js';
 
 export type Collection = YAMLMap | YAMLSeq;
 
@@ -12,11 +12,11 @@ export interface Source {
 }
 
 /** `parsed` is the text that is read for positions; it is as long as `text`. */
-export function sourceOf(text: string, parsed: string): Source {
+export function parseSource(text: string, parsed: string): Source {
   const options = { keepSourceTokens: true, uniqueKeys: false };
   const documents = parseAllDocuments(parsed, options);
   const document = documents.find(({ contents }) => isCollection(contents)) ?? documents[0];
-  return { text, root: document?.contents ?? null, style: styleOf(parsed, document) };
+  return { text, root: document?.contents ?? null, style: detectStyle(parsed, document) };
 }
 
 export function indexIn(collection: Collection, step: string | number): number {

@@ -31,6 +31,11 @@ function addToFlow(source: Source, collection: Collection, item: string): string
   return at.splice(at.splice(text, offset, offset, line), end, end, trailingComma ? '' : ',');
 }
 
+export function addItems(source: Source, list: YAMLSeq, values: readonly unknown[]): string {
+  if (isBlock(list)) return addToBlock(source, list, values);
+  return addToFlow(source, list, values.map((value) => flowText(value, source.style)).join(', '));
+}
+
 /** Adds a last item to a list, or the key `step` to a map. */
 export function addChild(
   source: Source,

@@ -10,7 +10,7 @@ export interface Style {
   json: boolean;
 }
 
-export function lineEndOf(text: string): string {
+export function detectLineEnd(text: string): string {
   return /\r?\n/.exec(text)?.[0] ?? '\n';
 }
 
@@ -23,7 +23,7 @@ export function columnOf({ srcToken }: Node): number {
   return srcToken && 'indent' in srcToken ? srcToken.indent : 0;
 }
 
-export function styleOf(text: string, document?: Document): Style {
+export function detectStyle(text: string, document?: Document): Style {
   let mapIndent: number | undefined;
   let seqIndent: number | undefined;
   visit(document ?? null, {
@@ -36,7 +36,7 @@ export function styleOf(text: string, document?: Document): Style {
     },
   });
   return {
-    lineEnd: lineEndOf(text),
+    lineEnd: detectLineEnd(text),
     indent: Math.max(2, mapIndent ?? seqIndent ?? 2),
     indentSeq: seqIndent !== 0,
     json: /^\s*\{\s*["}]/.test(text),

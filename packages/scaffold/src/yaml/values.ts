@@ -28,14 +28,14 @@ export function compact(value: unknown): unknown {
 }
 
 /** Every scalar and list in nested maps, with its path. */
-export function leavesOf(value: unknown, path: FieldPath = []): [FieldPath, unknown][] {
+export function leafFields(value: unknown, path: FieldPath = []): [FieldPath, unknown][] {
   if (!isRecord(value)) return value === undefined ? [] : [[path, value]];
-  return Object.entries(value).flatMap(([key, child]) => leavesOf(child, [...path, key]));
+  return Object.entries(value).flatMap(([key, child]) => leafFields(child, [...path, key]));
 }
 
 /** An empty option is most often an unset shell variable, and would switch its setting off. */
 export function emptyValues(value: unknown, path: FieldPath = []): Problem[] {
-  return leavesOf(value, path)
+  return leafFields(value, path)
     .filter(([, leaf]) => leaf === '')
     .map(([at]) => ({ path: at, message: 'is empty', fix: 'Give it a value, or leave it out.' }));
 }

@@ -9,7 +9,7 @@ import {
   configMap,
   consumer,
   generate,
-  hostsOf,
+  ruleHosts,
   LAB,
 } from '../consumer.js';
 
@@ -28,7 +28,7 @@ describe("an overlay's values file", () => {
     writeFiles(root, { 'ws-shared.yaml': LAB.replace('lab.local', 'new') });
 
     expect(changedPaths(await generate(root))).toEqual([VALUES]);
-    expect(hostsOf(build(root, 'overlays/lab'))).toEqual(['web.new.example.com']);
+    expect(ruleHosts(build(root, 'overlays/lab'))).toEqual(['web.new.example.com']);
   });
 
   it('is not stale when git checked it out with CRLF', async () => {

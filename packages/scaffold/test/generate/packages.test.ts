@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFiles, tempDir, toolchainBin } from '@ws-shared/testkit';
 import { describe, expect, it, vi } from 'vitest';
-import { build, chart, configMap, consumer, generate, hostsOf, labWith } from '../consumer.js';
+import { build, chart, configMap, consumer, generate, ruleHosts, labWith } from '../consumer.js';
 
 const ONE_APP = labWith('{ shop: { packages: { app: } } }');
 const withApp = (template, more) =>
@@ -35,7 +35,7 @@ describe('a cluster', () => {
     expect(named('kube-system')).toBeUndefined();
     expect(named('other').metadata.namespace).toBe('kube-system');
     expect(named('web-ingress-sso').spec.forwardAuth.address).toBe('http://sso.example.com');
-    expect(hostsOf([named('web-ingress')])).toEqual(['web.lab.local.example.com']);
+    expect(ruleHosts([named('web-ingress')])).toEqual(['web.lab.local.example.com']);
     expect(named('public').spec.listeners[0].hostname).toBe('*.lab.example.com');
     const { mode, global } = JSON.parse(named('app').data.value);
     expect(mode).toBe('on');
@@ -131,7 +131,10 @@ describe('a package that fails', () => {
       ...chart('good', configMap('a', 'b')),
       ...chart('broken', '{{ fail "needs a size" }}'),
       ...chart('random', configMap('a', '{{ randAlpha 20 }}')),
-      ...chart('nameless', 'apiVersion: batch/v1\nkind: Job\nmetadata: { generateName: a }\n'),
+      ...chart(
+        'nameless',
+        'apiVersion: batch/v1\nkind: Generation\nmetadata: { generateName: a }\n',
+      ),
       'overlays/lab/kustomization.yaml':
         'helmCharts: [{ name: traefik-ingress, valuesFile: environment-values.yaml }]\n',
       'ws-shared.yaml': labWith(`

@@ -10,7 +10,7 @@ import {
   configMap,
   consumer,
   generate,
-  hostsOf,
+  ruleHosts,
   LAB,
 } from '../consumer.js';
 
@@ -59,7 +59,10 @@ describe('an existing overlay', () => {
   ])('%s builds afterwards', (_, text, others) => {
     const root = consumer({ [FILE]: text });
     addIngress(root, web);
-    expect(hostsOf(build(root, 'overlays/lab'))).toEqual([...others, 'web.lab.local.example.com']);
+    expect(ruleHosts(build(root, 'overlays/lab'))).toEqual([
+      ...others,
+      'web.lab.local.example.com',
+    ]);
     expect(addIngress(root, web).changes).toEqual([]);
   });
 
@@ -70,7 +73,7 @@ describe('an existing overlay', () => {
         'domains: { localDomainSuffix: example.com }\ningresses:\n- service: { name: old }\n',
     });
     expect(changedPaths(addIngress(root, web))).toEqual(['overlays/lab/values.yaml']);
-    expect(hostsOf(build(root, 'overlays/lab'))).toEqual(['old.example.com', 'web.example.com']);
+    expect(ruleHosts(build(root, 'overlays/lab'))).toEqual(['old.example.com', 'web.example.com']);
   });
 
   it('leaves the chartHome of other charts alone', async () => {
@@ -87,7 +90,7 @@ describe('an existing overlay', () => {
 
     const built = build(root, 'overlays/lab');
     expect(built.map(({ kind }) => kind)).toEqual(['ConfigMap', 'Ingress']);
-    expect(hostsOf(built)).toEqual(['web.lab.local.example.com']);
+    expect(ruleHosts(built)).toEqual(['web.lab.local.example.com']);
     expect(addIngress(root, web).changes).toEqual([]);
     expect((await generate(root)).changes).toEqual([]);
   });

@@ -1,6 +1,6 @@
 import { mergeValues, renderValues } from '@ws-shared/core';
 import { expect, it } from 'vitest';
-import { addIngress, build, consumer, hostsOf } from '../consumer.js';
+import { addIngress, build, consumer, ruleHosts } from '../consumer.js';
 
 const OVERLAY = 'overlays/lab';
 const web = { service: 'web', namespace: 'shop', overlays: [OVERLAY] };
@@ -44,7 +44,7 @@ it('"valuesMerge: merge" without a values file keeps the inline entries', () => 
   const root = withReleases([{ valuesMerge: 'merge', valuesInline }]);
   addIngress(root, web);
   const built = build(root, OVERLAY, '--load-restrictor=LoadRestrictionsNone');
-  expect(hostsOf(built)).toEqual(['web.example.com']);
+  expect(ruleHosts(built)).toEqual(['web.example.com']);
 });
 
 it.each([undefined, {}])(

@@ -1,7 +1,7 @@
 import { environmentOf, loadConfig } from '@ws-shared/workspace/config';
 import { readFiles, tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { addIngress, build, consumer, hostsOf, LAB } from '../consumer.js';
+import { addIngress, build, consumer, ruleHosts, LAB } from '../consumer.js';
 
 const base = (ports) => ({
   'web/base/kustomization.yaml': 'namespace: shop\nnamePrefix: my-\nresources: [service.yaml]\n',
@@ -20,7 +20,7 @@ describe('a new overlay', () => {
     };
     addIngress(root, request);
 
-    expect(hostsOf(build(root, 'web/overlays/local'))).toEqual(['my-web.127.0.0.1.nip.io']);
+    expect(ruleHosts(build(root, 'web/overlays/local'))).toEqual(['my-web.127.0.0.1.nip.io']);
     const [service, ingress] = build(root, 'web/overlays/lab');
     expect(service.kind).toBe('Service');
     expect(ingress.metadata.namespace).toBe('shop');
@@ -45,7 +45,7 @@ describe('a new overlay', () => {
     });
     const [ingress] = build(root, 'overlays/lab');
     expect(ingress.metadata).toMatchObject({ name: '123', namespace: '1e3' });
-    expect(hostsOf([ingress])).toEqual(['010.lab.local.example.com']);
+    expect(ruleHosts([ingress])).toEqual(['010.lab.local.example.com']);
   });
 
   it.each([

@@ -1,16 +1,16 @@
 import { findRoot } from '@ws-shared/layout';
 import { applyToDisk } from '@ws-shared/scaffold/files';
 import {
+  planMigration,
   TARGETS,
   type IngressOutcome,
   type Migration,
   type Target,
 } from '@ws-shared/scaffold/migrate';
 import { Option, type Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, interruptible } from '../../command.js';
 import { printResult, resultColors } from '../../output.js';
 import { printPlan } from '../scaffold/finish.js';
-import { planRepository } from './plan-repository.js';
 
 interface Options {
   to: Target;
@@ -49,7 +49,9 @@ function summary({ ingresses, verified, changes }: Migration, isWritten: boolean
 
 async function migrate(paths: string[], { to, env, write = false, json }: Options): Promise<void> {
   const root = findRoot(process.cwd());
-  const migration = await planRepository(root, paths, { target: to, environment: env });
+  const migration = await interruptible((signal) =>
+    planMigration(root, { paths, target: to, environment: env, signal }),
+  );
   if (write) applyToDisk(root, migration);
 
   const { ingresses, verified } = migration;

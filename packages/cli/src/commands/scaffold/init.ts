@@ -1,6 +1,6 @@
 import { findRoot } from '@ws-shared/layout';
 import { diskTree } from '@ws-shared/scaffold/files';
-import { planInit } from '@ws-shared/scaffold/workspace';
+import { planInit } from '@ws-shared/scaffold/init';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addPlanOptions, finishPlan, type PlanOptions } from './finish.js';

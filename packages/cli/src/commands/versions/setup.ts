@@ -1,6 +1,6 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { applyToDisk, diskTree } from '@ws-shared/scaffold/files';
-import { planWorkspace } from '@ws-shared/scaffold/workspace';
+import { planWorkspace } from '@ws-shared/scaffold/init';
 import type { Context } from '@ws-shared/submodule';
 import { setup, type SetupResult, type WorkspaceFiles } from '@ws-shared/submodule/setup';
 import type { Command } from 'commander';

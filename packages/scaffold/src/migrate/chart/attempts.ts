@@ -1,107 +1,134 @@
-import { posix } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { isIngress } from '@ws-shared/core/transform';
+import type { Entry } from '@ws-shared/core';
 import { field, type Resource } from '@ws-shared/manifests';
-import { tidyPath, type Draft } from '../../files/index.js';
+import { indexOfSame, usesEnvironment } from '../../overlays/entries.js';
+import type { Kustomization } from '../../overlays/kustomization.js';
+import type { Release } from '../../overlays/releases.js';
 import { withValueAt } from '../../yaml/index.js';
-import { giveUp, type Attempt, type Candidate, type Survey } from '../model.js';
-import { environmentAt, homesOf } from '../sources/homes.js';
-import { removePatches } from '../sources/patches.js';
-import { removeDocuments } from '../text/documents.js';
-import { removeItems } from '../text/lists.js';
-import { addEntryFor, addPlainRelease } from './release.js';
+import { environmentOverlays, follow } from '../find/overlays.js';
+import { dedicatedPatches } from '../find/patches.js';
+import {
+  giveUp,
+  type Attempt,
+  type Candidate,
+  type Edit,
+  type ReleaseHome,
+  type Repository,
+} from '../model.js';
+import { tlsDifference } from '../tls.js';
+import { entryFor } from './entry.js';
 import { beforeOverlay } from './unbuilt.js';
 
 /** Fields through which a value may come from elsewhere. An entry would freeze it. */
 const INDIRECT = ['replacements', 'vars', 'transformers'];
 
-function removeManifest(
-  draft: Draft,
-  { layout }: Survey,
-  { file, written, owners }: Candidate,
-): string[] {
-  const comments = removeDocuments(draft, file, (value) => isDeepStrictEqual(value, written));
-  if (draft.isFile(file)) return comments;
-  const inLists = owners.flatMap((folder) =>
-    ['resources', 'bases'].flatMap((key) =>
-      removeItems(
-        draft,
-        layout.node(folder)?.file ?? '',
-        key,
-        (item) => tidyPath(posix.join(folder, String(item))) === file,
-      ),
-    ),
-  );
-  return [...inLists, ...comments];
+type NewEntry = ReleaseHome & { entry: Entry; note?: string };
+
+/** With `inheritsNamespace` the entry names none, because an overlay gives the release one. */
+function newEntry(
+  repository: Repository,
+  home: ReleaseHome,
+  ingress: Resource,
+  inheritsNamespace = false,
+): NewEntry {
+  const { name = '', namespace } = ingress.metadata ?? {};
+  const releases = repository.releases(home);
+  const namesake = { service: { name, namespace }, ingress: { name } };
+  if (releases.some((release) => indexOfSame(release, namesake, {}) >= 0)) {
+    giveUp(`the chart's values in ${home.folder} already have "${name}"`, 'Rename one of the two.');
+  }
+  const release = releases.find(usesEnvironment) ?? (releases[0] as Release);
+  const borrowsLocal = home.environment === undefined && usesEnvironment(release);
+  const entry = entryFor(ingress, release.values, borrowsLocal);
+  // A namespace that is written out would no longer move with the overlay's.
+  if (inheritsNamespace || (namespace && namespace === release.namespace)) {
+    delete entry.service.namespace;
+  }
+  const difference = home.environment && tlsDifference(ingress, release.values);
+  const note =
+    difference && `the hosts of ${name} stay spelled out in ${home.folder}: ${difference}`;
+  return { ...home, entry, note };
+}
+
+function replaceManifest({ place }: Candidate, entries: NewEntry[]): Edit {
+  return {
+    manifest: place,
+    entries,
+    notes: entries.flatMap(({ note }) => note || []),
+    derivedIn: entries.filter(({ entry }) => !entry.domains?.hosts).map(({ folder }) => folder),
+  };
 }
 
 /** Each overlay gets an entry for what it builds today, in place of the manifest and its patches. */
-function intoOverlays(survey: Survey, candidate: Candidate): Attempt {
-  return (draft) => {
-    const homes = homesOf(draft, survey, candidate);
-    const bases = homes.flatMap(({ chain }) => chain.slice(0, -1));
+function intoOverlays(repository: Repository, candidate: Candidate): Attempt {
+  return () => {
+    const overlays = environmentOverlays(repository, candidate);
+    const bases = overlays.flatMap(({ chain }) => chain.slice(0, -1));
     const indirect = bases.find(({ content }) => INDIRECT.some((key) => field(content, key)));
-    if (indirect) giveUp(`${indirect.file} may compute a part of it`);
-    const patched = removePatches(draft, survey.layout, homes);
-    const comments = removeManifest(draft, survey, candidate);
-    const served = homes.flatMap(({ built, ...home }) => (built ? { built, ...home } : []));
-    if (served.length === 0) giveUp('no overlay builds it under its own name');
-    const derived = served.filter(({ folder, environment, chain, built }) => {
-      const entry = addEntryFor(
-        draft,
-        folder,
-        beforeOverlay(built, chain.at(-1)?.content, survey.built(folder)),
-        { environment: environment.name, comments: [...comments, ...(patched.get(folder) ?? [])] },
-      );
-      return !entry.domains?.hosts;
+    if (indirect) giveUp(`${indirect.file} may compute a part of it`, 'Write that part out.');
+    const patches = dedicatedPatches(repository, candidate, overlays);
+    const entries = overlays.flatMap(({ folder, environment, chain, built }) => {
+      if (built === undefined) return [];
+      const ingress = beforeOverlay(built, chain.at(-1)?.content, repository.built(folder));
+      const home = { folder, environment: environment.name, hasRootValues: true };
+      return newEntry(repository, home, ingress);
     });
-    if (served.length > 1 && derived.length < served.length && patched.size === 0) {
-      giveUp('one entry in the base is shorter than a copy in each overlay');
+    const edit = replaceManifest(candidate, entries);
+    if (entries.length > 1 && edit.derivedIn.length < entries.length && patches.length === 0) {
+      giveUp('one entry in the base is shorter than a copy in each overlay', 'Keep it there.');
     }
-    for (const { folder } of bases)
-      draft.note(`${folder} by itself no longer builds the Ingresses that moved into its overlays`);
-    return derived.map(({ folder }) => folder);
+    const moved = bases.map(
+      ({ folder }) =>
+        `${folder} by itself no longer builds the Ingresses that moved into its overlays`,
+    );
+    return { ...edit, patches, notes: [...(edit.notes ?? []), ...moved] };
   };
 }
 
 /** The entry goes where the manifest was listed, so patches and overlays act on it as before. */
 function inPlace(
-  survey: Survey,
+  repository: Repository,
   candidate: Candidate,
   ingress: Resource,
   inheritsNamespace = false,
 ): Attempt {
-  return (draft) => {
-    const comments = removeManifest(draft, survey, candidate);
-    return candidate.owners.filter((folder) => {
-      const environment = environmentAt(survey, folder)?.name;
-      const getsLocal = survey.layout.isRoot(folder) && survey.config.environments.length === 1;
-      if (environment === undefined && !getsLocal) addPlainRelease(draft, folder);
-      return !addEntryFor(draft, folder, ingress, { environment, comments, inheritsNamespace })
-        .domains?.hosts;
+  return () => {
+    const entries = candidate.owners.map((folder) => {
+      const environment = repository.environment(folder)?.name;
+      const getsLocal = repository.includes.isRoot(folder) && repository.hasOnlyLocal;
+      const home = { folder, environment, hasRootValues: environment !== undefined || getsLocal };
+      return newEntry(repository, home, ingress, inheritsNamespace);
     });
+    return replaceManifest(candidate, entries);
   };
 }
 
-/** Those that overlays move it to. kustomize 5.8 hands them to a release, but moves none of its resources. */
-function builtNamespaces({ layout, built }: Survey, { ingress, owners }: Candidate): string[] {
-  const namespaces = layout
-    .above(owners)
-    .flatMap(built)
-    .filter(
-      (other) => isIngress(other) && other.metadata?.name?.includes(ingress.metadata?.name ?? ''),
-    )
-    .flatMap(({ metadata }) => metadata?.namespace ?? []);
-  return [...new Set(namespaces)].filter((namespace) => namespace !== ingress.metadata?.namespace);
+/**
+ * The other namespaces that overlays move the Ingress to. kustomize 5.8 hands an overlay's namespace
+ * to a release, but moves none of the resources that the release makes.
+ */
+function builtNamespaces(repository: Repository, { written, owners }: Candidate): string[] {
+  const found = new Set<string | undefined>();
+  const climb = (folder: string, below: Kustomization[]): void => {
+    if (below.some((kustomization) => kustomization.folder === folder)) return;
+    const chain = [...below, repository.kustomization(folder)];
+    const name = follow(written, chain).names.at(-1) ?? '';
+    for (const { metadata } of repository.built(folder).named(written.kind, name)) {
+      found.add(metadata?.namespace);
+    }
+    for (const parent of repository.includes.parentFolders(folder)) climb(parent, chain);
+  };
+  for (const owner of owners) climb(owner, []);
+  found.delete(written.metadata?.namespace);
+  return [...found].filter((namespace) => namespace !== undefined);
 }
 
 /** The best first. */
-export function chartAttempts(survey: Survey, candidate: Candidate): Attempt[] {
-  const [namespace, second] = builtNamespaces(survey, candidate);
+export function chartAttempts(repository: Repository, candidate: Candidate): Attempt[] {
+  const [namespace, second] = builtNamespaces(repository, candidate);
   const moved = withValueAt(candidate.ingress, ['metadata', 'namespace'], namespace) as Resource;
   return [
-    intoOverlays(survey, candidate),
-    inPlace(survey, candidate, candidate.ingress, namespace !== undefined),
-    ...(namespace && !second ? [inPlace(survey, candidate, moved)] : []),
+    intoOverlays(repository, candidate),
+    inPlace(repository, candidate, candidate.ingress, namespace !== undefined),
+    ...(namespace && !second ? [inPlace(repository, candidate, moved)] : []),
   ];
 }

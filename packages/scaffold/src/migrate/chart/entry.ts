@@ -3,11 +3,11 @@ import { renderValues, type Entry } from '@ws-shared/core';
 import { isUnderSuffix } from '@ws-shared/core/transform';
 import { field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { formatFieldPath, type FieldPath } from '@ws-shared/problems';
-import { compact, leavesOf, withValueAt } from '../../yaml/index.js';
-import { ingressDifference, stored } from '../checking/compare.js';
-import { tlsDeparture } from '../departure.js';
+import { compact, leafFields, withValueAt } from '../../yaml/index.js';
+import { ingressDifference, stored } from '../verify/compare.js';
+import { tlsDifference } from '../tls.js';
 import { giveUp } from '../model.js';
-import { explicitEntry, hostsOf } from './explicit.js';
+import { explicitEntry, ruleHosts } from './explicit.js';
 
 /** Kept even where a default would give the same: readers look for them, or they must not follow it. */
 const ALWAYS_WRITTEN = /^(?:service|ingress\.defaultBackend|domains\.hosts)\b/;
@@ -35,7 +35,7 @@ function optionalFields(entry: Entry): FieldPath[] {
       ...key,
     ]),
   );
-  const leaves = leavesOf(entry).map(([path]) => path);
+  const leaves = leafFields(entry).map(([path]) => path);
   return [...leaves.filter((path) => !ALWAYS_WRITTEN.test(path.join('.'))), ...inPaths];
 }
 
@@ -60,7 +60,7 @@ function shortest(explicit: Entry, isRight: (entry: unknown) => boolean): Entry 
 
 /** Ways to name the hosts, those that follow the environment first. */
 function hostChoices(ingress: Resource, root: unknown): [Record<string, unknown>, string][] {
-  const hosts = hostsOf(ingress);
+  const hosts = ruleHosts(ingress);
   const suffix = textAt(root, 'domains', 'localDomainSuffix');
   // Without rules the chart writes no host, but it still needs one.
   const named = hosts.length > 0 ? hosts : listAt(ingress, 'spec', 'tls', 0, 'hosts');
@@ -71,7 +71,7 @@ function hostChoices(ingress: Resource, root: unknown): [Record<string, unknown>
   ];
   // Its certificates would stay behind when the hosts follow a new suffix.
   const namesCertificates = listAt(ingress, 'spec', 'tls').length > 1;
-  const isFixed = namesCertificates || tlsDeparture(ingress, root) !== undefined;
+  const isFixed = namesCertificates || tlsDifference(ingress, root) !== undefined;
   if (!suffix || !hosts[0]?.endsWith(`.${suffix}`) || isFixed) return [spelledOut];
 
   const prefix = hosts[0].slice(0, -suffix.length - 1);
@@ -102,5 +102,8 @@ export function entryFor(written: Resource, root: unknown, isStandIn: boolean): 
       roots.every((values) => whyDifferent(entry, values, ingress) === undefined),
     );
   }
-  return giveUp(reason ?? 'the chart cannot express it');
+  return giveUp(
+    reason ?? 'the chart cannot express it',
+    'Change that in the manifest, or keep it as it is.',
+  );
 }

@@ -5,17 +5,19 @@ import { giveUp } from '../model.js';
 
 type Fields = Record<string, unknown>;
 
-export function hostsOf(ingress: Resource): string[] {
+export function ruleHosts(ingress: Resource): string[] {
   return listAt(ingress, 'spec', 'rules').map((rule) => textAt(rule, 'host') ?? '');
 }
 
 function refuseOtherShapes(ingress: Resource): void {
-  const hosts = hostsOf(ingress);
+  const hosts = ruleHosts(ingress);
   const paths = listAt(ingress, 'spec', 'rules').map((rule) => listAt(rule, 'http', 'paths'));
-  if (new Set(hosts).size < hosts.length) giveUp('two rules have the same host; join them first');
-  if (paths.some((list) => list.length === 0)) giveUp('a rule has no paths');
+  if (new Set(hosts).size < hosts.length)
+    giveUp('two rules have the same host', 'Join them into one.');
+  if (paths.some((list) => list.length === 0))
+    giveUp('a rule has no paths', 'Give it one, or remove the rule.');
   if (paths.flat().some((route) => !textAt(route, 'pathType'))) {
-    giveUp('a path has no pathType, which Kubernetes requires; add one first');
+    giveUp('a path has no pathType, which Kubernetes requires', 'Add one.');
   }
 }
 

@@ -1,7 +1,7 @@
 import { entriesAt, field, listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { withValueAt } from '../../yaml/index.js';
-import { giveUp } from '../model.js';
+import { giveUp, type Built } from '../model.js';
 
 const HASH_SUFFIX = /-[2456789bcdfghkmt]{10}$/;
 
@@ -27,16 +27,19 @@ function referencesOf(ingress: Resource): [kind: string, FieldPath][] {
 }
 
 /** A built Ingress without what its overlay does to every resource, and will do to the chart's too. */
-export function beforeOverlay(built: Resource, overlay: unknown, siblings: Resource[]): Resource {
+export function beforeOverlay(built: Resource, overlay: unknown, siblings: Built): Resource {
   let ingress: unknown = built;
   const prefix = textAt(overlay, 'namePrefix') ?? '';
   const suffix = textAt(overlay, 'nameSuffix') ?? '';
   for (const [kind, path] of referencesOf(built)) {
     const name = textAt(built, ...path);
-    const target = siblings.find((other) => other.kind === kind && other.metadata?.name === name);
+    const target = siblings.named(kind, name ?? '')[0];
     if (name === undefined || target === undefined) continue;
     if (kind === 'Secret' && HASH_SUFFIX.test(name)) {
-      giveUp(`the name of ${resourceId(target)} changes with its content`);
+      giveUp(
+        `the name of ${resourceId(target)} changes with its content`,
+        'Move its secretGenerator beside the manifest.',
+      );
     }
     ingress = withValueAt(ingress, path, name.slice(prefix.length, name.length - suffix.length));
   }

@@ -3,10 +3,10 @@ import { CONFIG_FILE, KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { formatProblem, Refusal, type Problem } from '@ws-shared/problems';
 import { walkFolders, type Draft } from '../files/index.js';
-import { configOf } from '../overlays/environment.js';
+import { readConfig } from '../overlays/environment.js';
 
 /** One run of `generate`. */
-export interface Job {
+export interface Generation {
   draft: Draft;
   config: Config;
   /** The environments to generate, if not all. */
@@ -19,12 +19,12 @@ export interface Job {
   problems: Problem[];
 }
 
-export function startJob(
+export function startGeneration(
   draft: Draft,
   environments: readonly string[] = [],
   ignored?: ReadonlySet<string>,
-): Job {
-  const config = configOf(draft);
+): Generation {
+  const config = readConfig(draft);
   const names = environments.map((name) => environmentNamed(config, name).name);
   const kustomizations = [...walkFolders(draft, '.', ignored)]
     .filter(([, children]) => children.some((name) => KUSTOMIZATION_FILES.includes(name)))
@@ -34,17 +34,17 @@ export function startJob(
 }
 
 /** Runs a step, and keeps its refusal so that all problems are shown at once. */
-export function attempt<T>(job: Job, step: () => T): T | undefined {
+export function attempt<T>(generation: Generation, step: () => T): T | undefined {
   try {
     return step();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    job.problems.push(...error.problems);
+    generation.problems.push(...error.problems);
     return undefined;
   }
 }
 
-export function refuseIfFailed({ problems, config }: Job): void {
+export function refuseIfFailed({ problems, config }: Generation): void {
   if (problems.length === 0) return;
   const located = problems.flatMap((problem) =>
     problem.file === undefined ? locateProblems([problem], config.text, CONFIG_FILE) : problem,

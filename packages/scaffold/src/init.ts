@@ -1,8 +1,8 @@
 import { CONFIG_FILE, SUBMODULE_PATH } from '@ws-shared/layout';
 import { field, listAt } from '@ws-shared/manifests';
 import picomatch from 'picomatch';
-import { Draft, type FileTree, type Plan } from '../files/index.js';
-import { appendIn, lineEndOf, readValue } from '../yaml/index.js';
+import { Draft, type FileTree, type Plan } from './files/index.js';
+import { appendIn, detectLineEnd, readValue } from './yaml/index.js';
 
 const NX_JSON = 'nx.json';
 const PLUGIN = 'ws-shared/plugin';
@@ -28,7 +28,7 @@ function hideSharedProjects(draft: Draft): void {
     draft.note(`.nxignore hid ${SUBMODULE_PATH} itself, which gives stale cache hits after a pin`);
   }
   const isListed = narrowed.split('\n').some((line) => line.trim().replace(/^\//, '') === pattern);
-  const lineEnd = lineEndOf(text);
+  const lineEnd = detectLineEnd(text);
   const opening = text === '' || text.endsWith('\n') ? '' : lineEnd;
   draft.write('.nxignore', isListed ? narrowed : `${text}${opening}${pattern}${lineEnd}`);
 }

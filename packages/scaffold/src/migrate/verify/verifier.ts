@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto';
 import { isResource, parseYaml, type Resource } from '@ws-shared/manifests';
 import type { FileChange } from '../../files/index.js';
-import type { Layout } from '../sources/layout.js';
+import type { Includes } from '../find/includes.js';
+import type { Reason } from '../model.js';
 import { buildDifference } from './compare.js';
+
+const BY_HAND = 'Migrate it by hand, and check the result with "ws-shared diff".';
 
 export type Build = { text: string } | { failure: string };
 
@@ -19,17 +22,17 @@ function resourcesOf(text: string, folder: string): Resource[] {
 /** Holds changes to the rule that every overlay builds to what it built to before. */
 export class Verifier {
   private readonly originals = new Map<string, Resource[] | string>();
-  private readonly verdicts = new Map<string, string | undefined>();
+  private readonly verdicts = new Map<string, Reason | undefined>();
 
   constructor(
-    private readonly layout: Layout,
+    private readonly includes: Includes,
     private readonly build: Builder,
     private readonly isOverlay: (folder: string) => boolean,
   ) {}
 
   /** The overlays whose builds include any of these kustomizations. */
   overlaysAbove(folders: readonly string[]): string[] {
-    return this.layout.above(folders).filter(this.isOverlay).sort();
+    return this.includes.above(folders).filter(this.isOverlay).sort();
   }
 
   async buildOriginals(overlays: readonly string[]): Promise<void> {
@@ -45,10 +48,13 @@ export class Verifier {
     return Array.isArray(original) ? original : [];
   }
 
-  whyUnverifiable(overlay: string): string | undefined {
+  whyUnverifiable(overlay: string): Reason | undefined {
     const original = this.originals.get(overlay);
     return typeof original === 'string'
-      ? `${overlay} does not build as it is: ${original}`
+      ? {
+          message: `${overlay} does not build as it is: ${original}`,
+          fix: `Mend that first; "ws-shared validate ${overlay}" says where.`,
+        }
       : undefined;
   }
 
@@ -56,7 +62,7 @@ export class Verifier {
   affectedBy(changes: readonly FileChange[]): Map<string, string> {
     const hashes = new Map<string, ReturnType<typeof createHash>>();
     for (const { path, after } of changes) {
-      for (const overlay of this.overlaysAbove(this.readersOf(path))) {
+      for (const overlay of this.overlaysAbove(this.readers(path))) {
         const hash = hashes.get(overlay) ?? createHash('sha256').update(overlay);
         hashes.set(overlay, hash.update(`\0${path}\0`).update(after ?? '\0'));
       }
@@ -65,7 +71,7 @@ export class Verifier {
   }
 
   /** Why the changes may not be made, if any overlay would notice them. */
-  async objectionTo(changes: readonly FileChange[]): Promise<string | undefined> {
+  async objectionTo(changes: readonly FileChange[]): Promise<Reason | undefined> {
     const affected = this.affectedBy(changes);
     await this.buildOriginals([...affected.keys()]);
     const unknown = [...affected].filter(([, key]) => !this.verdicts.has(key));
@@ -82,21 +88,24 @@ export class Verifier {
     return [...affected.values()].map((key) => this.verdicts.get(key)).find(Boolean);
   }
 
-  /** A new file is not in the layout yet: the nearest kustomization above it is what reads it. */
-  private readersOf(path: string): string[] {
-    const known = this.layout.readersOf(path);
+  /** A new file is not in the graph yet: the nearest kustomization above it is what reads it. */
+  private readers(path: string): string[] {
+    const known = this.includes.readers(path);
     if (known.length > 0) return known;
     const steps = path.split('/');
     const folders = steps.map((_, depth) => steps.slice(0, depth).join('/') || '.');
-    return folders.filter((folder) => this.layout.node(folder)).slice(-1);
+    return folders.filter((folder) => this.includes.node(folder)).slice(-1);
   }
 
   private judge(
     overlay: string,
     build: Build = { failure: 'it was not built' },
-  ): string | undefined {
-    if ('failure' in build) return `${overlay} would not build: ${build.failure}`;
+  ): Reason | undefined {
+    if ('failure' in build)
+      return { message: `${overlay} would not build: ${build.failure}`, fix: BY_HAND };
     const difference = buildDifference(this.original(overlay), resourcesOf(build.text, overlay));
-    return difference && `in ${overlay}, ${difference}`;
+    return difference === undefined
+      ? undefined
+      : { message: `in ${overlay}, ${difference}`, fix: BY_HAND };
   }
 }

@@ -55,9 +55,9 @@ function withoutNewMarks(before: Resource, after: Resource): Resource {
 }
 
 function byIdentity(resources: readonly Resource[]): Map<string, Resource> {
-  const keyOf = (resource: Resource): string =>
+  const objectKey = (resource: Resource): string =>
     `${upgraded(resource).apiVersion} ${resourceId(resource)}`;
-  return new Map(resources.map((resource) => [keyOf(resource), resource]));
+  return new Map(resources.map((resource) => [objectKey(resource), resource]));
 }
 
 /** The first way in which a cluster would tell two builds apart. Only an Ingress's values are shown. */

@@ -1,3 +1,4 @@
+import { TLS_MODES } from '@ws-shared/core';
 import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 
@@ -5,14 +6,13 @@ import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
  * How an Ingress's TLS differs from its environment's. `validate` allows that only where the hosts
  * are spelled out, so deriving them would make a passing repository fail.
  */
-export function tlsDeparture(ingress: Resource, values: unknown): string | undefined {
+export function tlsDifference(ingress: Resource, values: unknown): string | undefined {
   const tls = field(values, 'tls');
   const [wanted, isOn] = [field(tls, 'enabled'), listAt(ingress, 'spec', 'tls').length > 0];
   if (typeof wanted === 'boolean' && wanted !== isOn) {
     return `it has TLS ${isOn ? 'on' : 'off'}, unlike its environment`;
   }
-  const modes = ['issuer', 'namespacedIssuer', 'existingSecret', 'selfSigned'];
-  if (!isOn || !modes.some((mode) => field(tls, mode))) return undefined;
+  if (!isOn || !TLS_MODES.some((mode) => field(tls, mode))) return undefined;
   const own = [ANNOTATIONS.clusterIssuer, ANNOTATIONS.issuer].map((key) =>
     textAt(ingress, 'metadata', 'annotations', key),
   );

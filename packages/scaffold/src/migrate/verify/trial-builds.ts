@@ -2,9 +2,8 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
-import type { Build, Builder } from '@ws-shared/scaffold/migrate';
 import { buildOverlays, openRepository } from '@ws-shared/workspace';
-import { interruptible } from '../../command.js';
+import type { Build, Builder } from './verifier.js';
 
 const NOT_COPIED = new Set(['.git', '.nx', 'node_modules']);
 
@@ -52,43 +51,39 @@ function put(copy: string, path: string, content: Buffer | null): void {
 async function buildIn(
   copy: string,
   folders: readonly string[],
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Map<string, Build>> {
   const builds = await buildOverlays(openRepository(copy), folders, { signal });
   // A build that was ended says nothing about the edit.
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
   return new Map(
     [...builds].map(([folder, build]): [string, Build] => {
       if (build.status === 'built') return [folder, { text: build.text }];
       if (build.status === 'skipped') return [folder, { failure: build.reason }];
-      const [{ file, message, fix } = { message: 'no reason given' }] = build.problems;
-      return [
-        folder,
-        { failure: [file, fix ? `${message}. ${fix}` : message].filter(Boolean).join(': ') },
-      ];
+      const [{ file, message } = { message: 'no reason given' }] = build.problems;
+      return [folder, { failure: [file, message].filter(Boolean).join(': ') }];
     }),
   );
 }
 
 /** Gives the task a builder that works in a temporary copy of the repository. */
-export function withTrialBuilds<Result>(
+export async function withTrialBuilds<Result>(
   root: string,
+  signal: AbortSignal | undefined,
   task: (build: Builder) => Promise<Result>,
 ): Promise<Result> {
-  return interruptible(async (signal) => {
-    const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'ws-shared-migrate-')));
-    const copy = join(scratch, basename(root));
-    try {
-      return await task(async (folders, changes) => {
-        if (folders.length === 0) return new Map();
-        if (!fs.existsSync(copy)) copyRepository(root, copy);
-        for (const { path, after } of changes) put(copy, path, after);
-        const builds = await buildIn(copy, folders, signal);
-        for (const { path, before } of changes) put(copy, path, before);
-        return builds;
-      });
-    } finally {
-      fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-    }
-  });
+  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'ws-shared-migrate-')));
+  const copy = join(scratch, basename(root));
+  try {
+    return await task(async (folders, changes) => {
+      if (folders.length === 0) return new Map();
+      if (!fs.existsSync(copy)) copyRepository(root, copy);
+      for (const { path, after } of changes) put(copy, path, after);
+      const builds = await buildIn(copy, folders, signal);
+      for (const { path, before } of changes) put(copy, path, before);
+      return builds;
+    });
+  } finally {
+    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
 }

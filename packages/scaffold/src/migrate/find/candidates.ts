@@ -1,0 +1,91 @@
+import { cached } from '@ws-shared/collections';
+import { isIngress } from '@ws-shared/core/transform';
+import { listAt, type Resource } from '@ws-shared/manifests';
+import { UserError } from '@ws-shared/problems';
+import { generatedLabel, whyOffLimits, type Draft } from '../../files/index.js';
+import type { Candidate, Reason, Repository } from '../model.js';
+import { upgraded } from '../upgrade.js';
+import type { Includes } from './includes.js';
+
+const IN_A_LIST = {
+  message: 'it is not a YAML document of its own',
+  fix: 'Move it into one.',
+};
+
+/** The symbolic links on the way to these folders and their patches, by the path that they reach. */
+function linksAbove(includes: Includes, owners: string[]): { path?: string; link: string }[] {
+  const folders = new Set(includes.above(owners));
+  return [...folders]
+    .flatMap((folder) => {
+      const node = includes.node(folder);
+      return node ? [...node.edges, ...node.inputs] : [];
+    })
+    .flatMap(({ path, link, role }) =>
+      link ? { link, path: folders.has(path) || role === 'patch' ? undefined : path } : [],
+    );
+}
+
+function firstContentLine(lines: string[]): number {
+  return Math.max(
+    0,
+    lines.findIndex((line) => !/^\s*(?:---\s*)?(?:#.*\s*)?$/.test(line)),
+  );
+}
+
+/** The Ingresses of the manifest files. One that cannot be read does not hold up the others. */
+export function findCandidates(
+  draft: Draft,
+  { includes, documents }: Repository,
+  files: readonly string[],
+): Candidate[] {
+  const links = new Map<string, ReturnType<typeof linksAbove>>();
+
+  function obstacleIn(file: string, owners: string[]): Reason | undefined {
+    const offLimits = whyOffLimits(file);
+    if (offLimits) return { message: `its file ${offLimits}`, fix: 'Migrate it where it is kept.' };
+    const found = cached(links, owners.join('\0'), () => linksAbove(includes, owners)).find(
+      ({ path = file }) => path === file,
+    );
+    return (
+      found && {
+        message: `it or a patch is reached through the symbolic link ${found.link}`,
+        fix: 'Name the real path in the kustomization.',
+      }
+    );
+  }
+
+  function candidatesIn(file: string): Candidate[] {
+    const text = draft.read(file) ?? '';
+    // The source of a generated file is elsewhere.
+    if (!text.includes('Ingress') || generatedLabel(text) !== undefined) return [];
+    const owners = includes.readers(file);
+    let start = 1;
+    return (documents(file) ?? []).flatMap(({ text, value }, document) => {
+      const lines = text.split('\n');
+      const line = start + firstContentLine(lines);
+      start += lines.length - 1;
+      const candidate = (written: Resource, obstacle?: Reason): Candidate => ({
+        place: { file, document },
+        line,
+        written,
+        ingress: upgraded(written),
+        owners,
+        obstacle,
+      });
+      if (isIngress(value)) return candidate(value, obstacleIn(file, owners));
+      return [...listAt(value, 'items'), ...listAt(value)]
+        .filter(isIngress)
+        .map((item) => candidate(item, IN_A_LIST));
+    });
+  }
+
+  return files.flatMap((file) => {
+    try {
+      return candidatesIn(file);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      draft.note(`${file} is passed over: it ${error.problems[0]?.message}`);
+      return [];
+    }
+  });
+}
