@@ -33,7 +33,7 @@ for (const [name, source] of Object.entries(CRDS)) {
 
 mkdirSync(join(folder, 'charts'), { recursive: true });
 for (const { chart, libraries = [], ...source } of CHARTS) {
-  const clone = checkOut(source, [chart, ...libraries]);
+  const clone = checkOut(source, ['LICENSE', chart, ...libraries]);
   for (const library of libraries) {
     rmSync(join(clone, library, 'tests'), { recursive: true, force: true });
     cpSync(join(clone, library), join(clone, chart, 'charts', basename(library)), {
