@@ -16,6 +16,7 @@ export {
   type Deployed,
   type EnvironmentSettings,
   type Provided,
+  type Release,
   type Snapshot,
   type Unseen,
 } from './snapshot.js';

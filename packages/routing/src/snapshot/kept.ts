@@ -85,12 +85,16 @@ function withKeptPods(value: unknown, [step, ...rest]: FieldPath): unknown {
   return step in value ? { ...value, [step]: withKeptPods(value[step], rest) } : value;
 }
 
+function isTraefikFile(key: string, text: unknown): boolean {
+  return /\.ya?ml$/.test(key) && /^entryPoints:/im.test(String(text));
+}
+
 /** It repeats the whole object, values included. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**
- * A Secret or a ConfigMap keeps its keys and none of its values, and a workload what its pods offer
- * and need. Everything else is kept whole.
+ * A Secret or a ConfigMap keeps its keys and none of its values but Traefik's static configuration,
+ * and a workload what its pods offer and need. Everything else is kept whole.
  */
 export function keptFields(resource: Resource): Resource {
   const { apiVersion, kind, metadata } = resource;
@@ -109,6 +113,11 @@ export function keptFields(resource: Resource): Resource {
       }),
     },
     ...pick(resource, ['type']),
-    data: Object.fromEntries(keys.map(([key]) => [key, ''])),
+    data: Object.fromEntries(
+      keys.map(([key, text]) => [
+        key,
+        kind === 'ConfigMap' && isTraefikFile(key, text) ? text : '',
+      ]),
+    ),
   };
 }

@@ -1,6 +1,6 @@
 import type { EnvironmentValues } from '@ws-shared/core';
 import type { Resource } from '@ws-shared/manifests';
-import type { TraefikSettings } from '../traefik/settings.js';
+import type { TraefikSettings } from '../settings/stated.js';
 import type { Traefik } from '../traefik/traefik.js';
 
 /** What a unit's sources say about the shared components. One that it does not use is missing. */
@@ -30,6 +30,18 @@ export interface Deployed {
   hasVariables?: boolean;
 }
 
+/** A Helm release that was not rendered. */
+export interface Release {
+  name: string;
+  /** The chart's name, and its version or range. */
+  chart: string;
+  version?: string;
+  /** The user's values, merged, without the chart's own. */
+  values: unknown;
+  /** Some of its values could not be read. */
+  isPartial?: true;
+}
+
 /** A part of a cluster whose objects we do not have. */
 export interface Unseen {
   unit: string;
@@ -52,6 +64,8 @@ export interface Unseen {
   hasRemoteInput?: boolean;
   /** The hosts in the values of a chart that was not rendered. */
   declared?: { host: string; file: string; line: number }[];
+  /** For Traefik's chart, whose values hold its settings. */
+  release?: Release;
 }
 
 /** Objects that the cluster has although no unit shows them. `*` in a name matches any text. */
@@ -95,7 +109,7 @@ export interface Snapshot {
   environment?: EnvironmentSettings;
   /** `provided` of `ws-shared.yaml`: the environment's, and those for every environment. */
   provided?: readonly Provided[];
-  /** The cluster's Traefiks, with what `ws-shared.yaml` states. Read them with `traefiksOf`. */
+  /** In place of those that `traefiksOf` would find in the units and the environment. */
   controllers?: readonly Traefik[];
   /** The same cluster at `--base`. */
   before?: Snapshot;

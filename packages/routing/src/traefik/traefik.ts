@@ -1,4 +1,5 @@
 // How a Traefik is run: its static configuration, which no route tells.
+import type { Deployed } from '../snapshot/snapshot.js';
 
 /** Where a setting came from. A finding that rests on an assumed one is a warning. */
 export interface Origin {
@@ -7,6 +8,8 @@ export interface Origin {
   source?: string;
   file?: string;
   line?: number;
+  /** The object that says so, in place of a file. */
+  deployed?: Deployed;
 }
 
 export interface Entrypoint {

@@ -1,15 +1,6 @@
 import { section } from '@ws-shared/core/checking';
 import * as z from 'zod';
-
-const name = z.string().min(1);
-const portNumber = z.int().min(1).max(65535);
-
-const entrypointSchema = section({
-  port: portNumber.describe('The port that Traefik listens on, which Gateway listeners name.'),
-  tls: z
-    .boolean()
-    .describe('It terminates TLS for all its routes. Default: only `websecure` does.'),
-});
+import { name, portNumber, traefikFields } from './traefik.js';
 
 const URL_KEYS = ['entrypoint', 'service', 'namespace', 'port', 'served'] as const;
 
@@ -48,12 +39,6 @@ const expectationSchema = section({
 });
 
 export const routingFields = {
-  strictPrefixMatching: z.boolean().describe('Whether Traefik runs with `strictPrefixMatching`.'),
-  entrypoints: z
-    .record(name, entrypointSchema.nullable())
-    .describe("Traefik's entrypoints by name, where they differ from its Helm chart's."),
-  traefikClasses: z
-    .array(name)
-    .describe('Ingress and Gateway classes of Traefik that lack "traefik" in their names.'),
+  ...traefikFields,
   expectations: z.array(expectationSchema).describe('Facts about routing that `validate` checks.'),
 };
