@@ -4,6 +4,8 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 export const SUBMODULE_PATH = 'libs/workspace-shared';
 /** Marks a commit that moves the submodule on purpose. Its value is the new commit. */
 export const PIN_TRAILER = 'Workspace-Shared-Pin';
+/** In the git folder, while the pin is being moved. */
+export const PIN_JOURNAL = 'ws-shared/journal.json';
 export const CONFIG_FILE = 'ws-shared.yaml';
 export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 export const INGRESS_CHART = 'traefik-ingress';

@@ -1,3 +1,6 @@
+import { fstatSync, writeFileSync } from 'node:fs';
+import { formatProblem } from '@ws-shared/problems';
+import { describeCause } from '@ws-shared/system';
 import { hideSecrets } from '@ws-shared/system/secrets';
 import picocolors from 'picocolors';
 
@@ -15,8 +18,36 @@ function withLineEnd(text: string): string {
   return text === '' || text.endsWith('\n') ? text : `${text}\n`;
 }
 
+let hasLostOutput = false;
+
+/** A reader such as `head` may close the pipe early. The command still finishes its work. */
+function onOutputError(error: NodeJS.ErrnoException): void {
+  if (error.code === 'EPIPE' || hasLostOutput) return;
+  hasLostOutput = true;
+  const { cause, fix } = describeCause(error);
+  const problem = { message: `the output could not be written (${cause})`, fix };
+  printNotice(`${noticeColors.red('error:')} ${formatProblem(problem)}`);
+  // Last of all, because the command goes on and sets an exit code of its own.
+  process.once('exit', () => (process.exitCode = 2));
+}
+
+process.stdout.on('error', onOutputError);
+// There is nowhere left to report a failure of stderr.
+process.stderr.on('error', () => undefined);
+
+/** Prints text exactly as it is: for data that passes through, Secrets and all. */
+export function printRaw(text: string): void {
+  try {
+    // Node's stream for a file drops the rest of a write that the disk takes only part of.
+    if (fstatSync(1).isFile()) writeFileSync(1, text);
+    else process.stdout.write(text);
+  } catch (error) {
+    onOutputError(error as NodeJS.ErrnoException);
+  }
+}
+
 export function printResult(text: string): void {
-  process.stdout.write(withLineEnd(hideSecrets(text)));
+  printRaw(withLineEnd(hideSecrets(text)));
 }
 
 export function printJson(value: unknown): void {
@@ -26,6 +57,10 @@ export function printJson(value: unknown): void {
 /** Progress, warnings and errors. */
 export function printNotice(text: string): void {
   process.stderr.write(withLineEnd(hideSecrets(text)));
+}
+
+export function printNote(text: string): void {
+  printNotice(`${noticeColors.yellow('note:')} ${text}`);
 }
 
 /** A log gets a line this often, so that a long run does not look stuck. */

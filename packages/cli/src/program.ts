@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findRoot, PIN_JOURNAL } from '@ws-shared/layout';
 import { formatProblem, UsageError, UserError } from '@ws-shared/problems';
+import { findAbandoned, gitDirAt, systemProblem } from '@ws-shared/system';
 import { Command, CommanderError } from 'commander';
 import { COMMANDS } from './commands/index.js';
-import { noticeColors, printNotice } from './output.js';
+import { noticeColors, printNote, printNotice, printRaw } from './output.js';
 import { VERSION } from './version.js';
 
 function changeFolder(folder: string): void {
@@ -17,6 +21,15 @@ function acceptFolderOption(command: Command): void {
   command.commands.forEach(acceptFolderOption);
 }
 
+/** No command reads files that a killed one left half changed. */
+async function prepare(): Promise<void> {
+  const root = findRoot(process.cwd());
+  const gitDir = gitDirAt(root);
+  if (findAbandoned(root).length > 0 || (gitDir && existsSync(join(gitDir, PIN_JOURNAL)))) {
+    await (await import('@ws-shared/submodule')).recover({ root, notify: printNote });
+  }
+}
+
 async function createProgram(args: readonly string[]): Promise<Command> {
   const program = new Command('ws-shared')
     .description('Ingresses, shared versions and routing checks for Kubernetes GitOps repositories')
@@ -25,6 +38,8 @@ async function createProgram(args: readonly string[]): Promise<Command> {
     // A command's arguments are not known until it is loaded, so the list shows names alone.
     .configureHelp({ subcommandTerm: (command) => command.name() })
     .showHelpAfterError('Add --help to see the usage.')
+    .configureOutput({ writeOut: printRaw })
+    .hook('preAction', prepare)
     .exitOverride();
   for (const [heading, entries] of Object.entries(COMMANDS)) {
     for (const { name, summary, load } of entries) {
@@ -41,13 +56,10 @@ async function createProgram(args: readonly string[]): Promise<Command> {
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {
-  // A reader such as `head` may close the pipe early. The command still finishes its work.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
   try {
     await (await createProgram(args)).parseAsync(args, { from: 'user' });
-  } catch (error) {
+  } catch (thrown) {
+    const error = systemProblem(thrown) ?? thrown;
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
     } else if (error instanceof UserError) {

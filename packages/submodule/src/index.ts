@@ -8,5 +8,5 @@ export {
   differsFromPin,
   stagedPin,
 } from './repository/gitlink.js';
-export type { Context } from './repository/job.js';
+export { recover, type Context } from './repository/job.js';
 export { askRemote } from './repository/remotes.js';

@@ -20,7 +20,9 @@ import { expectRefusal, freshWorld } from './worlds.js';
 const SUBMODULE = 'libs/workspace-shared';
 
 function writing(root: string, files: Record<string, string>) {
-  return { planFiles: () => ({ paths: Object.keys(files), write: () => writeFiles(root, files) }) };
+  const read = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path)) : null);
+  const change = ([path, text]) => ({ path, before: read(path), after: Buffer.from(text) });
+  return { planFiles: () => Object.entries(files).map(change) };
 }
 
 test("adds the newest release in one commit that holds nothing of the user's", async () => {

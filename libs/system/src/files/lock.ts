@@ -1,36 +1,26 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { hostname } from 'node:os';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@ws-shared/problems';
 import { timeLimit } from '../git/environment.js';
+import { describeCause } from './errors.js';
+import { ownerName, ownerState } from './owners.js';
 
 const LONGEST_WAIT_SECONDS = 5;
-let claims = 0;
-
-/** In a container without an init process, one that was killed stays listed for good. */
-function isZombie(pid: number): boolean {
-  const stat = `/proc/${pid}/stat`;
-  return existsSync(stat) && /\) Z [^)]*$/.test(readFileSync(stat, 'utf8'));
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0) && !isZombie(pid);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
 
 /** The first claim of a command that may still be running. Those of dead ones are removed. */
-function findRival(folder: string, own: string): string | undefined {
+function findRival(folder: string, own?: string): string | undefined {
   return readdirSync(folder).find((claim) => {
-    const [, pid, host] = /^(\d+)-\d+@(.*)$/.exec(claim) ?? [];
-    if (claim === own || pid === undefined) return false;
-    if (host !== hostname() || isRunning(Number(pid))) return true;
-    rmSync(join(folder, claim), { force: true });
-    return false;
+    const state = claim === own ? undefined : ownerState(claim);
+    if (state === 'dead') rmSync(join(folder, claim), { force: true });
+    return state === 'running' || state === 'elsewhere';
   });
+}
+
+/** Whether a command holds the lock now. */
+export function isLocked(gitDir: string): boolean {
+  const folder = join(gitDir, 'ws-shared/locks');
+  return existsSync(folder) && findRival(folder) !== undefined;
 }
 
 function writeClaim(folder: string, claim: string): void {
@@ -38,10 +28,8 @@ function writeClaim(folder: string, claim: string): void {
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, claim), '');
   } catch (error) {
-    throw new Refusal({
-      message: `cannot write to ${folder} (${(error as NodeJS.ErrnoException).code})`,
-      fix: "Check the folder's permissions and the free disk space.",
-    });
+    const { cause, fix } = describeCause(error);
+    throw new Refusal({ message: `cannot write to ${folder} (${cause})`, fix });
   }
 }
 
@@ -52,7 +40,7 @@ function writeClaim(folder: string, claim: string): void {
  */
 export async function lock(gitDir: string, signal?: AbortSignal): Promise<() => void> {
   const folder = join(gitDir, 'ws-shared/locks');
-  const own = `${process.pid}-${claims++}@${hostname()}`;
+  const own = ownerName();
   const release = (): void => rmSync(join(folder, own), { force: true });
   const deadline = Date.now() + Math.min(LONGEST_WAIT_SECONDS, timeLimit()) * 1000;
   for (;;) {

@@ -1,21 +1,12 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { Refusal, UsageError } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
+import { outputRoot, readText, realPath, writeFiles } from '@ws-shared/system';
 import { listGit } from '@ws-shared/system/git';
 
 /** In the order of writing: git is told to look away before any key is there. */
 const MODES = { '.gitignore': 0o644, 'ca.key': 0o600, 'ca.crt': 0o644, 'secrets.yaml': 0o600 };
 const NAMES = Object.keys(MODES) as (keyof typeof MODES)[];
-const STAGED = '.new';
 
 export type CertFiles = Record<keyof typeof MODES, string>;
 
@@ -23,6 +14,8 @@ export const IGNORE_EVERYTHING = '# Private keys, made by `ws-shared certs`.\n*\
 
 /** What an earlier run left. Refuses a folder that holds anything else, or that git tracks. */
 export async function readCertFolder(folder: string, shown: string): Promise<Partial<CertFiles>> {
+  // Settles a run that was killed while it wrote outside the repository.
+  outputRoot(folder);
   if (!existsSync(folder)) return {};
   const fix = 'Give --output a new or empty folder.';
   if (!statSync(folder).isDirectory())
@@ -32,7 +25,7 @@ export async function readCertFolder(folder: string, shown: string): Promise<Par
     present.map((name) => [name, readText(join(folder, name), join(shown, name))]),
   );
   const isOurs = files['.gitignore']?.replaceAll('\r', '') === IGNORE_EVERYTHING;
-  if (!isOurs && readdirSync(folder).some((name) => !name.endsWith(STAGED))) {
+  if (!isOurs && readdirSync(folder).length > 0) {
     throw new Refusal({ file: shown, message: 'holds files that this command did not make', fix });
   }
   if ((await listGit(folder, ['ls-files', '-z'])).length > 0) {
@@ -45,33 +38,22 @@ export async function readCertFolder(folder: string, shown: string): Promise<Par
   return files;
 }
 
-/** Writes every changed file beside its place first, so that a failure leaves the old set whole. */
+/** Writes the files that changed, and those whose key others may read. */
 export function writeCertFolder(
   folder: string,
-  shown: string,
   before: Partial<CertFiles>,
   after: CertFiles,
 ): void {
   const isExposed = (name: keyof CertFiles): boolean =>
     MODES[name] === 0o600 && (statSync(join(folder, name)).mode & 0o077) !== 0;
+  const root = outputRoot(folder);
   const changed = NAMES.filter((name) => before[name] !== after[name] || isExposed(name));
-  const staged: string[] = [];
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    for (const name of changed) {
-      const path = join(folder, name + STAGED);
-      rmSync(path, { force: true });
-      staged.push(path);
-      writeFileSync(path, after[name], { mode: MODES[name], flag: 'wx' });
-    }
-    for (const path of staged) renameSync(path, path.slice(0, -STAGED.length));
-  } catch (error) {
-    for (const path of staged) rmSync(path, { force: true });
-    const message = `cannot be written (${(error as NodeJS.ErrnoException).code})`;
-    throw new UsageError({
-      file: shown,
-      message,
-      fix: 'Give --output a folder that you may write to.',
-    });
-  }
+  const changes = changed.map((name) => ({
+    path: relative(root, join(realPath(folder), name)),
+    before: before[name] === undefined ? null : readFileSync(join(folder, name)),
+    after: Buffer.from(after[name]),
+    mode: MODES[name],
+    folderMode: 0o700,
+  }));
+  writeFiles(root, changes);
 }

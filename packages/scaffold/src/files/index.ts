@@ -1,4 +1,4 @@
-export { applyToDisk } from './apply.js';
+export { applyToDisk } from './plan.js';
 export { Draft } from './draft.js';
 export { actionOf, applyToTree, formatDiff, type FileChange, type Plan } from './plan.js';
 export { diskTree, type FileTree } from './tree.js';

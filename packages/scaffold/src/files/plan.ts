@@ -1,15 +1,10 @@
 import { GENERATED_MARK } from '@ws-shared/layout';
 import { decodeText } from '@ws-shared/manifests';
+import { writeFiles, type FileChange } from '@ws-shared/system';
 import { hideSecretLines } from '@ws-shared/system/secrets';
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatch } from 'diff';
 
-export interface FileChange {
-  path: string;
-  /** Null when the file is created. */
-  before: Buffer | null;
-  /** Null when the file is removed. */
-  after: Buffer | null;
-}
+export type { FileChange };
 
 export interface Plan {
   /** Sorted by path. Empty when everything is already as asked. */
@@ -21,6 +16,11 @@ export interface Plan {
 export function actionOf({ before, after }: FileChange): 'create' | 'update' | 'remove' {
   if (before === null) return 'create';
   return after === null ? 'remove' : 'update';
+}
+
+/** Makes every change, or none. */
+export function applyToDisk(root: string, { changes }: Plan): void {
+  writeFiles(root, changes);
 }
 
 /** For Nx's `Tree`, which keeps the changes in memory until the generator ends. */

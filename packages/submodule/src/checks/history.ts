@@ -1,7 +1,6 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
 import { PIN_TRAILER, SUBMODULE_PATH } from '@ws-shared/layout';
+import { tempFolder } from '@ws-shared/system';
 import { askGit, tryGit } from '@ws-shared/system/git';
 import { sharedCheckout } from '../repository/checkout.js';
 import { askRemote } from '../repository/remotes.js';
@@ -32,7 +31,7 @@ export async function remoteHistory(
   url: string,
   timeoutMs?: number,
 ): Promise<History | { failure: string }> {
-  const folder = mkdtempSync(join(tmpdir(), 'ws-shared-history-'));
+  const folder = tempFolder('history');
   try {
     const clone = ['clone', '--quiet', '--bare', '--no-local', '--filter=tree:0', '--template='];
     const failure = await askRemote(root, url, (at) => [...clone, '--', at, folder], { timeoutMs });

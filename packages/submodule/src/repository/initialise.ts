@@ -1,6 +1,7 @@
 import { resolve, sep } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
+import { Transaction } from '@ws-shared/system';
 import { git, tryGit } from '@ws-shared/system/git';
 import {
   findSubmodule,
@@ -9,9 +10,11 @@ import {
   submoduleEntries,
   type Checkout,
 } from './checkout.js';
+import { beforeCloning } from './cloning.js';
 import { readRegistration, requireGitlink, type Gitlink } from './gitlink.js';
 import { findCommit, short } from './history.js';
 import type { Job } from './job.js';
+import { abandon } from './recovery.js';
 import { ALLOW_LOCAL, findRemote, isLocalUrl } from './remotes.js';
 
 /**
@@ -25,7 +28,12 @@ async function mayCloneLocally(consumer: Checkout, url: string): Promise<boolean
   return !`${path}${sep}`.startsWith(`${consumer.dir}${sep}`);
 }
 
-async function initialise(job: Job, pinned: string, givenUrl?: string): Promise<void> {
+async function initialise(
+  job: Job,
+  transaction: Transaction,
+  pinned: string,
+  givenUrl?: string,
+): Promise<void> {
   const { consumer, signal, notify } = job;
   const registration = await readRegistration(consumer.dir);
   if (registration === undefined) {
@@ -43,6 +51,7 @@ async function initialise(job: Job, pinned: string, givenUrl?: string): Promise<
   const { url } = registration;
   const local = givenUrl ? isLocalUrl(givenUrl) : await mayCloneLocally(consumer, url);
   const update = ['submodule', 'update', '--init', '--checkout', '--progress'];
+  beforeCloning(transaction, consumer, { name: registration.name, isNew: false, hadClone: false });
   const { ok, reason } = await tryGit(consumer.dir, [...update, '--', SUBMODULE_PATH], {
     signal,
     reachesRemote: true,
@@ -73,6 +82,13 @@ export async function requireSubmodule(
   const root = job.consumer.dir;
   const [gitlink, found] = await Promise.all([requireGitlink(job.consumer), findSubmodule(root)]);
   if (found) return { shared: found, gitlink };
-  await initialise(job, gitlink.staged, givenUrl);
+  const transaction = Transaction.begin(root);
+  try {
+    await initialise(job, transaction, gitlink.staged, givenUrl);
+    transaction.finish();
+  } catch (error) {
+    await abandon(transaction, job.consumer);
+    throw error;
+  }
   return { shared: await openSubmodule(root), gitlink };
 }

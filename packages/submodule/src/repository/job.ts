@@ -1,6 +1,6 @@
-import { lock } from '@ws-shared/system';
+import { gitDirAt, isLocked, lock } from '@ws-shared/system';
 import { openRoot, type Checkout } from './checkout.js';
-import { repair } from './recovery.js';
+import { repairFiles, repairPin } from './recovery.js';
 
 /** What every operation is given. */
 export interface Context {
@@ -27,9 +27,17 @@ export async function asJob<T>(
   const job = { consumer: await openRoot(root), signal, notify };
   const release = await lock(job.consumer.gitDir, signal);
   try {
-    await repair(job);
+    await repairFiles(root, notify);
+    await repairPin(job);
     return await task(job);
   } finally {
     release();
   }
+}
+
+/** Settles what killed commands left. A command that is still at work, as in its hook, is let be. */
+export async function recover({ root, notify = () => undefined }: Context): Promise<void> {
+  const gitDir = gitDirAt(root);
+  if (gitDir === undefined || isLocked(gitDir)) return repairFiles(root, notify);
+  await asJob({ root, notify }, () => Promise.resolve());
 }

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PIN_JOURNAL } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import type { Checkout } from './checkout.js';
 
@@ -16,7 +17,7 @@ export interface Journal {
 }
 
 export function journalPath({ gitDir }: Checkout): string {
-  return join(gitDir, 'ws-shared/journal.json');
+  return join(gitDir, PIN_JOURNAL);
 }
 
 export function writeJournal(consumer: Checkout, journal: Journal): void {
@@ -39,5 +40,6 @@ export function readJournal(consumer: Checkout): Journal | undefined {
 }
 
 export function clearJournal(consumer: Checkout): void {
+  rmSync(`${journalPath(consumer)}.new`, { force: true });
   rmSync(journalPath(consumer), { force: true });
 }

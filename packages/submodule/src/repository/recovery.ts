@@ -1,7 +1,24 @@
-import { Refusal } from '@ws-shared/problems';
-import { git, tryGit, type GitResult } from '@ws-shared/system/git';
-import { isInitialised, openSubmodule, readWork, requireIdle, type Checkout } from './checkout.js';
-import { changedAt, clearDeadCheckoutLock, clearDeadCommitLocks } from './git-locks.js';
+import { SUBMODULE_PATH } from '@ws-shared/layout';
+import { firstFew, Refusal } from '@ws-shared/problems';
+import { Transaction } from '@ws-shared/system';
+import {
+  changedAt,
+  clearDeadCommitLocks,
+  clearLocksNear,
+  git,
+  keepOrUnstage,
+  tryGit,
+  type GitResult,
+} from '@ws-shared/system/git';
+import {
+  isInitialised,
+  openRoot,
+  openSubmodule,
+  readWork,
+  requireIdle,
+  type Checkout,
+} from './checkout.js';
+import { isCloneInUse, undoClone } from './cloning.js';
 import { committedPin, stagePin } from './gitlink.js';
 import { findCommit, short } from './history.js';
 import { clearJournal, journalPath, readJournal, type Journal } from './journal.js';
@@ -65,23 +82,53 @@ export async function settle(
 }
 
 /** Settles the move that a killed command left, if there is one, and says how it ended. */
-export async function repair(job: Repair): Promise<void> {
+export async function repairPin(job: Repair): Promise<void> {
   const { consumer } = job;
   const journal = readJournal(consumer);
   if (journal === undefined) return;
   if (!isInitialised(consumer.dir)) return clearJournal(consumer);
   if (journal.step === 'recording') {
-    clearDeadCommitLocks(consumer);
+    clearDeadCommitLocks(consumer.gitDir);
     // The killed command's git may live on, and still make its commit.
     requireIdle(consumer);
   }
   const shared = await openSubmodule(consumer.dir);
   if (journal.step === 'switching')
-    await clearDeadCheckoutLock(shared, changedAt(journalPath(consumer)));
+    await clearLocksNear(shared.gitDir, changedAt(journalPath(consumer)));
   const ending = {
     completed: 'Its commit was made, and stays.',
     undone: `${shared.name} is back at ${short(journal.head)}.`,
     overtaken: `${shared.name} has been moved since, and stays as it is.`,
   }[await settle(job, shared, journal)];
   job.notify(`An earlier pin to ${short(journal.to)} was interrupted. ${ending}`);
+}
+
+/** Ends a transaction that failed in this process: it is undone, unless its commit was made. */
+export async function abandon(transaction: Transaction, consumer: Checkout): Promise<void> {
+  if (await keepOrUnstage(transaction)) return transaction.finish();
+  await undoClone(transaction, consumer);
+  transaction.undo();
+}
+
+/** Finishes or undoes the file transactions of killed commands, and says which. */
+export async function repairFiles(root: string, notify: (text: string) => void): Promise<void> {
+  for (const transaction of Transaction.claimAbandoned(root)) {
+    const isClone = 'clone' in transaction.notes;
+    const paths = [...(isClone ? [SUBMODULE_PATH] : []), ...transaction.paths];
+    const say = (ending: string): void => {
+      if (paths.length === 0) return;
+      notify(`An earlier command was interrupted while it wrote ${firstFew(paths)}. ${ending}`);
+    };
+    if (await keepOrUnstage(transaction)) {
+      transaction.finish();
+      say('Its changes were finished, and stay.');
+    } else if (await isCloneInUse(transaction)) {
+      transaction.finish();
+      say('You have worked on that since, so it stays. "ws-shared setup <url>" finishes it.');
+    } else {
+      if (isClone) await undoClone(transaction, await openRoot(root));
+      const edited = transaction.undo();
+      say(['Its changes were undone.', ...edited].join(' '));
+    }
+  }
 }

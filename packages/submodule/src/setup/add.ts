@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, lstatSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { redact } from '@ws-shared/system';
+import { redact, type Transaction } from '@ws-shared/system';
 import { git, lines, tryGit, type GitResult } from '@ws-shared/system/git';
 import {
   isInitialised,
@@ -10,11 +10,12 @@ import {
   submoduleEntries,
   type Checkout,
 } from '../repository/checkout.js';
+import { beforeCloning } from '../repository/cloning.js';
 import { readRegistration } from '../repository/gitlink.js';
 import { findCommit } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
 import { ALLOW_LOCAL, findRemote, isLocalUrl, sameRepository } from '../repository/remotes.js';
-import { remember, uncommitted, type Undo } from './undo.js';
+import { uncommitted } from './files.js';
 
 /** What is at the submodule's path: nothing worth keeping, or a clone that can be taken over. */
 export async function inspectSite(consumer: Checkout, url: string): Promise<'free' | 'clone'> {
@@ -87,31 +88,16 @@ async function cloneAndStage({ consumer, signal }: Job, url: string, name: strin
   });
 }
 
-/** Registers the submodule, and notes how to take that back. */
-export async function addSubmodule(job: Job, url: string, undo: Undo): Promise<void> {
+/** Clones and registers the submodule, as part of the transaction. */
+export async function addSubmodule(job: Job, url: string, transaction: Transaction): Promise<void> {
   const { consumer } = job;
-  const { dir, gitDir } = consumer;
+  const { dir } = consumer;
   const site = await inspectSite(consumer, url);
-  const folder = join(dir, SUBMODULE_PATH);
   const name = unusedName(consumer);
-  const leftover = await readRegistration(consumer.dir);
+  const leftover = await readRegistration(dir);
 
-  await remember(undo, dir, ['.gitmodules']);
-  if (!existsSync(dirname(folder))) {
-    mkdirSync(dirname(folder));
-    undo.push(() => rmdirSync(dirname(folder)));
-  }
-  if (site === 'free') {
-    rmSync(folder, { recursive: true, force: true });
-    undo.push(() => {
-      rmSync(folder, { recursive: true, force: true });
-      rmSync(join(gitDir, 'modules', name), { recursive: true, force: true });
-    });
-  }
-  undo.push(async () => {
-    await tryGit(dir, ['config', '--remove-section', `submodule.${name}`]);
-    await git(dir, ['update-index', '--force-remove', '--', SUBMODULE_PATH]);
-  });
+  beforeCloning(transaction, consumer, { name, isNew: true, hadClone: site === 'clone' });
+  if (site === 'free') rmSync(join(dir, SUBMODULE_PATH), { recursive: true, force: true });
   if (leftover && leftover.name !== name) {
     const section = `submodule.${leftover.name}`;
     await git(dir, ['config', '--file', '.gitmodules', '--remove-section', section]);

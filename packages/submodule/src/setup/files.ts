@@ -1,14 +1,16 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git } from '@ws-shared/system/git';
+import type { FileChange, Transaction } from '@ws-shared/system';
+import { beforeStaging, git, lines } from '@ws-shared/system/git';
 import type { Checkout } from '../repository/checkout.js';
 import type { Job } from '../repository/job.js';
-import { remember, uncommitted, type Undo } from './undo.js';
 
-/** Files to write beside the submodule, by their paths from the root. */
-export interface WorkspaceFiles {
-  paths: string[];
-  write: () => void;
+/** Which of the paths hold something that is not committed. */
+export async function uncommitted(root: string, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const options = ['--porcelain', '--no-renames', '--untracked-files=all', '--ignored'];
+  const status = await git(root, ['--no-optional-locks', 'status', ...options, '--', ...paths]);
+  return paths.filter((path) => lines(status).some((line) => line.slice(3) === path));
 }
 
 /** Holds the text of the files that setup has written and not yet committed. */
@@ -20,7 +22,7 @@ function textOf({ dir }: Checkout, path: string): string | undefined {
   return existsSync(join(dir, path)) ? readFileSync(join(dir, path), 'utf8') : undefined;
 }
 
-/** The files of a run that was killed or told not to commit, if they are still as it wrote them. */
+/** The files of a run that was told not to commit, if they are still as it wrote them. */
 function writtenEarlier(consumer: Checkout): string[] {
   try {
     const record = JSON.parse(readFileSync(recordPath(consumer), 'utf8')) as Record<string, string>;
@@ -38,17 +40,18 @@ export function forgetWritten(consumer: Checkout): void {
 /** Writes and stages the files. Returns those that hold nothing of the user's, to be committed. */
 export async function writeFiles(
   { consumer, notify }: Job,
-  files: WorkspaceFiles,
-  undo: Undo,
+  changes: readonly FileChange[],
+  transaction: Transaction,
 ): Promise<string[]> {
   const { dir } = consumer;
+  const written = changes.map(({ path }) => path);
   const earlier = await uncommitted(dir, writtenEarlier(consumer));
-  const edited = (await uncommitted(dir, files.paths)).filter((path) => !earlier.includes(path));
-  const paths = [...new Set([...earlier, ...files.paths])];
+  const edited = (await uncommitted(dir, written)).filter((path) => !earlier.includes(path));
+  const paths = [...new Set([...earlier, ...written])];
   const own = paths.filter((path) => !edited.includes(path));
 
-  await remember(undo, dir, paths);
-  files.write();
+  transaction.apply(changes);
+  await beforeStaging(transaction, own);
   for (const path of edited) {
     notify(`${path} has changes of yours too, so it is left for you to commit.`);
   }

@@ -1,28 +1,27 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { redact } from '@ws-shared/system';
+import { redact, Transaction, type FileChange } from '@ws-shared/system';
 import { tryGit } from '@ws-shared/system/git';
 import { moveTo, type PinOptions, type PinResult } from '../pinning/pin.js';
 import { readPosition, standStill, type Position } from '../pinning/plan.js';
 import { requireIdle, type Checkout } from '../repository/checkout.js';
 import { readGitlink, readRegistration } from '../repository/gitlink.js';
 import { asJob, type Context } from '../repository/job.js';
+import { abandon } from '../repository/recovery.js';
 import { sameRepository } from '../repository/remotes.js';
 import { isStable, newestAt, releasesOf } from '../versions/catalog.js';
 import { checkRef, resolveRef, tagTarget, type Target } from '../versions/resolve.js';
 import { addSubmodule, inspectSite } from './add.js';
-import { forgetWritten, writeFiles, type WorkspaceFiles } from './files.js';
+import { forgetWritten, writeFiles } from './files.js';
 import { sourceUrl } from './source.js';
-import type { Undo } from './undo.js';
-
-export type { WorkspaceFiles };
 
 export interface SetupOptions extends PinOptions {
   /** Default: what is pinned already, or the newest stable release, or the default branch's tip. */
   pin?: string;
   /** Where a relative path starts. Default: the root. */
   cwd?: string;
-  planFiles?: () => WorkspaceFiles;
+  /** The files to write beside the submodule. */
+  planFiles?: () => readonly FileChange[];
 }
 
 export interface SetupResult {
@@ -83,23 +82,24 @@ export async function setup(
     const { consumer } = job;
     requireIdle(consumer);
     const added = (await readGitlink(consumer)) === undefined;
-    const files = options.planFiles?.() ?? { paths: [], write: () => undefined };
-    const result = { url, added, files: files.paths };
+    const files = options.planFiles?.() ?? [];
+    const result = { url, added, files: files.map(({ path }) => path) };
     if (added && options.dryRun) {
       await inspectSite(consumer, url);
       return { ...result, pin: null };
     }
-    const undo: Undo = [];
+    const transaction = Transaction.begin(consumer.dir);
     try {
-      if (added) await addSubmodule(job, url, undo);
+      if (added) await addSubmodule(job, url, transaction);
       else await requireSameSource(consumer, url, given);
       const [position, target] = await choose(await readPosition(job, url), added, options.pin);
-      const alongWith = options.dryRun ? [] : await writeFiles(job, files, undo);
+      const alongWith = options.dryRun ? [] : await writeFiles(job, files, transaction);
       const pin = await moveTo(job, position, target, { ...options, alongWith });
+      transaction.finish();
       if (pin.consumerCommit !== null) forgetWritten(consumer);
       return { ...result, pin };
     } catch (error) {
-      for (const step of undo.reverse()) await step();
+      await abandon(transaction, consumer);
       throw error;
     }
   });

@@ -1,9 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { findRoot } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
 import { formatReport, FORMATS, skippedLines, type Format } from '@ws-shared/reports';
 import { ALL_RULES } from '@ws-shared/rules';
+import { writeOutput } from '@ws-shared/system';
 import { parseShard, validate, type Checks, type Report } from '@ws-shared/validate';
 import { SKIPPED_OFFLINE } from '@ws-shared/workspace';
 import { InvalidArgumentError, Option, type Command } from 'commander';
@@ -40,20 +39,6 @@ function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
   };
 }
 
-function writeReport(file: string, text: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  } catch (error) {
-    const message = `cannot be written (${(error as NodeJS.ErrnoException).code})`;
-    throw new UsageError({
-      file,
-      message,
-      fix: 'Give --output a file in a folder you may write to.',
-    });
-  }
-}
-
 function fails({ findings, overlays }: Report, strict = false): boolean {
   if (!strict) return findings.some(({ severity }) => severity === 'error');
   return (
@@ -86,7 +71,7 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
   const shown = options.output === undefined ? format : 'terminal';
   printResult(await formatReport(shown, report, { ...context, colors: resultColors }));
   if (options.output !== undefined)
-    writeReport(options.output, await formatReport(format, report, context));
+    writeOutput(options.output, await formatReport(format, report, context));
   if (shown !== 'terminal') {
     // Whoever reads the log must learn of them, although stdout goes to a tool.
     for (const line of skippedLines(report, noticeColors)) printNotice(line);

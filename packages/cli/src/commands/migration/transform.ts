@@ -8,7 +8,7 @@ import { locateProblems } from '@ws-shared/manifests/positions';
 import { formatFieldPath, Refusal, UsageError } from '@ws-shared/problems';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
-import { printJson, printNotice } from '../../output.js';
+import { printJson, printNotice, printRaw } from '../../output.js';
 
 interface Options {
   env: string;
@@ -58,7 +58,7 @@ async function transform(file: string, { env, auditLog, json }: Options): Promis
   // First, so that nothing gets out unlogged.
   if (auditLog !== undefined) writeAuditLog(auditLog, env, result);
   if (json) printJson(result.documents);
-  else process.stdout.write(result.text);
+  else printRaw(result.text);
 }
 
 export function configure(command: Command): void {

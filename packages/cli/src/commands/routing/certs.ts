@@ -58,7 +58,7 @@ async function makeCerts(paths: string[], options: Options): Promise<void> {
   const shown = rootRelative(root, folder);
   const existing = await readCertFolder(folder, shown);
   const plan = await planCerts({ environment, secrets, existing, shown, now: new Date() });
-  if (!dryRun) writeCertFolder(folder, shown, existing, plan.files);
+  if (!dryRun) writeCertFolder(folder, existing, plan.files);
 
   if (!options.json) return printResult(formatPlan(plan, leftOut.map(secretId), folder, dryRun));
   printJson({

@@ -2,7 +2,7 @@ import { findRoot } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import { applyAndCommit, diskTree, planGenerate } from '@ws-shared/scaffold';
 import { Option, type Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, interruptible } from '../../command.js';
 import { printResult } from '../../output.js';
 import { addPlanOptions, finishPlan, printPlan, type PlanOptions } from './finish.js';
 import { collectList } from './options.js';
@@ -18,7 +18,7 @@ async function generate(options: Options): Promise<void> {
   const plan = await planGenerate(diskTree(root), { environments: options.env });
   const details = { files: plan.files, secrets: plan.secrets };
   if (options.commit && !options.dryRun) {
-    const commit = await applyAndCommit(root, plan);
+    const commit = await interruptible((signal) => applyAndCommit(root, plan, signal));
     printPlan(plan, options, { ...details, commit });
     if (commit && !options.json) printResult(`committed ${commit.slice(0, 7)}`);
     return;

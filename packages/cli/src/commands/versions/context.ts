@@ -2,7 +2,7 @@ import { findRoot } from '@ws-shared/layout';
 import type { Context } from '@ws-shared/submodule';
 import type { Command } from 'commander';
 import { interruptible } from '../../command.js';
-import { noticeColors, printJson, printNotice, printResult } from '../../output.js';
+import { printJson, printNote, printResult } from '../../output.js';
 
 export interface OutputOptions {
   json?: boolean;
@@ -27,7 +27,7 @@ export function perform<T>(
     const result = await operation({
       root: findRoot(process.cwd()),
       signal,
-      notify: (text) => printNotice(`${noticeColors.yellow('note:')} ${text}`),
+      notify: printNote,
     });
     if (json) printJson(result);
     else printResult(describe(result));

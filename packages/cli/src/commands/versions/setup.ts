@@ -1,17 +1,18 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { applyToDisk, diskTree } from '@ws-shared/scaffold/files';
+import { diskTree } from '@ws-shared/scaffold/files';
 import { planWorkspace } from '@ws-shared/scaffold/init';
 import type { Context } from '@ws-shared/submodule';
-import { setup, type SetupResult, type WorkspaceFiles } from '@ws-shared/submodule/setup';
+import { setup, type SetupResult } from '@ws-shared/submodule/setup';
+import type { FileChange } from '@ws-shared/system';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { perform } from './context.js';
 import { addMoveOptions, describeMove, pinOptions, type MoveFlags } from './moves.js';
 
-function workspaceFiles({ root, notify }: Context): WorkspaceFiles {
+function workspaceFiles({ root, notify }: Context): FileChange[] {
   const plan = planWorkspace(diskTree(root));
   plan.notes.forEach((note) => notify?.(note));
-  return { paths: plan.changes.map(({ path }) => path), write: () => applyToDisk(root, plan) };
+  return plan.changes;
 }
 
 function describe({ url, added, files, pin }: SetupResult, { dryRun }: MoveFlags): string {

@@ -1,0 +1,278 @@
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { firstFew, Refusal } from '@ws-shared/problems';
+import { describeCause, errorCode } from './errors.js';
+import { findAbandoned, makeJournalFolder, readJournal, writeJournal } from './journal.js';
+import type { Journal, Step } from './journal.js';
+
+export interface FileChange {
+  /** From the root, with forward slashes. */
+  path: string;
+  /** Null when the file is created. */
+  before: Buffer | null;
+  /** Null when the file is removed. */
+  after: Buffer | null;
+  /** Default: that of the file which it replaces. */
+  mode?: number;
+  /** For the folders that are made for it. */
+  folderMode?: number;
+}
+
+type Planned = FileChange & { target: string; index: number };
+
+/** Where a file waits beside its place when it has to cross from one disk to another. */
+const CROSSING = '.ws-shared-crossing';
+
+const digestOf = (content: Buffer): string => createHash('sha256').update(content).digest('hex');
+
+function isFile(path: string): boolean {
+  try {
+    return !fs.lstatSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function contentAt(path: string): Buffer | null {
+  return fs.existsSync(path) && fs.statSync(path).isFile() ? fs.readFileSync(path) : null;
+}
+
+/** Follows links, also for a file that does not exist yet. */
+export function realPath(path: string): string {
+  if (fs.existsSync(path)) return fs.realpathSync(path);
+  return join(realPath(dirname(path)), basename(path));
+}
+
+/** `to` appears whole or not at all. */
+function copyWhole(from: string, to: string): void {
+  const crossing = join(dirname(to), CROSSING);
+  fs.rmSync(crossing, { force: true });
+  fs.cpSync(from, crossing, { verbatimSymlinks: true });
+  fs.renameSync(crossing, to);
+}
+
+function move(from: string, to: string): void {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    if (errorCode(error) !== 'EXDEV') throw error;
+    copyWhole(from, to);
+  }
+  // Also after a rename, which does nothing if both names are links to one file.
+  if (isFile(from)) fs.unlinkSync(from);
+}
+
+function removeIfEmpty(folder: string): boolean {
+  const isEmpty = fs.existsSync(folder) && !isFile(folder) && fs.readdirSync(folder).length === 0;
+  if (isEmpty) fs.rmdirSync(folder);
+  return isEmpty || !fs.existsSync(folder);
+}
+
+/**
+ * Changes several files, all or none, even if the process is killed. The new contents are written
+ * aside first, and the old ones are kept by renaming, so that undoing needs no room on the disk.
+ */
+export class Transaction {
+  private constructor(
+    readonly root: string,
+    private folder: string | undefined,
+    private journal: Journal,
+  ) {}
+
+  static begin(root: string): Transaction {
+    return new Transaction(fs.realpathSync(root), undefined, { steps: [], folders: [], notes: {} });
+  }
+
+  /** Takes over the transactions of commands that were killed. */
+  static claimAbandoned(root: string): Transaction[] {
+    return findAbandoned(root).flatMap(({ folder, claim, isInGitDir }) => {
+      const own = claim();
+      try {
+        fs.renameSync(folder, own);
+      } catch (error) {
+        // Another command was quicker.
+        if (errorCode(error) === 'ENOENT') return [];
+        throw error;
+      }
+      const journal = readJournal(own) ?? { steps: [], folders: [], notes: {} };
+      // One in the working tree may not be ours, so it gets no say over git or other folders.
+      const notes = isInGitDir ? journal.notes : {};
+      const transaction = new Transaction(fs.realpathSync(root), own, { ...journal, notes });
+      for (const path of [...journal.folders, ...transaction.paths])
+        transaction.locate(path, false);
+      return transaction;
+    });
+  }
+
+  get paths(): string[] {
+    return this.journal.steps.map(({ path }) => path);
+  }
+
+  get isDone(): boolean {
+    return this.journal.isDone === true;
+  }
+
+  get notes(): Readonly<Journal['notes']> {
+    return this.journal.notes;
+  }
+
+  /** Writes down what it takes to undo something that is no file change. */
+  note(key: string, value: unknown): void {
+    const notes = { ...this.journal.notes, [key]: value };
+    this.writing('the journal', () => this.record({ notes }));
+  }
+
+  /** Makes the changes. After a failure the caller must `undo`. */
+  apply(changes: readonly FileChange[]): void {
+    if (changes.length === 0) return;
+    const first = this.journal.steps.length;
+    // Removals come first: a name that changes only in case is one file on some systems.
+    const planned = changes
+      .toSorted((a, b) => Number(a.after !== null) - Number(b.after !== null))
+      .map((change, index) => ({ ...change, index: first + index, target: this.check(change) }));
+    const folders = new Set(this.journal.folders);
+    for (const { target } of planned) {
+      for (let up = dirname(target); !fs.existsSync(up); up = dirname(up)) {
+        folders.add(relative(this.root, up));
+      }
+    }
+    const steps = planned.map(({ target, before, after }): Step => ({
+      path: relative(this.root, target),
+      isNew: before === null,
+      digest: after && digestOf(after),
+    }));
+    this.writing(planned[0]?.path, () =>
+      this.record({ steps: [...this.journal.steps, ...steps], folders: [...folders].sort() }),
+    );
+    for (const change of planned) this.writing(change.path, () => this.stage(change));
+    for (const change of planned) this.writing(change.path, () => this.swap(change));
+  }
+
+  /** Makes the changes final. After a failure the caller must `undo`. */
+  finish(): void {
+    if (this.folder === undefined) return;
+    if (!this.isDone) this.writing(this.paths[0], () => this.record({ isDone: true }));
+    try {
+      for (const { path, digest } of this.journal.steps) {
+        let up = dirname(join(this.root, path));
+        while (digest === null && up !== this.root && removeIfEmpty(up)) up = dirname(up);
+      }
+      this.close();
+    } catch {
+      // The changes stand. The next command clears up what is left.
+    }
+  }
+
+  /** Puts every file back. Returns a sentence for each that has been edited since, and so stays. */
+  undo(): string[] {
+    const { folder, journal } = this;
+    if (folder === undefined) return [];
+    try {
+      const notes = [...journal.steps.entries()].reverse().flatMap((step) => this.restore(...step));
+      for (const path of journal.folders.toReversed()) removeIfEmpty(join(this.root, path));
+      this.close();
+      return notes;
+    } catch (error) {
+      const { cause, fix } = describeCause(error);
+      throw new Refusal({
+        message: `the changes to ${firstFew(this.paths)} could not be taken back yet (${cause}); the old files are safe in ${folder}`,
+        fix: `${fix} The next ws-shared command then puts them back.`,
+      });
+    }
+  }
+
+  private slot(index: number, version: 'old' | 'new'): string {
+    return join(this.folder ?? '', `${index}.${version}`);
+  }
+
+  private record(change: Partial<Journal>): void {
+    const journal = { ...this.journal, ...change };
+    writeJournal((this.folder ??= makeJournalFolder(this.root)), journal);
+    this.journal = journal;
+  }
+
+  /** The journal goes first: without its files it would tell of changes that cannot be undone. */
+  private close(): void {
+    fs.rmSync(join(this.folder ?? '', 'journal.json'), { force: true });
+    fs.rmSync(this.folder ?? '', { recursive: true, force: true });
+    this.folder = undefined;
+  }
+
+  private writing(file: string | undefined, step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      if (errorCode(error) === undefined) throw error;
+      const { cause, fix } = describeCause(error);
+      const message = `could not be written (${cause}), so nothing was changed`;
+      throw new Refusal({ file, message, fix });
+    }
+  }
+
+  private locate(path: string, followsLink: boolean): string {
+    const given = join(this.root, path);
+    const target = followsLink ? realPath(given) : join(realPath(dirname(given)), basename(given));
+    if (target.startsWith(join(this.root, sep))) return target;
+    throw new Refusal({
+      file: path,
+      message: `is linked to ${target}, outside the repository`,
+      fix: 'Run the command in the repository that holds the file.',
+    });
+  }
+
+  /** A write goes through a link to its file; a removal takes the link itself. */
+  private check({ path, before, after }: FileChange): string {
+    const target = this.locate(path, after !== null);
+    const now = contentAt(target);
+    if (now && before ? now.equals(before) : now === before) return target;
+    throw new Refusal({ file: path, message: 'changed while this ran', fix: 'Run it again.' });
+  }
+
+  private stage({ after, mode, target, index }: Planned): void {
+    if (after === null) return;
+    const old = isFile(target) ? fs.statSync(target, { throwIfNoEntry: false }) : undefined;
+    if (old) fs.accessSync(target, fs.constants.W_OK);
+    const staged = this.slot(index, 'new');
+    fs.writeFileSync(staged, after, { mode });
+    if (old && mode === undefined) fs.chmodSync(staged, old.mode);
+    // In a container, root would otherwise take the user's files from them.
+    if (old && process.getuid?.() === 0 && old.uid !== 0) fs.chownSync(staged, old.uid, old.gid);
+  }
+
+  private swap({ before, after, folderMode, target, index }: Planned): void {
+    const old = this.slot(index, 'old');
+    if (after === null) return before === null ? undefined : move(target, old);
+    fs.mkdirSync(dirname(target), { recursive: true, mode: folderMode });
+    try {
+      // With a link in place of a rename, readers never find the file missing.
+      if (before !== null) fs.linkSync(target, old);
+    } catch {
+      copyWhole(target, old);
+    }
+    move(this.slot(index, 'new'), target);
+  }
+
+  private restore(index: number, { path, isNew, digest }: Step): string[] {
+    const [target, old] = [join(this.root, path), this.slot(index, 'old')];
+    const crossing = join(dirname(target), CROSSING);
+    if (isFile(crossing)) fs.unlinkSync(crossing);
+    if (!isNew && !isFile(old)) return [];
+    const now = contentAt(target);
+    if (now === null || digestOf(now) === digest) {
+      if (isNew && now) fs.unlinkSync(target);
+      if (isNew) return [];
+      fs.mkdirSync(dirname(target), { recursive: true });
+      move(old, target);
+      return [];
+    }
+    if (isNew) return [`${path} has been edited since, and stays.`];
+    if (contentAt(old)?.equals(now)) return [];
+    let suffix = '.orig';
+    while (isFile(target + suffix)) suffix += '.orig';
+    move(old, target + suffix);
+    return [
+      `${path} has been edited since, and stays. What it held before is in ${path}${suffix}.`,
+    ];
+  }
+}
