@@ -1,6 +1,12 @@
 export { isKept, keptFields, podTemplatePath } from './kept.js';
 export { lookUp } from './look-up.js';
-export { describeAbsence, type Absent, type Lookup, type Reference } from './reference.js';
+export {
+  describeAbsence,
+  describeReference,
+  type Absent,
+  type Lookup,
+  type Reference,
+} from './reference.js';
 export {
   containerPort,
   containersOf,

@@ -58,15 +58,22 @@ export interface Namesake extends ObjectName {
   differs: 'namespace' | 'kind' | 'name';
 }
 
+/** Such as `Service shop/web`. */
+export function describeReference({ kind, name, namespace }: Reference): string {
+  return `${kind} ${namespace && !name.includes('@') ? `${namespace}/` : ''}${name}`;
+}
+
 /** Such as `this change takes away Service shop/web`. */
 export function describeAbsence(reference: Reference, { evidence, namesake }: Absent): string {
   const { kind, name, namespace } = reference;
-  const full = `${kind} ${namespace && !name.includes('@') ? `${namespace}/` : ''}${name}`;
-  if (evidence === 'removed') return `this change takes away ${full}`;
-  if (evidence === 'others' || !namesake) return `no unit defines the ${full}`;
-  if (namesake.differs === 'kind') return `${name} is a ${namesake.kind}, not a ${kind}`;
-  if (namesake.differs === 'name') return `kustomize renames ${kind} ${name} to ${namesake.name}`;
-  return `${kind} ${namesake.name} is in namespace ${namesake.namespace}, but is looked for ${
-    name.includes('@') ? `as ${name}` : `in ${namespace}`
-  }`;
+  if (evidence === 'removed') return `this change takes away ${describeReference(reference)}`;
+  if (evidence === 'others' || !namesake)
+    return `no overlay defines the ${describeReference(reference)}`;
+  if (namesake.differs === 'kind')
+    return `there is no ${kind} ${name}, only the ${namesake.kind} of that name`;
+  if (namesake.differs === 'name')
+    return `there is no ${kind} ${name}: here it is named ${namesake.name}`;
+  const place = `${kind} ${namesake.name} is in namespace ${namesake.namespace}`;
+  if (name.includes('@')) return `${place}, so Traefik does not know it as ${name}`;
+  return `${place}, but ${kind === 'Service' ? 'the route looks for it' : 'is looked for'} in ${namespace}`;
 }
