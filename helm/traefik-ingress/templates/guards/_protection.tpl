@@ -1,5 +1,23 @@
+{{/* (resolved): cert-manager issues nothing for an Ingress that names one Secret in two TLS entries. */}}
+{{- define "traefik-ingress.guards.repeatedSecrets" }}
+  {{- $resolved := . }}
+  {{- $asks := or .issuerAnnotations (pick .annotations "cert-manager.io/cluster-issuer" "cert-manager.io/issuer") (eq (get .annotations "kubernetes.io/tls-acme") "true") }}
+  {{- if and $asks .tls.enabled (not .isGateway) }}
+    {{- $earlier := list }}
+    {{- range $index, $certificate := .tls.certificates }}
+      {{- with .secretName }}
+        {{- if has . $earlier }}
+          {{- include "traefik-ingress.refuse" (list $resolved.release (printf "%s.tls.certificates[%d].secretName" $resolved.at $index) (print . " is the Secret of an earlier certificate too, so cert-manager would issue neither") "Give each a Secret of its own, or list all the hosts in one.") }}
+        {{- end }}
+        {{- $earlier = append $earlier . }}
+      {{- end }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
 {{- define "traefik-ingress.guards.tls" }}
   {{- $tls := .tls }}
+  {{- if $tls.certificates }}{{ include "traefik-ingress.guards.repeatedSecrets" . }}{{ end }}
   {{- $modes := list }}
   {{- range list "issuer" "namespacedIssuer" "existingSecret" "selfSigned" }}
     {{- if get $tls . }}{{ $modes = append $modes . }}{{ end }}

@@ -96,8 +96,14 @@ function addTls(draft: Draft): void {
   }
   // Without an issuer, an entry with no secret asks for Traefik's default certificate.
   if (!namesIssuer(resource)) return;
+  // cert-manager issues nothing for an Ingress that names one Secret twice.
+  const taken = new Set(spec.tls?.map((entry) => entry.secretName));
   spec.tls?.forEach((entry, index) => {
-    if (!entry.secretName) set(draft, ['spec', 'tls', index, 'secretName'], secretName);
+    if (entry.secretName) return;
+    let name = secretName;
+    for (let count = 2; taken.has(name); count += 1) name = `${secretName}-${count}`;
+    taken.add(name);
+    set(draft, ['spec', 'tls', index, 'secretName'], name);
   });
 }
 

@@ -13,6 +13,24 @@ const label63 = 'a'.repeat(63);
 describe.each(RENDERERS)('$name', ({ name, render }) => {
   const refusal = (ingresses, root = {}) => render({ ...LAB, ...root, ingresses }).error;
 
+  test('refuses one Secret in two certificates only where cert-manager is asked', () => {
+    const certificates = ['a', 'b'].map((host) => ({ hosts: [`${host}.test`], secretName: 't' }));
+    const entry = (name, issuer, annotations = {}) => ({
+      service: { name },
+      tls: { issuer, certificates },
+      annotations,
+    });
+    const error = refusal([
+      entry('issued', 'le'),
+      entry('provided', ''),
+      entry('annotated', '', { 'cert-manager.io/issuer': 'own' }),
+      entry('acme', '', { 'kubernetes.io/tls-acme': true }),
+    ]);
+    expect(error.match(/ingresses\S+(?=: t is the Secret of an earlier)/g)).toEqual(
+      [0, 2, 3].map((index) => `ingresses[${index}].tls.certificates[1].secretName`),
+    );
+  });
+
   test('names the field of every malformed value at once', () => {
     const error = refusal([
       { ...app, ingres: {} },

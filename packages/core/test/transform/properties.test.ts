@@ -116,3 +116,16 @@ test('a host that a wildcard of the same Ingress covers is left off the certific
     'web.lab.local.example.com',
   ]);
 });
+
+test('TLS entries without a Secret each get one of their own, which a second run keeps', () => {
+  const derived = 'web-lab-local-example-tls';
+  const tls = [{ hosts: ['a'] }, { hosts: ['b'], secretName: `${derived}-2` }, { hosts: ['c'] }];
+  const rules = ['a', 'b', 'c'].map((host) => ruleFor(host));
+  const { resource } = transformResource(managedIngress({ tls, rules }), LAB);
+  expect(resource.spec.tls.map(({ secretName }) => secretName)).toEqual([
+    derived,
+    `${derived}-2`,
+    `${derived}-3`,
+  ]);
+  expect(transformResource(resource, LAB).changes).toEqual([]);
+});

@@ -1,11 +1,33 @@
 import type { Problem } from '@ws-shared/problems';
+import { ANNOTATIONS } from '../../naming.js';
 import { MAX_NAME_LENGTH } from '../../values/names.js';
 import type { HostGroup } from '../resolve/host-groups.js';
 import type { ResolvedEntry } from '../resolve/entry.js';
 
 export const TLS_MODES = ['issuer', 'namespacedIssuer', 'existingSecret', 'selfSigned'] as const;
 
-export function* tlsProblems({ at, tls, settings }: ResolvedEntry): Iterable<Problem> {
+/** cert-manager issues nothing for an Ingress that names one Secret in two TLS entries. */
+function* repeatedSecrets({ at, tls, annotations, settings }: ResolvedEntry): Iterable<Problem> {
+  const asksCertManager =
+    (tls !== undefined && tls.annotations.size > 0) ||
+    annotations.has(ANNOTATIONS.clusterIssuer) ||
+    annotations.has(ANNOTATIONS.issuer) ||
+    annotations.get('kubernetes.io/tls-acme')?.value === 'true';
+  if (!asksCertManager || settings.gateway.enabled) return;
+  const names = tls?.certificates?.map(({ secretName }) => secretName) ?? [];
+  for (const [index, name] of names.entries()) {
+    if (!name || names.indexOf(name) === index) continue;
+    yield {
+      path: [...at, 'tls', 'certificates', index, 'secretName'],
+      message: `${name} is the Secret of an earlier certificate too, so cert-manager would issue neither`,
+      fix: 'Give each a Secret of its own, or list all the hosts in one.',
+    };
+  }
+}
+
+export function* tlsProblems(entry: ResolvedEntry): Iterable<Problem> {
+  const { at, tls, settings } = entry;
+  yield* repeatedSecrets(entry);
   const modes = TLS_MODES.filter((mode) => settings.tls[mode]);
   if (modes.length > 1) {
     yield {
