@@ -23,6 +23,7 @@ export {
   type EnvironmentSettings,
   type Provided,
   type Release,
+  type SchemaFault,
   type Snapshot,
   type Unseen,
 } from './snapshot.js';

@@ -1,6 +1,7 @@
 import type { EnvironmentValues } from '@ws-shared/core';
 import type { Resource } from '@ws-shared/manifests';
 import type { TraefikSettings } from '../settings/stated.js';
+import type { FieldPath } from '@ws-shared/problems';
 import type { Traefik } from '../traefik/traefik.js';
 
 /** What a unit's sources say about the shared components. One that it does not use is missing. */
@@ -11,6 +12,19 @@ export interface ComponentUse {
     /** The labelled Applications and ApplicationSets, as they were before the component ran. */
     written: Resource[];
   };
+}
+
+/** What a custom resource's schema says against one of its fields. */
+export interface SchemaFault {
+  /** The API server refuses the object or drops the field, or we could not tell. */
+  effect: 'refused' | 'dropped' | 'unchecked';
+  path: FieldPath;
+  message: string;
+  fix?: string;
+  /** A newer schema than the bundled one may allow it. */
+  isUnproven?: true;
+  /** The value has a `${VARIABLE}` in it. */
+  holdsVariables?: true;
 }
 
 /** An object of a cluster, with the unit that deploys it. */
@@ -28,6 +42,8 @@ export interface Deployed {
   usesEnvironmentValues?: boolean;
   /** Flux fills in each `${VARIABLE}` that is left in it, with a value that we do not know. */
   hasVariables?: boolean;
+  /** Worked out from the whole object, of which `resource` may be only a part. */
+  schemaFaults?: SchemaFault[];
 }
 
 /** A Helm release that was not rendered. */

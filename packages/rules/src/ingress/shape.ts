@@ -98,7 +98,7 @@ const V1BETA1_FIELDS = new Map([
   ['servicePort', 'Write it as service.port.number or service.port.name.'],
 ]);
 
-function wrongType(value: unknown, wanted: string, path: FieldPath): Problem[] {
+export function wrongType(value: unknown, wanted: string, path: FieldPath): Problem[] {
   const isScalar = typeof value !== 'object';
   let given = Array.isArray(value) ? 'a list' : 'a map';
   if (isScalar) given = typeof value === 'string' ? JSON.stringify(value) : String(value);
@@ -137,4 +137,8 @@ function problemsOf(value: unknown, shape: Shape, path: FieldPath): Problem[] {
 /** What the API server's strict decoding refuses: unknown fields and wrong types. */
 export function shapeProblems(ingress: unknown): Problem[] {
   return problemsOf(ingress, INGRESS, []);
+}
+
+export function metadataShapeProblems(metadata: unknown): Problem[] {
+  return problemsOf(metadata, METADATA, ['metadata']);
 }

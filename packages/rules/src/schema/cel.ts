@@ -1,0 +1,93 @@
+import { isIP } from 'node:net';
+import { Environment, type ParseResult } from '@marcbachmann/cel-js';
+import { cached } from '@ws-shared/collections';
+import { isRecord, listAt, textAt } from '@ws-shared/manifests';
+import type { FieldPath, Problem } from '@ws-shared/problems';
+import { RE2JS } from 're2js';
+import { childSchema, describedValues, type Schema } from './crd.js';
+
+const RESERVED = new Set(
+  `true false null in as break const continue else for function if import let loop package
+  namespace return var void while`.split(/\s+/),
+);
+const ESCAPES: Record<string, string> = {
+  __: '__underscores__',
+  '.': '__dot__',
+  '-': '__dash__',
+  '/': '__slash__',
+};
+
+const environment = new Environment({
+  enableOptionalTypes: true,
+  homogeneousAggregateLiterals: false,
+})
+  .registerVariable('self', 'dyn')
+  .registerFunction('string.matchesInGo(string): bool', (text: string, pattern: string) =>
+    RE2JS.compile(pattern).matcher(text).find(),
+  )
+  .registerFunction('isIP(string): bool', (text: string) => isIP(text) !== 0);
+
+const programs = new Map<string, ParseResult>();
+
+/** A field is known to a rule by its escaped name, and a reserved word by its own too. */
+function celNames(key: string): string[] {
+  if (RESERVED.has(key)) return [key, `__${key}__`];
+  return [key.replace(/__|[./-]/g, (text) => ESCAPES[text] ?? text)];
+}
+
+/** CEL tells integers from doubles and times from text, which only the schema can say. */
+function toCel(value: unknown, schema: Schema | undefined): unknown {
+  if (Number.isInteger(value) && schema?.type !== 'number') return BigInt(value as number);
+  if (typeof value === 'string' && schema?.format === 'date-time') return new Date(value);
+  if (Array.isArray(value)) return value.map((item) => toCel(item, schema?.items));
+  if (!isRecord(value)) return value;
+  return new Map(
+    Object.entries(value).flatMap(([key, inner]) => {
+      const converted = toCel(inner, schema && childSchema(schema, key));
+      return (schema?.properties ? celNames(key) : [key]).map((name) => [name, converted] as const);
+    }),
+  );
+}
+
+/** The library's `matches` takes JavaScript's regular expressions, and its `has` takes no index. */
+function adapted(rule: string): string {
+  return rule
+    .replaceAll('.matches(', '.matchesInGo(')
+    .replace(/\bhas\(([\w.]+\[[\w.[\]]*)\.(\w+)\)/g, '$1.?$2.hasValue()');
+}
+
+/** Undefined if the rule needs a function of Kubernetes' own that we lack. */
+function holds(rule: string, self: unknown): boolean | undefined {
+  try {
+    const result: unknown = cached(programs, rule, () => environment.parse(adapted(rule)))({
+      self,
+    });
+    return typeof result === 'boolean' ? result : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Runs the schema's CEL rules on an object that has its defaults. */
+export function celFaults(
+  object: unknown,
+  root: Schema,
+): { broken: Problem[]; unevaluated: FieldPath[] } {
+  const broken: Problem[] = [];
+  const unevaluated: FieldPath[] = [];
+  for (const { value, schema, path } of describedValues(object, root)) {
+    const validations = listAt(schema, 'x-kubernetes-validations');
+    const self = validations.length > 0 ? toCel(value, schema) : undefined;
+    for (const validation of validations) {
+      const rule = textAt(validation, 'rule');
+      // One that compares with the old object says nothing about a new one.
+      if (rule === undefined || /\boldSelf\b/.test(rule)) continue;
+      const verdict = holds(rule, self);
+      if (verdict === undefined) unevaluated.push(path);
+      if (verdict !== false) continue;
+      const said = (textAt(validation, 'message') ?? rule).replace(/\s+/g, ' ').trim();
+      broken.push({ path, message: `breaks a rule of its CRD: ${said}` });
+    }
+  }
+  return { broken, unevaluated };
+}
