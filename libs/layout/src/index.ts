@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 
 export const SUBMODULE_PATH = 'libs/workspace-shared';
@@ -33,6 +33,23 @@ export function findRoot(start: string): string {
   const isSubmodule =
     join(consumer, SUBMODULE_PATH) === checkout && existsSync(join(consumer, '.git'));
   return isSubmodule ? consumer : checkout;
+}
+
+/**
+ * A config file below the root, which is not read: the one that holds `start`, or else, if the root
+ * has none, one in a folder right under it.
+ */
+export function findStrayConfig(root: string, start: string): string | undefined {
+  const nearest = nearestFolderWith(CONFIG_FILE, resolve(start));
+  if (nearest === root) return undefined;
+  const folder = nearest === undefined ? '..' : rootRelative(root, nearest);
+  if (isWithin(folder, SUBMODULE_PATH)) return undefined;
+  if (isWithin(folder, '.')) return `${folder}/${CONFIG_FILE}`;
+  if (!existsSync(join(root, '.git'))) return undefined;
+  return readdirSync(root)
+    .filter((name) => !existsSync(join(root, name, '.git')))
+    .map((name) => `${name}/${CONFIG_FILE}`)
+    .find((path) => existsSync(join(root, path)));
 }
 
 /** A path as users see it in output: relative to the root, with forward slashes. */

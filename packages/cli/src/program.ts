@@ -1,12 +1,22 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { findRoot, PIN_JOURNAL } from '@ws-shared/layout';
+import { join, posix } from 'node:path';
+import {
+  CONFIG_FILE,
+  findRoot,
+  findStrayConfig,
+  isWithin,
+  PIN_JOURNAL,
+  rootRelative,
+} from '@ws-shared/layout';
 import { formatProblem, UsageError, UserError } from '@ws-shared/problems';
 import { findAbandoned, gitDirAt, systemProblem } from '@ws-shared/system';
 import { Command, CommanderError } from 'commander';
 import { COMMANDS } from './commands/index.js';
 import { noticeColors, printNote, printNotice, printRaw } from './output.js';
 import { VERSION } from './version.js';
+
+/** Commands whose result does not depend on the config file. */
+const WITHOUT_CONFIG = ['status', 'list-versions', 'sync', 'tag', 'doctor'];
 
 function changeFolder(folder: string): void {
   try {
@@ -22,12 +32,31 @@ function acceptFolderOption(command: Command): void {
 }
 
 /** No command reads files that a killed one left half changed. */
-async function prepare(): Promise<void> {
-  const root = findRoot(process.cwd());
+async function recoverIfNeeded(root: string): Promise<void> {
   const gitDir = gitDirAt(root);
   if (findAbandoned(root).length > 0 || (gitDir && existsSync(join(gitDir, PIN_JOURNAL)))) {
     await (await import('@ws-shared/submodule')).recover({ root, notify: printNote });
   }
+}
+
+/** Going on would check against the wrong settings, or make a second config file. */
+function checkConfigPlace(root: string, readsConfig: boolean): void {
+  const file = findStrayConfig(root, process.cwd());
+  if (file === undefined) return;
+  const problem = {
+    file,
+    message: `is not read: ${CONFIG_FILE} belongs at the top of the git repository, where the submodule's path and the paths in Argo CD and Flux start`,
+    fix: `Move it to ${root}, or merge it with the one there, and put "${posix.dirname(file)}/" before the paths in it.`,
+  };
+  const isMeant = isWithin(rootRelative(root, process.cwd()), posix.dirname(file));
+  if (readsConfig && isMeant && !existsSync(join(root, CONFIG_FILE))) throw new UsageError(problem);
+  printNote(formatProblem(problem));
+}
+
+async function prepare(program: Command): Promise<void> {
+  const root = findRoot(process.cwd());
+  await recoverIfNeeded(root);
+  checkConfigPlace(root, !WITHOUT_CONFIG.includes(program.args[0] ?? ''));
 }
 
 async function createProgram(args: readonly string[]): Promise<Command> {

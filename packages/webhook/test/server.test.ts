@@ -43,6 +43,7 @@ test('answers in AdmissionReview v1, and counts what it decides', async () => {
 });
 
 const huge = ' '.repeat(7 * 1024 * 1024 + 1);
+const nested = '['.repeat(50_000) + ']'.repeat(50_000);
 const changed = (fields) => ({ ...good, request: { ...good.request, ...fields } });
 test.each([
   [400, 'not JSON', ''],
@@ -54,6 +55,7 @@ test.each([
   [400, 'request.operation', changed({ operation: 'create' })],
   [400, 'request.object', changed({ object: null })],
   [400, 'request.oldObject', changed({ operation: 'UPDATE' })],
+  [400, 'levels deep', JSON.stringify(good).replace('"spec":{', `$&"a":${nested},`)],
   [413, 'larger than 7 MiB', huge],
   [413, 'larger than 7 MiB', huge, { headers: { 'transfer-encoding': 'chunked' } }],
   [415, 'application/json', good, { headers: { 'content-type': 'text/plain' } }],

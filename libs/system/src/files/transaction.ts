@@ -152,7 +152,13 @@ export class Transaction {
   /** Makes the changes final. After a failure the caller must `undo`. */
   finish(): void {
     if (this.folder === undefined) return;
-    if (!this.isDone) this.writing(this.paths[0], () => this.record({ isDone: true }));
+    this.writing(this.paths[0], () => this.record({ isDone: true }));
+    this.keep();
+  }
+
+  /** Clears up after changes that are final already, as by a commit. It never fails. */
+  keep(): void {
+    if (this.folder === undefined) return;
     try {
       for (const { path, digest } of this.journal.steps) {
         let up = dirname(join(this.root, path));

@@ -38,7 +38,7 @@ export function outputRoot(folder: string): string {
   // The killed command may have made the folders in between.
   for (let up = nearest; up !== dirname(up); up = dirname(up)) {
     for (const left of Transaction.claimAbandoned(up)) {
-      if (left.isDone) left.finish();
+      if (left.isDone) left.keep();
       else left.undo();
     }
   }

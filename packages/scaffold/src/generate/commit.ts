@@ -74,14 +74,15 @@ export async function applyAndCommit(
   try {
     transaction.apply(plan.changes);
     isCommitted = await commitFiles(transaction, plan.files, signal);
-    transaction.finish();
+    if (isCommitted) transaction.keep();
+    else transaction.finish();
   } catch (error) {
     if (!(await keepOrUnstage(transaction))) {
       transaction.undo();
       // Ctrl-C reaches git too, whose death may be noticed before the signal is.
       throw signal?.aborted ? signal.reason : error;
     }
-    transaction.finish();
+    transaction.keep();
   }
   return isCommitted ? git(root, ['rev-parse', 'HEAD']) : null;
 }

@@ -1,17 +1,20 @@
 import { rmSync } from 'node:fs';
 import { PIN_TRAILER, SUBMODULE_PATH } from '@ws-shared/layout';
+import type { Problem } from '@ws-shared/problems';
 import { tempFolder } from '@ws-shared/system';
-import { askGit, tryGit } from '@ws-shared/system/git';
+import { askGit, lines, tryGit } from '@ws-shared/system/git';
 import { sharedCheckout } from '../repository/checkout.js';
 import { askRemote } from '../repository/remotes.js';
+import { throwawayProblem } from '../versions/reach.js';
 
 /** The parents of each commit of the shared repository. */
 export type History = ReadonlyMap<string, readonly string[]>;
 
 async function readHistory(folder: string, ...starts: string[]): Promise<History> {
   const { stdout } = await tryGit(folder, ['rev-list', '--parents', '--ignore-missing', ...starts]);
-  const lines = stdout.split('\n').filter(Boolean);
-  return new Map(lines.map((line) => [line.split(' ', 1).join(), line.split(' ').slice(1)]));
+  return new Map(
+    lines(stdout).map((line) => [line.split(' ', 1).join(), line.split(' ').slice(1)]),
+  );
 }
 
 /** What the submodule knows of the commits' past. Nothing if it is absent or shallow. */
@@ -22,6 +25,17 @@ export async function localHistory(root: string, ...commits: string[]): Promise<
   return shallow.stdout.trim() === 'false' ? readHistory(folder, ...commits) : new Map();
 }
 
+async function throwawayIn(clone: string, pin: string): Promise<Problem | undefined> {
+  const query = ['for-each-ref', `--contains=${pin}`, '--format=%(HEAD)%(refname)'];
+  const holders = lines((await askGit(clone, ...query)) ?? '');
+  // A star marks the default branch.
+  if (holders.some((ref) => !ref.startsWith(' refs/heads/'))) return undefined;
+  return throwawayProblem(
+    pin,
+    holders.map((ref) => ref.slice(' refs/heads/'.length)),
+  );
+}
+
 /**
  * The commits on the remote's branches and tags, or why it could not be asked. They are fetched
  * without their files into a temporary folder, so that the submodule is never written to.
@@ -29,13 +43,16 @@ export async function localHistory(root: string, ...commits: string[]): Promise<
 export async function remoteHistory(
   root: string,
   url: string,
+  pin: string,
   timeoutMs?: number,
-): Promise<History | { failure: string }> {
+): Promise<{ history: History; throwaway?: Problem } | { failure: string }> {
   const folder = tempFolder('history');
   try {
     const clone = ['clone', '--quiet', '--bare', '--no-local', '--filter=tree:0', '--template='];
     const failure = await askRemote(root, url, (at) => [...clone, '--', at, folder], { timeoutMs });
-    return failure === undefined ? await readHistory(folder, '--branches', '--tags') : { failure };
+    if (failure !== undefined) return { failure };
+    const history = await readHistory(folder, '--branches', '--tags');
+    return { history, throwaway: history.has(pin) ? await throwawayIn(folder, pin) : undefined };
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -4,6 +4,7 @@ import { PIN_TRAILER, SUBMODULE_PATH } from '@ws-shared/layout';
 import { counted } from '@ws-shared/problems';
 import { askGit } from '@ws-shared/system/git';
 import { committedPin, declaredUrl, stagedPin } from '../repository/gitlink.js';
+import { asNote } from '../versions/reach.js';
 import { commitsBehind, localHistory, remoteHistory, wasPinnedOnPurpose } from './history.js';
 
 export interface PinCheckOptions {
@@ -25,7 +26,7 @@ export interface PinFinding {
 export interface PinCheckResult {
   findings: PinFinding[];
   notChecked: Record<string, number>;
-  /** Why a check could not be made. */
+  /** Why a check could not be made, and what may go wrong later. */
   notices: string[];
 }
 
@@ -85,14 +86,15 @@ export async function checkPin(
   const remote =
     offline || url === undefined
       ? { failure: offline ? '--offline was given' : '.gitmodules gives no URL' }
-      : await remoteHistory(root, url, timeoutMs);
+      : await remoteHistory(root, url, to, timeoutMs);
   if ('failure' in remote) leaveUnchecked('pin-unreachable', remote.failure);
-  else if (!remote.has(to)) result.findings.push(unreachable(root, to));
+  else if (!remote.history.has(to)) result.findings.push(unreachable(root, to));
+  else if (remote.throwaway) result.notices.push(asNote(remote.throwaway));
 
   if (since === undefined) leaveUnchecked('pin-regression', `HEAD shares no history with ${base}`);
   if (!since || !from || from === to) return result;
   const behind =
-    ('failure' in remote ? undefined : commitsBehind(remote, from, to)) ??
+    ('failure' in remote ? undefined : commitsBehind(remote.history, from, to)) ??
     commitsBehind(await localHistory(root, from), from, to);
   if (behind === 0) return result;
   const isCommitted = (await committedPin(root, 'HEAD')) === to;

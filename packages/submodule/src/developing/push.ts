@@ -6,6 +6,7 @@ import { contains, countCommits } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
 import { countUnpushed, newestAt } from '../versions/catalog.js';
+import { checkRemote } from '../versions/reach.js';
 import { fetchCatalog, PUSH } from '../versions/remote.js';
 import { parkedWork, WORK_BRANCH } from '../versions/work-branches.js';
 import { checkBranchName, chosenBranch, defaultDestination } from './destination.js';
@@ -61,6 +62,7 @@ export function devPush(context: Context, options: PushOptions = {}): Promise<Pu
       notify(`${message}. They are not pushed.`);
     }
 
+    await checkRemote(job, shared);
     const catalog = await fetchCatalog(shared, signal);
     const { remote } = catalog;
     for (const { message, fix } of await parkedWork(catalog)) notify(`${message}. ${fix}`);

@@ -1,23 +1,20 @@
 import { counted, type Problem } from '@ws-shared/problems';
-import { redact } from '@ws-shared/system';
 import type { Position } from '../pinning/plan.js';
 import { describeEdits } from '../repository/checkout.js';
 import { short } from '../repository/history.js';
-import { sameRepository } from '../repository/remotes.js';
 import { versionName } from '../versions/catalog.js';
 
 interface Facts {
   unpushed: number;
   pinIsPublished: boolean;
-  registration?: { url: string };
 }
 
 /** The ways in which what others would get differs from what is here. */
 export function statusProblems(
   { gitlink: { committed, staged }, work, catalog }: Position,
-  { unpushed, pinIsPublished, registration }: Facts,
+  { unpushed, pinIsPublished }: Facts,
 ): Problem[] {
-  const { shared, remote, tags, localTags } = catalog;
+  const { shared, tags, localTags } = catalog;
   const problems: Problem[] = [];
   const note = (message: string, fix: string): number => problems.push({ message, fix });
   const label = (commit: string): string => versionName(catalog, commit);
@@ -46,13 +43,6 @@ export function statusProblems(
     note(
       `the tag ${tag} was moved on the remote, and no longer names the pinned commit`,
       `If that was meant, run "${shared.gitCommand} tag --delete ${tag}" and "ws-shared pin ${tag}".`,
-    );
-  }
-  const url = registration?.url;
-  if (url !== undefined && !url.startsWith('.') && !sameRepository(url, remote.url)) {
-    note(
-      `${shared.name} fetches from ${redact(remote.url)}, but .gitmodules names ${redact(url)}`,
-      'Unless that is a mirror, run "git submodule sync".',
     );
   }
   return problems;

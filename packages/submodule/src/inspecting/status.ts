@@ -12,6 +12,7 @@ import { readRegistration, requireGitlink } from '../repository/gitlink.js';
 import { findCommit } from '../repository/history.js';
 import { asJob, type Context } from '../repository/job.js';
 import { countUnpushed, isStable, releaseAt, releasesOf } from '../versions/catalog.js';
+import { mixedProtocols, otherRemote, throwawayPin } from '../versions/reach.js';
 import { localCatalog, tryFetchCatalog } from '../versions/remote.js';
 import { parkedWork } from '../versions/work-branches.js';
 import { statusProblems } from './problems.js';
@@ -81,6 +82,11 @@ export function status(context: Context, { offline = false } = {}): Promise<Stat
         ? unpushed === 0
         : (await findCommit(shared.dir, committed)) !== undefined &&
           (await countUnpushed(catalog, committed)) === 0);
+    const reach = await Promise.all([
+      otherRemote(consumer.dir, registration?.url, catalog.remote),
+      mixedProtocols(consumer.dir, registration?.url),
+      committed && pinIsPublished ? throwawayPin(catalog, committed) : undefined,
+    ]);
     return {
       initialized: true,
       commit: work.head,
@@ -96,7 +102,8 @@ export function status(context: Context, { offline = false } = {}): Promise<Stat
       offline: catalog.offline !== undefined,
       problems: [
         ...[consumer, shared].flatMap(unfinishedBusiness),
-        ...statusProblems({ gitlink, work, catalog }, { unpushed, pinIsPublished, registration }),
+        ...statusProblems({ gitlink, work, catalog }, { unpushed, pinIsPublished }),
+        ...reach.filter((problem) => problem !== undefined),
         ...(await parkedWork(catalog)),
       ],
     };

@@ -3,6 +3,7 @@ import { git, lines } from '@ws-shared/system/git';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
 import { releasesOf } from '../versions/catalog.js';
+import { checkRemote } from '../versions/reach.js';
 import { tryFetchCatalog } from '../versions/remote.js';
 
 const RECENT = 10;
@@ -31,6 +32,7 @@ export interface VersionList {
 export function listVersions(context: Context, { all = false } = {}): Promise<VersionList> {
   return asJob(context, async (job) => {
     const { shared, gitlink } = await requireSubmodule(job);
+    await checkRemote(job, shared);
     const catalog = await tryFetchCatalog(shared, job.signal);
     if (catalog.offline) job.notify(`Offline, so this is local knowledge; ${catalog.offline}`);
     const pinned = gitlink.committed ?? gitlink.staged;

@@ -1,6 +1,7 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { Refusal, type Problem } from '@ws-shared/problems';
-import { git, lines, tryGit } from '@ws-shared/system/git';
+import { firstFew, Refusal, type Problem } from '@ws-shared/problems';
+import { printable } from '@ws-shared/system';
+import { git, lines, listGit, tryGit } from '@ws-shared/system/git';
 import { stagePin } from '../repository/gitlink.js';
 import { short } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
@@ -58,6 +59,14 @@ async function commitPin(job: Job, plan: PinPlan, paths: string[]): Promise<stri
   return commit;
 }
 
+/** git exits with 0 from a checkout that could not replace or remove some of the files. */
+async function filesNotSwitched(dir: string, from: string, to: string): Promise<string[]> {
+  const differing = new Set(await listGit(dir, ['ls-files', '-z', '--modified', '--others']));
+  if (differing.size === 0) return [];
+  const changed = await listGit(dir, ['diff-tree', '-r', '-z', '--name-only', from, to]);
+  return changed.filter((path) => differing.has(path));
+}
+
 async function runCheck(
   { consumer, signal }: Job,
   { from, to, changes }: PinPlan,
@@ -110,10 +119,21 @@ export async function applyPin(
     journal = { ...journal, step };
     writeJournal(consumer, journal);
   };
+  let current = work.head;
   const switchTo = async (target: string): Promise<void> => {
     enter('switching');
     await git(shared.dir, [...CHECKOUT, '--detach', target, '--']);
+    const stuck = await filesNotSwitched(shared.dir, current, target);
+    // They were as committed a moment ago, so force loses nothing.
+    if (stuck.length > 0)
+      await tryGit(shared.dir, ['checkout', '--force', '--detach', current, '--']);
+    else current = target;
     enter('checking');
+    if (stuck.length === 0) return;
+    throw new Refusal({
+      message: `git could not replace ${printable(firstFew(stuck))} in ${shared.name}, so the pin stays as it was`,
+      fix: 'Check the owner and permissions of those files and their folders, and the free disk space.',
+    });
   };
 
   if (rescueBranch !== undefined) {

@@ -2,6 +2,7 @@ import { Refusal } from '@ws-shared/problems';
 import { describeEdits, isInitialised, NOT_INITIALISED } from '../repository/checkout.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context, type Job } from '../repository/job.js';
+import { asNote, checkRemote, throwawayPin } from '../versions/reach.js';
 import { fetchCatalog, localCatalog } from '../versions/remote.js';
 import { checkRef, resolveRef, type Target } from '../versions/resolve.js';
 import { applyPin, type ApplyOptions } from './apply.js';
@@ -38,6 +39,8 @@ export async function moveTo(
   if (same && work.head !== target.commit && !options.dryRun) {
     job.notify(`${catalog.shared.name} was at another commit, and is now at the pinned one.`);
   }
+  const throwaway = await throwawayPin(catalog, target.commit);
+  if (throwaway) job.notify(asNote(throwaway));
   if (plan.from && plan.changes === undefined) {
     job.notify(`The old commit ${plan.from.label} is lost, so nothing was compared with it.`);
   }
@@ -76,6 +79,7 @@ export async function resolvePin(
   return asJob({ root, notify: (text) => warnings.push(text) }, async (job) => {
     if (offline && !isInitialised(root)) throw new Refusal(NOT_INITIALISED);
     const { shared } = await requireSubmodule(job);
+    if (!offline) await checkRemote(job, shared);
     const catalog = await (offline ? localCatalog(shared) : fetchCatalog(shared, job.signal));
     return { ...(await resolveRef(catalog, ref)), warnings };
   });

@@ -15,8 +15,8 @@ import { requireGitlink, type Gitlink } from '../repository/gitlink.js';
 import { short } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import type { Job } from '../repository/job.js';
-import { findRemote } from '../repository/remotes.js';
 import { countUnpushed, versionName, type Catalog } from '../versions/catalog.js';
+import { asNote, checkRemote, mixedProtocols } from '../versions/reach.js';
 import { fetchCatalog } from '../versions/remote.js';
 import type { Target } from '../versions/resolve.js';
 
@@ -48,14 +48,16 @@ export interface PinPlan {
 export async function readPosition(job: Job, givenUrl?: string): Promise<Position> {
   const { consumer, signal } = job;
   requireIdle(consumer);
-  const [found, remote] = isInitialised(consumer.dir)
+  const [found, { url, remote } = {}] = isInitialised(consumer.dir)
     ? await Promise.all([
         findSubmodule(consumer.dir),
-        findRemote({ dir: join(consumer.dir, SUBMODULE_PATH) }),
+        checkRemote(job, { dir: join(consumer.dir, SUBMODULE_PATH) }),
       ])
     : [];
   const shared = found ?? (await requireSubmodule(job, givenUrl)).shared;
   requireIdle(shared);
+  const mixed = await mixedProtocols(consumer.dir, url);
+  if (mixed) job.notify(asNote(mixed));
 
   const fetching = fetchCatalog(shared, signal, remote);
   const reading = Promise.all([requireGitlink(consumer), readWork(shared)]);

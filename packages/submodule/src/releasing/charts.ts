@@ -1,8 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { field, parseYamlValue } from '@ws-shared/manifests';
+import { field, parseYamlValue, textAt } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
+
+const FIX =
+  'Tag that version, or change it first: "npx changeset version" does so from the changesets.';
 
 /** The chart folders of the shared repository, as `helm/<name>`. */
 export function findCharts(dir: string): string[] {
@@ -23,7 +26,19 @@ export function chartMismatches(root: string, dir: string, version: string): Pro
       file,
       line: text.split('\n').findIndex((line) => line.startsWith('version:')) + 1 || undefined,
       message: `the chart's version is ${found}, not ${version}`,
-      fix: 'Tag that version, or change it first: "npx changeset version" does so from the changesets.',
+      fix: FIX,
     };
   });
+}
+
+/** The CLI is installed from the same tag, and reports the version of its package.json. */
+export function packageMismatch(root: string, dir: string, version: string): Problem[] {
+  const path = join(dir, 'package.json');
+  if (!existsSync(path)) return [];
+  const file = relative(root, path);
+  const text = readText(path, file);
+  const found = textAt(parseYamlValue(text, file), 'version');
+  if (found === undefined || found === version) return [];
+  const line = text.split('\n').findIndex((entry) => entry.includes('"version"')) + 1;
+  return [{ file, line, message: `the package's version is ${found}, not ${version}`, fix: FIX }];
 }

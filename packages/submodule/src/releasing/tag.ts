@@ -9,8 +9,9 @@ import { readGitlink } from '../repository/gitlink.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context, type Job } from '../repository/job.js';
 import { countUnpushed, parseVersion, type Catalog } from '../versions/catalog.js';
+import { checkRemote } from '../versions/reach.js';
 import { fetchCatalog, PUSH } from '../versions/remote.js';
-import { chartMismatches } from './charts.js';
+import { chartMismatches, packageMismatch } from './charts.js';
 import { orderingProblems } from './ordering.js';
 
 export interface TagResult {
@@ -66,6 +67,7 @@ export async function tag(
     const shared = await checkoutToRelease(job);
     const inSubmodule = shared !== job.consumer;
     requireIdle(shared);
+    if (inSubmodule) await checkRemote(job, shared);
     const [{ head, edits }, catalog] = await Promise.all([
       readWork(shared),
       fetchCatalog(shared, job.signal),
@@ -73,6 +75,7 @@ export async function tag(
     const problems: Problem[] = [
       ...(await orderingProblems(catalog, version, head)),
       ...chartMismatches(job.consumer.dir, shared.dir, version.version),
+      ...packageMismatch(job.consumer.dir, shared.dir, version.version),
     ];
     if (edits.length > 0) {
       const commit = inSubmodule ? 'ws-shared dev commit -m <text>' : 'git commit';

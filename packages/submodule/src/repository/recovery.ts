@@ -85,8 +85,7 @@ export async function settle(
 export async function repairPin(job: Repair): Promise<void> {
   const { consumer } = job;
   const journal = readJournal(consumer);
-  if (journal === undefined) return;
-  if (!isInitialised(consumer.dir)) return clearJournal(consumer);
+  if (journal === undefined || !isInitialised(consumer.dir)) return clearJournal(consumer);
   if (journal.step === 'recording') {
     clearDeadCommitLocks(consumer.gitDir);
     // The killed command's git may live on, and still make its commit.
@@ -105,7 +104,7 @@ export async function repairPin(job: Repair): Promise<void> {
 
 /** Ends a transaction that failed in this process: it is undone, unless its commit was made. */
 export async function abandon(transaction: Transaction, consumer: Checkout): Promise<void> {
-  if (await keepOrUnstage(transaction)) return transaction.finish();
+  if (await keepOrUnstage(transaction)) return transaction.keep();
   await undoClone(transaction, consumer);
   transaction.undo();
 }
@@ -120,10 +119,10 @@ export async function repairFiles(root: string, notify: (text: string) => void):
       notify(`An earlier command was interrupted while it wrote ${firstFew(paths)}. ${ending}`);
     };
     if (await keepOrUnstage(transaction)) {
-      transaction.finish();
+      transaction.keep();
       say('Its changes were finished, and stay.');
     } else if (await isCloneInUse(transaction)) {
-      transaction.finish();
+      transaction.keep();
       say('You have worked on that since, so it stays. "ws-shared setup <url>" finishes it.');
     } else {
       if (isClone) await undoClone(transaction, await openRoot(root));

@@ -95,8 +95,12 @@ export async function setup(
       const [position, target] = await choose(await readPosition(job, url), added, options.pin);
       const alongWith = options.dryRun ? [] : await writeFiles(job, files, transaction);
       const pin = await moveTo(job, position, target, { ...options, alongWith });
-      transaction.finish();
-      if (pin.consumerCommit !== null) forgetWritten(consumer);
+      if (pin.consumerCommit === null) {
+        transaction.finish();
+      } else {
+        transaction.keep();
+        forgetWritten(consumer);
+      }
       return { ...result, pin };
     } catch (error) {
       await abandon(transaction, consumer);

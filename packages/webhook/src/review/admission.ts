@@ -1,4 +1,4 @@
-import { isRecord, isResource } from '@ws-shared/manifests';
+import { isRecord, isResource, MAX_DEPTH } from '@ws-shared/manifests';
 import { formatFieldPath } from '@ws-shared/problems';
 import type { Change, Finding, Policy } from './review.js';
 
@@ -18,6 +18,16 @@ interface AdmissionResponse {
   warnings?: string[];
 }
 
+/** Level by level, because a walk that recurses would run out of stack on just such a value. */
+function isTooDeep(value: unknown): boolean {
+  let level = [value];
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth > MAX_DEPTH) return true;
+    level = level.flatMap((item) => (typeof item === 'object' && item ? Object.values(item) : []));
+  }
+  return false;
+}
+
 export function readAdmissionRequest(text: string): AdmissionRequest | { fault: string } {
   let review: unknown;
   try {
@@ -32,6 +42,7 @@ export function readAdmissionRequest(text: string): AdmissionRequest | { fault: 
   ) {
     return { fault: `the body is not an ${ENVELOPE.kind} of ${ENVELOPE.apiVersion}` };
   }
+  if (isTooDeep(review)) return { fault: `the body nests more than ${MAX_DEPTH} levels deep` };
   if (!isRecord(review.request)) return { fault: 'request is missing' };
   const { uid, operation, subResource, object, oldObject } = review.request;
   if (typeof uid !== 'string' || uid === '') return { fault: 'request.uid is missing' };
