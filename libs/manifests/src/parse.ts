@@ -6,7 +6,8 @@ export const MAX_DEPTH = 100;
 /** How many values a file's aliases may add to what is written out in it. */
 const MAX_ALIASED_VALUES = 1_000_000;
 
-export type Dialect = keyof typeof SCHEMAS;
+/** `last-key-wins` is `kubernetes` as Helm and Argo CD read it: a key may be repeated. */
+export type Dialect = keyof typeof SCHEMAS | 'last-key-wins';
 
 /** Aliases share one object, so a bomb parses at once and only explodes when it is walked. */
 function refuseRunawayAliases(documents: unknown[], text: string, file: string): void {
@@ -59,7 +60,8 @@ function explain(reason: string, isJson: boolean): Pick<Problem, 'message' | 'fi
 export function parseYaml(text: string, file: string, dialect: Dialect = 'kubernetes'): unknown[] {
   let documents: unknown[];
   try {
-    const options = { schema: SCHEMAS[dialect], maxDepth: MAX_DEPTH };
+    const json = dialect === 'last-key-wins';
+    const options = { schema: SCHEMAS[json ? 'kubernetes' : dialect], maxDepth: MAX_DEPTH, json };
     documents = loadAll(withoutByteOrderMarks(text), null, options).map(
       (document) => document ?? null,
     );

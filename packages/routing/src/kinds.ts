@@ -80,7 +80,19 @@ export function isRouteObject(resource: Resource): boolean {
   return KINDS.get(resource.kind)?.role === 'route' && isKind(resource, resource.kind);
 }
 
-/** Known only for the kinds in the table. */
+/** Kubernetes' own. The cluster-wide kinds of other projects nearly all start with `Cluster`. */
+const OTHER_CLUSTER_KINDS = new Set(
+  `APIService CSIDriver CSINode CertificateSigningRequest CustomResourceDefinition DeviceClass
+  FlowSchema MutatingWebhookConfiguration Node PersistentVolume PriorityClass
+  PriorityLevelConfiguration RuntimeClass StorageClass ValidatingAdmissionPolicy
+  ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration VolumeAttributesClass
+  VolumeSnapshotClass`.split(/\s+/),
+);
+
+/** Any other custom kind is taken to have a namespace. */
 export function isClusterScoped(kind: string): boolean {
-  return KINDS.get(kind)?.isClusterScoped ?? false;
+  return (
+    KINDS.get(kind)?.isClusterScoped ??
+    (OTHER_CLUSTER_KINDS.has(kind) || /^Cluster[A-Z]/.test(kind))
+  );
 }

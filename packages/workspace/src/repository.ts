@@ -1,61 +1,87 @@
-import { environmentOf, loadConfig, type Config } from './config/index.js';
-import { CONFIG_FILE } from '@ws-shared/layout';
+import { posix, resolve } from 'node:path';
+import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal } from '@ws-shared/problems';
 import { ruleSettingProblems } from '@ws-shared/rules';
-import { discover, Graph, type Discovery } from './graph/index.js';
+import { Contents } from './cache/contents.js';
+import { cacheFolder, Store } from './cache/store.js';
+import { loadConfig, type Config } from './config/index.js';
+import { listFiles } from './graph/discover.js';
+import { realPath } from './graph/disk.js';
+import { Graph } from './graph/index.js';
 
+export interface WorkspaceOptions {
+  /** Never use the network: remote input that is not in the cache stays unseen. */
+  offline?: boolean;
+  /** `false` neither reads nor writes the cache of builds. */
+  cache?: boolean;
+  /** How many builds run at once. */
+  jobs?: number;
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+  /** In place of the root's own `ws-shared.yaml`. */
+  config?: Config;
+  /** If the root is a copy: the clone that lends it a cache, remotes and neighbouring checkouts. */
+  origin?: string;
+  /** `false` takes the repository as plain overlays, so that opening it builds nothing. */
+  followDeployers?: boolean;
+}
+
+/** A repository's files and settings, before anything is built. */
 export interface Repository {
-  root: string;
-  graph: Graph;
+  /** The clone that the files are, or were copied from. */
+  origin: string;
   config: Config;
-  /** The folders that a full run builds, sorted. They are looked for on first use. */
-  readonly overlays: string[];
-  environmentOf: (folder: string) => ReturnType<typeof environmentOf>;
+  options: WorkspaceOptions;
+  graph: Graph;
+  contents: Contents;
+  store: Store;
+  /** What a clone would have, sorted. */
+  files: readonly string[];
+  /** Whether a path is here, but git leaves it out of a clone. */
+  isIgnoredByGit: (path: string) => boolean;
 }
 
-/**
- * The roots, and each overlay of a declared environment that no root of that environment includes:
- * `overlays/staging` is deployed even though `overlays/prod` is built on it.
- */
-export function overlaysOf(
-  graph: Graph,
-  config: Config,
-  { folders, roots }: Discovery = discover(graph, config.validate?.ignore ?? []),
-): string[] {
-  const overlays = new Set(roots);
-  const declared = (folder: string): string | undefined => {
-    const settings = environmentOf(config, folder)?.settings;
-    return settings?.builtIn === false ? settings.name : undefined;
-  };
-  const members = folders.filter(
-    (folder) => declared(folder) && graph.node(folder).kind === 'Kustomization',
-  );
-  const covered = new Set(
-    members.flatMap((folder) =>
-      graph
-        .inputsOf(folder)
-        .kustomizations.slice(1)
-        .map((node) => node.folder)
-        .filter((included) => declared(included) === declared(folder)),
-    ),
-  );
-  for (const folder of members) if (!covered.has(folder)) overlays.add(folder);
-  return [...overlays].sort();
+/** A mapped checkout's folder as units name it. */
+export function checkoutFolder(path: string | null | undefined): string {
+  return posix.normalize(path ?? '.').replace(/(?<=.)\/$/, '');
 }
 
-export function openRepository(root: string, config: Config = loadConfig(root)): Repository {
+export function foldersAbove(path: string): string[] {
+  const steps = path.split('/');
+  return steps.slice(1).map((_, index) => steps.slice(0, index + 1).join('/'));
+}
+
+export async function readRepository(root: string, options: WorkspaceOptions): Promise<Repository> {
+  const config = options.config ?? loadConfig(root);
   const problems = ruleSettingProblems(config.validate?.rules);
   if (problems.length > 0) throw new Refusal(locateProblems(problems, config.text, CONFIG_FILE));
-  const graph = new Graph(root);
-  let overlays: string[] | undefined;
+
+  const origin = realPath(options.origin ?? root) ?? resolve(root);
+  const checkouts = (config.repositories ?? []).map(({ path }) => checkoutFolder(path));
+  const mounts = checkouts.flatMap((folder): [string, string][] => {
+    const place = realPath(resolve(origin, folder));
+    // A folder that holds the clone would claim the clone's own files.
+    return folder === '.' || !place || isWithin(origin, place) ? [] : [[folder, place]];
+  });
+  const graph = new Graph(root, new Map(mounts));
+  const files = await listFiles(graph.root);
+  const listed = new Set(files);
   return {
-    root: graph.root,
-    graph,
+    origin,
     config,
-    get overlays() {
-      return (overlays ??= overlaysOf(graph, config));
-    },
-    environmentOf: (folder) => environmentOf(config, folder),
+    options,
+    graph,
+    contents: new Contents(graph.disk),
+    store: new Store(cacheFolder(origin), options.cache !== false),
+    files,
+    isIgnoredByGit: (path) =>
+      !listed.has(path) &&
+      isWithin(path, '.') &&
+      // A submodule is listed in place of its files.
+      !foldersAbove(path).some((folder) => listed.has(folder) || checkouts.includes(folder)) &&
+      !path.includes('node_modules/') &&
+      graph.disk.at(path).type === 'file',
   };
 }

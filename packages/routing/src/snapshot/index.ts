@@ -27,5 +27,5 @@ export {
   type Snapshot,
   type Unseen,
 } from './snapshot.js';
-export { holdsVariable, wordsIn } from './names.js';
+export { fitsPattern, holdsVariable, wordsIn } from './names.js';
 export { unseenHolding } from './unseen.js';

@@ -2,7 +2,7 @@ import { isRecord, isResource, parseYaml, readText } from '@ws-shared/manifests'
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { Refusal, type FieldPath, type Problem } from '@ws-shared/problems';
 import { isReadByRules } from '@ws-shared/rules';
-import type { Output } from '@ws-shared/workspace';
+import type { OverlayOutput as Output } from '@ws-shared/workspace';
 
 /** What findings call the input that `-` stands for. */
 export const STDIN = 'stdin';

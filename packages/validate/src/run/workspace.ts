@@ -6,7 +6,7 @@ import type { Scope, Subject } from '@ws-shared/rules';
 import {
   isBuilt,
   Outputs,
-  type Output,
+  type OverlayOutput as Output,
   type OutputOptions,
   componentUseOf,
   type Repository,

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { MAX_FILE_BYTES, parseYaml, readText } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
-import type { Graph, Reference } from '../graph/index.js';
+import type { Graph, Inputs, Reference } from '../graph/index.js';
 import { cached } from '@ws-shared/collections';
 
 const HAS_ALIASES = /[\s,[{]&[\w-]+\s/;
@@ -57,10 +57,8 @@ function fileProblems(graph: Graph, { path, role }: Reference): readonly Problem
 }
 
 /** Finds input on which kustomize would hang or run out of memory. Each file is read once. */
-export function preflight(graph: Graph): (folder: string) => Problem[] {
+export function preflight(graph: Graph): (inputs: Inputs) => Problem[] {
   const seen = new Map<string, readonly Problem[]>();
-  return (folder) =>
-    graph
-      .inputsOf(folder)
-      .files.flatMap((file) => cached(seen, file.path, () => fileProblems(graph, file)));
+  return ({ files }) =>
+    files.flatMap((file) => cached(seen, file.path, () => fileProblems(graph, file)));
 }

@@ -1,17 +1,85 @@
-import { isResource, parseYaml, type Resource } from '@ws-shared/manifests';
+// From a program's output to objects, parsing no more than is needed.
+import { isResource, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
+import { isClusterScoped } from '@ws-shared/routing';
+import { isKept } from '@ws-shared/routing/snapshot';
+import { itemsIn } from '../sources/manifests.js';
 
-/**
- * Parses only the documents of the given kinds, which are a small part of most builds. kustomize
- * writes each top-level key at the start of a line and indents everything else.
- */
+/** kustomize and Helm start each top-level key, and each `---`, at the start of a line. */
+function splitDocuments(text: string): { kind: string; text: string }[] {
+  return text.split(/^---(?:[ \t].*)?(?:\r?\n|$)/m).map((document) => ({
+    kind: /^kind: (\w+)\r?$/m.exec(document)?.[1] ?? '',
+    text: document,
+  }));
+}
+
+function parseObjects(text: string, file: string): Resource[] {
+  return itemsIn(parseYaml(text, file, 'last-key-wins'))
+    .map(({ value }) => value)
+    .filter(isResource);
+}
+
+/** Parses only the documents of the given kinds, which are a small part of most builds. */
 export function pickResources(
   text: string,
   kinds: Pick<ReadonlySet<string>, 'has'>,
   file: string,
 ): Resource[] {
-  return text
-    .split('\n---\n')
-    .filter((document) => kinds.has(/(?:^|\n)kind: (\w+)(?:\n|$)/.exec(document)?.[1] ?? ''))
-    .flatMap((document) => parseYaml(`${document.replace(/\n$/, '')}\n`, file))
-    .filter(isResource);
+  return splitDocuments(text)
+    .filter(({ kind }) => kinds.has(kind))
+    .flatMap((document) => parseObjects(document.text, file));
+}
+
+/** The text without what is indented below each line that matches. */
+function withoutBlocks(text: string, start: RegExp): string {
+  let depth = Infinity;
+  const lines = text.split('\n').filter((line) => {
+    const indent = line.search(/\S/);
+    if (depth < Infinity && (indent < 0 || indent > depth || line.startsWith('- ', depth)))
+      return false;
+    depth = start.test(line) ? indent : Infinity;
+    return depth === Infinity;
+  });
+  return lines.join('\n');
+}
+
+const CRD = 'CustomResourceDefinition';
+
+/** Every object. A CRD lacks its schemas, and a kind that no rule reads has only its metadata. */
+export function outlineResources(output: string, file: string): Resource[] {
+  return splitDocuments(output).flatMap(({ kind, text }) => {
+    if (text.includes(': &')) return parseObjects(text, file);
+    if (kind === CRD) return parseObjects(withoutBlocks(text, /^ +openAPIV3Schema:\s*$/), file);
+    return parseObjects(
+      isKept(kind) ? text : withoutBlocks(text, /^(?:rules|webhooks|spec):\s*$/),
+      file,
+    );
+  });
+}
+
+/** The same cut for an object that is parsed already. */
+export function outline(resource: Resource): Resource {
+  const { apiVersion, kind, metadata } = resource;
+  if (!isKept(kind)) return { apiVersion, kind, metadata };
+  if (kind !== CRD) return resource;
+  const text = JSON.stringify(resource, (key, value: unknown) =>
+    key === 'openAPIV3Schema' ? undefined : value,
+  );
+  return JSON.parse(text) as Resource;
+}
+
+/** Gives objects their namespaces as a deployer does: cluster-wide kinds get none. */
+export function namespaceFiller(
+  resources: readonly Resource[],
+  namespace: string | undefined,
+): (resource: Resource) => Resource {
+  const ownKinds = resources
+    .filter((one) => one.kind === CRD && textAt(one, 'spec', 'scope') === 'Cluster')
+    .map((crd) => textAt(crd, 'spec', 'names', 'kind'));
+  return (resource) => {
+    const { namespace: own, ...metadata } = resource.metadata ?? {};
+    if (isClusterScoped(resource.kind) || ownKinds.includes(resource.kind)) {
+      return own === undefined ? resource : { ...resource, metadata };
+    }
+    return own || !namespace ? resource : { ...resource, metadata: { ...metadata, namespace } };
+  };
 }

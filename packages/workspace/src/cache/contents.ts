@@ -1,8 +1,8 @@
 import { readFileSync, statSync, type Stats } from 'node:fs';
+import { cached, memoized } from '@ws-shared/collections';
 import { MAX_FILE_BYTES } from '@ws-shared/manifests';
-import { Disk } from '../graph/disk.js';
-import type { Graph } from '../graph/index.js';
-import { cached } from '@ws-shared/collections';
+import type { Disk } from '../graph/disk.js';
+import type { Inputs } from '../graph/index.js';
 import { digest } from './store.js';
 
 function statsOf(path: string): Stats | undefined {
@@ -26,78 +26,87 @@ function bytesOf(path: string, stats = statsOf(path)): Buffer | undefined {
   }
 }
 
+/** The bytes as text to search, not to parse. An archive gives what it holds. */
+function searchable(bytes: Buffer): string {
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
+    try {
+      const { gunzipSync } = process.getBuiltinModule('node:zlib');
+      return gunzipSync(bytes, { maxOutputLength: 4 * MAX_FILE_BYTES }).toString('latin1');
+    } catch {
+      return '';
+    }
+  }
+  const text = bytes.toString('latin1');
+  // UTF-16 has a zero byte beside each letter.
+  return bytes[0] === 0xff || bytes[0] === 0xfe ? text.replaceAll('\0', '') : text;
+}
+
 function chartFiles(disk: Disk, chart: string): string[] {
   return disk.filesUnder(chart).map(({ path, link }) => link ?? path);
 }
 
-/** What overlays' inputs hold. A file is read once, however many overlays use it. */
+/** What the repository's files hold. A file is read once, however many units use it. */
 export class Contents {
-  private readonly files = new Map<string, { digest: string; stamp: string }>();
+  private readonly files = new Map<string, { bytes?: Buffer; stamp: string; digest?: string }>();
   private readonly charts = new Map<string, string[]>();
+  private readonly answers = new Map<string, Map<string, boolean>>();
 
-  constructor(private readonly graph: Graph) {}
+  constructor(private readonly disk: Disk) {}
 
-  digestOf(folder: string): string {
-    const files = this.pathsOf(folder).map((path) => [path, this.file(path).digest]);
-    const links = this.graph.inputsOf(folder).links.map(({ link, path }) => [link, path]);
-    return digest(JSON.stringify([folder, files, links]));
+  /** Every file of the inputs, those in charts included. */
+  readonly paths = memoized(({ files, folders }: Inputs): string[] => [
+    ...files.map(({ path }) => path),
+    ...folders.flatMap(({ path }) => cached(this.charts, path, () => chartFiles(this.disk, path))),
+  ]);
+
+  readonly digest = memoized((inputs: Inputs): string => {
+    const links = inputs.links.map(({ link, path }) => [link, path]);
+    return digest(JSON.stringify([this.digestOfFiles(this.paths(inputs)), links]));
+  });
+
+  digestOfFiles(paths: readonly string[]): string {
+    const digests = paths.map((path) => {
+      const file = this.file(path);
+      return [path, (file.digest ??= file.bytes ? digest(file.bytes) : file.stamp)];
+    });
+    return digest(JSON.stringify(digests));
   }
 
-  /** Whether nothing was touched since `digestOf`, so that a build in between belongs to it. */
-  isUntouched(folder: string): boolean {
-    const { disk } = this.graph;
-    const now = new Disk(disk.root);
-    const sameFiles = ({ path }: { path: string }): boolean =>
-      chartFiles(now, path).join('\0') === this.charts.get(path)?.join('\0');
+  /** Whether nothing was touched since it was read, so that a build in between belongs to it. */
+  isUntouched(inputs: Inputs): boolean {
+    const hasSameFiles = ({ path }: { path: string }): boolean =>
+      chartFiles(this.disk.reread(), path).join('\0') === this.charts.get(path)?.join('\0');
     return (
-      this.graph.inputsOf(folder).folders.every(sameFiles) &&
-      this.pathsOf(folder).every(
-        (path) => stampOf(statsOf(disk.absolute(path))) === this.file(path).stamp,
-      )
+      inputs.folders.every(hasSameFiles) &&
+      this.paths(inputs).every((path) => this.stat(path).stamp === this.file(path).stamp)
     );
   }
 
-  /** Tells whether an overlay's own files hold a word. One that cannot be searched is taken to. */
-  mentions(words: RegExp): (folder: string) => boolean {
-    const answers = new Map<string, boolean>();
-    const holds = (path: string): boolean => {
-      const absolute = this.graph.disk.absolute(path);
-      const stats = statsOf(absolute);
-      if (!stats?.isFile()) return false;
-      const bytes = bytesOf(absolute, stats);
-      // A zero byte means an archive or UTF-16.
-      return bytes === undefined || bytes.includes(0) || words.test(bytes.toString('latin1'));
-    };
-    return (folder) =>
-      this.pathsOf(folder).some((path) => cached(answers, path, () => holds(path)));
+  /** For searching only. Empty if the file cannot be read. */
+  text(path: string): string {
+    const { bytes } = this.file(path);
+    return bytes ? searchable(bytes) : '';
   }
 
-  /** Tells without a build that an overlay's output cannot hold a word. In doubt, it may. */
-  mayMention(words: RegExp): (folder: string) => boolean {
-    const mentions = this.mentions(words);
-    return (folder) => {
-      const { remotes, volatile } = this.graph.inputsOf(folder);
-      return remotes.length > 0 || volatile !== undefined || mentions(folder);
-    };
+  /** Whether a file's text matches. The pattern may not have the `g` flag. */
+  matches(path: string, pattern: RegExp): boolean {
+    const answers = cached(this.answers, `${pattern}`, () => new Map<string, boolean>());
+    return cached(answers, path, () => pattern.test(this.text(path)));
   }
 
-  private pathsOf(folder: string): string[] {
-    const { files, folders } = this.graph.inputsOf(folder);
-    return [
-      ...files.map(({ path }) => path),
-      ...folders.flatMap(({ path }) =>
-        cached(this.charts, path, () => chartFiles(this.graph.disk, path)),
-      ),
-    ];
+  mentions(inputs: Inputs, pattern: RegExp): boolean {
+    return this.paths(inputs).some((path) => this.matches(path, pattern));
   }
 
-  private file(path: string): { digest: string; stamp: string } {
+  private stat(path: string): { stats?: Stats; stamp: string } {
+    const stats = statsOf(this.disk.absolute(path));
+    return { stats, stamp: stats?.isDirectory() ? 'folder' : stampOf(stats) };
+  }
+
+  private file(path: string): { bytes?: Buffer; stamp: string; digest?: string } {
     return cached(this.files, path, () => {
-      const absolute = this.graph.disk.absolute(path);
-      const stats = statsOf(absolute);
-      const bytes = bytesOf(absolute, stats);
-      const stamp = stampOf(stats);
-      return { digest: bytes ? digest(bytes) : stats?.isDirectory() ? 'folder' : stamp, stamp };
+      const { stats, stamp } = this.stat(path);
+      return { bytes: stats && bytesOf(this.disk.absolute(path), stats), stamp };
     });
   }
 }

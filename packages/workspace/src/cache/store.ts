@@ -11,9 +11,11 @@ import {
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
+/** Raise it when the same inputs would be stored as something else. */
+export const ENTRY_FORMAT = 2;
 const MIN_ENTRIES_KEPT = 1000;
 /** Enough to switch between a few branches that differ in a shared base. */
-const VERSIONS_KEPT = 4;
+const ENTRIES_PER_UNIT = 8;
 const ENTRY_NAME = /^[\da-f]{64}\.entry/;
 
 export function digest(content: string | Uint8Array): string {
@@ -42,15 +44,21 @@ export function cacheFolder(root: string): string {
 export class Store {
   private readonly used = new Set<string>();
 
-  constructor(private readonly folder: string) {}
+  /** One that is not enabled reads and writes nothing. */
+  constructor(
+    readonly folder: string,
+    readonly isEnabled = true,
+  ) {}
 
   read(key: string): unknown {
+    if (!this.isEnabled) return undefined;
     const text = orNothing(() => readFileSync(this.use(key), 'utf8')) ?? '';
     const [checksum, json] = [text.slice(0, 64), text.slice(65)];
     return checksum === digest(key + json) ? JSON.parse(json) : undefined;
   }
 
   write(key: string, value: unknown): void {
+    if (!this.isEnabled) return;
     const json = JSON.stringify(value);
     const path = this.use(key);
     const draft = `${path}.${randomUUID()}`;
@@ -61,12 +69,22 @@ export class Store {
     });
   }
 
+  /** The value for a key of any form, which is computed only if no run has stored it. */
+  async remember<Value>(key: unknown, compute: () => Value | Promise<Value>): Promise<Value> {
+    const name = digest(JSON.stringify([ENTRY_FORMAT, key]));
+    const known = this.read(name) as [Value] | undefined;
+    if (known) return known[0];
+    const value = await compute();
+    this.write(name, value === undefined ? [] : [value]);
+    return value;
+  }
+
   /** Removes the oldest entries that this run did not use, once there are too many. */
-  prune(countOverlays: () => number): void {
+  prune(countUnits: () => number): void {
     const names =
       orNothing(() => readdirSync(this.folder))?.filter((name) => ENTRY_NAME.test(name)) ?? [];
     if (names.length <= MIN_ENTRIES_KEPT) return;
-    const excess = names.length - Math.max(MIN_ENTRIES_KEPT, countOverlays() * VERSIONS_KEPT);
+    const excess = names.length - Math.max(MIN_ENTRIES_KEPT, countUnits() * ENTRIES_PER_UNIT);
     if (excess <= 0) return;
     names
       .map((name) => join(this.folder, name))

@@ -63,5 +63,5 @@ export interface DeployerReader {
   group: string;
   kind: string;
   /** A `UserError` that it throws becomes the deployer's problems. */
-  read(resource: Resource, context: ReaderContext): Promise<Reading>;
+  read(resource: Resource, context: ReaderContext): Reading | Promise<Reading>;
 }

@@ -1,7 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isWithin, KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout';
+import { memoized } from '@ws-shared/collections';
+import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
+import { listGit } from '@ws-shared/system/git';
 
 function listedByGit(root: string, names: readonly string[]): string[] | undefined {
   // A folder that only lies inside a repository may be ignored by it as a whole.
@@ -24,24 +26,38 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function walk(root: string, folder: string, names: readonly string[]): string[] {
-  const isWanted = (file: string): boolean =>
-    names.some((name) => (name.startsWith('*') ? file.endsWith(name.slice(1)) : file === name));
+function walk(root: string, folder: string): string[] {
   return entriesOf(join(root, folder)).flatMap((entry) => {
     const path = posix.join(folder, entry.name);
-    if (!entry.isDirectory()) return isWanted(entry.name) ? [path] : [];
-    return ['.git', 'node_modules'].includes(entry.name) ? [] : walk(root, path, names);
+    if (!entry.isDirectory()) return [path];
+    return ['.git', 'node_modules'].includes(entry.name) ? [] : walk(root, path);
   });
 }
 
-/** The repository's own files with one of the names (`a.yaml` or `*.yaml`): tracked or new. */
-export function findFiles(root: string, names: readonly string[]): string[] {
-  const files = listedByGit(root, names) ?? walk(root, '.', names);
-  return [...new Set(files)]
-    .filter((file) => !isWithin(file, SUBMODULE_PATH) && !/(?:^|\/)node_modules\//.test(file))
-    .sort();
+/** The files that a clone would have once everything is committed. A submodule is one entry. */
+export async function listFiles(root: string): Promise<string[]> {
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  // A folder that only lies inside a repository may be ignored by it as a whole.
+  const listed = existsSync(join(root, '.git')) ? await listGit(root, args) : [];
+  const files = listed.length > 0 ? listed.map((file) => file.replace(/\/$/, '')) : walk(root, '.');
+  return [...new Set(files)].sort();
 }
 
-export function findKustomizationFolders(root: string): string[] {
-  return [...new Set(findFiles(root, KUSTOMIZATION_FILES).map(posix.dirname))].sort();
+/** The repository's own files with one of the names, such as `a.yaml` or `*.yaml`. */
+export function filesNamed(files: readonly string[], names: readonly string[]): string[] {
+  const endings = names.map((name) => (name.startsWith('*') ? name.slice(1) : `/${name}`));
+  return files.filter(
+    (file) =>
+      (names.includes(file) || endings.some((ending) => file.endsWith(ending))) &&
+      !isWithin(file, SUBMODULE_PATH) &&
+      !/(?:^|\/)node_modules\//.test(file),
+  );
 }
+
+export function findFiles(root: string, names: readonly string[]): string[] {
+  return filesNamed([...new Set(listedByGit(root, names) ?? walk(root, '.'))], names).sort();
+}
+
+export const yamlFiles = memoized((files: readonly string[]) =>
+  filesNamed(files, ['*.yaml', '*.yml']),
+);

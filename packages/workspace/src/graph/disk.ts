@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
-import { KUSTOMIZATION_FILES, rootRelative } from '@ws-shared/layout';
+import { isWithin, KUSTOMIZATION_FILES, rootRelative } from '@ws-shared/layout';
 
 export interface Located {
   path: string;
@@ -11,7 +11,7 @@ export interface Located {
 /** Most paths are one, and need no normalising, which shows in a large repository. */
 const PLAIN_NAME = /^\w[\w.-]*$/;
 
-function realPath(path: string): string | undefined {
+export function realPath(path: string): string | undefined {
   try {
     return realpathSync.native(path);
   } catch {
@@ -26,7 +26,11 @@ export class Disk {
   private readonly absolutes = new Map<string, string>();
   private readonly realFolders = new Map<string, string | undefined>();
 
-  constructor(root: string) {
+  /** `mounts` gives the real place of folders outside the root, by their root-relative paths. */
+  constructor(
+    root: string,
+    private readonly mounts: ReadonlyMap<string, string> = new Map(),
+  ) {
     this.root = realPath(root) ?? resolve(root);
   }
 
@@ -49,6 +53,20 @@ export class Disk {
     };
   }
 
+  /** The same folders, with nothing remembered. */
+  reread(): Disk {
+    return new Disk(this.root, this.mounts);
+  }
+
+  /** What a root-relative path leads to. */
+  at(path: string): Located {
+    return this.locate('.', this.absolute(path));
+  }
+
+  namesIn(folder: string): string[] {
+    return [...(this.list(this.absolute(folder))?.keys() ?? [])].sort();
+  }
+
   /** kustomize wants exactly one. */
   kustomizationNames(folder: string): string[] {
     const listing = this.list(this.absolute(folder));
@@ -58,8 +76,7 @@ export class Disk {
   /** Everything below a folder but folders, through links as Helm goes. */
   filesUnder(folder: string, above: readonly string[] = []): Located[] {
     if (above.includes(folder)) return [];
-    const names = [...(this.list(this.absolute(folder))?.keys() ?? [])].sort();
-    return names.flatMap((name) => {
+    return this.namesIn(folder).flatMap((name) => {
       if (name === '.git') return [];
       const found = this.locate(folder, name);
       if (found.type !== 'folder') return [found];
@@ -69,12 +86,22 @@ export class Disk {
   }
 
   absolute(path: string): string {
-    const absolute = this.absolutes.get(path) ?? resolve(this.root, path);
+    const absolute = this.absolutes.get(path) ?? this.resolve(path);
     this.absolutes.set(path, absolute);
     return absolute;
   }
 
+  private resolve(path: string): string {
+    for (const [folder, place] of this.mounts) {
+      if (isWithin(path, folder)) return place + path.slice(folder.length);
+    }
+    return resolve(this.root, path);
+  }
+
   private relative(path: string): string {
+    for (const [folder, place] of this.mounts) {
+      if (isWithin(path, place)) return folder + path.slice(place.length);
+    }
     const isInside = sep === '/' && path.startsWith(`${this.root}/`);
     return isInside ? path.slice(this.root.length + 1) : rootRelative(this.root, path);
   }

@@ -57,7 +57,7 @@ const generator = (prefix: string): PathFields => ({
   [`${prefix}env`]: 'data',
 });
 
-/** The fields of a kustomization that name files or folders. Helm's are in `charts.ts`. */
+/** The fields of a kustomization that name files or folders. Helm's are in `releases.ts`. */
 export const KUSTOMIZATION_PATHS: PathFields = {
   'resources.*': 'resource',
   'bases.*': 'resource',
@@ -101,4 +101,24 @@ const KNOWN_KEYS = new Set(KUSTOMIZATION_KEYS.map((key) => key.toLowerCase()));
 /** A later kustomize may read files through a key that is not known here. */
 export function unknownKey(content: Record<string, unknown>): string | undefined {
   return Object.keys(content).find((key) => !KNOWN_KEYS.has(key.toLowerCase()));
+}
+
+/** Whether a field that may name a file holds YAML instead. */
+export function isInline(text: string): boolean {
+  return /\n|^\s*\{.*:.*\}\s*$/.test(text);
+}
+
+/** Each file, folder or address that a kustomization names, Helm's aside. Some may be inline. */
+export function pathsNamed(
+  content: unknown,
+  fields: PathFields = KUSTOMIZATION_PATHS,
+): { reference: string; role: Role; field: FieldPath }[] {
+  return Object.entries(fields).flatMap(([pattern, role]) =>
+    textsAt({ value: content, path: [] }, pattern).map(({ value, path }) => ({
+      // A generator's file may be written `key=path`.
+      reference: pattern.endsWith('files.*') ? value.replace(/^[^=]*=/, '') : value,
+      role,
+      field: path,
+    })),
+  );
 }

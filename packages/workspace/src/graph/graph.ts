@@ -1,10 +1,11 @@
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { cached } from '@ws-shared/collections';
+import type { KustomizationEdits } from '../unit.js';
 import { Disk } from './disk.js';
-import type { Kustomization, Mention, Reference, Remote } from './model.js';
+import type { Kustomization, Plugin, Reference, Remote } from './model.js';
 import { readKustomization } from './read.js';
 
-/** All that a build of one kustomization reads. */
+/** All that a build reads. */
 export interface Inputs {
   /** It and every kustomization that it includes, directly or not. */
   kustomizations: Kustomization[];
@@ -12,10 +13,12 @@ export interface Inputs {
   files: Reference[];
   /** Charts: everything below them counts. */
   folders: Reference[];
+  /** Folders in which a new manifest would be read too. */
+  listed?: { path: string; recurse: boolean }[];
   /** Those of the above, and the edges, that go through a symbolic link. */
   links: Reference[];
   remotes: Remote[];
-  plugins: Mention[];
+  plugins: Plugin[];
   /** The names of the releases' charts. */
   charts: string[];
   usesHelm: boolean;
@@ -32,8 +35,8 @@ export class Graph {
   private readonly nodes = new Map<string, Kustomization>();
   private readonly inputs = new Map<string, Inputs>();
 
-  constructor(root: string) {
-    this.disk = new Disk(root);
+  constructor(root: string, mounts?: ReadonlyMap<string, string>) {
+    this.disk = new Disk(root, mounts);
   }
 
   get root(): string {
@@ -48,21 +51,34 @@ export class Graph {
     return cached(this.nodes, folder, () => readKustomization(this.disk, folder));
   }
 
-  inputsOf(folder: string): Inputs {
-    return cached(this.inputs, folder, () => this.gather(folder));
+  /** `added` holds the `resources` and `components` that a deployer adds to the kustomization. */
+  inputsOf(folder: string, added?: Pick<KustomizationEdits, 'resources' | 'components'>): Inputs {
+    const { resources, components } = added ?? {};
+    if (!resources && !components) {
+      return cached(this.inputs, folder, () => this.gather(this.node(folder)));
+    }
+    const more = readKustomization(this.disk, folder, JSON.stringify({ resources, components }));
+    if (!this.has(folder)) return this.gather(more);
+    const own = this.node(folder);
+    return this.gather({
+      ...own,
+      edges: [...own.edges, ...more.edges],
+      inputs: [...own.inputs, ...more.inputs],
+      remotes: [...own.remotes, ...more.remotes],
+    });
   }
 
-  private gather(start: string): Inputs {
+  private gather(start: Kustomization): Inputs {
     const reached = new Map<string, Kustomization>();
     const open = new Set<string>();
     let cycle: Reference | undefined;
-    const visit = (folder: string): void => {
-      const node = this.node(folder);
+    const visit = (node: Kustomization): void => {
+      const { folder } = node;
       reached.set(folder, node);
       open.add(folder);
       for (const edge of node.edges) {
         if (open.has(edge.path)) cycle ??= edge;
-        else if (!reached.has(edge.path)) visit(edge.path);
+        else if (!reached.has(edge.path)) visit(this.node(edge.path));
       }
       open.delete(folder);
     };
@@ -72,6 +88,7 @@ export class Graph {
     const named = kustomizations.flatMap((node) => node.inputs);
     const distinct = [...new Map(named.map((input) => [input.path, input])).values()];
     const remotes = kustomizations.flatMap((node) => node.remotes);
+    const plugins = kustomizations.flatMap((node) => node.plugins);
     const unpinned = remotes.find((remote) => !remote.pinned);
     return {
       kustomizations,
@@ -79,13 +96,14 @@ export class Graph {
       folders: distinct.filter((input) => input.role === 'chart'),
       links: [...named, ...kustomizations.flatMap((node) => node.edges)].filter(({ link }) => link),
       remotes,
-      plugins: kustomizations.flatMap((node) => node.plugins),
+      plugins,
       charts: kustomizations.flatMap((node) => node.charts),
       usesHelm: kustomizations.some((node) => node.usesHelm),
       usesSubmodule: distinct.some(({ path }) => isWithin(path, SUBMODULE_PATH)),
       cycle,
       volatile:
         kustomizations.find((node) => node.undetermined)?.undetermined ??
+        (plugins[0] && `${plugins[0].file} runs a plugin`) ??
         (unpinned && `${unpinned.file} has remote input that is not pinned`),
     };
   }

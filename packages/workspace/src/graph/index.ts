@@ -3,4 +3,4 @@ export { findFiles } from './discover.js';
 export { Graph, type Inputs } from './graph.js';
 export type { Kustomization, Mention, Reference, Remote } from './model.js';
 export { readKustomization } from './read.js';
-export { discover, ignoreMatcher, type Discovery } from './roots.js';
+export { discover, ignoreMatcher, overlaysOf, type Discovery } from './roots.js';

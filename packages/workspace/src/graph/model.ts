@@ -1,4 +1,5 @@
 import type { FieldPath, Problem } from '@ws-shared/problems';
+import type { RemoteChart } from '../unit.js';
 
 /** Where something is written. Every path in the graph is relative to the repository root. */
 export interface Mention {
@@ -19,10 +20,17 @@ export interface Reference extends Mention {
 
 export interface Remote extends Mention {
   url: string;
+  role: Role;
   /** It names a commit or an exact version. */
   pinned: boolean;
-  /** For a chart: the folder that would be used instead, if it existed. */
-  unpacksTo?: string;
+  /** `unpacksTo` is the folder that would be used instead, if it existed. */
+  chart?: RemoteChart & { unpacksTo: string };
+}
+
+export interface Plugin extends Mention {
+  kind: string;
+  /** The item of the kustomization that leads to it. */
+  entry: Mention;
 }
 
 /** One kustomization and what it names directly. */
@@ -36,7 +44,7 @@ export interface Kustomization {
   inputs: Reference[];
   remotes: Remote[];
   /** Generators, transformers and validators that are not built into kustomize. */
-  plugins: Mention[];
+  plugins: Plugin[];
   /** The names of its releases' charts. */
   charts: string[];
   usesHelm: boolean;

@@ -2,12 +2,14 @@ import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isRecord, parseYaml, readText } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
-import { releaseOfPlugin, releasesOf, type Release } from './charts.js';
+import { helmReleases, pluginRelease, type Release } from './releases.js';
 import type { Disk, Located } from './disk.js';
 import {
   BUILTIN_PLUGIN_PATHS,
   fieldsAt,
+  isInline,
   KUSTOMIZATION_PATHS,
+  pathsNamed,
   textAt,
   textsAt,
   unknownKey,
@@ -15,9 +17,7 @@ import {
   type PathFields,
 } from './fields.js';
 import type { Kustomization, Mention, Role } from './model.js';
-import { isPinned, isRemote } from './remote.js';
-
-const isInline = (text: string): boolean => /\n|^\s*\{.*:.*\}\s*$/.test(text);
+import { isExactVersion, isPinned, isRemote } from './remote.js';
 
 /** Gathers what one kustomization names. */
 class Reader {
@@ -38,7 +38,7 @@ class Reader {
     const key = unknownKey(content.value);
     if (key !== undefined) node.undetermined = `${node.file} has the unknown key "${key}"`;
     this.addPaths(content, KUSTOMIZATION_PATHS, node.file);
-    for (const release of releasesOf(content)) this.addRelease(release, node.file);
+    for (const release of helmReleases(content.value)) this.addRelease(release, node.file);
   }
 
   /** Keeps the edges of a file with a syntax error, so that its bases do not turn into roots. */
@@ -58,16 +58,13 @@ class Reader {
   }
 
   private addPaths(content: Field, fields: PathFields, file: string): void {
-    for (const [pattern, role] of Object.entries(fields)) {
-      for (const { value, path } of textsAt(content, pattern)) {
-        const mention = { file, field: path };
-        if (isInline(value)) {
-          if (role === 'plugin') this.addPlugins(() => value, file);
-          continue;
-        }
-        const target = pattern.endsWith('files.*') ? value.replace(/^[^=]*=/, '') : value;
-        const found = this.add(target, role, mention);
-        if (role === 'plugin') this.addPluginSource(found);
+    for (const { reference, role, field } of pathsNamed(content.value, fields)) {
+      const mention = { file, field: [...content.path, ...field] };
+      if (!isInline(reference)) {
+        const found = this.add(reference, role, mention);
+        if (role === 'plugin') this.addPluginSource(found, mention);
+      } else if (role === 'plugin') {
+        this.addPlugins(() => reference, file, mention);
       }
     }
   }
@@ -75,7 +72,7 @@ class Reader {
   private add(target: string, role: Role, mention: Mention): Located | undefined {
     const { type, ...place } = this.disk.locate(this.node.folder, target);
     if (type === 'missing' && isRemote(target)) {
-      this.node.remotes.push({ ...mention, url: target, pinned: isPinned(target) });
+      this.node.remotes.push({ ...mention, role, url: target, pinned: isPinned(target) });
       return undefined;
     }
     const isEdge =
@@ -88,28 +85,35 @@ class Reader {
 
   private addRelease(release: Release, file: string): void {
     const { node } = this;
-    const mention = { file, field: release.field.path };
+    const mention = { file, field: release.field };
     node.charts.push(release.name);
     node.usesHelm = true;
     node.writes ||= release.hasConfigHome;
     const chart = this.disk.locate(node.folder, release.chart);
-    if (chart.type === 'folder' || release.source === undefined) {
+    if (chart.type === 'folder' || release.remote === undefined) {
       this.add(release.chart, 'chart', mention);
     } else {
-      node.remotes.push({ ...mention, ...release.source, unpacksTo: chart.path });
+      const { repository, name, version = '' } = release.remote;
+      node.remotes.push({
+        ...mention,
+        role: 'chart',
+        url: `${repository} ${name}`,
+        pinned: isExactVersion(version),
+        chart: { ...release.remote, unpacksTo: chart.path },
+      });
       node.writes = true;
     }
-    for (const { value, path } of release.valuesFiles) {
-      this.add(value, 'settings', { file, field: path });
+    for (const { reference, field } of release.valuesFiles) {
+      this.add(reference, 'settings', { file, field });
     }
   }
 
   /** A folder's output is the plugins' settings. Their paths still start at this kustomization. */
-  private addPluginSource(source: Located | undefined): void {
+  private addPluginSource(source: Located | undefined, entry: Mention): void {
     if (source === undefined) {
       this.node.undetermined = `${this.node.file} has a remote plugin`;
     } else if (source.type === 'file') {
-      this.addPlugins(() => this.textOf(source.path), source.path);
+      this.addPlugins(() => this.textOf(source.path), source.path, entry);
     } else if (source.type === 'folder' && !this.pluginFolders.has(source.path)) {
       this.pluginFolders.add(source.path);
       for (const name of this.disk.kustomizationNames(source.path)) {
@@ -120,13 +124,13 @@ class Reader {
         }
         for (const item of textsAt({ value, path: [] }, 'resources.*')) {
           const found = this.disk.locate(source.path, item.value);
-          this.addPluginSource(isRemote(item.value) ? undefined : found);
+          this.addPluginSource(isRemote(item.value) ? undefined : found, entry);
         }
       }
     }
   }
 
-  private addPlugins(text: () => string, file: string): void {
+  private addPlugins(text: () => string, file: string, entry: Mention): void {
     const documents = this.attempt(() => parseYaml(text(), file)) ?? [];
     const items = documents.flatMap((value) => {
       const listed = fieldsAt({ value, path: [] }, 'items.*');
@@ -135,10 +139,9 @@ class Reader {
     for (const settings of items.filter(({ value }) => isRecord(value))) {
       const kind = textAt(settings, 'kind') ?? '';
       if (textAt(settings, 'apiVersion') !== 'builtin') {
-        this.node.plugins.push({ file, field: settings.path });
-        this.node.undetermined = `${file} runs a plugin`;
+        this.node.plugins.push({ file, field: settings.path, kind, entry });
       } else if (kind === 'HelmChartInflationGenerator') {
-        this.addRelease(releaseOfPlugin(settings), file);
+        this.addRelease(pluginRelease(settings), file);
       } else {
         this.addPaths(settings, BUILTIN_PLUGIN_PATHS[kind] ?? {}, file);
       }

@@ -1,5 +1,8 @@
+import { posix } from 'node:path';
+import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import picomatch from 'picomatch';
-import { findKustomizationFolders } from './discover.js';
+import { environmentOf, type Config } from '../config/index.js';
+import { filesNamed, findFiles } from './discover.js';
 import type { Graph } from './graph.js';
 
 export interface Discovery {
@@ -16,9 +19,15 @@ export function ignoreMatcher(globs: readonly string[]): (path: string) => boole
   return picomatch([...patterns, ...patterns.map((glob) => `${glob}/**`)], { dot: true });
 }
 
-export function discover(graph: Graph, ignore: readonly string[] = []): Discovery {
+export function discover(
+  graph: Graph,
+  ignore: readonly string[] = [],
+  files: readonly string[] = findFiles(graph.root, KUSTOMIZATION_FILES),
+): Discovery {
   const isIgnored = ignoreMatcher(ignore);
-  const all = findKustomizationFolders(graph.root).filter((folder) => graph.has(folder));
+  const all = [...new Set(filesNamed(files, KUSTOMIZATION_FILES).map(posix.dirname))]
+    .sort()
+    .filter((folder) => graph.has(folder));
   const included = new Set<string>();
   for (const folder of all) {
     const ignored = isIgnored(folder);
@@ -41,4 +50,34 @@ export function discover(graph: Graph, ignore: readonly string[] = []): Discover
     for (const member of reach(folder)) reached.add(member);
   }
   return { folders, roots: roots.sort() };
+}
+
+/**
+ * The roots, and each overlay of a declared environment that no root of that environment includes:
+ * `overlays/staging` is deployed even though `overlays/prod` is built on it.
+ */
+export function overlaysOf(
+  graph: Graph,
+  config: Config,
+  { folders, roots }: Discovery = discover(graph, config.validate?.ignore ?? []),
+): string[] {
+  const overlays = new Set(roots);
+  const declared = (folder: string): string | undefined => {
+    const settings = environmentOf(config, folder)?.settings;
+    return settings?.builtIn === false ? settings.name : undefined;
+  };
+  const members = folders.filter(
+    (folder) => declared(folder) && graph.node(folder).kind === 'Kustomization',
+  );
+  const covered = new Set(
+    members.flatMap((folder) =>
+      graph
+        .inputsOf(folder)
+        .kustomizations.slice(1)
+        .map((node) => node.folder)
+        .filter((included) => declared(included) === declared(folder)),
+    ),
+  );
+  for (const folder of members) if (!covered.has(folder)) overlays.add(folder);
+  return [...overlays].sort();
 }

@@ -24,7 +24,9 @@ export async function sidesOfPin(
   const overlays = affectedBy(repo, await differingFiles(submodule, commit))
     .map(({ path }) => path)
     .filter((path) => repo.graph.inputsOf(path).usesSubmodule);
-  const [copy] = overlays.map((path) => copyInputs(repo.graph, path, join(scratch, 'files')));
+  const [copy] = overlays.map((path) =>
+    copyInputs(repo.graph, repo.graph.inputsOf(path), join(scratch, 'files')),
+  );
   if (copy !== undefined) {
     rmSync(join(copy, SUBMODULE_PATH), { recursive: true, force: true });
     await exportCommit(submodule, commit, join(copy, SUBMODULE_PATH), scratch);

@@ -1,6 +1,6 @@
 import type { Problem } from '@ws-shared/problems';
-import { componentProblems } from '../../components/failures.js';
-import type { Graph } from '../../graph/index.js';
+import { componentProblems } from './components.js';
+import type { Graph, Inputs } from '../../graph/index.js';
 import { helmProblems } from './helm.js';
 import { translatedProblems } from './messages.js';
 import { Failure } from './places.js';
@@ -17,7 +17,7 @@ function remoteProblems(failure: Failure): Problem[] {
 }
 
 /** The complaint without the chain of steps that led to it, or the settings that it quotes. */
-function lastWords(stderr: string): string {
+export function lastWords(stderr: string): string {
   const words = stderr
     .replace(/^# Warning:.*\n/gm, '')
     .replace(/\ngoroutine \d+ [^]*/, '')
@@ -30,9 +30,9 @@ function lastWords(stderr: string): string {
 }
 
 /** Turns what kustomize printed into problems at the lines that must change. There is at least one. */
-export function explainFailure(graph: Graph, folder: string, stderr: string): Problem[] {
+export function explainFailure(graph: Graph, inputs: Inputs, stderr: string): Problem[] {
   // Errors from components arrive quoted, once for each level.
-  const failure = new Failure(graph, folder, stderr.replace(/\\+n/g, '\n').replace(/\\+"/g, '"'));
+  const failure = new Failure(graph, inputs, stderr.replace(/\\+n/g, '\n').replace(/\\+"/g, '"'));
   const steps = [
     structureProblems,
     contentProblems,

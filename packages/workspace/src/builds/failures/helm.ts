@@ -1,33 +1,22 @@
 import { posix } from 'node:path';
 import { mergeValues, renderValues } from '@ws-shared/core';
 import { INGRESS_CHART } from '@ws-shared/layout';
-import { isRecord } from '@ws-shared/manifests';
 import { formatFieldPath, type FieldPath, type Problem } from '@ws-shared/problems';
-import { releasesOf, type Release } from '../../graph/charts.js';
-import { fieldsAt, textAt } from '../../graph/fields.js';
-import type { Mention } from '../../graph/index.js';
+import { helmReleases } from '../../graph/releases.js';
+import { releaseValues } from '../../locate/charts.js';
+import { lineIn, SourceFiles } from '../../locate/files.js';
+import { child, type Location, type Traced } from '../../locate/traced.js';
+import { lineFinder } from '@ws-shared/manifests/positions';
 import type { Failure } from './places.js';
 
-interface Layer extends Mention {
-  values: unknown;
-}
-
-/** A release's values, the weakest first. */
-function layersOf(failure: Failure, release: Release, file: string): Layer[] {
-  const [main, additional] = [true, false].map((isMain) =>
-    release.valuesFiles
-      .filter(({ path }) => (typeof path.at(-1) === 'string') === isMain)
-      .map(({ value }): Layer => {
-        const path = posix.join(posix.dirname(file), value);
-        return { file: path, field: [], values: failure.parse(path).documents.find(isRecord) };
-      }),
-  );
-  const inline = fieldsAt(release.field, 'valuesInline').map(({ value, path }) => ({
-    file,
-    field: path,
-    values: value,
-  }));
-  return [...(main ?? []), ...inline, ...(additional ?? [])];
+/** A release that Helm refused. */
+export interface RefusedRelease {
+  chart: string;
+  namespace: string | undefined;
+  /** Where the release is written. */
+  entry: Traced;
+  /** The weakest first. */
+  layers: Traced[];
 }
 
 function depthIn(values: unknown, path: FieldPath): number {
@@ -50,62 +39,66 @@ function schemaProblems(complaint: string): Problem[] {
 }
 
 /** Our own chart's values get the messages of `render`, which name the nearest valid value. */
-function ownChartProblems(release: Release, layers: Layer[]): Problem[] {
-  if (posix.basename(release.chart) !== INGRESS_CHART) return [];
-  const values = mergeValues(...layers.map(({ values }) => values ?? {}));
-  const namespace = textAt(release.field, 'namespace') ?? 'default';
+function ownChartProblems({ chart, layers, namespace = 'default' }: RefusedRelease): Problem[] {
+  if (chart !== INGRESS_CHART) return [];
+  const values = mergeValues(...layers.map(({ value }) => value ?? {}));
   return renderValues(values, { namespace }).problems;
 }
 
-function placed(
-  failure: Failure,
-  { path = [], ...problem }: Problem,
-  layers: Layer[],
-  release: Mention,
-): Problem {
-  const deepest = Math.max(1, ...layers.map(({ values }) => depthIn(values, path)));
-  const layer = layers.findLast(({ values }) => depthIn(values, path) === deepest);
-  const place = layer ? { file: layer.file, field: [...layer.field, ...path] } : release;
-  return {
-    fix: "Change the value to one that the chart's schema allows.",
-    ...problem,
-    ...failure.at(place),
-    message: [formatFieldPath(path), problem.message].filter(Boolean).join(': '),
-  };
+/** The strongest of the layers that spell most of the path. */
+function blame({ layers, entry }: RefusedRelease, path: FieldPath): Location {
+  const deepest = Math.max(1, ...layers.map(({ value }) => depthIn(value, path)));
+  return (
+    layers.findLast(({ value }) => depthIn(value, path) === deepest)?.locate(path) ??
+    entry.locate([])
+  );
 }
 
 /** What Helm said, at the value or the release that it is about. */
+export function releaseProblems(
+  release: RefusedRelease,
+  said: string,
+  files: SourceFiles,
+): Problem[] {
+  const complaint = said.replace(/\n*Use --debug flag.*/, '').trim();
+  const place = (location: Location): Pick<Problem, 'file' | 'line'> => ({
+    file: location.file,
+    line: lineIn(files.text(location.file) ?? '', location, lineFinder),
+  });
+  const own = ownChartProblems(release);
+  const problems = own.length > 0 ? own : schemaProblems(complaint);
+  if (problems.length === 0) {
+    const message = `Helm could not render the chart: ${complaint.replace(/\s*\n\s*/g, ' ')}`;
+    const fix = "Correct the release's values or that template.";
+    return [{ ...place(release.entry.locate([])), message, fix }];
+  }
+  return problems.map(({ path = [], ...problem }) => ({
+    fix: "Change the value to one that the chart's schema allows.",
+    ...problem,
+    ...place(blame(release, path)),
+    message: [formatFieldPath(path), problem.message].filter(Boolean).join(': '),
+  }));
+}
+
+/** The same for a release that kustomize ran Helm for. */
 export function helmProblems(failure: Failure): Problem[] {
-  const match = /^(?:.*Error: )([^]*?)\n*: unable to run: '\S+ (\w+) (.*)' with env/m.exec(
+  const match = /^(?:.*Error: )([^]*?)\n*: unable to run: '\S+ \w+ (.*)' with env/m.exec(
     failure.stderr,
   );
-  if (match === null) return [];
-  const [, said = '', verb, args = ''] = match;
-  const complaint = said.replace(/\n*Use --debug flag.*/, '').trim();
-  const { file, folder } = failure.graph.node(failure.current);
-  const content = { value: failure.parse(file).documents.find(isRecord), path: [] };
-  const named = releasesOf(content).filter(({ chart }) =>
-    verb === 'pull'
-      ? args.includes(posix.basename(chart))
-      : args.includes(`${posix.join(folder, chart)} `),
+  const files = new SourceFiles(failure.graph.disk);
+  const folder = failure.current;
+  const kustomization = files.kustomization(folder);
+  if (match === null || kustomization === undefined) return [];
+  const [, said = '', args = ''] = match;
+  const named = helmReleases(kustomization.value).filter(({ chart }) =>
+    args.includes(`${posix.join(folder, chart)} `),
   );
-  const release =
-    named.find(({ field }) => textAt(field, 'releaseName') === args.split(' ')[0]) ?? named[0];
-  const mention = { file, field: release?.field.path ?? [] };
-  if (verb === 'pull') {
-    const fix = "Check the chart's repo, name and version. Without a network, pass --offline.";
-    return [
-      { ...failure.at(mention), message: `Helm could not pull the chart: ${complaint}`, fix },
-    ];
-  }
-
-  const layers = release ? layersOf(failure, release, file) : [];
-  const own = release ? ownChartProblems(release, layers) : [];
-  const problems = own.length > 0 ? own : schemaProblems(complaint);
-  if (problems.length > 0)
-    return problems.map((problem) => placed(failure, problem, layers, mention));
-  const message = `Helm could not render the chart: ${complaint.replace(/\s*\n\s*/g, ' ')}`;
-  return [
-    { ...failure.at(mention), message, fix: "Correct the release's values or that template." },
-  ];
+  const release = named.find(({ releaseName }) => releaseName === args.split(' ')[0]) ?? named[0];
+  const refused = {
+    chart: release?.name ?? '',
+    namespace: release?.namespace,
+    entry: child(kustomization, ...(release?.field ?? [])),
+    layers: release ? releaseValues(release, kustomization, files) : [],
+  };
+  return releaseProblems(refused, said, files);
 }

@@ -7,20 +7,17 @@ export type Place = Pick<Problem, 'file' | 'line'>;
 
 /** A failed build, and ways to find the line at fault among its inputs. */
 export class Failure {
-  readonly inputs: Inputs;
-
   constructor(
     readonly graph: Graph,
-    readonly folder: string,
+    readonly inputs: Inputs,
     readonly stderr: string,
-  ) {
-    this.inputs = graph.inputsOf(folder);
-  }
+  ) {}
 
   /** The innermost kustomization that kustomize says it was in. */
   get current(): string {
     const named = [...this.stderr.matchAll(/(?:of|for) path '([^']+)'/g)].map(([, path]) => path);
-    return named.findLast((path) => path !== undefined && this.graph.has(path)) ?? this.folder;
+    const outermost = this.inputs.kustomizations[0]?.folder ?? '.';
+    return named.findLast((path) => path !== undefined && this.graph.has(path)) ?? outermost;
   }
 
   textOf(file: string): string {

@@ -28,7 +28,7 @@ function fixForMissing(failure: Failure, path: string): string {
 
 function referenceProblems(failure: Failure, reference: Reference): Problem[] {
   const { path, role } = reference;
-  const { type } = failure.graph.disk.locate('.', path);
+  const { type } = failure.graph.disk.at(path);
   const problem = (message: string, fix: string): Problem[] => [
     { ...failure.at(reference), message, fix },
   ];

@@ -38,6 +38,18 @@ export const configSchema = section({
   version: z.literal(CONFIG_VERSION).describe('The format version.'),
   environments: z.record(environmentName, environmentSchema.nullable()).describe('By name.'),
   provided: providedSchema.describe('Objects that every cluster has although no unit shows them.'),
+  repositories: z
+    .array(
+      z.strictObject({
+        url: z.string().min(1).describe('As deployers write it, in any spelling.'),
+        path: z
+          .string()
+          .regex(/^[^/]/, "must start at this repository's root")
+          .nullish()
+          .describe("Its checkout, such as `../argocd-eda`. Default: this repository's root."),
+      }),
+    )
+    .describe('The git repositories that deployers name, besides the remotes of this one.'),
   charts: chartsField,
   validate: validateSchema,
 });

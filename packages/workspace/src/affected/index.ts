@@ -1,2 +1,0 @@
-export { affectedBy, type Affected } from './affected.js';
-export { changesSince, findMergeBase, type Changes } from './changes.js';

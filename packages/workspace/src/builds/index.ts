@@ -1,1 +1,0 @@
-export { buildOverlays, SKIPPED_OFFLINE, type Build, type BuildOptions } from './build.js';

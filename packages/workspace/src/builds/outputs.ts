@@ -1,0 +1,258 @@
+import { posix } from 'node:path';
+import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
+import { toYamlStream } from '@ws-shared/manifests';
+import type { Problem } from '@ws-shared/problems';
+import { holdsVariable, type Deployed, type Unseen } from '@ws-shared/routing/snapshot';
+import type { Environment } from '../config/index.js';
+import { yamlFiles } from '../graph/discover.js';
+import type { Inputs } from '../graph/index.js';
+import { SourceFiles } from '../locate/files.js';
+import { Locator } from '../locate/locator.js';
+import type { Repository } from '../repository.js';
+import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
+import type { Unit } from '../unit.js';
+import { Builder } from './builder.js';
+import { namespaceFiller, pickResources } from './resources.js';
+import { describe, namesSpelt } from './unseen.js';
+
+/** A fault of a unit that is no failure to build. */
+export type UnitFinding = Problem & {
+  rule: 'invalid-deployer' | 'ignored-input';
+  resource?: string;
+};
+
+/** What a unit gives its cluster, as far as snapshots keep it. */
+export interface Output {
+  resources: Deployed[];
+  /** Why it does not build. */
+  problems: readonly Problem[];
+  /** Why nothing of it was built. */
+  skipped?: string;
+  findings: UnitFinding[];
+  /** What it could not show: all of itself, a part, or what a deployer in it stands for. */
+  unseen: Unseen[];
+  cached: boolean;
+  durationMs: number;
+}
+
+export function isBuilt({ problems, skipped }: Pick<Output, 'problems' | 'skipped'>): boolean {
+  return problems.length === 0 && skipped === undefined;
+}
+
+/** A unit's whole output, with namespaces filled in. */
+export type Build =
+  | { status: 'built'; text: string }
+  | { status: 'failed'; problems: Problem[] }
+  | { status: 'skipped'; reason: string };
+
+/** Waits for all before it throws, so that no build reads the files any more. */
+export async function allSettled<Result>(steps: readonly Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(steps);
+  return Promise.all(steps);
+}
+
+/** A failure proves nothing if the build lacked a part, or was not what the deployer would run. */
+function reasonToSkip(
+  unit: Unit,
+  plan: Plan,
+  hasFailed: boolean,
+  isEmpty: boolean,
+): string | undefined {
+  if (hasFailed && plan.programs.length > 0) return plan.reasonToSkip ?? unit.doubt;
+  return isEmpty && !hasFailed ? plan.reasonToSkip : undefined;
+}
+
+/** Turns builds into what snapshots and reports need, with a place for everything. */
+export class Outputs {
+  readonly locator: Locator;
+  readonly builder: Builder;
+  /** Every unit by its id, those too that only lead to others. */
+  readonly units = new Map<string, Unit>();
+
+  constructor(
+    private readonly repo: Repository,
+    environment: (unit: Unit) => Environment | undefined,
+  ) {
+    const files = new SourceFiles(repo.graph.disk);
+    this.locator = new Locator(
+      files,
+      (id) => this.unit(id),
+      (unit) => this.inputs(unit),
+    );
+    this.builder = new Builder(repo, this.locator, environment);
+  }
+
+  unit(id: string): Unit {
+    const unit = this.units.get(id);
+    if (unit === undefined) throw new Error(`there is no unit ${id}`);
+    return unit;
+  }
+
+  inputs(unit: Unit): Inputs {
+    return this.builder.inputs(unit);
+  }
+
+  /** The units that decide how this one is deployed, at any remove. */
+  deciders(unit: Unit): Unit[] {
+    const found = new Set([unit]);
+    for (const { deployer } of found) {
+      for (const id of deployer ? [deployer.unit, ...deployer.reads.units] : [])
+        found.add(this.unit(id));
+    }
+    return [...found].slice(1);
+  }
+
+  /** Keeps a value between runs, for as long as the unit's files and its deployers' stay the same. */
+  remember<Value>(unit: Unit, key: unknown, compute: () => Promise<Value>): Promise<Value> {
+    const { store, contents } = this.repo;
+    if (
+      !store.isEnabled ||
+      unit.holdsSecrets ||
+      (unit.source.kind === 'manifest' && unit.source.text !== undefined)
+    )
+      return compute();
+    const digests = [unit, ...this.deciders(unit)].map((one) => contents.digest(this.inputs(one)));
+    return store.remember(
+      [key, unit.source, unit.destination.namespace, unit.deployer?.id, digests],
+      compute,
+    );
+  }
+
+  /** The unit's objects and nothing else, which needs no line to be found. */
+  async resources(unit: Unit): Promise<Deployed[]> {
+    const { objects, components } = await this.builder.build(unit, await this.builder.plan(unit));
+    const { id, deployer, destination } = unit;
+    const fill =
+      deployer &&
+      namespaceFiller(
+        objects.map(({ resource }) => resource),
+        destination.namespace,
+      );
+    const usesEnvironmentValues = this.inputs(unit).files.some(
+      ({ path }) => posix.basename(path) === ENVIRONMENT_VALUES_FILE,
+    );
+    return objects.map((object) => ({
+      ...object,
+      resource: fill?.(object.resource) ?? object.resource,
+      unit: id,
+      components,
+      usesEnvironmentValues: usesEnvironmentValues || unit.source.kind === 'manifest',
+    }));
+  }
+
+  async output(unit: Unit): Promise<Output> {
+    const plan = await this.builder.plan(unit);
+    const built = await this.builder.build(unit, plan);
+    const resources = await this.resources(unit);
+    const hasFailed = built.problems.length > 0;
+    const skipped = built.skipped ?? reasonToSkip(unit, plan, hasFailed, resources.length === 0);
+    const problems = skipped === undefined ? await this.placed(unit, built.problems) : [];
+
+    const parts = plan.leftOut.map((part) => this.unseen(unit, part, part));
+    const isWholeMissing =
+      hasFailed ||
+      (skipped !== undefined &&
+        (plan.leftOut.length === 0 ||
+          (built.skipped !== undefined && unit.source.kind === 'kustomize')));
+    if (isWholeMissing) {
+      const cause = skipped === undefined ? 'build-failed' : 'skipped';
+      parts.push(this.unseen(unit, { cause, reason: skipped ?? 'it does not build' }));
+    } else if (unit.doubt !== undefined && skipped === undefined) {
+      parts.push(this.unseen(unit, { cause: 'partial', reason: unit.doubt }));
+    }
+    return {
+      resources: this.withVariables(unit, resources),
+      problems,
+      skipped,
+      findings: await this.ignoredInputs(unit),
+      unseen: await Promise.all(parts),
+      cached: built.cached,
+      durationMs: built.durationMs,
+    };
+  }
+
+  async fullOutput(unit: Unit): Promise<Build> {
+    const plan = await this.builder.plan(unit);
+    const rendered = await this.builder.render(unit, plan);
+    if ('skipped' in rendered) return { status: 'skipped', reason: rendered.skipped };
+    const problems = 'problems' in rendered ? rendered.problems : [];
+    const isEmpty = 'text' in rendered && !/^[^\s#-]/m.test(rendered.text);
+    const reason = reasonToSkip(unit, plan, problems.length > 0, isEmpty);
+    if (reason !== undefined) return { status: 'skipped', reason };
+    if (problems.length > 0)
+      return { status: 'failed', problems: await this.placed(unit, problems) };
+    if ('text' in rendered && !unit.deployer && unit.source.kind === 'kustomize') {
+      return { status: 'built', text: rendered.text };
+    }
+    const resources =
+      'text' in rendered
+        ? pickResources(rendered.text, { has: () => true }, unit.path)
+        : 'resources' in rendered
+          ? rendered.resources
+          : [];
+    const fill = namespaceFiller(resources, unit.destination.namespace);
+    return { status: 'built', text: toYamlStream(unit.deployer ? resources.map(fill) : resources) };
+  }
+
+  private placed(unit: Unit, problems: readonly UnitProblem[]): Promise<Problem[]> {
+    const { locator } = this;
+    const { deployer } = unit;
+    return Promise.all(
+      problems.map(async ({ at = deployer && { field: deployer.field }, ...problem }) => {
+        if (problem.file !== undefined) return problem;
+        return {
+          ...problem,
+          ...(await locator.place(at ? locator.field(unit, at) : locator.top(unit))),
+        };
+      }),
+    );
+  }
+
+  private async unseen(unit: Unit, what: LeftOut, part?: LeftOut): Promise<Unseen> {
+    const { repo, locator } = this;
+    const { cause, reason, kinds } = what;
+    const inputs = this.inputs(unit);
+    const key = ['unseen', { ...what, reason: undefined }, unit.doubt];
+    const { releaseName, ...described } = await this.remember(unit, key, () =>
+      describe(unit, what, locator),
+    );
+    const names = [
+      ...namesSpelt(repo, unit, inputs, locator, part),
+      ...(releaseName ? [releaseName] : []),
+    ];
+    const hasRemoteInput = kinds === undefined && (inputs.remotes.length > 0 || inputs.usesHelm);
+    return { unit: unit.id, cause, reason, kinds, ...described, names, hasRemoteInput };
+  }
+
+  /** Without a deployer to say so, any `postBuild` in the repository may fill in a variable. */
+  private withVariables(unit: Unit, resources: Deployed[]): Deployed[] {
+    const { contents, files } = this.repo;
+    const mayBeFilled =
+      unit.hasVariables ??
+      (!unit.deployer &&
+        (unit.source.kind === 'manifest' || contents.mentions(this.inputs(unit), /\$\{/)) &&
+        yamlFiles(files).some((file) => contents.matches(file, /^[ \t]*postBuild:/m)));
+    if (!mayBeFilled) return resources;
+    return resources.map((one) => ({
+      ...one,
+      hasVariables: holdsVariable(JSON.stringify(one.resource)),
+    }));
+  }
+
+  private async ignoredInputs(unit: Unit): Promise<UnitFinding[]> {
+    const { locator, repo } = this;
+    if (unit.source.kind === 'manifest') return [];
+    const ignored = this.inputs(unit).files.filter(({ path }) => repo.isIgnoredByGit(path));
+    return Promise.all(
+      ignored.map(async ({ path, file, field }) => {
+        const holder = field.length > 0 ? locator.files.documents(file)[0] : undefined;
+        return {
+          rule: 'ignored-input',
+          message: `git ignores ${path}, so a clone lacks it and cannot build this`,
+          fix: 'Commit it, or stop reading it. Keep a secret in an encrypted or external Secret.',
+          ...(await (holder ? locator.place(holder, field) : locator.place(locator.top(unit)))),
+        };
+      }),
+    );
+  }
+}

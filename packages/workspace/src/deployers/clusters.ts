@@ -1,0 +1,129 @@
+// Which units share a cluster, and what it is called.
+import { posix } from 'node:path';
+import { groupBy } from '@ws-shared/collections';
+import { environmentOf, type Config } from '../config/index.js';
+import type { Unit } from '../unit.js';
+
+/** A root and all that is reached from it. */
+export interface Tree {
+  root: Unit;
+  /** The cluster that the root's place names, if it does. */
+  name: string | undefined;
+  /** The root is the first. `remote` is the destination of one that leaves the root's cluster. */
+  members: { unit: Unit; remote?: string }[];
+  /** Those of the deployers that were read. */
+  deployerKeys: Set<string>;
+}
+
+/** The environment that `ws-shared.yaml` puts a path in. */
+function declaredEnvironment(config: Config, path: string): string | undefined {
+  const settings = environmentOf(config, path)?.settings;
+  return settings?.builtIn === false ? settings.name : undefined;
+}
+
+/** The `<name>` of the innermost `overlays/<name>` or `clusters/<name>` that a folder lies under. */
+function nameInPath(folder: string): string | undefined {
+  const steps = folder.split('/');
+  const index = steps
+    .slice(0, -1)
+    .findLastIndex((step) => step === 'overlays' || step === 'clusters');
+  return index < 0 ? undefined : steps[index + 1];
+}
+
+export function rootName(config: Config, { path, source }: Unit): string | undefined {
+  const folder = source.kind === 'manifest' ? posix.dirname(path) : path;
+  return (
+    declaredEnvironment(config, path) ?? declaredEnvironment(config, folder) ?? nameInPath(folder)
+  );
+}
+
+function sharedSteps(a: string, b: string): number {
+  const others = b.split('/');
+  const index = a.split('/').findIndex((step, at) => step !== others[at]);
+  return index < 0 ? others.length : index;
+}
+
+/** Roots share a cluster unless they have different names or define the same deployer. */
+export function groupTrees(trees: readonly Tree[]): Tree[][] {
+  const named: Tree[][] = [
+    ...groupBy(
+      trees.filter(({ name }) => name !== undefined),
+      ({ name }) => name,
+    ).values(),
+  ];
+  // With several named clusters, nothing says which of them another root belongs to.
+  const open = named.length === 1 ? [...named] : [];
+  for (const tree of trees.filter(({ name }) => name === undefined)) {
+    const keys = [...tree.deployerKeys];
+    const fitting = open.filter(
+      (group) => !group.some((other) => keys.some((key) => other.deployerKeys.has(key))),
+    );
+    const nearness = (group: Tree[]): number =>
+      Math.max(...group.map(({ root }) => sharedSteps(root.path, tree.root.path)));
+    const [nearest] =
+      fitting.length > 1 ? fitting.toSorted((a, b) => nearness(b) - nearness(a)) : fitting;
+    if (nearest) nearest.push(tree);
+    else open.push([tree]);
+  }
+  return [...new Set([...named, ...open])];
+}
+
+function theOnly(names: readonly (string | undefined)[]): string | undefined {
+  const distinct = new Set(names.filter((name) => name !== undefined));
+  return distinct.size === 1 ? [...distinct][0] : undefined;
+}
+
+/** The first step of the root's path that tells it from its alternatives. */
+function distinguishingName(path: string, others: readonly string[]): string {
+  const shared = Math.max(0, ...others.map((other) => sharedSteps(path, other)));
+  return (path.split('/')[shared] ?? posix.basename(path)).replace(/\.(?:ya?ml|json)$/, '');
+}
+
+/** Sets the cluster of each unit. */
+export function nameClusters(config: Config, trees: readonly Tree[]): void {
+  const groups = groupTrees(trees);
+  const taken = new Set(trees.map(({ name }) => name));
+  const claim = (...names: (string | undefined)[]): string => {
+    const options = names.filter((name) => name !== undefined);
+    let free = options.find((name) => !taken.has(name));
+    for (let count = 2; free === undefined; count += 1) {
+      if (!taken.has(`${options.at(-1)}-${count}`)) free = `${options.at(-1)}-${count}`;
+    }
+    taken.add(free);
+    return free;
+  };
+  for (const group of groups) {
+    const { name: given, root } = group[0] as Tree;
+    const members = group.flatMap((tree) => tree.members);
+    const remotes = members.filter(({ unit }) => unit.deployer).map(({ remote }) => remote);
+    // A named root that sends everything to one other cluster is named after that one.
+    const isOneCluster = given !== undefined && new Set(remotes).size === 1;
+    const otherRoots = groups
+      .filter((other) => other !== group)
+      .map((other) => other[0]?.root.path ?? '');
+    for (const [remote, sharing] of groupBy(members, (member) =>
+      isOneCluster ? undefined : member.remote,
+    )) {
+      const units = sharing.map(({ unit }) => unit);
+      const inferred =
+        theOnly(units.map(({ path }) => declaredEnvironment(config, path))) ??
+        theOnly(units.map(({ path }) => nameInPath(path)));
+      const isAddress = remote?.includes('://') === true;
+      const destination = remote?.replace(/^\w+:\/\/|\/+$/g, '');
+      const name =
+        remote === undefined
+          ? (given ??
+            claim(
+              inferred,
+              otherRoots.length > 0 ? distinguishingName(root.path, otherRoots) : 'default',
+            ))
+          : claim(
+              isAddress ? inferred : undefined,
+              destination,
+              given && `${given}-${destination}`,
+            );
+      for (const unit of units)
+        unit.destination.cluster = declaredEnvironment(config, unit.path) ?? name;
+    }
+  }
+}

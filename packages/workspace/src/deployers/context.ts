@@ -1,0 +1,95 @@
+import { posix } from 'node:path';
+import { isWithin } from '@ws-shared/layout';
+import { isResource, type Resource } from '@ws-shared/manifests';
+import { readText } from '@ws-shared/system';
+import type { Outputs } from '../builds/outputs.js';
+import type { Repository } from '../repository.js';
+import type { KustomizeSource, Unit, UnitObject } from '../unit.js';
+import type { ReaderContext } from './reader.js';
+import type { FindRepository } from './repositories.js';
+
+/** What all the deployers of one cluster are shown in one round. */
+export interface ClusterView {
+  objects: ReadonlyMap<string, UnitObject[]>;
+  argoBuildOptions: () => KustomizeSource['options'];
+}
+
+export interface Reads {
+  paths: Set<string>;
+  units: Set<string>;
+}
+
+function filesUnder({ graph, files, isIgnoredByGit }: Repository, folder: string): string[] {
+  const listed = files.filter((file) => isWithin(file, folder));
+  // git lists nothing for a mapped checkout, and one entry for a submodule or a link.
+  return (listed.length > 0 ? listed : [folder])
+    .flatMap((path) => {
+      const { type, path: real } = graph.disk.at(path);
+      if (type !== 'folder') return type === 'file' && path !== folder ? [path] : [];
+      return graph.disk
+        .filesUnder(real)
+        .filter((found) => found.type === 'file')
+        .map((found) => posix.join(path, (found.link ?? found.path).slice(real.length)));
+    })
+    .filter((file) => !isIgnoredByGit(file))
+    .sort();
+}
+
+/** A reader's window on the repository. All that it looks at is added to `reads`. */
+export function readerContext(
+  {
+    repo,
+    outputs,
+    findRepository,
+  }: { repo: Repository; outputs: Outputs; findRepository: FindRepository },
+  view: ClusterView,
+  { parent, isFinal, reads }: { parent: Unit; isFinal: boolean; reads: Reads },
+): ReaderContext {
+  const { disk } = repo.graph;
+  const typeOf = (path: string): ReturnType<ReaderContext['typeOf']> => {
+    const { type } = disk.at(path);
+    // A folder's being there is recorded by the unit that reads it.
+    if (type !== 'folder') reads.paths.add(path);
+    return type;
+  };
+  const noted = (object: UnitObject): UnitObject => {
+    reads.units.add(object.unit);
+    return object;
+  };
+  return {
+    parent,
+    isFinal,
+    signal: repo.options.signal,
+    get argoBuildOptions() {
+      return view.argoBuildOptions();
+    },
+    list: (kind) => (view.objects.get(kind) ?? []).map(noted),
+    find(kind, namespace, name) {
+      const named = (view.objects.get(kind) ?? []).filter(
+        ({ resource }) => resource.metadata?.name === name,
+      );
+      const own = named.toSorted(
+        (a, b) => Number(b.unit === parent.id) - Number(a.unit === parent.id),
+      );
+      const found =
+        own.find(({ resource }) => resource.metadata?.namespace === namespace) ??
+        own.find(
+          ({ resource }) => namespace === undefined || resource.metadata?.namespace === undefined,
+        );
+      return found && noted(found);
+    },
+    async whole({ unit, resource }): Promise<Resource> {
+      if (resource.kind !== 'ConfigMap' && resource.kind !== 'Secret') return resource;
+      const found = await outputs.builder.withData(outputs.unit(unit), resource);
+      return isResource(found) ? { ...found, metadata: resource.metadata } : resource;
+    },
+    repository: findRepository,
+    typeOf,
+    filesUnder(folder) {
+      reads.paths.add(folder);
+      return filesUnder(repo, folder);
+    },
+    readText: (file) => (typeOf(file) === 'file' ? readText(disk.absolute(file), file) : undefined),
+    remember: (key, compute) => repo.store.remember(['reader', key], compute),
+  };
+}

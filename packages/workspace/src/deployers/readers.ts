@@ -1,0 +1,46 @@
+import type { Resource } from '@ws-shared/manifests';
+import type { DeployerReader } from './reader.js';
+
+/** Each is loaded only if the repository has its kind. */
+const READERS: readonly DeployerReader[] = [
+  {
+    tool: 'argocd',
+    group: 'argoproj.io',
+    kind: 'Application',
+    read: async (...args) => (await import('./application/read.js')).readApplication(...args),
+  },
+  {
+    tool: 'flux',
+    group: 'kustomize.toolkit.fluxcd.io',
+    kind: 'Kustomization',
+    read: async (...args) => (await import('./flux/kustomization.js')).readKustomization(...args),
+  },
+  {
+    tool: 'flux',
+    group: 'helm.toolkit.fluxcd.io',
+    kind: 'HelmRelease',
+    read: async (...args) => (await import('./flux/helm-release.js')).readHelmRelease(...args),
+  },
+  {
+    tool: 'k3s',
+    group: 'helm.cattle.io',
+    kind: 'HelmChart',
+    read: async (...args) => (await import('./k3s.js')).readHelmChart(...args),
+  },
+];
+
+export function readerFor({ apiVersion, kind }: Resource): DeployerReader | undefined {
+  return READERS.find(
+    (reader) => reader.kind === kind && apiVersion.startsWith(`${reader.group}/`),
+  );
+}
+
+/** Matches the text of every file that holds a deployer, and of few others. */
+export const DEPLOYER_TEXT = new RegExp(
+  `(?:${[...new Set(READERS.map(({ group }) => group.replaceAll('.', '\\.')))].join('|')})/v\\d`,
+);
+
+/** A release installs one chart. The other deployers can lead on to a whole cluster. */
+export function isRelease(kind: string): boolean {
+  return kind.startsWith('Helm');
+}

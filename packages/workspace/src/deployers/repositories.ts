@@ -1,0 +1,60 @@
+// Which folder a git URL stands for.
+import { cached, groupBy } from '@ws-shared/collections';
+import { listGit } from '@ws-shared/system/git';
+import { checkoutFolder, type Repository } from '../repository.js';
+import { fixedPart, type DeployerFile } from './scan.js';
+
+/** The same for each spelling: any scheme, user, port or letter case, with `.git` or without. */
+export function normaliseUrl(url: string): string {
+  return url
+    .trim()
+    .toLowerCase()
+    .replace(
+      /^[a-z+]+:\/\/(?:[^/@]*@)?([^/:]*)(?::\d+)?|^(?:[^/@]*@)?([^/:]+):\/?/,
+      (_, host?: string, sshHost?: string) => host ?? `${sshHost}/`,
+    )
+    .replace(/\/+$/, '')
+    .replace(/\.git$/, '');
+}
+
+export type FindRepository = (url: string, paths?: readonly string[]) => string | undefined;
+
+export async function repositoryFinder(
+  repo: Repository,
+  scanned: readonly DeployerFile[],
+): Promise<FindRepository> {
+  const settings = await listGit(repo.origin, [
+    'config',
+    '--local',
+    '--null',
+    '--get-regexp',
+    '^remote\\..*\\.url$',
+  ]);
+  const remotes = [repo.origin, ...settings.map((entry) => entry.slice(entry.indexOf('\n') + 1))];
+  const known = new Map([
+    ...remotes.map((url) => [normaliseUrl(url), '.'] as const),
+    ...(repo.config.repositories ?? []).map(
+      ({ url, path }) => [normaliseUrl(url), checkoutFolder(path)] as const,
+    ),
+  ]);
+  const named = groupBy(
+    scanned.flatMap(({ targets }) => targets),
+    ({ url = '' }) => normaliseUrl(url),
+  );
+  const exists = (path: string): boolean => repo.graph.disk.at(path).type !== 'missing';
+  /** Every repository has a `.`, so that is no evidence. */
+  const isMostlyHere = (paths: readonly string[]): boolean | undefined => {
+    const distinct = [...new Set(paths)].filter((path) => path !== '.');
+    return distinct.length === 0 ? undefined : 2 * distinct.filter(exists).length > distinct.length;
+  };
+  const verdicts = new Map<string, boolean | undefined>();
+  return (url, paths = []) => {
+    const address = normaliseUrl(url);
+    const folder = known.get(address);
+    if (folder !== undefined) return exists(folder) ? folder : undefined;
+    const verdict = cached(verdicts, address, () =>
+      isMostlyHere(named.get(address)?.map(({ path }) => path) ?? []),
+    );
+    return (verdict ?? isMostlyHere(paths.map(fixedPart))) ? '.' : undefined;
+  };
+}

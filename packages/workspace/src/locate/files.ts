@@ -1,0 +1,109 @@
+import { statSync } from 'node:fs';
+import { posix } from 'node:path';
+import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
+import { isRecord, parseYaml, readText } from '@ws-shared/manifests';
+import { UserError } from '@ws-shared/problems';
+import { cached } from '@ws-shared/collections';
+import type { LineFinder } from '@ws-shared/manifests/positions';
+import type { Disk } from '../graph/disk.js';
+import { isSet, type Location, type Traced } from './traced.js';
+
+/** What cannot be read has failed its build already; here it only makes a place less exact. */
+function unlessUnreadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UserError || (isRecord(error) && 'syscall' in error)) return undefined;
+    throw error;
+  }
+}
+
+/** Gives the documents of the file that a field names. */
+export type Reader = (reference: Traced) => Traced[];
+
+/** Reads each of a repository's files at most once. Paths are relative to the root. */
+export class SourceFiles {
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly parsed = new Map<string, Traced[]>();
+
+  constructor(readonly disk: Disk) {}
+
+  /** For input that is not on disk, such as stdin. */
+  provide(file: string, text: string): void {
+    this.texts.set(file, text);
+  }
+
+  text(file: string): string | undefined {
+    return cached(this.texts, file, () =>
+      unlessUnreadable(() => {
+        const path = this.disk.absolute(file);
+        if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+        // A lone CR ends a line for kustomize and kubectl, but not for the parser with positions.
+        return readText(path).replace(/\r(?!\n)/g, '\n');
+      }),
+    );
+  }
+
+  /** Those that are not empty. */
+  documents(file: string): Traced[] {
+    return cached(this.parsed, file, () =>
+      (unlessUnreadable(() => parseYaml(this.text(file) ?? '', file)) ?? [])
+        .map((value, document): Traced => ({ value, locate: (path) => ({ file, document, path }) }))
+        .filter(isSet),
+    );
+  }
+
+  kustomization(folder: string): Traced | undefined {
+    const paths = KUSTOMIZATION_FILES.map((name) => posix.join(folder, name));
+    const file = paths.find((path) => this.text(path) !== undefined);
+    return file === undefined ? undefined : this.documents(file)[0];
+  }
+
+  /** The documents of a field that names a file or holds YAML itself. */
+  namedOrInline(holder: Traced): Traced[] {
+    const file = referencedPath(holder);
+    return this.text(file) === undefined ? embeddedDocuments(holder) : this.documents(file);
+  }
+}
+
+/** The file or folder that a field names. Even a transformer's paths start at its kustomization. */
+export function referencedPath(reference: Traced, kustomization = reference): string {
+  const path = String(reference.value);
+  if (posix.isAbsolute(path)) return path;
+  return posix.join(posix.dirname(kustomization.locate([]).file), path);
+}
+
+export function embeddedDocuments(holder: Traced): Traced[] {
+  const text = holder.value;
+  if (typeof text !== 'string') return [];
+  return (unlessUnreadable(() => parseYaml(text, '')) ?? [])
+    .map((value, document): Traced => ({
+      value,
+      locate: (path) => ({ ...holder.locate([]), embedded: { text, document, path } }),
+    }))
+    .filter(isSet);
+}
+
+/** Only a `|` block keeps its text's lines as they are in the file. */
+const LITERAL_BLOCK = /\|[-+\d]*\s*(?:#.*)?$/;
+
+/** The line of a location in its file's text. */
+export function lineIn(
+  text: string,
+  location: Location,
+  finder: (yaml: string) => LineFinder,
+): number {
+  const { document, path, embedded } = location;
+  const line = location.line ?? finder(text)(path, document);
+  if (!embedded || !LITERAL_BLOCK.test(text.split('\n', line).at(-1) ?? '')) return line;
+  return line + finder(embedded.text)(embedded.path, embedded.document);
+}
+
+/** The same, with each text parsed once. The parser with positions loads on first use. */
+export function lineReader(): (location: Location, text: string) => Promise<number> {
+  const finders = new Map<string, LineFinder>();
+  return async (location, text) => {
+    const { lineFinder } = await import('@ws-shared/manifests/positions');
+    return lineIn(text, location, (yaml) => cached(finders, yaml, () => lineFinder(yaml)));
+  };
+}

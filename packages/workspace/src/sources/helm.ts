@@ -1,0 +1,272 @@
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, posix } from 'node:path';
+import { field, textAt, toYaml } from '@ws-shared/manifests';
+import type { Role } from '../graph/model.js';
+import type { HelmSource, KustomizationEdits } from '../unit.js';
+import { dropRemoteSchemas, isPinnedChart, REMOTE_REFERENCE } from './chart-cache.js';
+import { missingDependencies, readChartFile, type Dependency } from './helm-dependencies.js';
+import { inScratch, runProgram, tooSlow } from './programs.js';
+import {
+  missingPath,
+  plainInputs,
+  settled,
+  SKIPPED_OFFLINE,
+  type BuildContext,
+  type LeftOut,
+  type Rendered,
+  type SourceKind,
+  type UnitProblem,
+} from './source.js';
+
+/** A dependency, with the folder that it is copied from unless it could not be had. */
+type Resolved = Dependency & { folder?: string };
+
+function namedFiles({ values, parameters = [] }: HelmSource): string[] {
+  return [
+    ...values.flatMap((layer) => ('file' in layer ? layer.file : [])),
+    ...parameters.filter(({ flag }) => flag === 'set-file').map(({ value }) => value),
+  ];
+}
+
+function pathProblems(
+  { chart, values, parameters = [] }: HelmSource,
+  context: BuildContext,
+): UnitProblem[] {
+  return [
+    ...('path' in chart ? missingPath(context, chart.path, 'path') : []),
+    ...values.flatMap((layer) =>
+      'file' in layer && !layer.isOptional
+        ? missingPath(context, layer.file, 'values file', layer.at)
+        : [],
+    ),
+    ...parameters.flatMap(({ flag, value, at }) =>
+      flag === 'set-file' ? missingPath(context, value, 'file', at) : [],
+    ),
+  ];
+}
+
+/** A copy of the chart with its dependencies in place. An empty chart stands in for a missing one. */
+function assemble(chart: string, dependencies: readonly Resolved[], copy: string): void {
+  const options = {
+    recursive: true,
+    dereference: true,
+    filter: (path: string) => basename(path) !== '.git',
+  };
+  cpSync(chart, copy, options);
+  for (const { folder, target, name, from } of dependencies) {
+    const place = join(copy, target);
+    rmSync(place, { recursive: true, force: true });
+    if (folder !== undefined) {
+      cpSync(folder, place, options);
+      continue;
+    }
+    const version =
+      /\d+\.\d+\.\d+\S*/.exec(('version' in from && from.version) || '')?.[0] ?? '0.0.0';
+    mkdirSync(place, { recursive: true });
+    writeFileSync(join(place, 'Chart.yaml'), toYaml({ apiVersion: 'v2', name, version }));
+  }
+  dropRemoteSchemas(copy);
+}
+
+function templateFlags(source: HelmSource, { repo, inputs, capabilities }: BuildContext): string[] {
+  const { kubeVersion, apiVersions = [] } = capabilities;
+  const skipsSchema =
+    source.skipSchemaValidation ||
+    (repo.options.offline && repo.contents.mentions(inputs, REMOTE_REFERENCE));
+  return [
+    `--name-template=${source.releaseName}`,
+    `--namespace=${source.namespace ?? 'default'}`,
+    ...(kubeVersion ? [`--kube-version=${kubeVersion}`] : []),
+    ...apiVersions.map((version) => `--api-versions=${version}`),
+    ...(source.skipCrds ? [] : ['--include-crds']),
+    ...(source.skipTests ? ['--skip-tests'] : []),
+    ...(skipsSchema ? ['--skip-schema-validation'] : []),
+  ];
+}
+
+function valueFlags(source: HelmSource, { repo }: BuildContext, scratch: string): string[] {
+  const { disk } = repo.graph;
+  const files = source.values.flatMap((layer, index) => {
+    const path = join(scratch, `values-${index}.yaml`);
+    if (!('file' in layer)) writeFileSync(path, toYaml(layer.values ?? {}));
+    // Helm cuts the name of a file at each comma, so it gets a copy.
+    else if (existsSync(disk.absolute(layer.file)))
+      cpSync(disk.absolute(layer.file), path, { dereference: true });
+    else return [];
+    return `--values=${path}`;
+  });
+  const parameters = (source.parameters ?? []).map(
+    ({ flag, name, value }) =>
+      `--${flag}=${name}=${flag === 'set-file' ? disk.absolute(value).replaceAll(',', '\\,') : value}`,
+  );
+  return [...files, ...parameters];
+}
+
+async function postRender(
+  text: string,
+  edits: KustomizationEdits,
+  { repo }: BuildContext,
+  scratch: string,
+): Promise<Rendered> {
+  writeFileSync(join(scratch, 'chart.yaml'), text);
+  writeFileSync(
+    join(scratch, 'kustomization.yaml'),
+    toYaml({ ...edits, resources: ['chart.yaml'] }),
+  );
+  const { exitCode, stdout, stderr } = await runProgram(repo, 'kustomize', ['build', scratch], {
+    cwd: scratch,
+  });
+  if (exitCode === 0) return { text: stdout };
+  const { lastWords } = await import('../builds/failures/explain.js');
+  const message = `a post-renderer failed: ${lastWords(stderr.replaceAll(`${scratch}/`, ''))}`;
+  return {
+    problems: [{ message, fix: 'Correct its patches.', at: { field: ['spec', 'postRenderers'] } }],
+  };
+}
+
+function render(
+  source: HelmSource,
+  context: BuildContext,
+  folder: string,
+  dependencies: readonly Resolved[],
+): Promise<Rendered> {
+  const { repo, unit, inputs, locator } = context;
+  return inScratch(async (scratch) => {
+    const chart = dependencies.length > 0 ? join(scratch, 'chart') : folder;
+    if (chart !== folder) assemble(folder, dependencies, chart);
+    const args = [
+      'template',
+      chart,
+      ...templateFlags(source, context),
+      ...valueFlags(source, context, scratch),
+    ];
+    const { exitCode, stdout, stderr, timedOut } = await runProgram(repo, 'helm', args, {
+      cwd: scratch,
+    });
+    if (timedOut)
+      return { problems: [{ ...tooSlow(repo), message: `the chart ${tooSlow(repo).message}` }] };
+    if (exitCode !== 0) {
+      const { releaseProblems } = await import('../builds/failures/helm.js');
+      const said = stderr
+        .replace(/^[^]*?Error: /, '')
+        .replaceAll(chart, unit.path)
+        .replace(
+          new RegExp(`\\S*/${basename(scratch)}/values-(\\d+)\\.yaml`, 'g'),
+          (_, index: string) => {
+            return textAt(source.values[Number(index)], 'file') ?? 'the inline values';
+          },
+        );
+      const release = {
+        chart: inputs.charts[0] ?? '',
+        namespace: source.namespace,
+        entry: locator.top(unit),
+        layers: locator.valueLayers(unit, source),
+      };
+      return { problems: releaseProblems(release, said, locator.files) };
+    }
+    let result: Rendered = { text: stdout };
+    for (const edits of source.postRenderers ?? []) {
+      if ('text' in result) result = await postRender(result.text, edits, context, scratch);
+    }
+    return result;
+  });
+}
+
+function isSwitchedOff(
+  { conditions }: Dependency,
+  source: HelmSource,
+  { locator, unit }: BuildContext,
+): boolean {
+  if (conditions.length === 0) return false;
+  const { value } = locator.values(unit, source);
+  return (
+    conditions.map((path) => field(value, ...path)).find((one) => typeof one === 'boolean') ===
+    false
+  );
+}
+
+export const helm: SourceKind<HelmSource> = {
+  inputs(source, repo) {
+    const { chart } = source;
+    const dependencies = 'path' in chart ? missingDependencies(repo, chart.path) : [];
+    const charts = [chart, ...dependencies.map(({ from }) => from)];
+    const remotes = charts
+      .filter((one) => 'repository' in one)
+      .map((one) => ({
+        file: '',
+        field: [],
+        role: 'chart' as const,
+        url: `${one.repository} ${one.name}`,
+        pinned: isPinnedChart(one),
+      }));
+    const unpinned = remotes.find(({ pinned }) => !pinned);
+    const name =
+      'path' in chart
+        ? textAt(readChartFile(repo, posix.join(chart.path, 'Chart.yaml')), 'name')
+        : chart.name;
+    return {
+      ...plainInputs(repo, [
+        ...charts.flatMap((one): [string, Role][] => ('path' in one ? [[one.path, 'chart']] : [])),
+        ...namedFiles(source).map((file): [string, Role] => [file, 'settings']),
+      ]),
+      remotes,
+      charts: [name ?? ''],
+      usesHelm: true,
+      volatile: unpinned && `the chart ${unpinned.url} has no exact version`,
+    };
+  },
+
+  async plan(source, context) {
+    const { repo, inputs, charts } = context;
+    const { chart } = source;
+    const problems = pathProblems(source, context);
+    if (problems.length > 0) return settled({ problems });
+    const skipReason = (reason: string): string =>
+      repo.options.offline ? SKIPPED_OFFLINE : reason;
+
+    const pulled =
+      'path' in chart
+        ? { folder: repo.graph.disk.absolute(chart.path) }
+        : 'unavailable' in chart
+          ? { reason: `the chart ${chart.name} was not rendered: ${chart.unavailable}` }
+          : await charts.get(chart);
+    if ('reason' in pulled) {
+      const { reason } = pulled;
+      const skipped = 'unavailable' in chart ? reason : skipReason(reason);
+      return settled({ skipped }, [{ cause: 'chart', reason, chart: inputs.charts[0] }]);
+    }
+
+    const leftOut: LeftOut[] = [];
+    const dependencies: Resolved[] = [];
+    for (const dependency of 'path' in chart ? missingDependencies(repo, chart.path) : []) {
+      const { from, file, index, name, valuesAt } = dependency;
+      const missing = 'path' in from ? missingPath(context, from.path, 'path') : [];
+      if (missing.length > 0) return settled({ problems: missing });
+      const found =
+        'path' in from ? { folder: repo.graph.disk.absolute(from.path) } : await charts.get(from);
+      dependencies.push({ ...dependency, ...('folder' in found && found) });
+      if ('folder' in found || isSwitchedOff(dependency, source, context)) continue;
+      const mention = { file, field: ['dependencies', index] };
+      leftOut.push({ cause: 'chart', reason: found.reason, mention, chart: name, valuesAt });
+    }
+    const { values, parameters = [], postRenderers = [] } = source;
+    const available = dependencies.filter(({ folder }) => folder);
+    return {
+      leftOut,
+      reasonToSkip: leftOut[0] && skipReason(leftOut[0].reason),
+      key: [
+        chart,
+        templateFlags(source, context),
+        values.map((layer) => ('file' in layer ? layer.file : [layer.values])),
+        parameters.map(({ flag, name, value }) => [flag, name, value]),
+        postRenderers,
+        available.map(({ target }) => target),
+      ],
+      isVolatile: [chart, ...available.map(({ from }) => from)].some(
+        (one) => 'repository' in one && !isPinnedChart(one),
+      ),
+      programs: postRenderers.length > 0 ? ['helm', 'kustomize'] : ['helm'],
+      render: () => render(source, context, pulled.folder, dependencies),
+    };
+  },
+};

@@ -1,0 +1,250 @@
+import { cpSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { CONFIG_FILE } from '@ws-shared/layout';
+import { printable, type RunResult } from '@ws-shared/system';
+import { copyInputs } from '../builds/copy.js';
+import type { Kustomization, Mention } from '../graph/index.js';
+import type { KustomizeSource } from '../unit.js';
+import { dropRemoteSchemas, REMOTE_REFERENCE } from './chart-cache.js';
+import {
+  rewrite,
+  tolerant,
+  withEdits,
+  withoutEntries,
+  withoutMergeInto,
+} from './kustomize-edits.js';
+import { inScratch, runProgram, tooSlow } from './programs.js';
+import {
+  missingPath,
+  settled,
+  SKIPPED_OFFLINE,
+  type BuildContext,
+  type LeftOut,
+  type Rendered,
+  type SourceKind,
+  type UnitProblem,
+} from './source.js';
+
+const SKIPPED_PLUGIN = `it runs a kustomize plugin; set validate.execPlugins in ${CONFIG_FILE} to allow that`;
+const SECRET_GENERATOR = /sops|secret/i;
+const NOTHING_TO_MERGE_INTO = /Name:\\*"([^"\\]+)\\*".* does not exist; cannot merge or replace/;
+
+/** What cannot be had in this run, and what stands in for the rest of the remote input. */
+interface Omissions {
+  leftOut: (LeftOut & { entry: Mention })[];
+  /** Why nothing can be built, or else why the first part is left out. */
+  reasonToSkip?: string;
+  isHopeless?: boolean;
+  charts: { folder: string; unpacksTo: string }[];
+}
+
+/** What only adds objects can be left out. What changes other objects cannot. */
+async function findOmissions({ repo, inputs, charts }: BuildContext): Promise<Omissions> {
+  const found: Omissions = { leftOut: [], charts: [] };
+  const files = new Set(inputs.kustomizations.map(({ file }) => file));
+  const omit = (part: LeftOut, entry: Mention, onlyAdds: boolean, reason: string): void => {
+    found.leftOut.push({ ...part, entry });
+    found.reasonToSkip ??= reason;
+    found.isHopeless ||= !onlyAdds || !files.has(entry.file) || entry.field.length !== 2;
+  };
+  const { offline } = repo.options;
+  const pulls = await Promise.all(
+    inputs.remotes.map(async ({ chart }) => chart && charts.get(chart)),
+  );
+  inputs.remotes.forEach(({ file, field, url, role, chart }, index) => {
+    const [mention, pulled] = [{ file, field }, pulls[index]];
+    if (chart && pulled && 'folder' in pulled) {
+      found.charts.push({ folder: pulled.folder, unpacksTo: chart.unpacksTo });
+    } else if (chart && pulled && 'reason' in pulled) {
+      const part: LeftOut = { cause: 'chart', reason: pulled.reason, mention, chart: chart.name };
+      omit(part, mention, true, offline ? SKIPPED_OFFLINE : pulled.reason);
+    } else if (offline) {
+      const reason = `${printable(url)} is remote, and this run is offline`;
+      omit({ cause: 'partial', reason, mention }, mention, role === 'resource', SKIPPED_OFFLINE);
+    }
+  });
+  for (const { file, field, kind, entry } of repo.config.validate?.execPlugins
+    ? []
+    : inputs.plugins) {
+    const part: LeftOut = {
+      cause: 'partial',
+      reason: `the plugin ${kind} was not run`,
+      mention: { file, field },
+      ...(SECRET_GENERATOR.test(kind) && { kinds: ['Secret'] }),
+    };
+    omit(part, entry, !/^transformers$/i.test(`${entry.field[0]}`), SKIPPED_PLUGIN);
+  }
+  return found;
+}
+
+function buildFlags({ options }: KustomizeSource, { repo }: BuildContext): string[] {
+  const { loadRestrictor, execPlugins } = repo.config.validate ?? {};
+  return [
+    '--enable-helm',
+    `--load-restrictor=${loadRestrictor ?? options?.loadRestrictor ?? 'LoadRestrictionsNone'}`,
+    // With the first alone, kustomize leaves an exec function out and still succeeds.
+    ...(execPlugins ? ['--enable-alpha-plugins', '--enable-exec'] : []),
+  ];
+}
+
+/** What would stop the deployer before it runs kustomize. */
+function deployerProblems(source: KustomizeSource, context: BuildContext): UnitProblem[] {
+  const { path, edits, options, editsAt = [] } = source;
+  const { repo, inputs, unit } = context;
+  if (unit.deployer === undefined) return [];
+  const missing = missingPath(context, path, 'path');
+  if (missing.length > 0) return missing;
+  if (!repo.graph.has(path) && !edits?.resources) {
+    return [{ message: `${path} has no kustomization.yaml`, fix: 'Add one, or correct the path.' }];
+  }
+  const withHelm = inputs.kustomizations.find(({ usesHelm }) => usesHelm);
+  if (withHelm && options?.enableHelm === false) {
+    const isFlux = unit.deployer.tool === 'flux';
+    const message = `${withHelm.file} has helmCharts, but ${isFlux ? 'Flux' : 'this Argo CD'} builds with Helm switched off`;
+    const fix = isFlux
+      ? 'Deploy the chart with a HelmRelease, or commit what it renders to.'
+      : 'Add --enable-helm to kustomize.buildOptions in argocd-cm.';
+    return [{ message, fix }];
+  }
+  return (edits?.components ?? []).flatMap((component) =>
+    component.includes('://')
+      ? []
+      : missingPath(context, posix.join(path, component), 'component', {
+          field: [...editsAt, 'components'],
+        }),
+  );
+}
+
+/** Copies the inputs and changes them as this build needs. Returns what stands for the root. */
+function prepareCopy(
+  source: KustomizeSource,
+  context: BuildContext,
+  omissions: Omissions,
+  scratch: string,
+): string {
+  const { repo, inputs } = context;
+  const plugins = repo.config.validate?.execPlugins ? inputs.plugins : [];
+  const root = copyInputs(repo.graph, { ...inputs, plugins }, scratch);
+  for (const { folder, unpacksTo } of omissions.charts) {
+    cpSync(folder, join(root, unpacksTo), { recursive: true });
+  }
+  if (needsNetwork(context)) dropRemoteSchemas(root);
+  const losesObjects = omissions.leftOut.length > 0;
+  inputs.kustomizations.forEach((node, index) => {
+    const entries = omissions.leftOut
+      .map(({ entry }) => entry)
+      .filter(({ file }) => file === node.file);
+    const edits = index === 0 ? source.edits : undefined;
+    if (!edits && !losesObjects) return;
+    rewrite(root, node, (content) => {
+      const edited = withEdits(withoutEntries(content, entries), edits ?? {});
+      return losesObjects ? tolerant(edited, root, node.folder) : edited;
+    });
+  });
+  return root;
+}
+
+function needsNetwork({ repo, inputs }: BuildContext): boolean {
+  return (
+    repo.options.offline === true &&
+    inputs.usesHelm &&
+    repo.contents.mentions(inputs, REMOTE_REFERENCE)
+  );
+}
+
+async function explain(
+  result: RunResult,
+  source: KustomizeSource,
+  context: BuildContext,
+): Promise<UnitProblem[]> {
+  const { repo, inputs } = context;
+  const own = repo.graph.has(source.path) ? repo.graph.node(source.path).file : undefined;
+  if (result.timedOut) return [{ file: own, ...tooSlow(repo) }];
+  const { explainFailure } = await import('../builds/failures/explain.js');
+  const problems = explainFailure(repo.graph, inputs, result.stderr);
+  if (source.edits === undefined) return problems;
+  // A fault that has no line in the folder's own kustomization lies in what the deployer adds.
+  const top = (inputs.kustomizations[0] as Kustomization).file;
+  const at = source.editsAt && { field: source.editsAt };
+  return problems.map(({ file, line, ...problem }) =>
+    file === top && (line === 1 || own === undefined)
+      ? { ...problem, at }
+      : { ...problem, file, line },
+  );
+}
+
+async function render(
+  source: KustomizeSource,
+  context: BuildContext,
+  omissions: Omissions,
+  flags: string[],
+): Promise<Rendered> {
+  const { repo, inputs } = context;
+  const needsCopy =
+    source.edits !== undefined ||
+    omissions.leftOut.length > 0 ||
+    inputs.kustomizations.some(({ writes }) => writes) ||
+    needsNetwork(context);
+  const build = async (scratch?: string): Promise<Rendered> => {
+    const copy =
+      scratch && needsCopy ? prepareCopy(source, context, omissions, scratch) : undefined;
+    const root = copy ?? repo.graph.root;
+    const folder = copy ? join(copy, source.path) : repo.graph.disk.absolute(source.path);
+    const env = {
+      HELM_NAMESPACE: source.helmNamespace ?? 'default',
+      ...(scratch && { TMPDIR: scratch }),
+    };
+    const args = ['build', ...buildFlags(source, context), folder, ...flags];
+    const dropped = new Set<string>();
+    for (;;) {
+      const result = await runProgram(repo, 'kustomize', args, { cwd: root, env });
+      if (result.exitCode === 0) return { text: result.stdout };
+      const name = omissions.leftOut.length > 0 && NOTHING_TO_MERGE_INTO.exec(result.stderr)?.[1];
+      if (!name || dropped.has(name)) {
+        const stderr = result.stderr.replaceAll(`${root}/`, '').replaceAll(root, '.');
+        return { problems: await explain({ ...result, stderr }, source, context) };
+      }
+      dropped.add(name);
+      for (const node of inputs.kustomizations) {
+        rewrite(root, node, (content) => withoutMergeInto(content, name));
+      }
+    }
+  };
+  // A build that is ended early leaves its temporary files behind.
+  return needsCopy || inputs.usesHelm || inputs.remotes.length > 0 ? inScratch(build) : build();
+}
+
+export const kustomize: SourceKind<KustomizeSource> = {
+  inputs: ({ path, edits }, { graph }) => graph.inputsOf(path, edits),
+
+  async plan(source, context) {
+    const { inputs, capabilities } = context;
+    const problems = deployerProblems(source, context);
+    if (problems.length > 0) return settled({ problems });
+    const omissions = await findOmissions(context);
+    const { leftOut, reasonToSkip } = omissions;
+    if (omissions.isHopeless && reasonToSkip) return settled({ skipped: reasonToSkip }, leftOut);
+
+    const { kubeVersion, apiVersions = [] } = capabilities;
+    const helmFlags = [
+      ...(kubeVersion ? [`--helm-kube-version=${kubeVersion}`] : []),
+      ...apiVersions.map((version) => `--helm-api-versions=${version}`),
+    ];
+    const isLeftOut = ({ file, field }: Mention): boolean =>
+      leftOut.some(({ mention }) => mention?.file === file && `${mention.field}` === `${field}`);
+    const remotes = inputs.remotes.filter((remote) => !isLeftOut(remote));
+    const charts = inputs.folders.length + omissions.charts.length;
+    const { path, edits, helmNamespace = 'default' } = source;
+    return {
+      leftOut,
+      reasonToSkip,
+      key: [path, edits, buildFlags(source, context), helmFlags, inputs.usesHelm && helmNamespace],
+      isVolatile:
+        inputs.kustomizations.some(({ undetermined }) => undetermined) ||
+        remotes.some(({ pinned }) => !pinned) ||
+        !inputs.plugins.every(isLeftOut),
+      programs: charts > 0 ? ['kustomize', 'helm'] : ['kustomize'],
+      render: () => render(source, context, omissions, helmFlags),
+    };
+  },
+};

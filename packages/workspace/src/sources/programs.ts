@@ -1,0 +1,62 @@
+// How kustomize and Helm are run, so that a build is the same on every machine.
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { CONFIG_FILE } from '@ws-shared/layout';
+import type { Problem } from '@ws-shared/problems';
+import { run, type RunResult } from '@ws-shared/system';
+import { withoutRepository } from '@ws-shared/system/git';
+import type { Repository } from '../repository.js';
+
+const DEFAULT_TIMEOUT_SECONDS = 120;
+
+/**
+ * Builds are short and run side by side, so Go's collector and its extra threads only cost time.
+ * The limit switches the collector back on for a large build.
+ */
+const GO_SETTINGS = { GOGC: 'off', GOMEMLIMIT: '400MiB', GOMAXPROCS: '1' };
+
+function timeLimit({ options, config }: Repository): number {
+  return options.timeoutSeconds ?? config.validate?.timeout ?? DEFAULT_TIMEOUT_SECONDS;
+}
+
+export function tooSlow(repo: Repository): Problem {
+  return {
+    message: `did not build within ${timeLimit(repo)} s`,
+    fix: `If it needs longer, raise validate.timeout in ${CONFIG_FILE} or pass --timeout.`,
+  };
+}
+
+export function runProgram(
+  repo: Repository,
+  program: 'kustomize' | 'helm',
+  args: readonly string[],
+  { cwd, env }: { cwd: string; env?: NodeJS.ProcessEnv },
+): Promise<RunResult> {
+  return run(program, args, {
+    cwd,
+    timeoutMs: timeLimit(repo) * 1000,
+    signal: repo.options.signal,
+    env: {
+      ...GO_SETTINGS,
+      // Helm would otherwise take a release's namespace from the user's current cluster context.
+      HELM_NAMESPACE: 'default',
+      // kustomize runs git to clone a remote base.
+      ...withoutRepository(),
+      GIT_TERMINAL_PROMPT: '0',
+      ...env,
+    },
+  });
+}
+
+/** Runs a step with a temporary folder, which is removed however the step ends. */
+export async function inScratch<Result>(
+  step: (folder: string) => Promise<Result>,
+): Promise<Result> {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'ws-shared-')));
+  try {
+    return await step(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,109 @@
+import { posix } from 'node:path';
+import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
+import type { Resource } from '@ws-shared/manifests';
+import { nearest, type Problem } from '@ws-shared/problems';
+import type { Unseen } from '@ws-shared/routing/snapshot';
+import type { Inputs, Mention } from '../graph/index.js';
+import type { Role } from '../graph/model.js';
+import type { Locator } from '../locate/locator.js';
+import type { Repository } from '../repository.js';
+import type { Capabilities, ObjectField, Source, Unit } from '../unit.js';
+import type { ChartCache } from './chart-cache.js';
+
+/** The one reason to skip that the user asks for. */
+export const SKIPPED_OFFLINE = 'it has remote input, and this run is offline';
+
+/** One without a `file` is shown at the deployer: at `at`, or else at its source. */
+export type UnitProblem = Problem & { at?: ObjectField };
+
+/** A part of a unit that is built without it. */
+export interface LeftOut extends Pick<Unseen, 'cause' | 'reason' | 'kinds'> {
+  /** Where it is named. Default: the unit's own place. */
+  mention?: Mention;
+  /** For a chart: the keys that lead to its values, in those of its release. */
+  valuesAt?: string[];
+  chart?: string;
+}
+
+export type Rendered =
+  { text: string } | { resources: Resource[] } | { problems: UnitProblem[] } | { skipped: string };
+
+/** How a unit is built in this run. */
+export interface Plan {
+  leftOut: LeftOut[];
+  /** Why it counts as skipped if nothing is left, or if what is left does not build. */
+  reasonToSkip?: string;
+  /** All that decides the output, besides the contents of the inputs and the programs' versions. */
+  key: unknown;
+  /** The same key may give another output next time. */
+  isVolatile?: boolean;
+  programs: ('kustomize' | 'helm')[];
+  render(): Promise<Rendered>;
+}
+
+export interface BuildContext {
+  repo: Repository;
+  unit: Unit;
+  inputs: Inputs;
+  /** What its charts are told about the cluster. */
+  capabilities: Capabilities;
+  charts: ChartCache;
+  locator: Locator;
+}
+
+/** A kind of source. Where a field of its output was written is the `Locator`'s part. */
+export interface SourceKind<Kind extends Source> {
+  inputs(source: Kind, repo: Repository): Inputs;
+  plan(source: Kind, context: BuildContext): Plan | Promise<Plan>;
+}
+
+/** A plan whose result is known without a build. */
+export function settled(result: Rendered, leftOut: LeftOut[] = []): Plan {
+  const render = (): Promise<Rendered> => Promise.resolve(result);
+  return { leftOut, key: result, isVolatile: true, programs: [], render };
+}
+
+/** The inputs of a source that is no kustomization. */
+export function plainInputs(
+  { graph }: Repository,
+  paths: readonly (readonly [string, Role])[],
+): Inputs {
+  const references = paths.map(([written, role]) => {
+    const { path, link } = graph.disk.at(written);
+    return { file: path, field: [], path, link, role };
+  });
+  return {
+    kustomizations: [],
+    files: references.filter(({ role }) => role !== 'chart'),
+    folders: references.filter(({ role }) => role === 'chart'),
+    links: references.filter(({ link }) => link),
+    remotes: [],
+    plugins: [],
+    charts: [],
+    usesHelm: false,
+    usesSubmodule: references.some(({ path }) => isWithin(path, SUBMODULE_PATH)),
+  };
+}
+
+/** Why a path that a deployer names is of no use, if it is not. */
+export function missingPath(
+  { repo, unit }: BuildContext,
+  path: string,
+  what: 'path' | 'values file' | 'file' | 'component',
+  at?: ObjectField,
+): UnitProblem[] {
+  const { disk } = repo.graph;
+  const { type } = disk.at(path);
+  const wanted = what.endsWith('file') ? 'file' : 'folder';
+  if (type === wanted) return [];
+  const fault = type === 'missing' ? 'does not exist' : `is not a ${wanted}`;
+  const owner = unit.deployer ? ` of ${unit.deployer.id.replace(/\/(?:.*\/)?/, ' ')}` : '';
+  const guess = nearest(posix.basename(path), disk.namesIn(posix.dirname(path)));
+  const isUnmounted = isWithin(path, SUBMODULE_PATH) && disk.namesIn(SUBMODULE_PATH).length === 0;
+  const fix = isUnmounted
+    ? `Run "git submodule update --init ${SUBMODULE_PATH}".`
+    : guess && type === 'missing'
+      ? `Did you mean "${guess}"?`
+      : 'Correct the path, or remove the entry.';
+  return [{ message: `the ${what} ${path}${owner} ${fault}`, fix, at }];
+}
