@@ -65,6 +65,8 @@ export interface KustomizeSource extends Capabilities {
   };
   /** Where a `helmCharts` entry without a namespace is rendered. Default: `default`. */
   helmNamespace?: string;
+  /** The submodules that Flux does not fetch, for want of `recurseSubmodules`. */
+  unfetchedSubmodules?: string[];
   postBuild?: PostBuild;
 }
 

@@ -58,7 +58,11 @@ function reasonToSkip(
   hasFailed: boolean,
   isEmpty: boolean,
 ): string | undefined {
-  if (hasFailed && plan.programs.length > 0) return plan.reasonToSkip ?? unit.doubt;
+  const hasUnknownValues = unit.source.kind === 'helm' && unit.hasVariables;
+  const variables = hasUnknownValues
+    ? 'its values hold a variable that only the cluster knows'
+    : undefined;
+  if (hasFailed && plan.programs.length > 0) return plan.reasonToSkip ?? unit.doubt ?? variables;
   return isEmpty && !hasFailed ? plan.reasonToSkip : undefined;
 }
 

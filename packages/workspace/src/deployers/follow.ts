@@ -9,12 +9,11 @@ import type { Unit, UnitObject } from '../unit.js';
 import { argoBuildOptions } from './application/settings.js';
 import { groupTrees, rootName, type Tree } from './clusters.js';
 import { readerContext, type ClusterView, type Reads } from './context.js';
-import type { DeployerReader, Reading, UnitDraft } from './reader.js';
+import { MAX_UNITS, type DeployerReader, type Reading, type UnitDraft } from './reader.js';
 import { isRelease, readerFor } from './readers.js';
 import type { FindRepository } from './repositories.js';
 import { APPS_CHART, MAY_DEPLOY, type RootCandidate } from './roots.js';
 
-export const MAX_UNITS = 10_000;
 /** A chart of Applications may be nested in itself with other values, but not without end. */
 const MAX_REPEATS = 5;
 

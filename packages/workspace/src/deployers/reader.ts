@@ -3,6 +3,8 @@ import type { FieldPath, Problem } from '@ws-shared/problems';
 import type { Unseen } from '@ws-shared/routing/snapshot';
 import type { Deployer, KustomizeSource, Unit, UnitObject } from '../unit.js';
 
+export const MAX_UNITS = 10_000;
+
 /** A unit as its deployer describes it. Its id and its cluster's name are settled later. */
 export interface UnitDraft
   extends

@@ -10,6 +10,13 @@ const READERS: readonly DeployerReader[] = [
     read: async (...args) => (await import('./application/read.js')).readApplication(...args),
   },
   {
+    tool: 'argocd',
+    group: 'argoproj.io',
+    kind: 'ApplicationSet',
+    read: async (...args) =>
+      (await import('./application-set/read.js')).readApplicationSet(...args),
+  },
+  {
     tool: 'flux',
     group: 'kustomize.toolkit.fluxcd.io',
     kind: 'Kustomization',

@@ -1,6 +1,6 @@
 import { cpSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { CONFIG_FILE } from '@ws-shared/layout';
+import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { printable, type RunResult } from '@ws-shared/system';
 import { copyInputs } from '../builds/copy.js';
 import type { Kustomization, Mention } from '../graph/index.js';
@@ -96,6 +96,13 @@ function deployerProblems(source: KustomizeSource, context: BuildContext): UnitP
   if (missing.length > 0) return missing;
   if (!repo.graph.has(path) && !edits?.resources) {
     return [{ message: `${path} has no kustomization.yaml`, fix: 'Add one, or correct the path.' }];
+  }
+  const submodule = source.unfetchedSubmodules?.find((folder) =>
+    inputs.files.some((file) => isWithin(file.path, folder)),
+  );
+  if (submodule !== undefined) {
+    const message = `${path} reads the submodule ${submodule}, which Flux does not fetch`;
+    return [{ message, fix: 'Set recurseSubmodules: true in the GitRepository.' }];
   }
   const withHelm = inputs.kustomizations.find(({ usesHelm }) => usesHelm);
   if (withHelm && options?.enableHelm === false) {

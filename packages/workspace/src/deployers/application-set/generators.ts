@@ -9,6 +9,7 @@ import {
   textAt,
 } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
+import { MAX_UNITS } from '../reader.js';
 import { clusterParameters } from './clusters.js';
 import {
   flatten,
@@ -21,15 +22,13 @@ import {
 } from './expansion.js';
 import { gitParameters } from './git.js';
 
-const MAX_UNITS = 10_000;
-
 /** `outer` holds the parameters of a matrix's first generator, if this is its second. */
 type Generator = (spec: unknown, expansion: Expansion, outer: Parameters) => Promise<Parameters[]>;
 
 function refuseIfTooMany(count: number): void {
   if (count <= MAX_UNITS) return;
   throw new Refusal({
-    message: `its generators give more than ${MAX_UNITS} Applications`,
+    message: `its generators give more than ${MAX_UNITS.toLocaleString('en')} Applications`,
     fix: 'Narrow its generators.',
   });
 }

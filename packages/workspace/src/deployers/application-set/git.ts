@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { field, isRecord, listAt, parseYaml, textAt } from '@ws-shared/manifests';
 import picomatch from 'picomatch';
 import type { ReaderContext } from '../reader.js';
+import { fixedPart } from '../scan.js';
 import {
   flatten,
   InvalidApplicationSet,
@@ -39,13 +40,6 @@ function fileMatcher(context: ReaderContext): Promise<Matcher> | Matcher {
   return context
     .whole(settings)
     .then((whole) => (String(field(whole, 'data', key)) === 'true' ? matchNewGlob : matchPathspec));
-}
-
-/** The part of a pattern before its first wildcard's segment. */
-function fixedPart(pattern: string): string {
-  const segments = posix.normalize(pattern).split('/');
-  const first = segments.findIndex((segment) => /[*?[\\{]/.test(segment));
-  return posix.join('.', ...(first < 0 ? segments : segments.slice(0, first))).replace(/\/$/, '');
 }
 
 function foldersHolding(file: string): string[] {

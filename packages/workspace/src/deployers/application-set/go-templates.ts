@@ -1,8 +1,8 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { field, parseYamlValue } from '@ws-shared/manifests';
 import { run } from '@ws-shared/system';
+import { inScratch } from '../../sources/programs.js';
 import type { ReaderContext } from '../reader.js';
 import { InvalidApplicationSet, UnknownResult, type Parameters, type Render } from './expansion.js';
 import { missingKeyIn, rewriteForHelm, type MissingKey } from './go-syntax.js';
@@ -51,6 +51,9 @@ function failure(message: string, templates: readonly string[]): Error {
   const template = templates[Number(/\/_(\d+)\.tpl/.exec(message)?.[1])];
   if (template === undefined)
     return new UnknownResult(`Helm could not run its templates: ${message}`);
+  if (message.includes('wrong number of args for include')) {
+    return new UnknownResult('it gives slugify a length that is not a plain number');
+  }
   const key = missingKeyIn(message);
   const cause = message
     .replace(/\s*Use --debug[^]*/, '')
@@ -62,12 +65,11 @@ function failure(message: string, templates: readonly string[]): Error {
 }
 
 /** `helm template` asks no cluster and resolves no host name unless it is told to. */
-async function runChart(
+function runChart(
   files: Record<string, string>,
   signal?: AbortSignal,
 ): Promise<{ ok: boolean; text: string }> {
-  const folder = await mkdtemp(join(tmpdir(), 'ws-shared-'));
-  try {
+  return inScratch(async (folder) => {
     await mkdir(join(folder, 'templates'));
     for (const [path, text] of Object.entries(files)) await writeFile(join(folder, path), text);
     const { exitCode, stdout, stderr } = await run('helm', ['template', CHART, folder], {
@@ -79,9 +81,7 @@ async function runChart(
       throw new UnknownResult(`its templates did not finish within ${TIMEOUT_SECONDS} s`);
     }
     return exitCode === 0 ? { ok: true, text: stdout } : { ok: false, text: stderr };
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 async function renderAll(

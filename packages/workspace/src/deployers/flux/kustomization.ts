@@ -12,6 +12,7 @@ import {
   isAwaited,
   pathInSource,
   sourceRoot,
+  unfetchedSubmodules,
 } from './sources.js';
 
 /**
@@ -137,6 +138,7 @@ export async function readKustomization(
       kind: 'kustomize',
       path,
       ...(Object.values(edits).some(Boolean) && { edits, editsAt: ['spec'] }),
+      unfetchedSubmodules: unfetchedSubmodules(source, root, context),
       options: { enableHelm: false, loadRestrictor: 'LoadRestrictionsNone' },
       ...(Object.keys(postBuild).length > 0 && { postBuild }),
     } as const,

@@ -63,6 +63,20 @@ export function sourceRoot(
   return wanted !== '.' && context.typeOf(wanted) === 'folder' ? '.' : undefined;
 }
 
+/** Undefined if Flux fetches them, if there are none, or if no unit shows the source. */
+export function unfetchedSubmodules(
+  { kind, resource }: SourceReference,
+  root: string,
+  context: ReaderContext,
+): string[] | undefined {
+  if (kind !== 'GitRepository' || !resource) return undefined;
+  if (field(resource, 'spec', 'recurseSubmodules') === true) return undefined;
+  const declared = context.readText(posix.join(root, '.gitmodules'));
+  return declared
+    ?.match(/(?<=^\s*path\s*=\s*)\S.*/gm)
+    ?.map((path) => pathInSource(root, path.trim()));
+}
+
 export function describeSource({ kind, name, resource }: SourceReference): string {
   return textAt(resource, 'spec', 'url') ?? `the ${kind} ${name}, which is not in this repository`;
 }

@@ -1,0 +1,176 @@
+import { groupBy } from '@ws-shared/collections';
+import {
+  entriesAt,
+  field,
+  isRecord,
+  listAt,
+  parseYaml,
+  resourceId,
+  textAt,
+  type Resource,
+} from '@ws-shared/manifests';
+import type { FieldPath } from '@ws-shared/problems';
+import { mergePatch } from '../../locate/traced.js';
+import { readApplication } from '../application/read.js';
+import type { ReaderContext, Reading } from '../reader.js';
+import {
+  InvalidApplicationSet,
+  renderDeeply,
+  renderPlaceholders,
+  UnknownResult,
+  type Expansion,
+  type Parameters,
+} from './expansion.js';
+import { generate, generatorKinds } from './generators.js';
+import type { MissingKey } from './go-syntax.js';
+import { goTemplateRenderer } from './go-templates.js';
+
+const TEMPLATE = ['spec', 'template'];
+
+function missingKeyOption(set: Resource): MissingKey {
+  const option = listAt(set, 'spec', 'goTemplateOptions').at(-1);
+  return option === 'missingkey=error'
+    ? 'error'
+    : option === 'missingkey=zero'
+      ? 'zero'
+      : 'default';
+}
+
+/** A generator's own template wins wherever it is not empty. */
+function withDefaults(own: unknown, defaults: unknown): unknown {
+  if (!isRecord(own)) return !own || (Array.isArray(own) && own.length === 0) ? defaults : own;
+  const merged = entriesAt(own).map(([key, value]) => [
+    key,
+    withDefaults(value, field(defaults, key)),
+  ]);
+  return Object.fromEntries([...entriesAt(defaults), ...merged]);
+}
+
+async function renderApplication(
+  set: Resource,
+  template: unknown,
+  parameters: Parameters,
+  { render }: Expansion,
+): Promise<Resource> {
+  const [rendered, patchText] = await Promise.all([
+    Object.keys(parameters).length > 0 ? renderDeeply(template, parameters, render) : template,
+    renderDeeply(textAt(set, 'spec', 'templatePatch') ?? '', parameters, render),
+  ]);
+  const patch = parseYaml(String(patchText), 'templatePatch')[0] ?? {};
+  if (!isRecord(patch)) throw new InvalidApplicationSet('its templatePatch gives no map');
+  // Neither the template nor the patch can change these.
+  const fixed = {
+    apiVersion: set.apiVersion,
+    kind: 'Application',
+    metadata: { namespace: set.metadata?.namespace ?? null },
+    spec: { project: field(rendered, 'spec', 'project') ?? null },
+  };
+  return mergePatch(mergePatch(rendered, patch), fixed) as Resource;
+}
+
+/** Moves each field that a reading names from the generated Application to the template. */
+function inTemplate(reading: Reading, application: Resource): Reading {
+  const moved = (path: FieldPath): FieldPath => [...TEMPLATE, ...path];
+  const movedAt = <Item extends { at?: { object?: unknown; field: FieldPath } }>(
+    item: Item,
+  ): Item => (item.at && !item.at.object ? { ...item, at: { field: moved(item.at.field) } } : item);
+  const name = application.metadata?.name;
+  return {
+    units: reading.units?.map(({ source, ...draft }) => ({
+      ...draft,
+      deployerId: resourceId(application),
+      field: moved(draft.field),
+      source: {
+        ...source,
+        ...(source.kind === 'kustomize' && source.editsAt && { editsAt: moved(source.editsAt) }),
+        ...(source.kind === 'helm' && {
+          values: source.values.map(movedAt),
+          parameters: source.parameters?.map(movedAt),
+        }),
+      },
+    })),
+    unseen: reading.unseen?.map((unseen) => ({ ...unseen, field: moved(unseen.field) })),
+    problems: reading.problems?.map((problem) =>
+      problem.file === undefined
+        ? {
+            ...problem,
+            path: moved(problem.path ?? []),
+            message: `for ${name}: ${problem.message}`,
+          }
+        : problem,
+    ),
+  };
+}
+
+function readGenerated(applications: readonly Resource[], context: ReaderContext): Reading[] {
+  const byName = groupBy(applications, (one) => textAt(one, 'metadata', 'name'));
+  return [...byName].map(([name, [application, ...namesakes]]): Reading => {
+    if (name !== undefined && namesakes.length === 0) {
+      return inTemplate(readApplication(application, context), application);
+    }
+    const problem = {
+      path: [...TEMPLATE, 'metadata', 'name'],
+      message:
+        name === undefined
+          ? 'it gives an Application no name'
+          : `it gives ${namesakes.length + 1} Applications the name ${name}, so Argo CD makes none of them`,
+      fix: 'Use parameters in the name that tell the Applications apart.',
+    };
+    return { problems: [problem] };
+  });
+}
+
+function usesClusters(generators: unknown[]): boolean {
+  return generators.some((item) =>
+    entriesAt(item).some(
+      ([kind, spec]) => kind === 'clusters' || usesClusters(listAt(spec, 'generators')),
+    ),
+  );
+}
+
+export async function readApplicationSet(set: Resource, context: ReaderContext): Promise<Reading> {
+  const items = listAt(set, 'spec', 'generators');
+  // Any unit may still add a cluster's Secret.
+  if (!context.isFinal && usesClusters(items)) return { isWaiting: true };
+
+  const isGoTemplate = field(set, 'spec', 'goTemplate') === true;
+  const render = isGoTemplate
+    ? goTemplateRenderer(missingKeyOption(set), context)
+    : renderPlaceholders;
+  const expansion = { isGoTemplate, render, context };
+  const unseen: NonNullable<Reading['unseen']> = [];
+  const problems: NonNullable<Reading['problems']> = [];
+
+  const expand = async (item: unknown, kind: string, index: number): Promise<Resource[]> => {
+    const generator = ['spec', 'generators', index, kind];
+    let path: FieldPath = generator;
+    try {
+      const sets = await generate(item, kind, expansion);
+      path = TEMPLATE;
+      const template = withDefaults(field(item, kind, 'template'), field(set, ...TEMPLATE));
+      return await Promise.all(sets.map((one) => renderApplication(set, template, one, expansion)));
+    } catch (error) {
+      if (error instanceof UnknownResult) {
+        const written = textAt(set, ...TEMPLATE, 'spec', 'destination', 'namespace');
+        const namespace = written?.includes('{{') ? undefined : written;
+        const reason = `${resourceId(set)} was not expanded: ${error.message}`;
+        unseen.push({ cause: 'generator', reason, namespace, field: generator });
+      } else if (error instanceof InvalidApplicationSet) {
+        const fix = 'Correct it: until then Argo CD makes and updates none of its Applications.';
+        problems.push({ path, message: error.message, fix });
+      } else throw error;
+      return [];
+    }
+  };
+  const applications = await Promise.all(
+    items.flatMap((item, index) => generatorKinds(item).map((kind) => expand(item, kind, index))),
+  );
+  if (problems.length > 0) return { problems };
+
+  const readings = readGenerated(applications.flat(), context);
+  return {
+    units: readings.flatMap((reading) => reading.units ?? []),
+    unseen: [...unseen, ...readings.flatMap((reading) => reading.unseen ?? [])],
+    problems: readings.flatMap((reading) => reading.problems ?? []),
+  };
+}
