@@ -81,7 +81,9 @@ const KEYS = new Map<string, [type: ValueType, release?: string]>([
 ]);
 
 /** The keys after the prefix that the latest Traefik reads. */
-export const ANNOTATION_KEYS: readonly string[] = [...KEYS.keys()];
+export const ANNOTATION_KEYS: ReadonlyMap<string, ValueType> = new Map(
+  [...KEYS].map(([key, [type]]) => [key, type]),
+);
 
 export interface AnnotationProblem {
   annotation: string;

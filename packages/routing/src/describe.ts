@@ -1,22 +1,35 @@
-import type { Backend, Route } from './model/route.js';
+import { memoized } from '@ws-shared/collections';
+import { resourceId } from '@ws-shared/manifests';
+import { describeMatcher } from './matchers/matcher.js';
+import type { Backend, Route } from './route.js';
+import { reachedBindings } from './traefik/entrypoints.js';
 
 /** Such as `https://shop.example.com/api`; the host is `*` when any will do. */
-export function urlOf({ scheme, tls, entrypoints, host, path }: Route): string {
-  const isSecure = tls !== undefined || entrypoints.join() === 'websecure';
+export function urlOf(route: Route): string {
+  const { protocol, scheme, tls, host, path } = route;
+  if (protocol !== 'http') return `${protocol}://${host || '*'}${protocol === 'grpc' ? path : ''}`;
+  const schemes = (route.bindings.length > 0 ? reachedBindings(route) : []).map(
+    (binding) => binding.scheme,
+  );
+  const isSecure =
+    tls !== undefined || (schemes.length > 0 && schemes.every((one) => one === 'https'));
   return `${scheme ?? (isSecure ? 'https' : 'http')}://${host || '*'}${path || '/'}`;
 }
 
-function describeBackend({ kind, namespace, name, port }: Backend): string {
+export function describeBackend({ kind, namespace, name, port }: Backend): string {
+  if (name.includes('@')) return name;
   const target = `${namespace}/${name}${port === undefined ? '' : `:${port}`}`;
   return kind === 'Service' ? target : `${kind} ${target}`;
 }
 
 /** Such as `shop/api:8080`, `shop/a:80 (90%), shop/b:80 (10%)` or `301 redirect to https`. */
-export function describeTarget({ backends, redirect }: Route): string {
+export function describeTarget({ backends, redirect, children }: Route): string {
   if (redirect) {
     const place = [redirect.scheme, redirect.hostname].filter(Boolean).join('://');
     return `${redirect.status} redirect${place && ` to ${place}`}`;
   }
+  if (children.length > 0)
+    return [...new Set(children.map(({ resource }) => resourceId(resource)))].join(', ');
   if (backends.length <= 1) return backends.map(describeBackend)[0] ?? 'no backend';
   const total = backends.reduce((sum, { weight }) => sum + weight, 0);
   return backends
@@ -27,22 +40,38 @@ export function describeTarget({ backends, redirect }: Route): string {
 }
 
 /** Such as `Prefix /api` or `Exact /login if method=POST`. */
-export function describeMatch({ pathType, path, conditions, isDefaultBackend }: Route): string {
+export function describeMatch({
+  pathType,
+  path,
+  matcher,
+  isDefaultBackend,
+  protocol,
+  parent,
+}: Route): string {
   if (isDefaultBackend) return 'defaultBackend';
-  const extras = conditions.map(({ on, name, value, isPattern }) => {
-    const subject = on === 'method' ? name : `${on} ${name}`;
-    return `${subject}${isPattern ? '~' : '='}${value}`;
-  });
-  return `${pathType} ${path || '/'}${extras.length > 0 ? ` if ${extras.join(' and ')}` : ''}`;
+  if (protocol !== 'http' && protocol !== 'grpc') return `${protocol.toUpperCase()} connections`;
+  const pattern = matcher.host?.by === 'pattern' ? [matcher.host] : [];
+  const extras = [...pattern, ...matcher.conditions].map(describeMatcher);
+  const own = `${pathType} ${path || '/'}${extras.length > 0 ? ` if ${extras.join(' and ')}` : ''}`;
+  return parent ? `${own} under ${describeMatch(parent)}` : own;
 }
+
+/** Equal for routes that do the same with a request. */
+export const treatmentOf = memoized((route: Route): string => {
+  const steps = [route.steps, ...route.backends.map(({ middlewares }) => middlewares)].flat();
+  // A filter has no name, and one that replaces a prefix depends on the route's own.
+  const filters = steps
+    .filter(({ type, reference }) => type === reference)
+    .map(({ settings }) => [settings, settings.path && route.path]);
+  return JSON.stringify([
+    describeTarget(route),
+    route.failing?.status,
+    steps.map(({ reference }) => reference),
+    filters,
+  ]);
+});
 
 /** Whether it makes no difference which of the two gets a request. */
 export function treatsAlike(a: Route, b: Route): boolean {
-  const treatment = (route: Route): string =>
-    JSON.stringify([
-      describeTarget(route),
-      route.failing?.status,
-      route.middlewares.map(({ reference }) => reference),
-    ]);
-  return treatment(a) === treatment(b);
+  return treatmentOf(a) === treatmentOf(b);
 }

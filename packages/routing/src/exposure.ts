@@ -1,5 +1,6 @@
 import type { EnvironmentValues } from '@ws-shared/core';
-import type { Route } from './model/route.js';
+import { limitsAddresses } from './protection.js';
+import type { Route } from './route.js';
 
 /**
  * - `confined`: an allow-list, the internal entrypoints or the internal Gateway keep outsiders out.
@@ -9,12 +10,6 @@ import type { Route } from './model/route.js';
  */
 export type Exposure = 'public' | 'internal' | 'confined' | 'unknown';
 
-export function limitsAddresses({ middlewares }: Route): boolean {
-  return middlewares.some(
-    ({ allowList }) => allowList && !allowList.some((range) => range.endsWith('/0')),
-  );
-}
-
 function isConfined(route: Route, { confineInternal, gateway }: EnvironmentValues): boolean {
   if (limitsAddresses(route)) return true;
   if (route.gateway) {
@@ -22,7 +17,10 @@ function isConfined(route: Route, { confineInternal, gateway }: EnvironmentValue
     return (
       internal !== (gateway?.publicName ?? 'public') &&
       route.gateway.name === internal &&
-      route.gateway.namespace === (gateway?.namespace ?? 'traefik')
+      route.gateway.namespace === (gateway?.namespace ?? 'traefik') &&
+      !route.gateway.sharesPortWith?.includes(
+        `${route.gateway.namespace}/${gateway?.publicName ?? 'public'}`,
+      )
     );
   }
   const internal = confineInternal?.entrypoints?.split(/, ?/) ?? [];

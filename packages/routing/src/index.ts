@@ -1,13 +1,13 @@
-export { describeMatch, describeTarget, urlOf } from './describe.js';
-export { exposureOf, type Exposure } from './exposure.js';
-
-export type { Backend, Fault, FaultCode, Middleware, Route, Scheme } from './model/route.js';
-export { routesOf } from './model/routes.js';
-export { entrypointsOf } from './traefik/entrypoints.js';
-export { isTraefiks, traefiksOf, type TraefikSettings } from './traefik/settings.js';
-export { describeShadow, shadowsOf, type Shadow } from './traefik/shadows.js';
-export { tlsSecretsOf, type TlsSecret } from './tls-secrets.js';
 export { ANNOTATION_KEYS, ANNOTATION_PREFIX, traefikAnnotations } from './annotations.js';
+export {
+  describeBackend,
+  describeMatch,
+  describeTarget,
+  treatmentOf,
+  treatsAlike,
+  urlOf,
+} from './describe.js';
+export { exposureOf, type Exposure } from './exposure.js';
 export {
   apiGroup,
   isClusterScoped,
@@ -16,6 +16,25 @@ export {
   ROUTE_KINDS,
   ROUTING_KINDS,
 } from './kinds.js';
+export { limitsAddresses, protectionOf, stepsOn, type Protection } from './protection.js';
+export { isServed } from './ranking.js';
+export { faultsOf, routesOf } from './readers/index.js';
+export type {
+  Backend,
+  Binding,
+  Fault,
+  FaultCode,
+  Middleware,
+  Place,
+  Route,
+  RouteReference,
+  Scheme,
+} from './route.js';
+export type { TraefikSettings } from './settings/stated.js';
+export { traefiksOf } from './settings/traefiks.js';
+export { describeShadow, shadowsOf, type Shadow } from './shadows.js';
+export { tlsSecretsOf, type TlsSecret } from './tls-secrets.js';
+export { entrypointNamed, entrypointsOf, reachedBindings } from './traefik/entrypoints.js';
 export {
   ASSUMED_TRAEFIK,
   isAssumed,

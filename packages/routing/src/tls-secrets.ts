@@ -1,6 +1,6 @@
 import { ANNOTATIONS } from '@ws-shared/core/naming';
-import { mapOf, textOf } from './model/fields.js';
-import type { Route } from './model/route.js';
+import { mapOf, textOf } from './readers/fields.js';
+import type { Route } from './route.js';
 
 export interface TlsSecret<R extends Route = Route> {
   name: string;

@@ -1,7 +1,6 @@
-import { routesOf } from '@ws-shared/routing';
 import { unmetExpectations } from '@ws-shared/routing/matching';
 import { expect, it } from 'vitest';
-import { gateway, httpRoute, ingress, middleware, rule } from './manifests.js';
+import { cluster, gateway, httpRoute, ingress, middleware, rule } from './manifests.js';
 
 const values = {
   domains: { localDomainSuffix: 'local.example.com', publicDomainSuffix: 'example.com' },
@@ -20,7 +19,10 @@ const RESOURCES = [
 ];
 
 function unmet(expectation, resources = RESOURCES) {
-  const failures = unmetExpectations([expectation], routesOf(resources), { name: 'lab', values });
+  const failures = unmetExpectations([expectation], cluster(resources, { values }), {
+    name: 'lab',
+    values,
+  });
   return failures.map(({ message, fix }) => `${message} ${fix}`).join();
 }
 

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { renderValues } from '@ws-shared/core';
-import { routesOf } from '@ws-shared/routing';
 import { isResource, parseYaml } from '@ws-shared/manifests';
 import { HELMS, projectRoot } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
+import { routesIn } from './manifests.js';
 
 const domains = {
   localDomainSuffix: 'lab.local.example.com',
@@ -39,17 +39,17 @@ function routesBehind(gateways) {
     ingress: { accessPattern: 'public' },
   };
   const { resources } = renderValues({ ...environment, ingresses: [entry] }, { namespace: 'shop' });
-  return routesOf([...gateways, ...resources]);
+  return routesIn([...gateways, ...resources]);
 }
 
 it.for(HELMS)(
   "admits an application's routes on separate ports, from the environment alone (%s)",
   (helm) => {
     const resources = render({ global: { environment } }, helm);
-    const seats = routesBehind(resources).map(
+    const placed = routesBehind(resources).map(
       ({ host, gateway, tls }) => `${host} ${gateway.port} ${tls?.secretName}`,
     );
-    expect(seats.sort()).toEqual([
+    expect(placed.sort()).toEqual([
       'web.lab.example.com 8000 undefined',
       'web.lab.example.com 8443 public-lab-example-tls',
       'web.lab.local.example.com 9080 undefined',

@@ -1,6 +1,7 @@
 // Short ways to write the objects that routing tests need.
 import { routesOf } from '@ws-shared/routing';
-import { answer, describeOutcome, requestFor } from '@ws-shared/routing/matching';
+import { describeTrace, requestFor, simulate } from '@ws-shared/routing/matching';
+import { snapshotOf } from '@ws-shared/routing/snapshot';
 
 export const GATEWAY_API = 'gateway.networking.k8s.io/v1';
 export const ROUTER = 'traefik.ingress.kubernetes.io/router.';
@@ -45,9 +46,19 @@ export function middleware(name, spec) {
   return object('traefik.io/v1alpha1', 'Middleware', name, spec);
 }
 
+/** `settings` are an environment's, as `ws-shared.yaml` states them. */
+export function cluster(resources, settings = {}, rest = {}) {
+  return snapshotOf(resources, { environment: { name: 'lab', values: {}, ...settings }, ...rest });
+}
+
+export const routesIn = (resources, settings?) => routesOf(cluster(resources, settings));
+
 /** Where a request goes among `resources`; `outcome` is as `route` words it. */
-export function ask(resources, url, { settings, method, headers, ...question } = {}) {
-  const request = requestFor(url, { method, headers });
-  const result = answer(routesOf(resources), { request, ...question }, settings);
-  return { ...result, outcome: describeOutcome(result) };
+export function ask(resources, url, { settings, method, headers, from, ...options } = {}) {
+  const trace = simulate(
+    cluster(resources, settings),
+    requestFor(url, { method, headers, from }),
+    options,
+  );
+  return { ...trace, outcome: describeTrace(trace) };
 }

@@ -6,10 +6,20 @@ import {
   tlsSecretsOf,
   urlOf,
 } from '@ws-shared/routing';
-import { answer, requestFor } from '@ws-shared/routing/matching';
+import { requestFor, simulate } from '@ws-shared/routing/matching';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ask, gateway, httpRoute, ingress, middleware, object, rule } from './manifests.js';
+import {
+  ask,
+  cluster,
+  gateway,
+  httpRoute,
+  ingress,
+  middleware,
+  object,
+  routesIn,
+  rule,
+} from './manifests.js';
 import { ruleSet } from './rule-sets.js';
 
 const PORTS = { web: 8000, websecure: 8443, internal: 9080 };
@@ -38,7 +48,7 @@ describe('exposure', () => {
     ['a.example.com', { middlewares: 'shop-chain@kubernetescrd' }, 'confined'],
     ['a.example.com', { middlewares: 'shop-everyone@kubernetescrd' }, 'public'],
   ])('of %j with %j is %s', ([host, router, exposure]) => {
-    const [route] = routesOf([
+    const [route] = routesIn([
       ingress('web', [[host, 'Prefix', '/', 'web']], { router }),
       ...middlewares,
     ]);
@@ -53,7 +63,7 @@ describe("an Ingress's certificate", () => {
       hosts.map((host) => [host, 'Prefix', '/', 'web']),
     );
     resource.spec.tls = tls;
-    return routesOf([resource]).map((route) => route.tls?.secretName);
+    return routesIn([resource]).map((route) => route.tls?.secretName);
   };
 
   it('is the first that covers the host, else the first without hosts', () => {
@@ -84,7 +94,7 @@ describe("an Ingress's certificate", () => {
 
 it('words the shares of weighted backends', () => {
   const backendRefs = [9, 1, 0].map((weight) => ({ name: `v${weight}`, port: 80, weight }));
-  const [route] = routesOf([httpRoute('web', ['a.example.com'], [{ backendRefs }])]);
+  const [route] = routesIn([httpRoute('web', ['a.example.com'], [{ backendRefs }])]);
   expect([urlOf(route), describeTarget(route)]).toEqual([
     'http://a.example.com/',
     'shop/v9:80 (90%), shop/v1:80 (10%)',
@@ -95,7 +105,7 @@ it('counts identical copies once, and leaves out namesakes of other APIs', () =>
   const web = ingress('web', [['a.example.com', 'Prefix', '/', 'web']]);
   const foreign = { ...web, apiVersion: 'networking.internal.knative.dev/v1alpha1' };
   const istio = object('networking.istio.io/v1', 'Gateway', 'edge', {});
-  const routes = routesOf([
+  const routes = routesIn([
     web,
     structuredClone(web),
     foreign,
@@ -111,7 +121,7 @@ it('counts identical copies once, and leaves out namesakes of other APIs', () =>
 it("gives a Gateway's Secret the hosts that its wildcard does not cover", () => {
   const tls = { certificateRefs: [{ name: 'edge-tls' }] };
   const listener = { name: 'https', protocol: 'HTTPS', port: 8443, hostname: '*.example.com', tls };
-  const routes = routesOf([
+  const routes = routesIn([
     gateway('edge', [listener]),
     httpRoute('web', ['a.b.example.com'], [{}]),
   ]);
@@ -124,17 +134,16 @@ it('**Feature: ingress-management, Property 61: a shadowed route gets no request
   let shadowed = 0;
   fc.assert(
     fc.property(anySet, fc.boolean(), ({ resources }, strictPrefixMatching) => {
-      const settings = { strictPrefixMatching };
-      const routes = routesOf(resources);
-      for (const { hidden, isTie } of shadowsOf(routes, settings).slice(0, 2)) {
-        const { host, path } = hidden.route;
-        if (isTie) continue;
+      const snapshot = cluster(resources, { strictPrefixMatching });
+      for (const { hidden, isTie } of shadowsOf(routesOf(snapshot)).slice(0, 2)) {
+        const { host, path } = hidden;
+        if (isTie || hidden.pathType === 'RegularExpression') continue;
         shadowed++;
         for (const scheme of ['http', 'https']) {
           for (const tail of ['', '/x']) {
             const url = `${scheme}://${host.replace('*', 'z')}${path || '/'}${tail}`;
-            const { winners } = answer(routes, { request: requestFor(url) }, settings);
-            expect(winners.includes(hidden.route), url).toBe(false);
+            const { winners } = simulate(snapshot, requestFor(url));
+            expect(winners.includes(hidden), url).toBe(false);
           }
         }
       }
@@ -161,7 +170,7 @@ it('**Feature: ingress-management, Property 62: no malformed field makes routing
         owner[key] = value;
       }
       expect(() => {
-        shadowsOf(routesOf(resources));
+        shadowsOf(routesIn(resources));
         ask(resources, set.requests[0].url);
       }).not.toThrow();
     }),

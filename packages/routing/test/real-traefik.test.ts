@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { createAuthority, issueServingCertificate } from '@ws-shared/certificates';
-import { routesOf } from '@ws-shared/routing';
-import { answer, requestFor } from '@ws-shared/routing/matching';
+import { requestFor, simulate } from '@ws-shared/routing/matching';
 import { freePort, startCluster, startEchoBackends, startTraefik } from '@ws-shared/test-cluster';
 import { PROPERTY_SEED, testData } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { GATEWAY_API, ingress, object, toService } from './manifests.js';
+import { cluster as snapshotWith, GATEWAY_API, ingress, object, toService } from './manifests.js';
 import { ruleSet, SERVICES } from './rule-sets.js';
 
 const withCrds = testData !== undefined;
@@ -88,8 +87,6 @@ afterAll(async () => {
 });
 
 describe('**Feature: ingress-management, Property 60: route agrees with real Traefik**', () => {
-  const routes = routesOf(resources);
-
   it.for([false, true])(
     'with strictPrefixMatching %s',
     async (strictPrefixMatching, { annotate }) => {
@@ -102,14 +99,14 @@ describe('**Feature: ingress-management, Property 60: route agrees with real Tra
       const entrypoints = Object.fromEntries(
         Object.entries(ports).map(([name, port]) => [name, { port }]),
       );
-      const settings = { strictPrefixMatching, entrypoints };
+      const snapshot = snapshotWith(resources, { strictPrefixMatching, entrypoints });
       const seen = { requests: 0, Ingress: 0, HTTPRoute: 0, unmatched: 0, ties: 0 };
       const disagreements = [];
 
       for (const { entrypoint, url, method, headers } of sets.flatMap((set) => set.requests)) {
         const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
         const request = requestFor(url, { method, headers: lines });
-        const { winners } = answer(routes, { request, entrypoint }, settings);
+        const { winners } = simulate(snapshot, request, { entrypoint });
         const expected = winners.length > 0 ? winners.map(predicted) : ['404'];
         const { status, echo } = await traefik.send(entrypoint, url, { method, headers });
         const actual = echo ? `${echo.namespace}/${echo.service}` : `${status}`;

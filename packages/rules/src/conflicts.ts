@@ -1,7 +1,6 @@
 // Finds the routes and other claims that compete with each other.
-import { listAt, resourceId } from '@ws-shared/manifests';
-import type { FieldPath } from '@ws-shared/problems';
-import type { Route } from '@ws-shared/routing';
+import { resourceId } from '@ws-shared/manifests';
+import { entrypointsOf, isAssumed, type Route } from '@ws-shared/routing';
 import type { Deployed } from '@ws-shared/routing/snapshot';
 
 /** One object's hold on something that only one may have, such as a URL or a Secret. */
@@ -50,28 +49,49 @@ export function describeOther(other: Deployed, own: Deployed): string {
   return other.unit === own.unit ? id : `${id} in ${other.unit}`;
 }
 
-/** Where the route's host is written, or the route itself if it names none. */
-export function hostPathOf({ kind, resource, field, host }: Route): FieldPath {
-  if (kind === 'Ingress') return host === '' ? field : [...field.slice(0, 3), 'host'];
-  const index = listAt(resource, 'spec', 'hostnames').indexOf(host);
-  return index < 0 ? field : ['spec', 'hostnames', index];
+/** Its entrypoints are known. Of another controller, or a Gateway that is not here, they are not. */
+function isBound({ traefik, gateway }: Route): boolean {
+  return traefik !== undefined && (gateway === undefined || gateway.port !== undefined);
 }
 
-/** Routes can meet only behind one ingress class, or one Gateway. Traefik takes a classless Ingress. */
-export function proxyOf({ gateway, className = 'traefik' }: Route): string {
+/** Routes can meet only in one Traefik, or else behind one class or Gateway. */
+export function proxyOf(route: Route): string {
+  const { gateway, className, traefik } = route;
+  if (isBound(route)) return `Traefik ${traefik?.name}`;
   return gateway ? `Gateway ${gateway.namespace}/${gateway.name}` : `class ${className}`;
 }
 
 /** Its entrypoints or its listener. Empty for all of them. */
-export function entrypointsOrListener({ gateway, entrypoints }: Route): string[] {
-  return gateway?.listener === undefined ? entrypoints : [gateway.listener];
+export function entrypointsOrListener(route: Route): string[] {
+  if (isBound(route)) return route.bindings.map(({ entrypoint }) => entrypoint);
+  return route.gateway?.listener === undefined ? route.entrypoints : [route.gateway.listener];
+}
+
+/** The same with the scheme, because plain and TLS routers of one entrypoint never compete. */
+export function routerLists(route: Route): string[] {
+  if (!isBound(route)) return entrypointsOrListener(route);
+  return route.bindings.map(({ entrypoint, scheme }) => `${entrypoint} ${scheme}`);
 }
 
 /** Where two routes meet, such as `entrypoint web`. */
 export function describeSharedEntrypoint(route: Route, other: Route): string {
+  const { gateway } = route;
   const [own, others] = [entrypointsOrListener(route), entrypointsOrListener(other)];
-  const entrypoint = own.find((name) => others.includes(name)) ?? own[0] ?? others[0];
-  const noun = route.gateway ? 'listener' : 'entrypoint';
-  const place = entrypoint === undefined ? `every ${noun}` : `${noun} ${entrypoint}`;
-  return route.gateway ? `${place} of ${proxyOf(route)}` : place;
+  const shared = own.find((name) => others.includes(name)) ?? own[0] ?? others[0];
+  if (
+    gateway &&
+    gateway.name === other.gateway?.name &&
+    gateway.namespace === other.gateway.namespace
+  ) {
+    const listener = gateway.listener ?? other.gateway.listener;
+    return `${listener === undefined ? 'every listener' : `listener ${listener}`} of Gateway ${gateway.namespace}/${gateway.name}`;
+  }
+  const isEverywhere = [route, other].every((one) => entrypointsOf(one).length === 0);
+  return isEverywhere || shared === undefined ? 'every entrypoint' : `entrypoint ${shared}`;
+}
+
+/** Two classes are one Traefik's only by an assumption, unless its settings are known. */
+export function mayBeApart(a: Route, b: Route): boolean {
+  const [one, other] = [a, b].map(({ className = 'traefik' }) => className);
+  return one !== other && a.traefik !== undefined && isAssumed(a.traefik, 'providers');
 }

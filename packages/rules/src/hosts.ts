@@ -1,7 +1,8 @@
 import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import { annotationOf, isKind, itemPaths } from './reading.js';
+import { isKind } from '@ws-shared/routing';
+import { annotationOf, itemPaths } from './reading.js';
 
 export interface WrittenHost {
   host: string;

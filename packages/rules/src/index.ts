@@ -9,7 +9,6 @@ export {
   RULES,
   ruleSettingProblems,
 } from './registry.js';
-export { routesIn, type DeployedRoute } from './routes.js';
 export {
   severityOf,
   type Diagnostic,
@@ -23,6 +22,7 @@ export { checkSnapshot, type RuleResults, type Unchecked, type Violation } from 
 export {
   routesOfScope,
   runRules,
+  snapshotOfScope,
   type Scope,
   type ScopeViolation,
   type Subject,

@@ -29,17 +29,3 @@ export function ignoredRules(resource: Resource): string[] {
   const items = annotationOf(resource, IGNORE_ANNOTATION)?.split(',') ?? [];
   return items.map((item) => item.trim()).filter(Boolean);
 }
-
-/** Other APIs have kinds of the same names, such as Knative's Service and Ingress. */
-const API_VERSIONS = {
-  Ingress: /^networking\.k8s\.io\/v1$/,
-  Service: /^v1$/,
-  HTTPRoute: /^gateway\.networking\.k8s\.io\//,
-  Gateway: /^gateway\.networking\.k8s\.io\//,
-  Certificate: /^cert-manager\.io\//,
-  Middleware: /^traefik\.(?:io|containo\.us)\//,
-};
-
-export function isKind(resource: Resource, kind: keyof typeof API_VERSIONS): boolean {
-  return resource.kind === kind && API_VERSIONS[kind].test(resource.apiVersion);
-}

@@ -1,11 +1,11 @@
 // Adapts the callers that still assemble scopes to the rules, which take snapshots.
 import { memoized } from '@ws-shared/collections';
+import { routesOf, type Route } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
-import { routesIn, type DeployedRoute } from './routes.js';
 import { checkSnapshot, type RunOptions, type Violation } from './run.js';
 
 export type Subject = Omit<Deployed, 'unit'> & { overlay: string };
-export type SubjectRoute = Omit<DeployedRoute, 'subject'> & { subject: Subject };
+export type SubjectRoute = Route & { subject: Subject };
 export type ScopeViolation = Omit<Violation, 'subject'> & { subject: Subject };
 
 export interface Scope {
@@ -34,11 +34,16 @@ const snapshotOf = memoized((scope: Scope): Snapshot => ({
   environment: scope.environment,
 }));
 
-export const routesOfScope = memoized((scope: Scope): SubjectRoute[] => {
+export const snapshotOfScope = memoized((scope: Scope): Snapshot => {
   const provided = scope.hasEveryMiddleware ? [] : [{ kind: 'Middleware', name: '*' }];
-  const routes = routesIn({ ...snapshotOf(scope), provided });
-  return routes.map((route) => ({ ...route, subject: original(route.subject) }));
+  return { ...snapshotOf(scope), provided };
 });
+
+export const routesOfScope = memoized((scope: Scope): SubjectRoute[] =>
+  routesOf(snapshotOfScope(scope)).map((route) =>
+    Object.assign(route, { subject: original(route.deployed) }),
+  ),
+);
 
 export function runRules(
   scope: Scope,

@@ -87,6 +87,14 @@ describe('shadowed-route', () => {
     ).toEqual([]);
   });
 
+  it('compares two classes, which one Traefik serves', () => {
+    const resources = [
+      exact({ ingressClassName: 'traefik-a' }),
+      root({ ingressClassName: 'traefik-b' }),
+    ];
+    expect(messages('shadowed-route', resources)).toEqual([expect.stringMatching(/can never win/)]);
+  });
+
   it.for([
     ['a long Exact path', [ingress('a', [[HOST, 'Exact', '/long/enough', 'a']]), root()]],
     ['the same backend', [ingress('a', [[HOST, 'Exact', '/foo', 'web']]), root()]],
@@ -95,10 +103,6 @@ describe('shadowed-route', () => {
     [
       'another controller',
       [exact({ ingressClassName: 'nginx' }), root({ ingressClassName: 'nginx' })],
-    ],
-    [
-      'two classes',
-      [exact({ ingressClassName: 'traefik-a' }), root({ ingressClassName: 'traefik-b' })],
     ],
     ['a duplicate', [root(), ingress('twin', [[HOST, 'Prefix', '/', 'twin']])]],
     [

@@ -1,7 +1,8 @@
+import { ANNOTATION_KEYS, ANNOTATION_PREFIX as PREFIX } from '@ws-shared/routing';
+import { requestFor, simulate } from '@ws-shared/routing/matching';
 import { freePort, startCluster, startTraefik } from '@ws-shared/test-cluster';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { KEYS, PREFIX } from '../src/traefik-annotations.js';
-import { checker, ingress, service } from './objects.js';
+import { checker, clusterOf, ingress, service } from './objects.js';
 
 const check = checker('unknown-traefik-annotation');
 
@@ -38,7 +39,9 @@ function valuesFor(key, type) {
 }
 
 const cases = [
-  ...[...KEYS].flatMap(([key, type]) => valuesFor(key, type).map((value) => [key, value])),
+  ...[...ANNOTATION_KEYS].flatMap(([key, type]) =>
+    valuesFor(key, type).map((value) => [key, value]),
+  ),
   ...UNKNOWN.map((key) => [key, 'true']),
   ...[
     'Path',
@@ -53,6 +56,7 @@ const cases = [
   ].map((value) => ['router.pathmatcher', value]),
   ...['v2', 'v3', 'default', 'V2'].map((value) => ['router.rulesyntax', value]),
   ...[-1001n, -1000n, 0n].map((offset) => ['router.priority', `${2n ** 63n + offset}`]),
+  ['service.nativelb', 'yes'],
   ['router.entryPoints', 'web'],
   ['router.TLS.domains.12.main', 'example.com'],
 ].map(([key, value], index) => {
@@ -102,6 +106,27 @@ test('the rule says that routes are dropped exactly when Traefik drops them', as
   }
   expect(disagreements).toEqual([]);
   expect(Math.min(dropped, cases.length - dropped)).toBeGreaterThan(50);
+});
+
+test('route answers 404 exactly when Traefik does', async () => {
+  const disagreements = [];
+  for (const { key, value, url, resources } of cases) {
+    for (const address of [`http${url}`, `https${url}`]) {
+      const { response } = simulate(clusterOf(resources), requestFor(address), {
+        entrypoint: 'web',
+      });
+      const isServed = response.outcome === 'forwarded';
+      if (isServed !== (await serves(address))) disagreements.push(`${key}=${value}: ${address}`);
+    }
+  }
+  expect(disagreements).toEqual([]);
+  expect(cases.map(({ key, value }) => `${key}=${value}`)).toEqual(
+    expect.arrayContaining([
+      'router.tls.domains.main=true',
+      'service.nativelb=yes',
+      `router.priority=${2n ** 63n}`,
+    ]),
+  );
 });
 
 test('a router.tls value that is reported does turn TLS off', async () => {

@@ -2,7 +2,6 @@ import {
   describeMatch,
   describeShadow,
   describeTarget,
-  isTraefiks,
   shadowsOf,
   urlOf,
   type Exposure,
@@ -51,10 +50,7 @@ function foreignEntryOf(route: Route): string {
 export function summarizeRoutes(scope: Scope): RouteSummary[] {
   const routes = routesOfScope(scope);
   const shadows = new Map(
-    shadowsOf(routes, scope.environment).map((one) => [
-      one.hidden.route,
-      `it ${describeShadow(one)}`,
-    ]),
+    shadowsOf(routes).map((one) => [one.hidden, `it ${describeShadow(one)}`]),
   );
   return routes.map((route) => {
     const fault =
@@ -70,7 +66,7 @@ export function summarizeRoutes(scope: Scope): RouteSummary[] {
       exposure: exposureIn(scope, route, route.subject),
       tls: route.tls ? (route.tls.secretName ?? 'default certificate') : null,
       className: route.className ?? null,
-      entry: isTraefiks(route, scope.environment ?? {}) ? entryOf(route) : foreignEntryOf(route),
+      entry: route.traefik ? entryOf(route) : foreignEntryOf(route),
       middlewares: route.middlewares.map(({ reference }) => reference),
       priority: route.priority ?? null,
       upgradesOnly: route.redirect?.scheme === 'https' && route.redirect.hostname === undefined,

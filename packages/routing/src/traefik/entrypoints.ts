@@ -1,48 +1,51 @@
-import type { Route, Scheme } from '../model/route.js';
-import type { TraefikSettings } from './settings.js';
+import type { Binding, Route, Scheme } from '../route.js';
+import type { Entrypoint, Traefik } from './traefik.js';
+
+const USUAL = {
+  http: { exposedPort: 80, names: ['web', 'http'], ports: [8000, 80] },
+  https: { exposedPort: 443, names: ['websecure', 'https'], ports: [8443, 443] },
+};
+
+export function entrypointNamed({ entrypoints }: Traefik, name: string): Entrypoint | undefined {
+  return Object.hasOwn(entrypoints, name) ? entrypoints[name] : undefined;
+}
 
 /** Where a URL arrives unless something else is said. */
-export const USUAL_ENTRYPOINT = { http: 'web', https: 'websecure' } as const;
-
-/** As Traefik's Helm chart, a host network and `helm/traefik-gateway` number them. */
-const USUAL_PORTS = new Map([
-  [8000, 'web'],
-  [80, 'web'],
-  [8443, 'websecure'],
-  [443, 'websecure'],
-  [9080, 'internal'],
-  [9443, 'internalsecure'],
-]);
-
-/** Empty for every entrypoint. One whose name is unknown goes by its port or its Gateway. */
-export function entrypointsOf(route: Route, settings: TraefikSettings = {}): string[] {
-  if (route.gateway === undefined) return route.entrypoints;
-  const { namespace, name, port } = route.gateway;
-  if (port === undefined) return [`${namespace}/${name}`];
-  const declared = Object.entries(settings.entrypoints ?? {}).find(([, own]) => own?.port === port);
-  return [declared?.[0] ?? USUAL_PORTS.get(port) ?? `:${port}`];
+export function usualEntrypoint(traefik: Traefik, scheme: Scheme): string | undefined {
+  const { exposedPort, names, ports } = USUAL[scheme];
+  const all = Object.entries(traefik.entrypoints).filter(([, { isUdp }]) => !isUdp);
+  // Several entrypoints may be port 443, each of a Service of its own.
+  const score = ([name, own]: [string, Entrypoint]): number =>
+    4 * Number(own.exposedPort === exposedPort) +
+    2 * Number(names.includes(name)) +
+    Number(ports.includes(own.port ?? 0));
+  return all.filter((one) => score(one) > 0).sort((a, b) => score(b) - score(a))[0]?.[0];
 }
 
-export function listensOn(route: Route, entrypoint: string, settings: TraefikSettings): boolean {
-  const own = entrypointsOf(route, settings);
-  return own.length === 0 || own.includes(entrypoint);
+/** The entrypoints that it is on by its own choice or its listener's. Empty for the default ones. */
+export function entrypointsOf({ gateway, entrypoints, bindings }: Route): string[] {
+  return gateway ? bindings.map(({ entrypoint }) => entrypoint) : entrypoints;
 }
 
-/** A router answers either HTTP or HTTPS, never both. Undefined when the manifests do not tell. */
-export function schemeOn(
-  route: Route,
-  entrypoint: string,
-  settings: TraefikSettings,
-): Scheme | undefined {
-  if (route.scheme !== undefined || route.kind === 'HTTPRoute') return route.scheme;
-  // Traefik's Helm chart has `websecure` terminate TLS for all its routers.
-  const usually = entrypoint === 'websecure' || (entrypoint !== 'web' && route.tls !== undefined);
-  return (settings.entrypoints?.[entrypoint]?.tls ?? usually) ? 'https' : 'http';
+/** Whether the entrypoint's redirect comes before a route of that rank. */
+export function isRedirected(
+  traefik: Traefik,
+  { entrypoint, scheme }: Pick<Binding, 'entrypoint' | 'scheme'>,
+  rank: number,
+): boolean {
+  const { redirect, tls } = entrypointNamed(traefik, entrypoint) ?? {};
+  const isSameScheme = (scheme === 'https') === (tls === true);
+  return redirect !== undefined && isSameScheme && (redirect.priority ?? Infinity) > rank;
 }
 
-/** The usual two, then the declared ones, then those that only routes name. */
-export function knownEntrypoints(routes: readonly Route[], settings: TraefikSettings): string[] {
-  const named = routes.flatMap((route) => entrypointsOf(route, settings));
-  const declared = Object.keys(settings.entrypoints ?? {});
-  return [...new Set([...Object.values(USUAL_ENTRYPOINT), ...declared, ...named])];
+/** Where its clients arrive. A route that names no entrypoint is also on some that no URL leads to. */
+export function reachedBindings(route: Route): Binding[] {
+  const { traefik, bindings, rank } = route;
+  if (traefik === undefined) return [];
+  const live = bindings.filter(({ dropped }) => !dropped);
+  const isUsual = ({ entrypoint, scheme = 'http' }: Binding): boolean =>
+    entrypoint === usualEntrypoint(traefik, scheme);
+  const meant =
+    entrypointsOf(route).length === 0 && live.some(isUsual) ? live.filter(isUsual) : live;
+  return meant.filter((binding) => !isRedirected(traefik, binding, rank));
 }

@@ -1,4 +1,5 @@
 // How a Traefik is run: its static configuration, which no route tells.
+import type { Syntax } from '../matchers/syntaxes.js';
 import type { Deployed } from '../snapshot/snapshot.js';
 
 /** Where a setting came from. A finding that rests on an assumed one is a warning. */
@@ -133,4 +134,10 @@ export function since({ version }: Pick<Traefik, 'version'>, ...releases: string
     if (major === a && minor === b) return patch >= c;
     return index === releases.length - 1 && (major > a || (major === a && minor > b));
   });
+}
+
+/** The syntax in which it reads a rule, for which a route may ask for `v2` or `v3`. */
+export function ruleSyntax(traefik: Traefik, asked?: string): Syntax {
+  const isOld = !since(traefik, '3.0') || (asked || traefik.defaultRuleSyntax) === 'v2';
+  return { name: isOld ? 'v2' : 'v3', hasWildcards: !isOld && since(traefik, '3.7') };
 }

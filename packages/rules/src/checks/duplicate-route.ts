@@ -1,78 +1,73 @@
 import { entriesAt, resourceId } from '@ws-shared/manifests';
-import { describeTarget, type Route } from '@ws-shared/routing';
-import type { Deployed } from '@ws-shared/routing/snapshot';
+import { describeTarget, routesOf, treatmentOf, treatsAlike, type Route } from '@ws-shared/routing';
 import {
   ClaimIndex,
   describeOther,
   describeSharedEntrypoint,
-  entrypointsOrListener,
-  hostPathOf,
+  mayBeApart,
   proxyOf,
+  routerLists,
   type Claim,
 } from '../conflicts.js';
 import { namespaceOf } from '../reading.js';
-import { onEveryCopy, routesIn, type DeployedRoute } from '../routes.js';
+import { onEveryCopy } from '../routes.js';
 import type { Diagnostic, Rule } from '../rule.js';
 
-type RouteClaim = Claim & { route: Route; subject: Deployed };
+type RouteClaim = Claim & { route: Route };
 
 /** Other controllers tell routes of one host and path apart by these. */
 const SPLITS_TRAFFIC =
   /^(?:nginx\.ingress\.kubernetes\.io\/canary$|alb\.ingress\.kubernetes\.io\/conditions\.)/;
 
-function competes({ dropped, resource, controller }: Route): boolean {
-  if (dropped?.code === 'not-admitted' || dropped?.code === 'default-backend-ignored') return false;
-  return (
-    controller === 'traefik' ||
-    !entriesAt(resource, 'metadata', 'annotations').some(([key]) => SPLITS_TRAFFIC.test(key))
-  );
+function competes({ dropped, resource, traefik, protocol, bindings }: Route): boolean {
+  if (protocol !== 'http' || dropped) return false;
+  if (traefik) return bindings.length > 0;
+  return !entriesAt(resource, 'metadata', 'annotations').some(([key]) => SPLITS_TRAFFIC.test(key));
 }
 
-/** Equal for routes that match the same requests with the same priority. */
+/** Equal for routes that match the same requests, and that no priority tells apart. */
 export function routeKey(route: Route): string {
-  const { kind, host, path, pathType, pathMatcher = 'PathPrefix', priority } = route;
-  const matchers = { Exact: 'Path', Prefix: 'PathPrefix', RegularExpression: 'PathRegexp' };
+  const { kind, matcher, traefik, parent } = route;
+  // An HTTPRoute's priority shifts with the number of its rules, which is no way to choose.
+  const isRanked = traefik !== undefined && kind !== 'HTTPRoute';
   return JSON.stringify([
     proxyOf(route),
-    host,
-    path || '/',
-    pathType === 'ImplementationSpecific' ? pathMatcher : matchers[pathType],
-    route.conditions.map((condition) => JSON.stringify(condition)).sort(),
-    kind === 'Ingress' ? priority : null,
+    parent && [resourceId(parent.resource), parent.field, parent.matcher],
+    matcher.host,
+    matcher.path.by,
+    matcher.path.value || '/',
+    matcher.conditions.map((condition) => JSON.stringify(condition)).sort(),
+    isRanked ? route.rank : route.isDefaultBackend,
+    traefik?.precedence.length ? kind : null,
   ]);
 }
 
-function claimOf(route: DeployedRoute): RouteClaim {
+function claimOf(route: Route): RouteClaim {
   // Without a namespace, equal names may yet be two objects. Different backends show that they are.
   const owner =
     resourceId(route.resource) + (namespaceOf(route.resource) ? '' : describeTarget(route));
-  return {
-    route,
-    subject: route.subject,
-    key: routeKey(route),
-    owner,
-    entrypoints: entrypointsOrListener(route),
-  };
+  return { route, key: routeKey(route), owner, entrypoints: routerLists(route) };
 }
 
 function whatAndWhere(route: Route, other: Route): string {
-  const what = route.isDefaultBackend ? 'the default backend' : (route.host || '*') + route.path;
+  const what = route.isDefaultBackend
+    ? 'the default backend'
+    : (route.host || '*') + (route.path || '/');
   return `${what} on ${describeSharedEntrypoint(route, other)}`;
 }
 
-/** An object that lists a route twice, with different backends. */
+/** An object that lists a route twice, and treats it differently. */
 function repeats(claims: RouteClaim[]): Map<RouteClaim, RouteClaim> {
   const firsts = new Map<string, RouteClaim>();
   const repeated = new Map<RouteClaim, RouteClaim>();
   let current: unknown;
   for (const claim of claims) {
-    if (claim.subject !== current) firsts.clear();
-    current = claim.subject;
+    if (claim.route.deployed !== current) firsts.clear();
+    current = claim.route.deployed;
     const slot = claim.key + claim.entrypoints.join();
     const first = firsts.get(slot);
     if (first === undefined) firsts.set(slot, claim);
-    else if (describeTarget(first.route) !== describeTarget(claim.route))
-      repeated.set(claim, first);
+    else if (!treatsAlike(first.route, claim.route)) repeated.set(claim, first);
   }
   return repeated;
 }
@@ -80,39 +75,52 @@ function repeats(claims: RouteClaim[]): Map<RouteClaim, RouteClaim> {
 export const duplicateRoute: Rule = {
   id: 'duplicate-route',
   severity: 'error',
-  summary: 'Two routes have the same host, path and class, and share an entrypoint.',
+  summary: 'Two routes have the same host and path, and share an entrypoint.',
   explanation: `Traefik serves one of them and logs nothing, and the winner can flip whenever it reloads. The rule
-compares all the overlays of one environment, and reports each object of a conflict.
+compares the Ingresses, IngressRoutes and HTTPRoutes of one cluster, and reports each object of a conflict.
 
-An Ingress with no entrypoints annotation is on every entrypoint, and one with no class counts as
-class \`traefik\`. ImplementationSpecific counts as Prefix. HTTPRoutes conflict when they share a
-Gateway's listener and have the same host and match.
+A route that names no entrypoint is on every default one. One Traefik serves every class of its
+controller, and Gateways whose listeners have one port share an entrypoint. ImplementationSpecific counts
+as Prefix. Another controller's routes conflict within one class, or one listener.
 
-It leaves alone:
+It is a warning when both routes treat a request alike, or when their classes differ and Traefik's
+settings are only assumed. It leaves alone:
 
-- the same route on different entrypoints, listeners or classes, or in different environments;
-- one object that several overlays build;
-- routes with different \`router.priority\`, or Exact beside Prefix, where the winner is certain;
+- the same route on different entrypoints, in different Traefiks or in different environments;
+- a plain route beside a TLS one, such as a redirect to HTTPS beside the site;
+- one object that several overlays build, and a route that Traefik drops;
+- routes with different priorities, or Exact beside Prefix, where the winner is certain;
 - ingress-nginx canaries and AWS load balancer conditions, which split traffic on purpose.`,
   remedy: 'Remove one of the two, or give it another host, path or entrypoint.',
   acrossOverlays: true,
   holdsForVariables: true,
   check: (snapshot) => {
-    const claims = routesIn(snapshot).filter(competes).map(claimOf);
+    const claims = routesOf(snapshot).filter(competes).map(claimOf);
     const index = new ClaimIndex(claims);
+    // Among three, the one that differs is the one to name.
+    const byTreatment = (claim: RouteClaim): RouteClaim => ({
+      ...claim,
+      owner: treatmentOf(claim.route),
+    });
+    const differing = new ClaimIndex(claims.map(byTreatment));
     const repeated = repeats(claims);
     const diagnostics = claims.flatMap((claim): Diagnostic | [] => {
-      const { route, subject } = claim;
+      const { route } = claim;
+      const subject = route.deployed;
       const first = repeated.get(claim);
       if (first) {
         const targets = `${describeTarget(first.route)} and to ${describeTarget(route)}`;
         const message = `${whatAndWhere(route, first.route)} is routed twice, to ${targets}`;
         return { subject, path: route.field, message };
       }
-      const other = index.conflictWith(claim);
-      if (other === undefined || other.subject === subject) return [];
-      const message = `${whatAndWhere(route, other.route)} is also routed by ${describeOther(other.subject, subject)}`;
-      return { subject, path: hostPathOf(route), message };
+      const unlike = differing.conflictWith(byTreatment(claim));
+      const other =
+        unlike && claimOf(unlike.route).owner !== claim.owner ? unlike : index.conflictWith(claim);
+      if (other === undefined || other.route.deployed === subject) return [];
+      const isAlike = treatsAlike(route, other.route);
+      const message = `${whatAndWhere(route, other.route)} is also routed by ${describeOther(other.route.deployed, subject)}${isAlike ? ', which treats it the same' : ''}`;
+      const isUnproven = isAlike || mayBeApart(route, other.route);
+      return { subject, path: route.hostField, message, ...(isUnproven && { isUnproven }) };
     });
     return onEveryCopy(snapshot, diagnostics);
   },

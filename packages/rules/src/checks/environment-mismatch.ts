@@ -2,6 +2,7 @@ import { groupBy } from '@ws-shared/collections';
 import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { isUnderSuffix } from '@ws-shared/core/transform';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { isKind } from '@ws-shared/routing';
 import {
   objectsOfKind,
   type Deployed,
@@ -10,7 +11,7 @@ import {
 } from '@ws-shared/routing/snapshot';
 import { isManaged } from '../components.js';
 import { allHosts, asksForCertificates, secretsOf, servedHosts } from '../hosts.js';
-import { annotationOf, annotationPath, isKind, nameOf } from '../reading.js';
+import { annotationOf, annotationPath, nameOf } from '../reading.js';
 import type { Diagnostic, Rule } from '../rule.js';
 import { placeholdersOf } from './placeholder-host.js';
 

@@ -1,16 +1,20 @@
 import { resourceId } from '@ws-shared/manifests';
-import { describeTarget, entrypointsOf, exposureOf, type Route } from '@ws-shared/routing';
-import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
+import {
+  describeTarget,
+  exposureOf,
+  isRouteObject,
+  protectionOf,
+  routesOf,
+  type Route,
+} from '@ws-shared/routing';
+import type { Deployed } from '@ws-shared/routing/snapshot';
 import {
   ClaimIndex,
   describeSharedEntrypoint,
   entrypointsOrListener,
-  hostPathOf,
   proxyOf,
-  type Claim,
 } from '../conflicts.js';
-import { isKind } from '../reading.js';
-import { onEveryCopy, routesIn } from '../routes.js';
+import { onEveryCopy } from '../routes.js';
 import type { Diagnostic, Rule } from '../rule.js';
 
 function destinationOf(route: Route): string {
@@ -18,19 +22,7 @@ function destinationOf(route: Route): string {
 }
 
 function hasPublicSuffix(subject: Deployed): boolean {
-  const isRoute = isKind(subject.resource, 'Ingress') || isKind(subject.resource, 'HTTPRoute');
-  return isRoute && Boolean(subject.domains?.publicDomainSuffix);
-}
-
-/** An Ingress and an HTTPRoute meet on the entrypoint of its listener, if one class serves both. */
-function onEntrypoints(
-  route: Route,
-  owner: string,
-  { environment }: Snapshot,
-  kind = route.kind,
-): Claim {
-  const className = route.gateway ? route.className : (route.className ?? 'traefik');
-  return { key: `${kind} ${className}`, owner, entrypoints: entrypointsOf(route, environment) };
+  return isRouteObject(subject.resource) && Boolean(subject.domains?.publicDomainSuffix);
 }
 
 export const internalHostExposed: Rule = {
@@ -38,8 +30,8 @@ export const internalHostExposed: Rule = {
   severity: 'warning',
   summary: 'An internal host shares an entrypoint with a public one, and has no allow-list.',
   explanation: `Keeping a name out of public DNS does not protect it. Traefik answers anyone who reaches the
-entrypoint and sends the internal name as the \`Host\` header. Only a separate entrypoint or Gateway,
-or an \`ipAllowList\` Middleware, stops that.
+entrypoint and sends the internal name as the \`Host\` header. Only a separate entrypoint, a Gateway
+on ports of its own, an \`ipAllowList\` Middleware or \`ClientIP\` in the rule stops that.
 
 The environment's suffixes in \`ws-shared.yaml\` tell internal hosts from public ones. If it states no
 public suffix, the suffixes that each overlay gives the chart do, for the routes that the chart makes.
@@ -56,47 +48,43 @@ because nothing says that it is served at all.`,
     const values = snapshot.environment?.values;
     const isDeclared = Boolean(values?.domains?.publicDomainSuffix);
     if (!isDeclared && !snapshot.resources.some(hasPublicSuffix)) return [];
-    const claims = routesIn(snapshot)
-      .filter((route) => route.host !== '' && route.dropped?.code !== 'not-admitted')
+    const claims = routesOf(snapshot)
+      .filter(
+        (route) => route.host !== '' && route.protocol === 'http' && route.children.length === 0,
+      )
+      .filter(({ traefik, bindings, dropped }) =>
+        traefik ? bindings.length > 0 : dropped?.code !== 'not-admitted',
+      )
       .map((route) => ({
         route,
         key: proxyOf(route),
-        owner: exposureOf(route, isDeclared ? values : { domains: route.subject.domains }),
+        owner: exposureOf(route, isDeclared ? values : { domains: route.deployed.domains }),
         entrypoints: entrypointsOrListener(route),
       }));
     const open = claims.filter(({ owner }) => owner === 'public');
     const neighbours = new ClaimIndex(open);
-    const ofOtherKind = new ClaimIndex(
-      open.map(({ route, owner }) => ({ route, ...onEntrypoints(route, owner, snapshot) })),
-    );
     const publicAnyway = new Set(open.map(({ route }) => destinationOf(route)));
     const seen = new Set<string>();
     const diagnostics = claims.flatMap((claim): Diagnostic | [] => {
       const { route, owner } = claim;
-      const { subject } = route;
+      const subject = route.deployed;
       if (owner !== 'internal' || route.redirect || publicAnyway.has(destinationOf(route)))
         return [];
-      const otherKind = route.gateway ? 'Ingress' : 'HTTPRoute';
-      const neighbour =
-        neighbours.conflictWith(claim) ??
-        ofOtherKind.conflictWith(onEntrypoints(route, owner, snapshot, otherKind));
+      const neighbour = neighbours.conflictWith(claim);
       const id = `${subject.unit} ${resourceId(route.resource)} ${route.host}`;
       if (neighbour === undefined || seen.has(id)) return [];
       seen.add(id);
-      if (snapshot.cluster === null || route.middlewares.some(({ type }) => type === undefined)) {
+      if (snapshot.cluster === null || protectionOf(route).unknown.length > 0) {
         const reason =
           snapshot.cluster === null
             ? 'it is in no environment, so nothing says that it is served'
-            : 'one of its middlewares is not defined here, and may be an allow-list';
-        notChecked({ subject, path: hostPathOf(route), reason });
+            : 'one of its middlewares is a plugin or is not defined here, and may be an allow-list';
+        notChecked({ subject, path: route.hostField, reason });
         return [];
       }
-      const shared =
-        route.kind === neighbour.route.kind
-          ? describeSharedEntrypoint(route, neighbour.route)
-          : `entrypoint ${entrypointsOf(route.gateway ? route : neighbour.route, snapshot.environment).join()}`;
+      const shared = describeSharedEntrypoint(route, neighbour.route);
       const message = `internal host ${route.host} shares ${shared} with public host ${neighbour.route.host}, and has no allow-list`;
-      return { subject, path: hostPathOf(route), message };
+      return { subject, path: route.hostField, message };
     });
     return onEveryCopy(snapshot, diagnostics);
   },

@@ -1,10 +1,10 @@
 import type { Resource } from '@ws-shared/manifests';
 import { formatFieldPath, nearest, type FieldPath, type Problem } from '@ws-shared/problems';
+import { isKind } from '@ws-shared/routing';
 import { quoted } from '../ingress/formats.js';
 import { metadataProblems } from '../ingress/metadata.js';
 import { shapeProblems } from '../ingress/shape.js';
 import { specProblems } from '../ingress/spec.js';
-import { isKind } from '../reading.js';
 import type { Rule } from '../rule.js';
 import { REMOVED_VERSIONS } from './removed-api.js';
 

@@ -1,8 +1,8 @@
 import { prefixToComplete } from '@ws-shared/core/transform';
+import { isKind } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
 import { isManaged, isTransformed } from '../components.js';
 import { allHosts, type WrittenHost } from '../hosts.js';
-import { isKind } from '../reading.js';
 import type { Diagnostic, Rule } from '../rule.js';
 
 export function placeholdersOf(subject: Deployed, { environment }: Snapshot): WrittenHost[] {

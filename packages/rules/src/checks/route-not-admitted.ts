@@ -1,5 +1,6 @@
 import { groupBy } from '@ws-shared/collections';
-import { diagnoseFaults, routesIn } from '../routes.js';
+import { routesOf } from '@ws-shared/routing';
+import { diagnoseFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 export const routeNotAdmitted: Rule = {
@@ -15,12 +16,12 @@ Namespace that is defined elsewhere is taken to match.`,
   remedy: "Attach the route to a listener that admits it, or have the Gateway's operator allow it.",
   acrossOverlays: true,
   check(snapshot, notChecked) {
-    const routes = routesIn(snapshot);
+    const routes = routesOf(snapshot);
     const unseen = routes.filter(({ gateway, dropped }) => gateway && !gateway.port && !dropped);
-    for (const [subject, [{ gateway }]] of groupBy(unseen, (route) => route.subject)) {
+    for (const [subject, [{ gateway }]] of groupBy(unseen, (route) => route.deployed)) {
       const reason = `Gateway ${gateway?.namespace}/${gateway?.name} is not defined here`;
       notChecked({ subject, path: ['spec', 'parentRefs'], reason });
     }
-    return diagnoseFaults(snapshot, ['not-admitted']);
+    return diagnoseFaults(snapshot, ['not-admitted', 'missing-gateway']);
   },
 };

@@ -1,39 +1,54 @@
+import { groupBy } from '@ws-shared/collections';
 import { ANNOTATIONS } from '@ws-shared/core/naming';
-import { resourceId } from '@ws-shared/manifests';
 import {
   describeMatch,
   describeShadow,
+  isAssumed,
+  routesOf,
   shadowsOf,
-  type Route,
+  since,
   type Shadow,
 } from '@ws-shared/routing';
-import { onEveryCopy, routesIn } from '../routes.js';
-import type { Rule } from '../rule.js';
-
-function isDuplicate({ hidden, by, isTie }: Shadow): boolean {
-  const [a, b] = [hidden.route, by.route];
-  const isExact = ({ pathType }: Route): boolean => pathType === 'Exact';
-  const isSame = a.host === b.host && a.path === b.path && isExact(a) === isExact(b);
-  return isSame && a.kind === b.kind && (isTie || a.kind === 'HTTPRoute');
-}
-
-function messageOf(shadow: Shadow): string {
-  const { route } = shadow.hidden;
-  return `${describeMatch(route)} on ${route.host || 'any host'} ${describeShadow(shadow)}`;
-}
+import { mayBeApart } from '../conflicts.js';
+import { onEveryCopy } from '../routes.js';
+import type { Diagnostic, Rule } from '../rule.js';
+import { routeKey } from './duplicate-route.js';
 
 function fixOf({ hidden, by }: Shadow): string {
-  if (hidden.route.kind !== by.route.kind) {
-    return 'Serve this host through either an Ingress or an HTTPRoute, not both.';
+  if (hidden.replacedBy) return 'Remove one of the two entries, or make their rules differ.';
+  if (hidden.kind === 'IngressRoute') return `Give this route "priority: ${by.rank + 1}".`;
+  if (hidden.kind !== by.kind && [hidden.kind, by.kind].includes('HTTPRoute')) {
+    return `Serve this host through either an ${[hidden.kind, by.kind].sort().reverse().join(' or an ')}, not both.`;
   }
-  if (hidden.route.kind === 'HTTPRoute') {
-    return `Give it a longer path than ${by.route.path}, or narrow the other route's hosts.`;
-  }
-  const setPriority = `set ${ANNOTATIONS.priority}: "${by.priority + 1}" (traefik.router.priority in chart values)`;
-  const sharesIngress = hidden.route.resource === by.route.resource;
-  return sharesIngress
+  if (hidden.kind === 'HTTPRoute')
+    return `Give it a longer path than ${by.path}, or narrow the other route's hosts.`;
+  const setPriority = `set ${ANNOTATIONS.priority}: "${by.rank + 1}" (traefik.router.priority in chart values)`;
+  return hidden.resource === by.resource
     ? `Move this path to an Ingress of its own and ${setPriority} there.`
     : `On this Ingress, ${setPriority}.`;
+}
+
+/** The length of a wildcard's rule changed with Traefik 3.7. */
+function restsOnOldVersion({ hidden: { traefik }, by }: Shadow): boolean {
+  return (
+    traefik !== undefined &&
+    isAssumed(traefik, 'version') &&
+    !since(traefik, '3.7') &&
+    by.host.startsWith('*')
+  );
+}
+
+function diagnose(shadow: Shadow): Diagnostic {
+  const { hidden, by } = shadow;
+  const isUnproven = mayBeApart(hidden, by) || restsOnOldVersion(shadow);
+  return {
+    subject: hidden.deployed,
+    path: hidden.field,
+    message: `${describeMatch(hidden)} on ${hidden.host || 'any host'} ${describeShadow(shadow)}`,
+    fix: fixOf(shadow),
+    takesDown: [hidden],
+    ...(isUnproven && { isUnproven }),
+  };
 }
 
 export const shadowedRoute: Rule = {
@@ -45,27 +60,27 @@ rule first, unless \`router.priority\` says otherwise. \`PathPrefix("/")\` is lo
 Exact \`/foo\` beside Prefix \`/\` never gets a request, and nothing is logged. A wildcard host can hide a
 named one in the same way. At equal priority the winner changes between reloads, which is reported too.
 
+IngressRoutes and HTTPRoutes are ranked in the same list, so any kind can hide any other. Before Traefik
+3.7, and in rule syntax v2, a wildcard host makes a long rule that beats a named host.
+
 A route is left alone if it wins on one of its entrypoints, if the other route has the same backend and
-middlewares, or if the two have different classes. Regular expressions are not compared with other paths,
-and the same path twice is left to \`duplicate-route\`.`,
+middlewares, or if different Traefiks serve the two. Regular expressions for paths are not compared with other
+paths, and the same path twice is left to \`duplicate-route\`. Between two classes it is a warning, unless
+Traefik's settings are known.`,
   remedy:
     'Give the hidden path an Ingress of its own with a higher `router.priority`. `ws-shared route <url>` shows the order.',
   acrossOverlays: true,
   holdsForVariables: true,
   check(snapshot) {
-    const shadows = shadowsOf(routesIn(snapshot), snapshot.environment);
-    const diagnostics = shadows
-      .filter((shadow) => !isDuplicate(shadow))
-      .map((shadow) => ({
-        subject: shadow.hidden.route.subject,
-        path: shadow.hidden.route.field,
-        message: messageOf(shadow),
-        fix: fixOf(shadow),
-      }));
+    const diagnostics = shadowsOf(routesOf(snapshot))
+      .filter(({ hidden, by }) => routeKey(hidden) !== routeKey(by))
+      .map(diagnose);
     // An HTTPRoute on two listeners is hidden on each.
-    const byText = diagnostics.map(
-      (one) => [`${resourceId(one.subject.resource)} ${one.path} ${one.message}`, one] as const,
+    const distinct = [...groupBy(diagnostics, ({ subject }) => subject).values()].flatMap((own) =>
+      [...groupBy(own, ({ path, message }) => `${path} ${message}`).values()].map(
+        ([first]) => first,
+      ),
     );
-    return onEveryCopy(snapshot, [...new Map(byText).values()]);
+    return onEveryCopy(snapshot, distinct);
   },
 };

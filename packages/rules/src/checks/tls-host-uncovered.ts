@@ -2,10 +2,10 @@ import { isCertified } from '@ws-shared/core/transform';
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import { isTransformed } from '../components.js';
-import { hostPathOf } from '../conflicts.js';
+import { routesOf } from '@ws-shared/routing';
 import { asksForCertificates, certifiedHosts, servedHosts } from '../hosts.js';
 import { annotationOf, nameOf, namespaceOf } from '../reading.js';
-import { onEveryCopy, routesIn } from '../routes.js';
+import { onEveryCopy } from '../routes.js';
 import type { Diagnostic, NotChecked, Rule } from '../rule.js';
 
 const CERT_RESOLVER = 'traefik.ingress.kubernetes.io/router.tls.certresolver';
@@ -72,9 +72,10 @@ function checkHttpRoutes(snapshot: Snapshot, notChecked: NotChecked): Diagnostic
   const gateways = namesByGateway(snapshot);
   const seen = new Set<string>();
   let current: Deployed | undefined;
-  for (const route of routesIn(snapshot)) {
-    const { subject, gateway, host, tls, dropped } = route;
-    if (!gateway || !tls || dropped?.code === 'not-admitted' || host === '') continue;
+  for (const route of routesOf(snapshot)) {
+    const { deployed: subject, gateway, host, tls, dropped } = route;
+    if (!gateway || !tls || tls.isPassthrough || dropped?.code === 'not-admitted' || host === '')
+      continue;
     if (subject !== current) seen.clear();
     current = subject;
     const id = `${gateway.namespace}/${gateway.name}`;
@@ -85,12 +86,12 @@ function checkHttpRoutes(snapshot: Snapshot, notChecked: NotChecked): Diagnostic
     const names = listed.filter((name) => name !== undefined);
     if (names.length === 0 || names.length < listed.length) {
       const reason = `a certificate of Gateway ${id} is not made here`;
-      notChecked({ subject, path: hostPathOf(route), reason });
+      notChecked({ subject, path: route.hostField, reason });
       continue;
     }
     diagnostics.push({
       subject,
-      path: hostPathOf(route),
+      path: route.hostField,
       message: uncovered(host, names, `the certificates of Gateway ${id}`),
       fix: "Add the host to the Gateway's certificate, or use a host that it covers.",
     });

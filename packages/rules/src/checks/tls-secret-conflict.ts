@@ -1,8 +1,9 @@
 import { resourceId, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
+import { isKind } from '@ws-shared/routing';
 import { ClaimIndex, describeOther } from '../conflicts.js';
 import { asksForCertificates, secretsOf } from '../hosts.js';
-import { isKind, namespaceOf } from '../reading.js';
+import { namespaceOf } from '../reading.js';
 import type { Rule } from '../rule.js';
 
 /** The Secrets that cert-manager would fill for this Ingress. */

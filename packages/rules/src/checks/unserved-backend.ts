@@ -1,5 +1,4 @@
-import { isTraefiks } from '@ws-shared/routing';
-import { diagnoseFaults, routesIn } from '../routes.js';
+import { diagnoseFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 export const unservedBackend: Rule = {
@@ -14,23 +13,20 @@ export const unservedBackend: Rule = {
 | An HTTPRoute backend that is no Service or TraefikService | answers 500 |
 | An HTTPRoute filter that it lacks, such as \`RequestMirror\` | answers 500 |
 | An HTTPRoute rule with no backend and no redirect | answers 503 |
+| An HTTPRoute backend whose port has an \`appProtocol\` that it does not speak | answers 500 |
+| An IngressRoute route with neither services nor children | leaves it out |
+| An IngressRoute route whose services all have the weight 0 | answers 503 |
 
 Routes of another controller's class are left alone.`,
   remedy: 'Route to a Service through a rule with a path, or use the class of another controller.',
-  check(snapshot) {
-    const routes = routesIn(snapshot).filter((route) =>
-      isTraefiks(route, snapshot.environment ?? {}),
-    );
-    return diagnoseFaults(
-      snapshot,
-      [
-        'resource-backend',
-        'default-backend-ignored',
-        'matches-nothing',
-        'unsupported-filter',
-        'no-backend',
-      ],
-      routes,
-    );
-  },
+  acrossOverlays: true,
+  check: (snapshot) =>
+    diagnoseFaults(snapshot, [
+      'resource-backend',
+      'default-backend-ignored',
+      'matches-nothing',
+      'unsupported-filter',
+      'unsupported-backend',
+      'no-backend',
+    ]),
 };

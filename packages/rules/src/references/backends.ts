@@ -1,6 +1,7 @@
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import { isKind, itemPaths, namespaceOf } from '../reading.js';
+import { isKind } from '@ws-shared/routing';
+import { itemPaths, namespaceOf } from '../reading.js';
 
 export interface ServiceReference {
   name: string;

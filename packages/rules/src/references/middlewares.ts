@@ -1,7 +1,8 @@
 import { ANNOTATIONS, middlewareReference } from '@ws-shared/core/naming';
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import { annotationOf, annotationPath, isKind, itemPaths, namespaceOf } from '../reading.js';
+import { isKind } from '@ws-shared/routing';
+import { annotationOf, annotationPath, itemPaths, namespaceOf } from '../reading.js';
 
 export interface MiddlewareUse {
   /** As the user wrote it. */

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { describeTarget, routesOf, urlOf } from '@ws-shared/routing';
+import { snapshotOf } from '@ws-shared/routing/snapshot';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
@@ -50,7 +51,7 @@ export function planIngress(tree: FileTree, request: IngressRequest): IngressPla
       complete: (entry, release) => withServiceDetails(draft, folder, entry, release),
     });
     refuseTakenNames(draft, folder, resources);
-    return routesOf(resources)
+    return routesOf(snapshotOf(resources))
       .filter(({ redirect }) => redirect === undefined)
       .map((route) => ({ overlay: folder, url: urlOf(route), backend: describeTarget(route) }));
   });

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { routesOf } from '@ws-shared/routing';
+import { snapshotOf } from '@ws-shared/routing/snapshot';
 import type { Resource } from '@ws-shared/manifests';
 import { counted, firstFew } from '@ws-shared/problems';
 import type { Subject } from '@ws-shared/rules';
@@ -29,7 +30,7 @@ export interface Surroundings {
 function refersElsewhere(resources: readonly Resource[]): boolean {
   const isOfRepository = (reference: string): boolean =>
     reference.endsWith('@kubernetescrd') || !reference.includes('@');
-  return routesOf(resources).some(
+  return routesOf(snapshotOf(resources)).some(
     ({ gateway, middlewares }) =>
       (gateway !== undefined && gateway.port === undefined) ||
       middlewares.some(({ unresolved }) => unresolved.some(isOfRepository)),

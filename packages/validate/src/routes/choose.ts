@@ -1,24 +1,26 @@
-import { entrypointsOf } from '@ws-shared/routing';
 import {
-  answer,
   describeOutcome,
+  entrypointNames,
   hostPrecision,
-  type Answer,
-  type Question,
+  simulate,
+  type Request,
+  type SimulationOptions,
+  type Trace,
 } from '@ws-shared/routing/matching';
 import { UsageError, firstFew } from '@ws-shared/problems';
-import { routesOfScope } from '@ws-shared/rules';
+import { snapshotOfScope } from '@ws-shared/rules';
 import type { NamedScope } from '../run/workspace.js';
 import { labelOf } from './scopes.js';
 
+export type Question = SimulationOptions & { request: Request };
+
 export interface ScopeAnswer {
   scope: NamedScope;
-  result: Answer;
+  result: Trace;
 }
 
 function hasEntrypoint(scope: NamedScope, name: string): boolean {
-  const namedBy = routesOfScope(scope).flatMap((route) => entrypointsOf(route, scope.environment));
-  return [...namedBy, ...Object.keys(scope.environment?.entrypoints ?? {})].includes(name);
+  return entrypointNames(snapshotOfScope(scope)).includes(name);
 }
 
 /** A scope that names the host is meant rather than one with a catch-all, even if it has no match. */
@@ -34,7 +36,7 @@ export function chooseAnswer(scopes: readonly NamedScope[], question: Question):
   const isUsual = entrypoint === 'web' || entrypoint === 'websecure';
   const answers = (having.length === 0 || isUsual ? scopes : having).map((scope) => ({
     scope,
-    result: answer(routesOfScope(scope), question, scope.environment),
+    result: simulate(snapshotOfScope(scope), question.request, question),
   }));
   const top = Math.max(...answers.map(relevance));
   const [best, ...equals] = answers.filter((one) => relevance(one) === top);

@@ -1,8 +1,8 @@
 import { describeMatch, describeTarget, type Route } from '@ws-shared/routing';
-import { describeOutcome, type Question } from '@ws-shared/routing/matching';
+import { describeOutcome } from '@ws-shared/routing/matching';
 import { resourceId } from '@ws-shared/manifests';
 import type { LoadedScopes } from '../run/scopes.js';
-import { chooseAnswer } from './choose.js';
+import { chooseAnswer, type Question } from './choose.js';
 import type { Candidate, Explanation } from './explanation.js';
 import { notesOn } from './notes.js';
 import { exposureIn } from './scopes.js';
@@ -47,8 +47,7 @@ export async function explainRequest(
     };
   }
 
-  const { semantics = 'traefik' } = question;
-  const { otherwise } = result;
+  const { otherwise, semantics } = result;
   const outcome = outcomeOf(result.winners);
   const winners = await Promise.all(result.winners.map(candidateOf));
   const knowsHost = winners.length + result.losers.length > 0;
@@ -72,6 +71,6 @@ export async function explainRequest(
           winners: await Promise.all(otherwise.winners.map(candidateOf)),
         }
       : null,
-    notes: notesOn(chosen, question, scopes),
+    notes: notesOn(chosen, scopes),
   };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '@ws-shared/workspace/config';
 import { CONFIG_FILE } from '@ws-shared/layout';
-import { expectationFailed, routesOfScope, severityOf } from '@ws-shared/rules';
+import { expectationFailed, severityOf, snapshotOfScope } from '@ws-shared/rules';
 import { isBuilt } from '@ws-shared/workspace';
 import type { Finding } from '../report.js';
 import { hasEveryMiddleware, middlewareHolders } from './context.js';
@@ -36,11 +36,13 @@ async function check(
 
   await outputs.load(middlewareHolders(workspace, routing));
   const scope = workspace.scopes().find(({ overlays }) => members.includes(overlays[0] ?? ''));
-  const routes = scope
-    ? routesOfScope({ ...scope, hasEveryMiddleware: hasEveryMiddleware(workspace) })
-    : [];
+  const snapshot = snapshotOfScope(
+    scope
+      ? { ...scope, hasEveryMiddleware: hasEveryMiddleware(workspace) }
+      : { subjects: [], middlewares: [], environment },
+  );
   const { unmetExpectations } = await import('@ws-shared/routing/matching');
-  const unmet = unmetExpectations(expectations, routes, environment);
+  const unmet = unmetExpectations(expectations, snapshot, environment);
   if (unmet.length === 0) return { findings: [], notChecked: {} };
   const { lineFinder } = await import('@ws-shared/manifests/positions');
   const lineOf = lineFinder(repo.config.text);

@@ -9,7 +9,7 @@ import { collect } from '../scaffold/options.js';
 import { addLoadOptions, loadRoutes, type LoadOptions } from './load.js';
 
 interface Options extends LoadOptions {
-  semantics: Semantics;
+  semantics?: Semantics;
   entrypoint?: string;
   class?: string;
   method: string;
@@ -48,7 +48,7 @@ export function configure(command: Command): void {
     "match as Traefik does, or as Kubernetes' specifications ask",
   );
   addLoadOptions(command.argument('<url>', 'an http:// or https:// address; nothing is sent to it'))
-    .addOption(semantics.choices(SEMANTICS).default('traefik'))
+    .addOption(semantics.choices(SEMANTICS))
     .option('--entrypoint <name>', 'where the request arrives (default: where its host is served)')
     .option('--class <name>', 'only the routes of this Ingress or Gateway class')
     .option('-X, --method <method>', "the request's method", 'GET')

@@ -1,0 +1,89 @@
+// The middlewares on a route's way, and what they keep out.
+import { isEveryAddress } from './matchers/addresses.js';
+import type { Matcher } from './matchers/matcher.js';
+import type { Binding, Middleware, Route } from './route.js';
+import { reachedBindings } from './traefik/entrypoints.js';
+
+const AUTHENTICATING = ['basicAuth', 'digestAuth', 'forwardAuth'];
+
+/** The route's parents, from the entrypoint down, and then the route. */
+export function lineage(route: Route): Route[] {
+  return route.parent ? [...lineage(route.parent), route] : [route];
+}
+
+/** With each chain's links in its place. A Middleware that is named twice is listed once. */
+function unchained(steps: readonly Middleware[], seen = new Set<unknown>()): Middleware[] {
+  return steps.flatMap((step) => {
+    if (seen.has(step.deployed ?? step)) return [];
+    seen.add(step.deployed ?? step);
+    return step.type === 'chain' ? unchained(step.links, seen) : step;
+  });
+}
+
+/** What all the lists have, by Traefik's names. */
+function inEvery(lists: Middleware[][]): Middleware[] {
+  const [first = [], ...others] = lists;
+  return first.filter((step) =>
+    others.every((list) => list.some((one) => one.reference === step.reference)),
+  );
+}
+
+/** The steps that every request of the route goes through, on those entrypoints. */
+export function stepsOn(
+  route: Route,
+  bindings: readonly Binding[] = reachedBindings(route),
+): Middleware[] {
+  return unchained([
+    ...inEvery(bindings.map(({ middlewares }) => middlewares)),
+    ...lineage(route).flatMap(({ steps }) => steps),
+    ...inEvery(route.backends.map(({ middlewares }) => middlewares)),
+  ]);
+}
+
+export function authenticates({ type = '' }: Middleware): boolean {
+  return AUTHENTICATING.includes(type);
+}
+
+export interface Protection {
+  /** With TLS options that demand a client certificate, as the type `clientAuth`. */
+  authentication: Middleware[];
+  allowLists: Middleware[];
+  /** Plugins, and Middlewares that are not here. They may protect it too. */
+  unknown: Middleware[];
+}
+
+/** Through chains, parents and entrypoints. By default, what holds on every entrypoint that its clients reach. */
+export function protectionOf(
+  route: Route,
+  bindings: readonly Binding[] = reachedBindings(route),
+): Protection {
+  const steps = stepsOn(route, bindings);
+  const options = bindings.every(({ tlsOptions }) => tlsOptions?.verifiesClient)
+    ? bindings[0]?.tlsOptions
+    : undefined;
+  const certificate = options && {
+    reference: options.name,
+    deployed: options.deployed,
+    type: 'clientAuth',
+    settings: {},
+    links: [],
+    unresolved: [],
+  };
+  return {
+    authentication: [certificate ?? [], steps.filter(authenticates)].flat(),
+    allowLists: steps.filter(({ allowList }) => allowList && !allowList.some(isEveryAddress)),
+    unknown: steps.filter(({ type }) => type === undefined || type === 'plugin'),
+  };
+}
+
+function demandsAddress(matcher: Matcher): boolean {
+  if (matcher.on === 'or') return matcher.of.every(demandsAddress);
+  if (matcher.on === 'and') return matcher.of.some(demandsAddress);
+  return matcher.on === 'address' && !isEveryAddress(matcher.value);
+}
+
+/** By an allow-list, or by `ClientIP` in its rule. */
+export function limitsAddresses(route: Route): boolean {
+  const conditions = lineage(route).flatMap(({ matcher }) => matcher.conditions);
+  return conditions.some(demandsAddress) || protectionOf(route).allowLists.length > 0;
+}

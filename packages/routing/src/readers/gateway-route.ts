@@ -1,0 +1,294 @@
+// HTTPRoute, and Gateway API's routes for gRPC, TLS, TCP and UDP.
+import { memoized } from '@ws-shared/collections';
+import { GATEWAY_GROUP } from '../kinds.js';
+import {
+  bySegments,
+  type HostMatcher,
+  type Matcher,
+  type PathMatcher,
+} from '../matchers/matcher.js';
+import { patternError } from '../matchers/patterns.js';
+import type { Fault, Place, Route, Scheme } from '../route.js';
+import type { Deployed } from '../snapshot/index.js';
+import { assemble, readForEach, type Contexts } from './assemble.js';
+import { bindTo } from './bindings.js';
+import { gatewayOwnership } from './classes.js';
+import { at, fault, follow, Trail, type Context } from './context.js';
+import {
+  mapOf,
+  mapsOf,
+  namespaceOf,
+  numberOf,
+  textOf,
+  wordOf,
+  writtenNamespace,
+  type Fields,
+} from './fields.js';
+import { readAction, type Action } from './gateway-rules.js';
+import {
+  gatewaysByPort,
+  listenersOf,
+  objectionOf,
+  sharedHosts,
+  writtenHosts,
+} from './listeners.js';
+
+const PROTOCOLS: Record<string, Route['protocol'] | undefined> = {
+  GRPCRoute: 'grpc',
+  TLSRoute: 'tls',
+  TCPRoute: 'tcp',
+  UDPRoute: 'udp',
+};
+const SCHEMES = new Map<unknown, Scheme>([
+  ['HTTP', 'http'],
+  ['HTTPS', 'https'],
+]);
+/** For a Gateway that is defined elsewhere, the usual listener names are the only clue. */
+const USUAL_LISTENERS = new Map<unknown, Scheme>([
+  ['http', 'http'],
+  ['web', 'http'],
+  ['https', 'https'],
+  ['websecure', 'https'],
+]);
+
+interface Match extends Pick<Route, 'field' | 'path' | 'pathType'> {
+  test: PathMatcher;
+  conditions: Matcher[];
+  /** Traefik imitates the specification's order of precedence by adding up points. */
+  points: number;
+  action: Action;
+  invalid?: Fault;
+}
+
+function grpcPath({ service, method }: Fields): Fields {
+  if (!service && !method) return {};
+  return {
+    type: method ? 'Exact' : 'PathPrefix',
+    value: `/${wordOf(service) || '*'}/${wordOf(method)}`,
+  };
+}
+
+function readMatch(context: Context, fields: Fields, place: Place): Omit<Match, 'action'> {
+  const isGrpc = place.deployed.resource.kind === 'GRPCRoute';
+  const { type, value } = isGrpc ? grpcPath(mapOf(fields.method)) : mapOf(fields.path);
+  const path = textOf(value) ?? '/';
+  const pathType = type === 'Exact' || type === 'RegularExpression' ? type : 'Prefix';
+  const test: PathMatcher =
+    pathType === 'Prefix'
+      ? bySegments(path)
+      : { on: 'path', by: pathType === 'Exact' ? 'whole' : 'pattern', value: path };
+  const listed = (on: 'header' | 'query', list: unknown): Matcher[] =>
+    mapsOf(list).map((item) => ({
+      on,
+      name: wordOf(item.name),
+      by: item.type === 'RegularExpression' ? 'pattern' : 'whole',
+      value: wordOf(item.value),
+    }));
+  const method: Matcher[] = textOf(fields.method)
+    ? [{ on: 'method', value: wordOf(fields.method) }]
+    : [];
+  const [headers, query] = [listed('header', fields.headers), listed('query', fields.queryParams)];
+  const conditions = [...method, ...headers, ...query];
+
+  let points = pathType === 'Exact' ? 100_000 : 10_000 + 100 * Buffer.byteLength(path);
+  if (pathType === 'Prefix' && path === '/') points = 1;
+  points += 1000 * method.length + 100 * headers.length + 10 * query.length;
+  const error = [test, ...conditions]
+    .map((one) => 'by' in one && one.by === 'pattern' && patternError(one.value))
+    .find(Boolean);
+  const message = `Go refuses a regular expression of the match (${error}), so Traefik drops it`;
+  const invalid =
+    error && context.traefik
+      ? fault('invalid-rule', place, message, "Write it in Go's syntax.")
+      : undefined;
+  return { field: place.field, path, pathType, test, conditions, points, invalid };
+}
+
+const matchesOf = memoized((context: Context) =>
+  memoized((deployed: Deployed): Match[] => {
+    // The API server fills in one rule, and one match, for every path.
+    const rules = mapsOf(mapOf(deployed.resource.spec).rules ?? [{}]);
+    return rules.flatMap((rule, index) => {
+      const place = { deployed, field: ['spec', 'rules', index] };
+      const action = readAction(context, rule, place);
+      const given = mapsOf(rule.matches);
+      return (given.length > 0 ? given : [{}]).map((fields, position) => {
+        const match = readMatch(
+          context,
+          fields,
+          given.length > 0 ? at(place, 'matches', position) : place,
+        );
+        return { ...match, action, points: match.points + rules.length - index };
+      });
+    });
+  }),
+);
+
+/** Where a route is served, and for which hosts. */
+interface Placement extends Pick<Route, 'gateway' | 'scheme' | 'tls' | 'dropped'> {
+  hosts: string[];
+  entrypoint?: string;
+  trail?: Trail;
+}
+
+function placementsUnder(
+  context: Context,
+  parent: Fields,
+  place: Place,
+  gateway: Deployed,
+): Placement[] {
+  const { resource } = place.deployed;
+  const id = {
+    namespace: textOf(parent.namespace) ?? namespaceOf(resource),
+    name: wordOf(parent.name),
+  };
+  const section = textOf(parent.sectionName);
+  const listeners = listenersOf(context)(gateway);
+  const chosen = listeners.filter(
+    ({ fields }) =>
+      (section ?? fields.name) === fields.name && (parent.port ?? fields.port) === fields.port,
+  );
+  const objections = chosen.map(({ fields }) =>
+    objectionOf(context.snapshot, resource, gateway.resource, fields),
+  );
+  const admitting = chosen.filter((_, position) => objections[position] === undefined);
+  if (admitting.length > 0) {
+    return admitting.map(({ fields, entrypoint, tls, fault: dropped, trail }) => ({
+      gateway: {
+        ...id,
+        listener: textOf(fields.name),
+        port: numberOf(fields.port),
+        hostname: textOf(fields.hostname),
+        sharesPortWith: gatewaysByPort(context).get(fields.port),
+      },
+      hosts: sharedHosts(resource, fields),
+      scheme: SCHEMES.get(fields.protocol),
+      ...{ entrypoint, tls, dropped, trail },
+    }));
+  }
+
+  const wanted = [section && ` "${section}"`, parent.port && ` on port ${wordOf(parent.port)}`];
+  const reasons =
+    objections.map((objection) => objection?.message).join('; ') ||
+    `it has no listener${wanted.filter(Boolean).join('')}`;
+  const fix =
+    objections[0]?.fix ??
+    `Use one of its listeners (${listeners.map(({ fields }) => wordOf(fields.name)).join(', ')}), or have one added.`;
+  const dropped = fault(
+    'not-admitted',
+    place,
+    `Gateway ${id.namespace}/${id.name} does not admit the route: ${reasons}`,
+    fix,
+  );
+  const scheme = chosen.length === 1 ? SCHEMES.get(chosen[0]?.fields.protocol) : undefined;
+  return [
+    { gateway: { ...id, listener: section }, hosts: writtenHosts(resource), scheme, dropped },
+  ];
+}
+
+/** A Gateway that is not here is taken to admit the route, on an entrypoint of its own. */
+function presumedPlacement(parent: Fields, { resource }: Deployed, dropped?: Fault): Placement {
+  const listener = textOf(parent.sectionName);
+  const gateway = {
+    namespace: textOf(parent.namespace) ?? namespaceOf(resource),
+    name: wordOf(parent.name),
+    listener,
+  };
+  const scheme = USUAL_LISTENERS.get(listener);
+  const entrypoint = `${gateway.namespace}/${gateway.name}`;
+  return {
+    gateway,
+    hosts: writtenHosts(resource),
+    scheme,
+    tls: scheme === 'https' ? {} : undefined,
+    entrypoint,
+    dropped,
+  };
+}
+
+function routesUnder(
+  contexts: Contexts,
+  deployed: Deployed,
+  common: Trail,
+  gateway: Deployed | undefined,
+  place: (context: Context) => Placement[],
+): Route[] {
+  const owner = gatewayOwnership(contexts().snapshot, deployed, gateway);
+  const written = writtenHosts(deployed.resource);
+  const protocol = PROTOCOLS[deployed.resource.kind] ?? 'http';
+  return readForEach(contexts, owner, (context) =>
+    place(context).flatMap(({ hosts, entrypoint, trail: own, ...placement }) => {
+      const shared = new Trail(common, own ?? new Trail());
+      const wish = {
+        place: { deployed, field: ['metadata', 'name'] },
+        hasTls: placement.scheme === 'https',
+        likelyScheme: placement.scheme,
+      };
+      const bindings =
+        entrypoint && context.traefik ? [bindTo(context, shared, entrypoint, wish)] : [];
+      const hostPoints = Math.max(...hosts.map((host) => host.length));
+      return hosts.flatMap((host) =>
+        matchesOf(context)(deployed).map(
+          ({ test, conditions, points, action: { trail, ...action }, invalid, ...match }) => {
+            const hostMatcher: HostMatcher = {
+              on: 'host',
+              by: host.startsWith('*.') ? 'labels' : 'whole',
+              value: host,
+            };
+            const index = host === '' ? -1 : written.indexOf(host);
+            return assemble(context, owner, new Trail(shared, trail), {
+              ...placement,
+              ...action,
+              ...match,
+              deployed,
+              protocol,
+              bindings,
+              hostField: index < 0 ? match.field : ['spec', 'hostnames', index],
+              matcher: { host: host ? hostMatcher : undefined, path: test, conditions },
+              priority: points + hostPoints,
+              rank: points + hostPoints,
+              dropped: placement.dropped ?? invalid ?? action.dropped ?? bindings[0]?.dropped,
+            });
+          },
+        ),
+      );
+    }),
+  );
+}
+
+export function readGatewayRoute(contexts: Contexts, deployed: Deployed): Route[] {
+  const { resource } = deployed;
+  const parents = mapsOf(mapOf(resource.spec).parentRefs);
+  if (parents.length === 0) {
+    const message = 'the route names no Gateway, so none serves it';
+    const dropped = fault(
+      'not-admitted',
+      { deployed, field: ['spec'] },
+      message,
+      'Add a Gateway to spec.parentRefs.',
+    );
+    return routesUnder(contexts, deployed, new Trail(), undefined, () => [
+      { hosts: writtenHosts(resource), dropped },
+    ]);
+  }
+  return parents.flatMap((parent, index) => {
+    // Other parents, such as a mesh's Services, carry no traffic from outside.
+    if (
+      (parent.kind ?? 'Gateway') !== 'Gateway' ||
+      (parent.group ?? GATEWAY_GROUP) !== GATEWAY_GROUP
+    )
+      return [];
+    const [trail, place] = [new Trail(), { deployed, field: ['spec', 'parentRefs', index] }];
+    const sought = {
+      kind: 'Gateway',
+      name: wordOf(parent.name),
+      namespace: textOf(parent.namespace) ?? writtenNamespace(resource),
+    };
+    const { object, fault: missing } = follow(contexts(), trail, sought, at(place, 'name'));
+    return routesUnder(contexts, deployed, trail, object, (context) =>
+      object
+        ? placementsUnder(context, parent, place, object)
+        : [presumedPlacement(parent, deployed, missing)],
+    );
+  });
+}

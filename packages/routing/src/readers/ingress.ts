@@ -1,0 +1,306 @@
+import type { FieldPath } from '@ws-shared/problems';
+import { traefikAnnotations, type TraefikAnnotations } from '../annotations.js';
+import { RuleError } from '../matchers/grammar.js';
+import { lowerCaseHost } from '../matchers/hosts.js';
+import { ANY_PATH, bySegments, type HostMatcher, type PathMatcher } from '../matchers/matcher.js';
+import { quotePattern } from '../matchers/patterns.js';
+import { toMatcher, type Syntax } from '../matchers/syntaxes.js';
+import type { Backend, Fault, PathType, Place, Route, TlsOptions } from '../route.js';
+import type { Deployed } from '../snapshot/index.js';
+import { ASSUMED_TRAEFIK, ruleSyntax, since, type Traefik } from '../traefik/traefik.js';
+import { assemble, markReplaced, readForEach, type Contexts } from './assemble.js';
+import { bind, followTlsOptions, unknownResolver } from './bindings.js';
+import { ingressOwnership, type Ownership } from './classes.js';
+import { at, crossingFault, fault, Trail, type Context } from './context.js';
+import {
+  mapOf,
+  mapsOf,
+  namespaceOf,
+  numberOf,
+  textOf,
+  textsOf,
+  writtenNamespace,
+  type Fields,
+} from './fields.js';
+import { annotatedMiddlewares } from './middlewares.js';
+import { notAService, readService, unreadableAnnotation } from './services.js';
+
+/** The first entry that covers a host, else the first without hosts. Indexed: there may be thousands. */
+function certificatesOf(deployed: Deployed): (host: string) => Route['tls'] {
+  const entries = mapsOf(mapOf(deployed.resource.spec).tls);
+  const unnamed = entries.findIndex(({ hosts }) => textsOf(hosts).length === 0);
+  const firstByName = new Map<string, number>();
+  for (const [index, { hosts }] of entries.entries()) {
+    for (const name of textsOf(hosts)) if (!firstByName.has(name)) firstByName.set(name, index);
+  }
+
+  return (host) => {
+    const covering = [host, host.replace(/^[^.]+\./, '*.')];
+    const first = Math.min(...covering.map((name) => firstByName.get(name) ?? Infinity));
+    const index = first === Infinity ? unnamed : first;
+    const place = { deployed, field: ['spec', 'tls', index, 'secretName'] };
+    return entries[index] && { secretName: textOf(entries[index].secretName), place };
+  };
+}
+
+/** The rule that Traefik writes for a path. Its length is the default priority. */
+function ruleText(
+  host: string,
+  matcher: string,
+  path: PathMatcher,
+  written: string,
+  syntax: Syntax,
+  traefik: Traefik,
+): string {
+  const escapes = since(traefik, '2.11.47', '3.6.11');
+  const call = (name: string, text: string): string =>
+    `${name}(${escapes ? JSON.stringify(text) : `"${text}"`})`;
+  let hostRule = host && call('Host', host);
+  if (host.startsWith('*.') && !syntax.hasWildcards) {
+    const domain = host.slice(1);
+    const pattern =
+      syntax.name === 'v2'
+        ? `{subdomain:[a-zA-Z0-9-]+}${domain}`
+        : `^[a-zA-Z0-9-]+${quotePattern(domain)}$`;
+    hostRule = call('HostRegexp', pattern);
+  }
+  const pathRule =
+    path.by === 'segments'
+      ? `(${call('Path', path.value)} || ${call('PathPrefix', `${path.value}/`)})`
+      : written && call(matcher, written);
+  return [hostRule, pathRule].filter(Boolean).join(' && ');
+}
+
+function pathMatcher(
+  name: string,
+  path: string,
+  syntax: Syntax,
+  traefik: Traefik,
+): PathMatcher | RuleError {
+  if (path === '') return ANY_PATH;
+  const isStrict =
+    traefik.providers.kubernetesIngress?.strictPrefixMatching && since(traefik, '3.5');
+  if (isStrict && name === 'PathPrefix') return bySegments(path);
+  try {
+    const matcher = toMatcher({ call: name, values: [path] }, syntax);
+    return matcher.on === 'path' ? matcher : ANY_PATH;
+  } catch (error) {
+    if (error instanceof RuleError) return error;
+    throw error;
+  }
+}
+
+function annotatedTlsOptions(
+  context: Context,
+  trail: Trail,
+  name: string,
+  place: Place,
+): TlsOptions | undefined {
+  if (context.traefik === undefined || name === '' || name === 'default') return undefined;
+  const forbidden = crossingFault(context, { kind: 'TLSOption', name }, place, 'kubernetesIngress');
+  if (name.includes('@') && !forbidden) return followTlsOptions(context, trail, { name }, place);
+  const message = `the TLS options "${name}" name no provider, so Traefik refuses connections to the host`;
+  const bare = fault(
+    'missing-tls-option',
+    place,
+    message,
+    'Write them as <namespace>-<name>@kubernetescrd.',
+  );
+  return { name, verifiesClient: false, fault: trail.note(forbidden ?? bare) };
+}
+
+/** What the `router.*` annotations give every path. */
+function readRouter(
+  context: Context,
+  deployed: Deployed,
+  { values }: TraefikAnnotations,
+  trail: Trail,
+) {
+  const value = (key: string): string | undefined => values.get(`router.${key}`)?.value;
+  const placeOf = (key: string): Place => ({
+    deployed,
+    field: ['metadata', 'annotations', values.get(`router.${key}`)?.annotation ?? ''],
+  });
+  const tls = value('tls');
+  // An empty value switches it on too, and "1" or "yes" do not.
+  const hasTls =
+    tls === undefined
+      ? [...values.keys()].some((key) => key.startsWith('router.tls.'))
+      : /^(?:true)?$/i.test(tls);
+  const entrypoints = value('entrypoints')
+    ? (value('entrypoints') ?? '').split(',').map((name) => name.trim())
+    : [];
+  const certResolver = hasTls ? value('tls.certresolver') : undefined;
+  const unreadable = trail.note(unreadableAnnotation(context, deployed));
+  trail.note(unknownResolver(context, certResolver, placeOf('tls.certresolver')));
+  const steps = annotatedMiddlewares(context, trail, deployed, values.get('router.middlewares'));
+  const { bindings, dropped } = bind(context, trail, {
+    entrypoints: entrypoints.map((name, part) => ({
+      name,
+      place: { ...placeOf('entrypoints'), part },
+    })),
+    place: { deployed, field: ['metadata', 'name'] },
+    hasTls,
+    tlsOptions: hasTls
+      ? annotatedTlsOptions(context, trail, value('tls.options') ?? '', placeOf('tls.options'))
+      : undefined,
+    likelyScheme: mapsOf(mapOf(deployed.resource.spec).tls).length > 0 ? 'https' : 'http',
+  });
+  return {
+    shared: {
+      deployed,
+      entrypoints: entrypoints.filter(Boolean),
+      bindings,
+      steps,
+      scheme: hasTls ? ('https' as const) : undefined,
+    },
+    certResolver,
+    priority: Number(value('priority')) || undefined,
+    matcherName: value('pathmatcher') || 'PathPrefix',
+    syntax: value('rulesyntax'),
+    dropped: unreadable ?? steps.find((step) => step.fault)?.fault ?? dropped,
+  };
+}
+
+function readBackend(context: Context, trail: Trail, fields: Fields, place: Place): Backend {
+  const { resource } = place.deployed;
+  const { kind, name: given, port } = mapOf(fields.resource ?? fields.service);
+  const name = textOf(given) ?? '';
+  if (!fields.resource) {
+    const number =
+      textOf(mapOf(port).name) ?? numberOf(mapOf(port).number) ?? textOf(mapOf(port).number);
+    const use = {
+      name,
+      namespace: writtenNamespace(resource),
+      port: number,
+      place: at(place, 'service'),
+    };
+    return readService(context, trail, { ...use, provider: 'kubernetesIngress' });
+  }
+  const other = {
+    kind: textOf(kind) ?? 'resource',
+    name,
+    namespace: namespaceOf(resource),
+    place: at(place, 'resource'),
+  };
+  return {
+    ...other,
+    weight: 1,
+    middlewares: [],
+    fault: context.traefik && trail.note(notAService(other, other.place)),
+  };
+}
+
+function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
+  const traefik = context.traefik ?? ASSUMED_TRAEFIK;
+  const spec = mapOf(deployed.resource.spec);
+  const common = new Trail();
+  const router = readRouter(
+    context,
+    deployed,
+    traefikAnnotations(deployed.resource, traefik),
+    common,
+  );
+  const syntax = ruleSyntax(traefik, router.syntax);
+  const certificateFor = certificatesOf(deployed);
+
+  const routeTo = (
+    given: unknown,
+    field: FieldPath,
+    own: Fault | undefined,
+    parts: Pick<Route, 'field' | 'matcher' | 'rank'> & Partial<Route>,
+  ): Route => {
+    const trail = new Trail(common);
+    const { fault: unloaded, ...backend } = readBackend(context, trail, mapOf(given), {
+      deployed,
+      field,
+    });
+    const { scheme } = router.shared;
+    const certificate = certificateFor(parts.matcher.host?.value ?? '') ?? (scheme && {});
+    return assemble(context, owner, trail, {
+      ...router.shared,
+      ...parts,
+      tls: certificate && { ...certificate, certResolver: router.certResolver },
+      backends: [parts.isDefaultBackend ? { ...backend, traefikName: undefined } : backend],
+      dropped: trail.note(context.traefik && own) ?? router.dropped ?? unloaded,
+    });
+  };
+
+  const rules = mapsOf(spec.rules);
+  const entries = rules.flatMap((rule, ruleIndex) =>
+    mapsOf(mapOf(rule.http).paths).map((entry, pathIndex) => {
+      const place = { deployed, field: ['spec', 'rules', ruleIndex, 'http', 'paths', pathIndex] };
+      const [host, path] = [lowerCaseHost(textOf(rule.host) ?? ''), textOf(entry.path) ?? ''];
+      const pathType: PathType =
+        entry.pathType === 'Exact' || entry.pathType === 'Prefix'
+          ? entry.pathType
+          : 'ImplementationSpecific';
+      const name = {
+        Exact: 'Path',
+        Prefix: 'PathPrefix',
+        ImplementationSpecific: router.matcherName,
+      }[pathType];
+      const tested = pathMatcher(name, path, syntax, traefik);
+      const hostMatcher: HostMatcher = {
+        on: 'host',
+        by: host.startsWith('*.') ? 'label' : 'whole',
+        value: host,
+      };
+      const matcher = {
+        host: host ? hostMatcher : undefined,
+        path: tested instanceof RuleError ? { ...ANY_PATH, value: path } : tested,
+        conditions: [],
+      };
+      let own: Fault | undefined;
+      if (host === '' && path === '') {
+        own = fault(
+          'matches-nothing',
+          place,
+          'Traefik ignores a rule that has neither a host nor a path',
+          'Give it the path "/".',
+        );
+      } else if (tested instanceof RuleError && path.startsWith('/')) {
+        own = fault(
+          'invalid-rule',
+          at(place, 'path'),
+          `the rule that Traefik writes for this path ${tested.message}`,
+          tested.fix ?? 'Correct the path.',
+        );
+      }
+      const text = ruleText(host, name, matcher.path, path, syntax, traefik);
+      const route = routeTo(entry.backend, [...place.field, 'backend'], own, {
+        field: place.field,
+        hostField: host ? ['spec', 'rules', ruleIndex, 'host'] : place.field,
+        matcher,
+        path,
+        pathType,
+        priority: router.priority,
+        rank: router.priority ?? Buffer.byteLength(text),
+      });
+      return { rule: text, routes: [route] };
+    }),
+  );
+  const routes = markReplaced(entries);
+  if (!spec.defaultBackend) return routes;
+
+  const field = ['spec', 'defaultBackend'];
+  const ignored = fault(
+    'default-backend-ignored',
+    { deployed, field },
+    'Traefik ignores the defaultBackend of an Ingress that has rules',
+    'Add a Prefix path "/" for that backend, or give it an Ingress without rules.',
+  );
+  const fallback = routeTo(spec.defaultBackend, field, rules.length > 0 ? ignored : undefined, {
+    field,
+    matcher: { path: bySegments('/'), conditions: [] },
+    isDefaultBackend: true,
+    priority: -(2 ** 31),
+    rank: -(2 ** 31),
+  });
+  return [...routes, fallback];
+}
+
+export function readIngress(contexts: Contexts, deployed: Deployed): Route[] {
+  const owner = ingressOwnership(contexts().snapshot, deployed);
+  return readForEach(contexts, owner, (context) => read(context, owner, deployed));
+}

@@ -1,0 +1,15 @@
+export { describeOutcome, hostPrecision } from './decision.js';
+export { unmetExpectations } from './expectations.js';
+export { nearestHost } from './nearest-host.js';
+export { requestFor, requestUrl, type Request } from './request.js';
+export { describeResponse, describeTrace, entrypointNames, simulate } from './simulate.js';
+export {
+  SEMANTICS,
+  type Course,
+  type Decision,
+  type Response,
+  type Semantics,
+  type SimulationOptions,
+  type Step,
+  type Trace,
+} from './trace.js';

@@ -1,0 +1,339 @@
+import { cached, groupBy, memoized } from '@ws-shared/collections';
+import { resourceId } from '@ws-shared/manifests';
+import { didYouMean, UsageError } from '@ws-shared/problems';
+import { describeBackend, describeTarget } from '../describe.js';
+import { matchesManyLabels } from '../matchers/hosts.js';
+import { entrypointParts, knownEntrypoints } from '../readers/bindings.js';
+import { contextsOf, routesOf, trustedRoutesOf } from '../readers/index.js';
+import type { Route } from '../route.js';
+import { traefiksOf } from '../settings/traefiks.js';
+import type { Snapshot } from '../snapshot/index.js';
+import { entrypointNamed, entrypointsOf, usualEntrypoint } from '../traefik/entrypoints.js';
+import type { Traefik } from '../traefik/traefik.js';
+import { arriving, coursesOf } from './course.js';
+import { bindingOn, concernsHost, decideOn, describeOutcome, hostPrecision } from './decision.js';
+import { notesOn } from './notes.js';
+import { parseUrl, requestUrl, type Request } from './request.js';
+import { decideBySpecification } from './specification.js';
+import type { Course, Decision, SimulationOptions, Trace } from './trace.js';
+
+/** As many as a browser follows. */
+export const MAX_REDIRECTS = 20;
+
+/** Every entrypoint that a request can be said to arrive on. */
+export function entrypointNames(snapshot: Snapshot): string[] {
+  const contexts = contextsOf(snapshot);
+  const known = traefiksOf(snapshot).flatMap((traefik) => knownEntrypoints(contexts(traefik)));
+  return [
+    ...new Set([
+      ...known,
+      ...routesOf(snapshot).flatMap(({ bindings }) => bindings.map((one) => one.entrypoint)),
+    ]),
+  ];
+}
+
+/**
+ * A URL does not say which entrypoint its host's address leads to. This gives the decision of each
+ * one that can carry it, the likeliest first: where the host is named most precisely.
+ */
+export function decideOnEach(
+  snapshot: Snapshot,
+  candidates: readonly Route[],
+  request: Request,
+  asked?: string,
+): Decision[] {
+  const traefiks = traefiksOf(snapshot);
+  const decide = (traefik: Traefik, name: string): Decision =>
+    decideOn(traefik, name, candidates, arriving(request, traefik, name));
+  const has = (traefik: Traefik, name: string): boolean =>
+    knownEntrypoints(contextsOf(snapshot)(traefik)).includes(name) ||
+    candidates.some((route) => route.traefik === traefik && bindingOn(route, name));
+  const decisions = traefiks.flatMap((traefik) => {
+    if (asked !== undefined)
+      return has(traefik, asked) || !traefiks.some((one) => has(one, asked))
+        ? decide(traefik, asked)
+        : [];
+    const entrypoints = Object.entries(traefik.entrypoints).filter(
+      ([, own]) => request.port !== undefined && !own.isUdp,
+    );
+    const [onPort] =
+      entrypoints.find(([, own]) => own.exposedPort === request.port) ??
+      entrypoints.find(([, own]) => own.port === request.port) ??
+      [];
+    const usual =
+      onPort ??
+      usualEntrypoint(traefik, request.scheme) ??
+      Object.keys(traefik.entrypoints)[0] ??
+      'web';
+    const otherScheme = usualEntrypoint(traefik, request.scheme === 'http' ? 'https' : 'http');
+    const named = new Set(
+      candidates.filter((route) => route.traefik === traefik && !onPort).flatMap(entrypointsOf),
+    );
+    const others = [...named]
+      .filter((name) => name !== usual && name !== otherScheme)
+      .map((name) => decide(traefik, name));
+    const isNamedBy = ({ winners, entrypoint = '' }: Decision): boolean =>
+      winners.some((route) => entrypointsOf(route).includes(entrypoint));
+    return [decide(traefik, usual), ...others.filter(isNamedBy)];
+  });
+  const own = ({ traefik }: Decision): Route[] =>
+    candidates.filter((route) => route.traefik === traefik);
+  // An entrypoint's redirect answers every host, so it counts as much as the routes behind it.
+  const behind = (decision: Decision): Route[] =>
+    own(decision).filter((route) =>
+      bindingOn(route, decision.traefik && usualEntrypoint(decision.traefik, 'https')),
+    );
+  const precision = (routes: readonly Route[]): number =>
+    routes.reduce((most, route) => Math.max(most, hostPrecision(route)), 0);
+  const score = (decision: Decision): number =>
+    4 * precision(decision.isRedirected ? behind(decision) : decision.winners) +
+    precision(own(decision));
+  return decisions.sort((a, b) => score(b) - score(a));
+}
+
+/** The ways that follow from a decision of Traefik's. */
+export function coursesAfter(
+  snapshot: Snapshot,
+  decision: Decision,
+  candidates: readonly Route[],
+  request: Request,
+): [Course, ...Course[]] {
+  const { traefik, entrypoint = '' } = decision;
+  const [deployed] =
+    candidates.length > 0 ? candidates.map((route) => route.deployed) : snapshot.resources;
+  const hasOwn =
+    decision.isRedirected && traefik && entrypointNamed(traefik, entrypoint)?.middlewares?.length;
+  const parts =
+    hasOwn && deployed
+      ? entrypointParts(contextsOf(snapshot)(traefik), entrypoint, {
+          deployed,
+          field: ['metadata', 'name'],
+        })
+      : undefined;
+  // The redirect is a router too, and is dropped like the others.
+  const isBroken = parts?.middlewares.some((one) => one.fault);
+  return coursesOf(
+    isBroken ? { ...decision, isRedirected: undefined } : decision,
+    candidates,
+    request,
+    parts?.middlewares,
+  );
+}
+
+/** Something that is not simulated may take the request before any route does. */
+function whyUnknown(
+  all: readonly Route[],
+  { entrypoint, traefik, winners }: Decision,
+  request: Request,
+): string | undefined {
+  const here = all.filter(
+    (route) => route.traefik === traefik && matchesManyLabels(route.host, request.host),
+  );
+  const unread = here.find(
+    ({ dropped, host }) => dropped?.code === 'unread-rule' && (host !== '' || winners.length === 0),
+  );
+  if (unread) return `${resourceId(unread.resource)} may take it: ${unread.dropped?.message}.`;
+  const taking = here.find((route) => {
+    if (route.dropped || !bindingOn(route, entrypoint)) return false;
+    if (route.protocol === 'grpc') return winners.length === 0 && route.scheme === request.scheme;
+    if (route.protocol === 'tcp')
+      return route.host === '' && request.scheme === 'http' && entrypointsOf(route).length > 0;
+    // A named HTTPS route comes before a TLS route, and that before any other HTTPS route.
+    const isNamed = winners.some((winner) => winner.host === request.host);
+    return (
+      route.protocol === 'tls' &&
+      request.scheme === 'https' &&
+      !isNamed &&
+      (route.host !== '' || winners.length === 0)
+    );
+  });
+  return (
+    taking &&
+    `${resourceId(taking.resource)} takes it to ${describeTarget(taking)}, and ${taking.protocol.toUpperCase()} routes are not simulated.`
+  );
+}
+
+function traceOnce(
+  snapshot: Snapshot,
+  routes: readonly Route[],
+  request: Request,
+  options: SimulationOptions,
+): Trace {
+  const { entrypoint, className } = options;
+  const all = routes.filter(
+    (route) => !route.parent && (!className || (route.className ?? className) === className),
+  );
+  const candidates = all.filter(
+    (route) => route.protocol === 'http' && concernsHost(route, request.host),
+  );
+  const top = candidates.reduce((most, route) => Math.max(most, hostPrecision(route)), 0);
+  const closest = candidates.filter((route) => hostPrecision(route) === top);
+  const isForeign =
+    options.semantics === undefined &&
+    entrypoint === undefined &&
+    closest.length > 0 &&
+    closest.every((route) => !route.traefik);
+  const semantics = isForeign ? 'spec' : (options.semantics ?? 'traefik');
+
+  const [traefik = { winners: [], losers: [] }, ...others] = decideOnEach(
+    snapshot,
+    candidates,
+    request,
+    entrypoint,
+  );
+  const isReachable = (route: Route): boolean =>
+    isForeign ? !route.traefik : !entrypoint || !route.traefik || !!bindingOn(route, entrypoint);
+  const spec = decideBySpecification(candidates.filter(isReachable), request);
+  const [chosen, other] = semantics === 'traefik' ? [traefik, spec] : [spec, traefik];
+  const [course, ...alternatives] = coursesAfter(snapshot, chosen, candidates, request);
+  const unknown = semantics === 'traefik' ? whyUnknown(all, chosen, request) : undefined;
+
+  const differs = (decision: Decision): boolean =>
+    describeOutcome(decision) !== describeOutcome(chosen);
+  // No specification covers an IngressRoute or an entrypoint.
+  const isComparable =
+    !isForeign &&
+    !traefik.isRedirected &&
+    !traefik.winners.some(({ kind }) => kind === 'IngressRoute');
+  const trace: Trace = {
+    ...chosen,
+    ...(unknown ? { steps: course.steps.slice(0, 1), response: { outcome: 'unknown' } } : course),
+    request,
+    semantics,
+    alternatives: unknown ? [] : alternatives,
+    otherwise: isComparable && differs(other) ? other : undefined,
+    elsewhere:
+      semantics === 'traefik'
+        ? others.filter(({ winners }) => winners.length > 0).filter(differs)
+        : [],
+    notes: unknown ? [unknown] : [],
+    followed: [],
+    isLoop: false,
+  };
+  if (isForeign) {
+    const classes = [...new Set(closest.map((route) => route.className ?? 'of its Gateway'))].join(
+      ', ',
+    );
+    const unsure = closest.some(({ controller }) => controller === 'unknown')
+      ? " If it is Traefik's after all, say so with --class or the environment's traefikClasses."
+      : '';
+    trace.notes.push(
+      `Class ${classes} is not Traefik's, so this is the specification's answer. That controller's annotations are not simulated.${unsure}`,
+    );
+  }
+  return { ...trace, notes: [...new Set([...trace.notes, ...notesOn(trace)])] };
+}
+
+/** The request that a client makes after a redirect. */
+export function redirected(
+  request: Request,
+  { response: { location, status = 302 } }: Course,
+): Request | undefined {
+  const base = requestUrl(request);
+  const parts =
+    location !== undefined && URL.canParse(location, base)
+      ? parseUrl(new URL(location, base).href)
+      : undefined;
+  const headers = new Headers([...request.headers].filter(([name]) => name !== 'host'));
+  const method = status < 307 && request.method === 'POST' ? 'GET' : request.method;
+  return parts && { ...parts, method, headers, from: request.from };
+}
+
+const withClass = memoized((_: Snapshot) => new Map<string, Snapshot>());
+
+function takingClass(snapshot: Snapshot, className: string): Snapshot {
+  const isTaken = routesOf(snapshot).some(
+    (route) =>
+      route.className === className && route.traefik && route.dropped?.code !== 'not-watched',
+  );
+  return cached(withClass(snapshot), className, () => {
+    const controllers = traefiksOf(snapshot).map((one, index) =>
+      index === 0 ? { ...one, classes: [...one.classes, className] } : one,
+    );
+    return isTaken ? snapshot : { ...snapshot, controllers };
+  });
+}
+
+/** Where a request goes and what becomes of it. Throws a `UsageError` for an entrypoint that nothing names. */
+export function simulate(
+  given: Snapshot,
+  request: Request,
+  options: SimulationOptions = {},
+): Trace {
+  const { entrypoint, className } = options;
+  const snapshot = className ? takingClass(given, className) : given;
+  if (entrypoint !== undefined && !entrypointNames(snapshot).includes(entrypoint)) {
+    throw new UsageError({
+      message: `there is no entrypoint "${entrypoint}"`,
+      fix: didYouMean(entrypoint, entrypointNames(snapshot)),
+    });
+  }
+  const routes = routesOf(snapshot);
+  const trace = traceOnce(snapshot, routes, request, options);
+
+  // That an object is missing may be likely but not proven, so the other answer is given too.
+  const concerned = [...trace.winners, ...trace.losers.map(({ route }) => route)];
+  const doubted = concerned
+    .flatMap(({ faults }) => faults)
+    .find(({ isUnproven, reference }) => isUnproven && reference);
+  const trusting =
+    doubted && describeTrace(traceOnce(snapshot, trustedRoutesOf(snapshot), request, options));
+  if (doubted && trusting !== describeTrace(trace)) {
+    trace.notes.unshift(
+      `If the cluster gets that ${doubted.reference?.kind} from elsewhere, the answer is ${trusting}. To say so, list it under "provided" in ws-shared.yaml.`,
+    );
+  }
+
+  const seen = new Set([`${request.method} ${requestUrl(request)}`]);
+  for (let last = trace; options.follow && !trace.isLoop;) {
+    const next = redirected(last.request, last);
+    if (next === undefined) break;
+    const isHere =
+      next.host === request.host ||
+      routes.some((route) => hostPrecision(route) > 1 && concernsHost(route, next.host));
+    if (!isHere) {
+      trace.notes.push(
+        `No route of this cluster names ${next.host}, so the redirect is not followed.`,
+      );
+      break;
+    }
+    const key = `${next.method} ${requestUrl(next)}`;
+    trace.isLoop = seen.has(key) || trace.followed.length === MAX_REDIRECTS;
+    if (trace.isLoop) break;
+    seen.add(key);
+    const staysPut = next.scheme === request.scheme && next.authority === request.authority;
+    last = traceOnce(snapshot, routes, next, {
+      ...options,
+      entrypoint: staysPut ? entrypoint : undefined,
+    });
+    trace.followed.push(last);
+  }
+  return trace;
+}
+
+export function describeResponse({
+  response: { outcome, status, location, backend },
+}: Course): string {
+  if (backend) return describeBackend(backend);
+  if (outcome === 'redirect') return `${status} redirect to ${location}`;
+  if (outcome === 'error') return `an error ${status}`;
+  if (outcome === 'no-handshake') return 'a failed TLS handshake';
+  return outcome === 'unknown' ? 'cannot tell' : String(status);
+}
+
+/** Such as `shop/api:8080`, `301 redirect to https://shop.example.com/`, `403` or `a tie between …`. */
+export function describeTrace(trace: Trace): string {
+  const courses = [trace, ...trace.alternatives];
+  const byRoute = groupBy(courses, ({ route }) => route);
+  const outcomes = [...byRoute].flatMap(([route, own]) => {
+    const isSplit =
+      route && route.backends.length > 1 && own.some(({ response }) => response.backend);
+    return isSplit ? describeTarget(route) : own.map(describeResponse);
+  });
+  const distinct = [...new Set(outcomes)];
+  const [only = '404'] = distinct;
+  if (distinct.length > 1) return `a tie between ${distinct.join(' and ')}`;
+  return byRoute.size > 1 && trace.response.backend
+    ? `${only}, through either of ${byRoute.size} routes that tie`
+    : only;
+}
