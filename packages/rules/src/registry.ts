@@ -2,20 +2,29 @@ import { didYouMean, type Problem } from '@ws-shared/problems';
 import { backendNotFound } from './checks/backend-not-found.js';
 import { branchNotFollowed } from './checks/branch-not-followed.js';
 import { branchOverwrite } from './checks/branch-overwrite.js';
+import { classNotFound } from './checks/class-not-found.js';
 import { componentLabel } from './checks/component-label.js';
 import { duplicateRoute } from './checks/duplicate-route.js';
 import { environmentMismatch } from './checks/environment-mismatch.js';
+import { hostWithoutPaths } from './checks/host-without-paths.js';
+import { ignoredNginxAnnotation } from './checks/ignored-nginx-annotation.js';
 import { internalHostExposed } from './checks/internal-host-exposed.js';
 import { invalidIngress, readsAsIngress } from './checks/invalid-ingress.js';
 import { managedShape } from './checks/managed-shape.js';
 import { managedUnused } from './checks/managed-unused.js';
 import { middlewareNotFound } from './checks/middleware-not-found.js';
 import { missingReferenceGrant } from './checks/missing-reference-grant.js';
+import { networkPolicyBlocksRoute } from './checks/network-policy-blocks-route.js';
 import { placeholderHost } from './checks/placeholder-host.js';
+import { podReferenceNotFound } from './checks/pod-reference-not-found.js';
 import { removedApi } from './checks/removed-api.js';
 import { routeNotAdmitted } from './checks/route-not-admitted.js';
+import { selectorBesideEndpoints } from './checks/selector-beside-endpoints.js';
+import { serviceWithoutEndpoints } from './checks/service-without-endpoints.js';
 import { shadowedRoute } from './checks/shadowed-route.js';
+import { targetPortNotFound } from './checks/target-port-not-found.js';
 import { tlsHostUncovered } from './checks/tls-host-uncovered.js';
+import { tlsOnPlainEntrypoint } from './checks/tls-on-plain-entrypoint.js';
 import { tlsSecretConflict } from './checks/tls-secret-conflict.js';
 import { unknownTraefikAnnotation } from './checks/unknown-traefik-annotation.js';
 import { unservedBackend } from './checks/unserved-backend.js';
@@ -28,6 +37,15 @@ export const RULES: readonly Rule[] = [
   unknownTraefikAnnotation,
   middlewareNotFound,
   backendNotFound,
+  classNotFound,
+  hostWithoutPaths,
+  tlsOnPlainEntrypoint,
+  ignoredNginxAnnotation,
+  serviceWithoutEndpoints,
+  targetPortNotFound,
+  selectorBesideEndpoints,
+  podReferenceNotFound,
+  networkPolicyBlocksRoute,
   duplicateRoute,
   tlsHostUncovered,
   tlsSecretConflict,

@@ -1,3 +1,4 @@
+import { middlewareReference } from '@ws-shared/core/naming';
 import type { Deployed, Unseen } from './snapshot.js';
 
 export interface ObjectName {
@@ -58,9 +59,10 @@ export interface Namesake extends ObjectName {
   differs: 'namespace' | 'kind' | 'name';
 }
 
-/** Such as `Service shop/web`. */
+/** Such as `Service shop/web`. A Middleware goes by Traefik's name for it, however it is referred to. */
 export function describeReference({ kind, name, namespace }: Reference): string {
-  return `${kind} ${namespace && !name.includes('@') ? `${namespace}/` : ''}${name}`;
+  if (!namespace || name.includes('@')) return `${kind} ${name}`;
+  return `${kind} ${kind === 'Middleware' ? middlewareReference(namespace, name) : `${namespace}/${name}`}`;
 }
 
 /** Such as `this change takes away Service shop/web`. */

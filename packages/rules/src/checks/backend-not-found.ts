@@ -1,79 +1,73 @@
-import { groupBy } from '@ws-shared/collections';
-import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { describeAbsence, lookUp, type Absent, type Reference } from '@ws-shared/routing/snapshot';
-import { serviceReferences, type ServiceReference } from '../references/backends.js';
+import { groupBy, memoized } from '@ws-shared/collections';
+import { field, listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
+import { routesOf } from '@ws-shared/routing';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { nameOf } from '../reading.js';
+import { judgeReferences, usesByRoutes } from '../references.js';
+import { diagnoseFaults } from '../routes.js';
 import type { Diagnostic, Rule } from '../rule.js';
-
-type Fault = Omit<Diagnostic, 'subject'>;
 
 function describePort(port: unknown): string {
   const [name, number] = [textAt(port, 'name'), JSON.stringify(field(port, 'port'))];
   return name === undefined ? number : `${name} (${number})`;
 }
 
-function portFault(service: Resource, { name, port, path }: ServiceReference): Fault | undefined {
+function portFix(service: Resource, port: unknown): string {
   const ports = listAt(service, 'spec', 'ports');
-  // The AWS load balancer controller reads this port name as a pointer to an annotation.
-  const isPort =
-    typeof port === 'number' || (typeof port === 'string' && port !== 'use-annotation');
-  const isAlias = ports.length === 0 && textAt(service, 'spec', 'type') === 'ExternalName';
-  const key = typeof port === 'number' ? 'port' : 'name';
-  if (!isPort || isAlias || ports.some((offered) => field(offered, key) === port)) return undefined;
   const behind = ports.find((offered) => field(offered, 'targetPort') === port);
-  let fix = `Use one of its ports: ${ports.map(describePort).join(', ')}.`;
-  if (behind) fix = `That is the pods' port. Use the Service's own: ${describePort(behind)}.`;
-  else if (ports.length === 0) fix = 'Add the port to the Service.';
-  const message = `Service ${name} has no port ${JSON.stringify(port)}`;
-  return { path: [...path, 'port'], message, fix };
+  if (behind) return `That is the pods' port. Use the Service's own: ${describePort(behind)}.`;
+  if (ports.length === 0) return 'Add the port to the Service.';
+  return `Use one of its ports: ${ports.map(describePort).join(', ')}.`;
 }
 
-function absenceFault(
-  { name, namespace }: ServiceReference,
-  reference: Reference,
-  absent: Absent,
-): Omit<Fault, 'path'> {
-  const actual = absent.namesake?.differs === 'namespace' && absent.namesake.namespace;
-  if (absent.evidence !== 'namesake' || !actual) {
-    return {
-      message: describeAbsence(reference, absent),
-      ...(absent.evidence === 'others' && { isUnproven: true }),
-    };
-  }
+const servicesByHolder = memoized((snapshot: Snapshot) =>
+  groupBy(
+    routesOf(snapshot).flatMap(({ references }) =>
+      references.filter(({ kind }) => kind === 'Service'),
+    ),
+    ({ deployed, field }) => `${resourceId(deployed.resource)} ${field.slice(0, -1).join()}`,
+  ),
+);
+
+/** Adds what the Service has in its place to the fault of a missing port. */
+function withPortsOffered(snapshot: Snapshot, diagnostic: Diagnostic): Diagnostic {
+  const { subject, path } = diagnostic;
+  const key = `${resourceId(subject.resource)} ${path.slice(0, -1).join()}`;
+  const references = servicesByHolder(snapshot).get(key);
+  const lookup = (references?.find(({ deployed }) => deployed === subject) ?? references?.[0])
+    ?.lookup;
+  const service = lookup?.state === 'found' ? lookup.object : undefined;
+  if (path.at(-1) !== 'port' || service === undefined) return diagnostic;
+  const written = field(subject.resource, ...path);
+  const port = textAt(written, 'name') ?? field(written, 'number') ?? written;
   return {
-    message: `Service ${name} is in namespace ${actual}, but the route looks for it in ${namespace}`,
-    fix: `Put the route in namespace ${actual} (in the chart's values, service.namespace), or the Service in ${namespace}.`,
+    ...diagnostic,
+    message: `Service ${nameOf(service.resource)} has no port ${JSON.stringify(port)}`,
+    fix: portFix(service.resource, port),
+    cause: `${service.unit} ${resourceId(service.resource)} ${JSON.stringify(port)}`,
   };
 }
 
 export const backendNotFound: Rule = {
   id: 'backend-not-found',
   severity: 'error',
-  summary: "A route's Service is in the same build, but in another namespace or without that port.",
-  explanation: `The cluster accepts the route, and Traefik answers 404 for an Ingress or 500 for an HTTPRoute. The
-usual causes are a chart entry without \`service.namespace\`, and the pods' \`targetPort\` in place of
-the Service's \`port\`.
+  summary: "A route's Service is not there, or lacks the port.",
+  explanation: `The cluster accepts the route, and Traefik answers 404, or 500 for an HTTPRoute. The usual causes are a
+renamed Service, a chart entry without \`service.namespace\`, the pods' \`targetPort\` in place of the Service's
+\`port\`, and a kustomize prefix or suffix, which reaches an Ingress's backends but not those of an HTTPRoute or
+an IngressRoute.
 
-A Service that the overlay does not build is counted as not checked, because a chart or an operator
-may provide it. So is a route without a namespace when several namespaces have a Service of that name.
-An object without a namespace is taken to land beside the other. An ExternalName Service that lists
-no ports is left alone.`,
+The Service is looked for in all of the cluster's units, through TraefikServices too, and is
+[judged by its evidence](../references.md). An object without a namespace is taken to land beside the others of
+its unit.`,
   remedy: "Name a port that the Service has, from a route in the Service's namespace.",
-  check: (snapshot, notChecked) =>
-    snapshot.resources.flatMap((subject) => {
-      const references = groupBy(serviceReferences(subject.resource), ({ namespace, name, port }) =>
-        JSON.stringify([namespace, name, port]),
-      );
-      return [...references.values()].flatMap(([use]) => {
-        const { name, namespace, path } = use;
-        const reference = { kind: 'Service', name, namespace, from: subject };
-        const result = lookUp(snapshot, reference);
-        const at = { subject, path: [...path, 'name'] };
-        if (result.state === 'unseen')
-          notChecked({ ...at, reason: `Service ${name}: ${result.reason}` });
-        if (result.state === 'absent') return { ...at, ...absenceFault(use, reference, result) };
-        const fault =
-          result.state === 'found' && result.object && portFault(result.object.resource, use);
-        return fault ? { subject, ...fault } : [];
-      });
-    }),
+  acrossOverlays: true,
+  check: (snapshot, notChecked) => [
+    ...diagnoseFaults(snapshot, ['no-such-port']).map((one) => withPortsOffered(snapshot, one)),
+    ...judgeReferences(
+      snapshot,
+      (one) => usesByRoutes(one, 'Service', 'TraefikService'),
+      notChecked,
+    ),
+  ],
 };

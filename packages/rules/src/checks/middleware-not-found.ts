@@ -1,70 +1,57 @@
-import { middlewareReference } from '@ws-shared/core/naming';
-import { nearest } from '@ws-shared/problems';
-import { lookUp, objectsOfKind, type Absent, type Snapshot } from '@ws-shared/routing/snapshot';
-import { nameOf, namespaceOf } from '../reading.js';
-import { middlewareUses } from '../references/middlewares.js';
+import { textAt } from '@ws-shared/manifests';
+import { routesOf } from '@ws-shared/routing';
+import { holdsVariable, lookUp, type Snapshot } from '@ws-shared/routing/snapshot';
+import { judgeReferences, likelyName, usesByRoutes } from '../references.js';
+import { diagnoseFaults } from '../routes.js';
 import type { Diagnostic, Rule } from '../rule.js';
 
-const PROVIDER = '@kubernetescrd';
-/** Past this many, looking for a misspelling would cost more than the check. */
-const MAX_SPELLING_CANDIDATES = 500;
-
-function suggestion(
-  snapshot: Snapshot,
-  name: string,
-  { namesake }: Pick<Absent, 'namesake'>,
-): string | undefined {
-  const full = (namespace: string | undefined, own = ''): string =>
-    namespace ? middlewareReference(namespace, own) : `<namespace>${middlewareReference('', own)}`;
-  if (namesake) return full(namesake.namespace, namesake.name);
-  const known = objectsOfKind(snapshot.elsewhere ?? snapshot, 'Middleware');
-  if (known.length > MAX_SPELLING_CANDIDATES) return undefined;
-  // The provider, which they all share, would make any two look alike.
-  const names = known.map(({ resource }) =>
-    full(namespaceOf(resource), nameOf(resource)).replace(PROVIDER, ''),
-  );
-  const guess = nearest(name.replace(PROVIDER, ''), names);
-  return guess && guess + PROVIDER;
+/** For an item of the annotation that lacks its `@kubernetescrd`. */
+function withLikelyName(snapshot: Snapshot, diagnostic: Diagnostic): Diagnostic {
+  const { subject, path, part, fix } = diagnostic;
+  const written = textAt(subject.resource, ...path)
+    ?.split(',')
+    [Number(part)]?.trim();
+  const reference = { kind: 'Middleware', name: `${written}@kubernetescrd`, from: subject };
+  const lookup = written ? lookUp(snapshot, reference) : undefined;
+  const meant =
+    lookup &&
+    likelyName(snapshot, reference, lookup.state === 'absent' ? lookup.namesake : undefined);
+  return {
+    ...diagnostic,
+    fix: meant ? `Did you mean ${meant}?` : fix,
+    // Without a deployer, nothing says that Traefik is what reads the annotation.
+    isUnproven: snapshot.isDeployed ? undefined : true,
+  };
 }
 
 export const middlewareNotFound: Rule = {
   id: 'middleware-not-found',
-  severity: 'warning',
-  summary: 'The repository defines Middlewares, but not one that a route uses.',
+  severity: 'error',
+  summary: 'A route uses a Middleware that is not there.',
   explanation: `Traefik drops a route whose middleware is missing, and answers 404. An annotation names a Middleware
-as \`<namespace>-<name>@kubernetescrd\`; without the provider it is never found. The rule also follows
-an HTTPRoute's ExtensionRef filters, and the links of a chain.
+as \`<namespace>-<name>@kubernetescrd\`; without the provider it is never found. The rule also follows an
+IngressRoute's middlewares, an HTTPRoute's ExtensionRef filters, a Service's annotation and the links of a chain.
 
-It looks in every overlay of the repository, because Middlewares are often deployed with Traefik. One
-without a namespace matches in any. It is a warning, as the Middleware may come from somewhere else.
-A reference is counted as not checked if the repository defines no Middlewares at all, or if it names
-another provider, such as \`auth@file\`.`,
+Each is [judged by its evidence](../references.md), so one that is merely absent is a warning. A Middleware without
+a namespace matches in any. One of another provider, such as \`auth@file\`, is not checked.`,
   remedy: 'Define the Middleware, or refer to one as <namespace>-<name>@kubernetescrd.',
   acrossOverlays: true,
-  check: (snapshot, notChecked) =>
-    snapshot.resources.flatMap((subject) =>
-      middlewareUses(subject.resource).flatMap(
-        ({ written, reference, path, part }): Diagnostic | [] => {
-          const at = { subject, path, part };
-          if (written === '') {
-            return {
-              ...at,
-              message: 'the list of middlewares has an empty item',
-              fix: 'Remove the extra comma.',
-            };
-          }
-          const isBare = reference?.includes('@') === false;
-          const name = isBare ? written + PROVIDER : (reference ?? written);
-          const result = lookUp(snapshot, { kind: 'Middleware', name, from: subject });
-          if (!isBare && result.state === 'unseen')
-            notChecked({ ...at, reason: `Middleware ${name}: ${result.reason}` });
-          if (!isBare && result.state !== 'absent') return [];
-          const guess = suggestion(snapshot, name, result.state === 'absent' ? result : {});
-          const message = isBare
-            ? `middleware "${written}" names no provider, so Traefik will not find it`
-            : `no overlay defines the Middleware ${name}`;
-          return { ...at, message, fix: guess && `Did you mean ${guess}?` };
-        },
+  check(snapshot, notChecked) {
+    for (const { place, reference } of new Set(
+      routesOf(snapshot).flatMap((route) => route.middlewares),
+    )) {
+      if (!place?.deployed.hasVariables || reference.includes('@') || !holdsVariable(reference))
+        continue;
+      const reason = `Middleware ${reference}: Flux fills in a variable of its name`;
+      notChecked({ subject: place.deployed, path: place.field, part: place.part, reason });
+    }
+    return [
+      ...judgeReferences(
+        snapshot,
+        (one) => usesByRoutes(one, 'Middleware', 'MiddlewareTCP'),
+        notChecked,
       ),
-    ),
+      ...diagnoseFaults(snapshot, ['bare-middleware']).map((one) => withLikelyName(snapshot, one)),
+    ];
+  },
 };

@@ -1,0 +1,84 @@
+import { groupBy } from '@ws-shared/collections';
+import { textAt } from '@ws-shared/manifests';
+import { routesOf, traefiksOf, type Route } from '@ws-shared/routing';
+import {
+  lookUp,
+  objectsOfKind,
+  type Deployed,
+  type Lookup,
+  type Snapshot,
+} from '@ws-shared/routing/snapshot';
+import { nameOf, namespaceOf } from '../reading.js';
+import { judgeReferences, type Use } from '../references.js';
+import type { Rule } from '../rule.js';
+
+/** Classes that come with a distribution, a cloud or a network plugin. */
+const BUNDLED =
+  /^(?:traefik|gce(?:-internal)?|gke-.*|alb|azure-.*|.*\.azure\.com|openshift-.*|cilium|istio(?:-.*)?)$/;
+
+function lookUpClass(snapshot: Snapshot, kind: string, name: string, from: Deployed): Lookup {
+  const traefiks = traefiksOf(snapshot);
+  const fromCharts = traefiks.flatMap(
+    ({ chartClasses }) => chartClasses?.[kind === 'IngressClass' ? 'ingress' : 'gateway'] ?? [],
+  );
+  const isStated = snapshot.environment?.traefikClasses?.includes(name);
+  if (fromCharts.includes(name) || isStated) return { state: 'found' };
+  const lookup = lookUp(snapshot, { kind, name, from });
+  const isMerelyAbsent =
+    lookup.state === 'absent'
+      ? lookup.evidence === 'others'
+      : lookup.state === 'unseen' &&
+        lookup.hasNoSupplier &&
+        snapshot.isDeployed &&
+        fromCharts.length > 0;
+  if (!isMerelyAbsent) return lookup;
+  return BUNDLED.test(name)
+    ? { state: 'unseen', reason: 'clusters often come with that class', hasNoSupplier: true }
+    : { state: 'absent', evidence: 'others' };
+}
+
+function usesIn(snapshot: Snapshot): Use[] {
+  const use = (subject: Deployed, kind: string, key: string, routes: Route[]): Use | [] => {
+    // The annotation kubernetes.io/ingress.class needs no object.
+    const name = textAt(subject.resource, 'spec', key);
+    if (name === undefined) return [];
+    const lookup = lookUpClass(snapshot, kind, name, subject);
+    return {
+      subject,
+      path: ['spec', key],
+      reference: { kind, name, from: subject },
+      lookup,
+      routes,
+    };
+  };
+  const routes = routesOf(snapshot);
+  const ingresses = groupBy(
+    routes.filter(({ kind }) => kind === 'Ingress'),
+    ({ deployed }) => deployed,
+  );
+  const byGateway = groupBy(routes, ({ gateway }) => `${gateway?.namespace}/${gateway?.name}`);
+  return [
+    ...[...ingresses].flatMap(([subject, own]) =>
+      use(subject, 'IngressClass', 'ingressClassName', own),
+    ),
+    ...objectsOfKind(snapshot, 'Gateway').flatMap((subject) => {
+      const { resource } = subject;
+      const attached = byGateway.get(`${namespaceOf(resource) ?? 'default'}/${nameOf(resource)}`);
+      return use(subject, 'GatewayClass', 'gatewayClassName', attached ?? []);
+    }),
+  ];
+}
+
+export const classNotFound: Rule = {
+  id: 'class-not-found',
+  severity: 'error',
+  summary: 'An Ingress or a Gateway names a class that the cluster lacks.',
+  explanation: `No controller takes up an object whose IngressClass or GatewayClass does not exist, and nothing is logged.
+The class is [judged by its evidence](../references.md).
+
+The classes of Traefik's chart count even if it was not rendered, and so do an environment's \`traefikClasses\`. One that
+distributions and clouds bring along, such as \`traefik\`, \`gce\` or \`cilium\`, is reported only if the change took it away.`,
+  remedy: 'Use a class that the cluster has, or deploy its controller.',
+  acrossOverlays: true,
+  check: (snapshot, notChecked) => judgeReferences(snapshot, usesIn, notChecked),
+};

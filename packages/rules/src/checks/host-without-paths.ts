@@ -1,0 +1,67 @@
+import { groupBy } from '@ws-shared/collections';
+import { entriesAt, field, listAt, textAt } from '@ws-shared/manifests';
+import { routesOf, type Route } from '@ws-shared/routing';
+import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
+import { nameOf, namespaceOf } from '../reading.js';
+import type { Diagnostic, Rule } from '../rule.js';
+
+/** Such an Ingress may be there only to get the host a DNS record. */
+function isForDns({ resource }: Deployed): boolean {
+  return entriesAt(resource, 'metadata', 'annotations').some(([key]) =>
+    key.startsWith('external-dns.'),
+  );
+}
+
+function formerRoutes({ before }: Snapshot, { resource }: Deployed): Route[] {
+  return (before ? routesOf(before) : []).filter(
+    (route) =>
+      route.kind === 'Ingress' &&
+      nameOf(route.resource) === nameOf(resource) &&
+      namespaceOf(route.resource) === namespaceOf(resource),
+  );
+}
+
+export const hostWithoutPaths: Rule = {
+  id: 'host-without-paths',
+  severity: 'error',
+  summary: 'A rule of an Ingress has a host and no paths.',
+  explanation: `The API server accepts it, and Traefik answers 404. The usual cause is a strategic-merge patch that sets
+only the host: \`spec.rules\` has no merge key, so the patch replaces the whole list.
+
+It is left alone if another route serves the host, unless the Ingress had paths at \`--base\`, and where another
+controller sends the host to the \`defaultBackend\`. With an external-dns annotation it is a warning, as the
+Ingress may be there for the DNS record alone.`,
+  remedy:
+    'Repeat http.paths in the patch, or use a JSON patch that replaces only /spec/rules/0/host.',
+  acrossOverlays: true,
+  holdsForVariables: true,
+  check(snapshot) {
+    // These make no route, so only the object shows them.
+    const bare = objectsOfKind(snapshot, 'Ingress').flatMap((subject) =>
+      listAt(subject.resource, 'spec', 'rules').flatMap((rule, index) => {
+        const host = textAt(rule, 'host');
+        return host === undefined || field(rule, 'http') ? [] : { subject, host, index };
+      }),
+    );
+    if (bare.length === 0) return [];
+    const byHost = groupBy(routesOf(snapshot), ({ host }) => host);
+    const withDefault = new Set(
+      byHost
+        .get('')
+        ?.flatMap((route) => (route.isDefaultBackend && !route.dropped ? route.deployed : [])),
+    );
+    return bare.flatMap(({ subject, host, index }): Diagnostic | [] => {
+      const serving = [host, host.replace(/^[^.]+/, '*')].flatMap((name) => byHost.get(name) ?? []);
+      if (withDefault.has(subject) || serving.some(({ deployed }) => deployed === subject))
+        return [];
+      const hadPaths = formerRoutes(snapshot, subject).length > 0;
+      if (serving.length > 0 && !hadPaths) return [];
+      return {
+        subject,
+        path: ['spec', 'rules', index, 'host'],
+        message: `the rule for ${host} has no paths, so this Ingress serves nothing there`,
+        ...(!hadPaths && isForDns(subject) && { isUnproven: true }),
+      };
+    });
+  },
+};

@@ -1,0 +1,142 @@
+import { groupBy, memoized } from '@ws-shared/collections';
+import { entriesAt, field, resourceId, textAt } from '@ws-shared/manifests';
+import type { FieldPath } from '@ws-shared/problems';
+import {
+  containersOf,
+  lookUp,
+  type Lookup,
+  type PodTemplate,
+  type Snapshot,
+} from '@ws-shared/routing/snapshot';
+import { itemPaths } from '../reading.js';
+import { judgeReferences, type Use } from '../references.js';
+import type { Diagnostic, Rule } from '../rule.js';
+import { routedServices } from '../services.js';
+
+interface Need {
+  kind: string;
+  /** Of the name. */
+  path: FieldPath;
+  /** Of the keys that it must have. */
+  keys: FieldPath[];
+}
+
+/** What a pod cannot start without. */
+function needsOf(pod: PodTemplate): Need[] {
+  const { resource } = pod.workload;
+  const spec = [...pod.path, 'spec'];
+  const need = (kind: string, source: FieldPath, nameKey = 'name'): Need[] => {
+    if (field(resource, ...source, 'optional') === true) return [];
+    const keys = [source, ...itemPaths(resource, [...source, 'items'])].map((at) => [...at, 'key']);
+    return [
+      { kind, path: [...source, nameKey], keys: keys.filter((key) => textAt(resource, ...key)) },
+    ];
+  };
+  const inContainers = containersOf(pod).flatMap(({ path }) => [
+    ...itemPaths(resource, [...path, 'env']).flatMap((at) => [
+      ...need('ConfigMap', [...at, 'valueFrom', 'configMapKeyRef']),
+      ...need('Secret', [...at, 'valueFrom', 'secretKeyRef']),
+    ]),
+    ...itemPaths(resource, [...path, 'envFrom']).flatMap((at) => [
+      ...need('ConfigMap', [...at, 'configMapRef']),
+      ...need('Secret', [...at, 'secretRef']),
+    ]),
+  ]);
+  const inVolumes = itemPaths(resource, [...spec, 'volumes']).flatMap((volume) => [
+    ...need('ConfigMap', [...volume, 'configMap']),
+    ...need('Secret', [...volume, 'secret'], 'secretName'),
+    ...itemPaths(resource, [...volume, 'projected', 'sources']).flatMap((at) => [
+      ...need('ConfigMap', [...at, 'configMap']),
+      ...need('Secret', [...at, 'secret']),
+    ]),
+  ]);
+  const accountKey = textAt(resource, ...spec, 'serviceAccountName')
+    ? 'serviceAccountName'
+    : 'serviceAccount';
+  return [...need('ServiceAccount', spec, accountKey), ...inContainers, ...inVolumes];
+}
+
+/** How likely a mere absence is to be a fault depends on the kind. */
+function weighed(snapshot: Snapshot, kind: string, lookup: Lookup): Lookup {
+  if (
+    kind === 'ConfigMap' &&
+    snapshot.isDeployed &&
+    lookup.state === 'unseen' &&
+    lookup.hasNoSupplier
+  ) {
+    return { state: 'absent', evidence: 'others' };
+  }
+  return lookup;
+}
+
+const usesIn = memoized((snapshot: Snapshot): (Use & Pick<Need, 'keys'>)[] => {
+  const behind = routedServices(snapshot).flatMap(({ pods, routes }) =>
+    pods.map((pod) => ({ pod, routes })),
+  );
+  return [...groupBy(behind, ({ pod }) => pod)].flatMap(([pod, group]) => {
+    const { workload: subject, namespace } = pod;
+    const routes = [...new Set(group.flatMap((one) => one.routes))];
+    const named = needsOf(pod).flatMap((need) => {
+      const name = textAt(subject.resource, ...need.path);
+      return name === undefined ? [] : { ...need, name };
+    });
+    return [...groupBy(named, ({ kind, name }) => `${kind}/${name}`).values()].map((needs) => {
+      const [{ kind, name, path }] = needs;
+      const reference = { kind, name, namespace, from: subject };
+      const lookup = weighed(snapshot, kind, lookUp(snapshot, reference));
+      return { subject, path, reference, lookup, routes, keys: needs.flatMap(({ keys }) => keys) };
+    });
+  });
+});
+
+function keysOf(lookup: Lookup): string[] {
+  const resource = lookup.state === 'found' ? lookup.object?.resource : undefined;
+  return ['data', 'stringData', 'binaryData'].flatMap((map) =>
+    entriesAt(resource, map).map(([key]) => key),
+  );
+}
+
+function missingKeys(snapshot: Snapshot): Diagnostic[] {
+  return usesIn(snapshot).flatMap(({ subject, reference, lookup, routes, keys }) => {
+    if (lookup.state !== 'found' || !lookup.object || keys.length === 0) return [];
+    const id = resourceId(lookup.object.resource);
+    const present = keysOf(lookup);
+    const earlier = snapshot.before ? keysOf(lookUp(snapshot.before, reference)) : [];
+    return keys.flatMap((path): Diagnostic | [] => {
+      const key = textAt(subject.resource, ...path) ?? '';
+      const isRemoved = earlier.includes(key);
+      // An empty one is there for something else to fill.
+      if (present.includes(key) || (present.length === 0 && !isRemoved)) return [];
+      return {
+        subject,
+        path,
+        message: isRemoved
+          ? `this change takes the key ${key} out of ${id}`
+          : `${id} has no key ${key}`,
+        fix: `Add the key, or set optional: true.${present.length > 0 ? ` It has ${present.slice(0, 10).join(', ')}.` : ''}`,
+        cause: `${id} ${key}`,
+        takesDown: routes,
+        ...(!isRemoved && reference.kind === 'Secret' && { isUnproven: true }),
+      };
+    });
+  });
+}
+
+export const podReferenceNotFound: Rule = {
+  id: 'pod-reference-not-found',
+  severity: 'error',
+  summary: 'The pods behind a route need a ConfigMap, Secret or ServiceAccount that is not there.',
+  explanation: `The running pods go on, so the outage comes with their next restart: new ones stay in
+\`CreateContainerConfigError\` or \`ContainerCreating\`, or are never made. The rule follows \`env\`, \`envFrom\`,
+volumes and \`serviceAccountName\`, and the keys that they name. A reference with \`optional: true\` is left alone,
+and so are pods that no route leads to.
+
+Each reference is [judged by its evidence](../references.md). A Secret counts as there if a Certificate, an
+ExternalSecret or the like makes it.`,
+  remedy: 'Restore the object, correct its name, or mark the reference optional.',
+  acrossOverlays: true,
+  check: (snapshot, notChecked) => [
+    ...judgeReferences(snapshot, usesIn, notChecked),
+    ...missingKeys(snapshot),
+  ],
+};

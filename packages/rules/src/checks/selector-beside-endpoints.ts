@@ -1,0 +1,31 @@
+import { resourceId } from '@ws-shared/manifests';
+import type { Diagnostic, Rule } from '../rule.js';
+import { routedServices } from '../services.js';
+
+export const selectorBesideEndpoints: Rule = {
+  id: 'selector-beside-endpoints',
+  severity: 'error',
+  summary: "A route's Service has both a selector and hand-written endpoints.",
+  explanation: `Kubernetes writes the endpoints of a Service that has a selector. It overwrites a hand-written Endpoints
+object, so the addresses there get no request. The usual cause is \`commonLabels\`, or \`labels\` with
+\`includeSelectors\`, which gives a selector to a Service for a host outside the cluster.
+
+A hand-written EndpointSlice is kept, and shares the requests with whatever pods match. That is a warning.`,
+  remedy:
+    'Remove the selector. If kustomize adds it, use "labels" without includeSelectors in place of commonLabels.',
+  acrossOverlays: true,
+  check: (snapshot) =>
+    routedServices(snapshot).flatMap(({ service, lookup, endpoints, routes }): Diagnostic | [] => {
+      const [written] = endpoints;
+      if (!lookup || !written) return [];
+      const at = { subject: service, path: ['spec', 'selector'] };
+      const id = resourceId(service.resource);
+      const slice = endpoints.find(({ resource }) => resource.kind === 'EndpointSlice');
+      if (slice) {
+        const message = `${id} has a selector, so any pod that matches shares the requests of ${resourceId(slice.resource)}`;
+        return { ...at, message, isUnproven: true };
+      }
+      const message = `${id} has a selector, so Kubernetes overwrites ${resourceId(written.resource)}`;
+      return { ...at, message, takesDown: lookup.state === 'found' ? [] : routes };
+    }),
+};

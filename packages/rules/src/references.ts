@@ -1,0 +1,167 @@
+// Turns what `lookUp` says of each reference into findings, and into entries that were not checked.
+import { groupBy } from '@ws-shared/collections';
+import { middlewareReference } from '@ws-shared/core/naming';
+import { resourceId } from '@ws-shared/manifests';
+import { nearest } from '@ws-shared/problems';
+import { faultsOf, routesOf, type Route } from '@ws-shared/routing';
+import {
+  describeAbsence,
+  describeReference,
+  objectsOfKind,
+  type Absent,
+  type Lookup,
+  type Reference,
+  type Snapshot,
+} from '@ws-shared/routing/snapshot';
+import { nameOf, namespaceOf } from './reading.js';
+import type { Diagnostic, NotChecked, Place } from './rule.js';
+import { onEveryCopy } from './routes.js';
+
+/** A reference, where it is written, and the routes that depend on it. */
+export interface Use extends Place {
+  reference: Reference;
+  lookup: Lookup;
+  routes: Route[];
+}
+
+/** The references to these kinds on any route's way. An object's several to one target are one use. */
+export function usesByRoutes(snapshot: Snapshot, ...kinds: string[]): Use[] {
+  const pairs = [
+    ...routesOf(snapshot).flatMap((route) =>
+      route.references.map((to) => ({ to, routes: [route] })),
+    ),
+    // These add the references of chains that no route uses.
+    ...[...faultsOf(snapshot).keys()].flatMap(({ reference: to }) =>
+      to ? { to, routes: [] } : [],
+    ),
+  ].filter(({ to }) => kinds.includes(to.kind));
+  return [...groupBy(pairs, ({ to }) => to.deployed)].flatMap(([subject, own]) =>
+    [...groupBy(own, ({ to }) => describeReference(to)).values()].map((group): Use => {
+      const { kind, name, namespace, field, part, lookup } = group[0].to;
+      const routes = [...new Set(group.flatMap((pair) => pair.routes))];
+      const reference = { kind, name, namespace, from: subject };
+      return { subject, path: field, part, reference, lookup, routes };
+    }),
+  );
+}
+
+function holderOf({ subject, reference }: Use): string {
+  return `${subject.unit} ${resourceId(subject.resource)} ${reference.kind}`;
+}
+
+function idOf(use: Use): string {
+  return `${holderOf(use)} ${describeReference(use.reference)}`;
+}
+
+/** Finds the reference that resolved at the base, and whose place a new one has taken. */
+function replacementFinder(
+  now: readonly Use[],
+  before: readonly Use[],
+): (use: Use) => Use | undefined {
+  const targets = (uses: readonly Use[]): Set<string> => new Set(uses.map(idOf));
+  const [current, earlier] = [targets(before.length > 0 ? now : []), targets(before)];
+  const dropped = groupBy(
+    before.filter((use) => use.lookup.state === 'found' && !current.has(idOf(use))),
+    holderOf,
+  );
+  return (use) => (earlier.has(idOf(use)) ? undefined : dropped.get(holderOf(use))?.[0]);
+}
+
+/** Past this many, looking for a misspelling would cost more than the check. */
+const MAX_SPELLING_CANDIDATES = 500;
+
+/** The name that the reference was probably meant to be, in the form that it has. */
+export function likelyName(
+  snapshot: Snapshot,
+  reference: Reference,
+  namesake?: Absent['namesake'],
+): string | undefined {
+  const { kind, name, namespace } = reference;
+  const isTraefiks = name.includes('@');
+  const spelt = (place: string | undefined, own = ''): string => {
+    if (!isTraefiks) return own;
+    return place ? middlewareReference(place, own) : `<namespace>${middlewareReference('', own)}`;
+  };
+  if (namesake) return spelt(namesake.namespace, namesake.name);
+  const known = objectsOfKind((isTraefiks && snapshot.elsewhere) || snapshot, kind);
+  if (known.length > MAX_SPELLING_CANDIDATES) return undefined;
+  const names = known
+    .filter(({ resource }) => isTraefiks || (namespaceOf(resource) ?? namespace) === namespace)
+    .map(({ resource }) => spelt(namespaceOf(resource), nameOf(resource)));
+  // The provider, which they all share, would make any two look alike.
+  const bare = (text: string): string => text.replace(/@.*/, '');
+  const guess = nearest(bare(name), names.map(bare));
+  return names.find((one) => bare(one) === guess);
+}
+
+function fixFor(
+  snapshot: Snapshot,
+  reference: Reference,
+  { namesake, was, evidence }: Absent,
+): string {
+  const { kind, name, namespace } = reference;
+  const provided =
+    'If the cluster gets it from elsewhere, list it under "provided" in ws-shared.yaml.';
+  const restore = `Restore ${was ? `${resourceId(was.resource)} in ${was.unit}` : 'it'}`;
+  if (namesake?.differs === 'kind') return `Refer to it as a ${namesake.kind}.`;
+  if (namesake?.differs === 'namespace' && !name.includes('@')) {
+    if (evidence === 'removed')
+      return `${restore}. There is one in namespace ${namesake.namespace}.`;
+    const hint = kind === 'Service' ? " A chart entry's is its service.namespace." : '';
+    return `Put the two in one namespace, ${namespace} or ${namesake.namespace}.${hint} ${provided}`;
+  }
+  const meant = likelyName(snapshot, reference, namesake);
+  if (evidence === 'removed')
+    return `${restore}, or change what refers to it${meant ? ` to ${meant}` : ''}.`;
+  return meant ? `Did you mean ${meant}?` : `Define the ${kind}, or correct the name. ${provided}`;
+}
+
+/** A diagnostic for a reference whose object is absent. Those to one object are one finding. */
+export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): Diagnostic {
+  const { subject, path, part, reference, routes } = use;
+  return {
+    subject,
+    path,
+    part,
+    message: describeAbsence(reference, absent),
+    fix: fixFor(snapshot, reference, absent),
+    // Without a namespace, two units' references to one name may mean two objects.
+    cause:
+      describeReference(reference) +
+      (reference.namespace || reference.name.includes('@') ? '' : subject.unit),
+    takesDown: routes,
+    ...(absent.evidence === 'others' && { isUnproven: true }),
+  };
+}
+
+/** `usesIn` lists the references of a snapshot. It is also asked for those at the base. */
+export function judgeReferences(
+  snapshot: Snapshot,
+  usesIn: (snapshot: Snapshot) => readonly Use[],
+  notChecked: NotChecked,
+): Diagnostic[] {
+  const uses = usesIn(snapshot);
+  const isAllFound = uses.every(({ lookup }) => lookup.state === 'found');
+  const replaced = replacementFinder(
+    uses,
+    snapshot.before && !isAllFound ? usesIn(snapshot.before) : [],
+  );
+  const diagnostics = uses.flatMap((use): Diagnostic | [] => {
+    const { lookup, reference } = use;
+    if (lookup.state === 'found') return [];
+    const isWeak = lookup.state === 'absent' ? lookup.evidence === 'others' : lookup.hasNoSupplier;
+    const earlier = isWeak ? replaced(use) : undefined;
+    if (earlier) {
+      const absent =
+        lookup.state === 'absent' ? lookup : ({ state: 'absent', evidence: 'others' } as const);
+      const diagnostic = diagnoseAbsence(snapshot, use, absent);
+      const message = `${diagnostic.message}, which this change puts in the place of ${earlier.reference.name}`;
+      // Only deployers show that nothing else gives the cluster an object of the new name.
+      return { ...diagnostic, message, isUnproven: snapshot.isDeployed ? undefined : true };
+    }
+    if (lookup.state === 'absent') return diagnoseAbsence(snapshot, use, lookup);
+    notChecked({ ...use, reason: `${describeReference(reference)}: ${lookup.reason}` });
+    return [];
+  });
+  return onEveryCopy(snapshot, diagnostics);
+}

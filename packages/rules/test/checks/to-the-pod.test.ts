@@ -1,0 +1,308 @@
+import { describe, expect, test } from 'vitest';
+import { checker, clusterOf, ingress, middleware, ROUTER, service } from '../objects.js';
+
+const object = (apiVersion, kind, name, fields = {}, metadata = {}) => ({
+  apiVersion,
+  kind,
+  metadata: { name, namespace: 'shop', ...metadata },
+  ...fields,
+});
+const PORTS = [{ name: 'http', containerPort: 8080 }];
+const workload = ({
+  kind = 'Deployment',
+  name = 'web',
+  labels = { app: 'web' },
+  container = {},
+  pod = {},
+} = {}) =>
+  object('apps/v1', kind, name, {
+    spec: {
+      template: {
+        metadata: { labels },
+        spec: { containers: [{ ports: PORTS, ...container }], ...pod },
+      },
+    },
+  });
+const web = (selector = { app: 'web' }, targetPort = 'http') =>
+  service('web', 'shop', { selector, ports: [{ name: 'http', port: 80, targetPort }] });
+const ROUTE = ingress('web');
+const DEPLOYED = { isDeployed: true };
+const since = (resources) => ({ ...DEPLOYED, before: clusterOf(resources, DEPLOYED) });
+const verdict = ({ violations, notChecked }) =>
+  violations.map(({ severity }) => severity).join() || (notChecked > 0 ? 'unchecked' : 'fine');
+const chart = {
+  unit: 'chart',
+  cause: 'chart',
+  reason: 'it was not rendered',
+  file: 'c.yaml',
+  line: 1,
+  namespace: 'shop',
+  names: ['redis'],
+};
+
+describe('service-without-endpoints', () => {
+  const check = checker('service-without-endpoints');
+  const leader = web({ app: 'web', role: 'leader' });
+  const stranger = workload({ name: 'db', labels: { app: 'db' } });
+
+  test.each([
+    ['pods in another unit', { app: [ROUTE, web()], other: [workload()] }, DEPLOYED, 'fine'],
+    [
+      'a namesake with other labels',
+      [ROUTE, web({ app: 'x' }), workload()],
+      { unseen: [chart] },
+      'error',
+    ],
+    ["only a stranger's pods", { app: [ROUTE, web()], other: [stranger] }, DEPLOYED, 'warning'],
+    ['the same, without a deployer', { app: [ROUTE, web()], other: [stranger] }, {}, 'unchecked'],
+    [
+      'a chart in the namespace',
+      [ROUTE, web(), stranger],
+      { ...DEPLOYED, unseen: [chart] },
+      'unchecked',
+    ],
+    [
+      "a StatefulSet's leader",
+      [ROUTE, leader, workload({ kind: 'StatefulSet' })],
+      DEPLOYED,
+      'unchecked',
+    ],
+    ['a Service that no route uses', [web({ app: 'x' }), workload()], DEPLOYED, 'fine'],
+  ])('%s', (_, units, options, expected) => expect(verdict(check(units, options))).toBe(expected));
+
+  test('points at the label, where that is what changed', () => {
+    const after = [ROUTE, web(), workload({ labels: { app: 'store' } })];
+    expect(check(after, since([ROUTE, web(), workload()])).violations).toMatchObject([
+      {
+        path: ['spec', 'template', 'metadata', 'labels', 'app'],
+        takesDown: [{ host: 'shop.example.com' }],
+      },
+    ]);
+  });
+});
+
+describe('hand-written endpoints', () => {
+  const slice = (name) =>
+    object(
+      'discovery.k8s.io/v1',
+      'EndpointSlice',
+      'web-1',
+      { ports: [{ name }] },
+      { labels: { 'kubernetes.io/service-name': 'web' } },
+    );
+
+  test('must name the port as the Service does', () => {
+    const check = checker('target-port-not-found');
+    expect(verdict(check([ROUTE, web({}), slice('http')]))).toBe('fine');
+    expect(check([ROUTE, web({}), slice('web')]).messages).toEqual([
+      'the endpoints of Service/shop/web have no port named "http"',
+    ]);
+  });
+
+  test('are overwritten beside a selector, or share its requests', () => {
+    const check = checker('selector-beside-endpoints');
+    expect(verdict(check([ROUTE, web(), object('v1', 'Endpoints', 'web')]))).toBe('error');
+    expect(verdict(check([ROUTE, web(), slice('http')]))).toBe('warning');
+    expect(verdict(check([ROUTE, web({}), slice('http')]))).toBe('fine');
+  });
+});
+
+test('a numbered targetPort needs no declaration, but losing one is a warning', () => {
+  const check = checker('target-port-not-found');
+  const after = [ROUTE, web(undefined, 9000), workload()];
+  expect(verdict(check(after))).toBe('fine');
+  expect(verdict(check(after, since([ROUTE, web(undefined, 8080), workload()])))).toBe('warning');
+});
+
+describe('pod-reference-not-found', () => {
+  const check = checker('pod-reference-not-found');
+  const projected = {
+    volumes: [
+      { projected: { sources: [{ configMap: { name: 'files', items: [{ key: 'a' }] } }] } },
+    ],
+  };
+  const app = [ROUTE, web(), workload({ pod: projected })];
+  const files = (data) => object('v1', 'ConfigMap', 'files', { data });
+
+  test('follows a projected volume to its key', () => {
+    expect(verdict(check([...app, files({ a: '' })]))).toBe('fine');
+    expect(check([...app, files({ b: '' })]).messages).toEqual([
+      'ConfigMap/shop/files has no key a',
+    ]);
+  });
+
+  test("knows kustomize's hash on a name that the reference lacks", () => {
+    const hashed = object('v1', 'ConfigMap', 'files-7bg2h5fm9k');
+    expect(check([...app, hashed]).violations).toMatchObject([
+      { severity: 'error', fix: 'Did you mean files-7bg2h5fm9k?' },
+    ]);
+  });
+});
+
+describe('network-policy-blocks-route', () => {
+  const check = checker('network-policy-blocks-route');
+  const traefik = workload({
+    name: 'traefik',
+    labels: { app: 'traefik' },
+    container: {
+      image: 'traefik:v3.7.1',
+      args: ['--entrypoints.web.address=:8000', '--providers.kubernetesingress'],
+    },
+  });
+  traefik.metadata.namespace = 'edge';
+  const policy = (spec, metadata?) =>
+    object(
+      'networking.k8s.io/v1',
+      'NetworkPolicy',
+      'p',
+      { spec: { podSelector: {}, ...spec } },
+      metadata,
+    );
+  const from = (peer, ports?) => policy({ ingress: [{ from: [peer], ports }] });
+  const namespace = (name) => ({
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } },
+  });
+  const pods = (app) => ({ podSelector: { matchLabels: { app } } });
+
+  test.each([
+    ['denies all', [policy({})], 'warning'],
+    [
+      'denies all, beside one that allows all',
+      [policy({}), policy({ ingress: [{}] }, { name: 'q' })],
+      'fine',
+    ],
+    ['selects other pods', [policy(pods('db'))], 'fine'],
+    ['is for egress alone', [policy({ policyTypes: ['Egress'] })], 'fine'],
+    ["allows Traefik's namespace", [from(namespace('edge'))], 'fine'],
+    ['allows another namespace', [from(namespace('traefik'))], 'warning'],
+    ["allows Traefik's labels, but in its own namespace", [from(pods('traefik'))], 'warning'],
+    [
+      'allows other pods of that namespace',
+      [from({ ...namespace('edge'), ...pods('nginx') })],
+      'warning',
+    ],
+    ["allows the Service's port", [from(namespace('edge'), [{ port: 80 }])], 'warning'],
+    ['allows a range of ports', [from(namespace('edge'), [{ port: 8000, endPort: 8100 }])], 'fine'],
+    ['allows addresses', [from({ ipBlock: { cidr: '10.0.0.0/8' } })], 'unchecked'],
+    [
+      'allows labels that no unit shows',
+      [from({ namespaceSelector: { matchLabels: { edge: 'yes' } } })],
+      'unchecked',
+    ],
+    [
+      "lies beside one of Cilium's",
+      [policy({}), object('cilium.io/v2', 'CiliumNetworkPolicy', 'c')],
+      'unchecked',
+    ],
+    ['keeps Traefik in', [policy({ policyTypes: ['Egress'] }, { namespace: 'edge' })], 'warning'],
+  ])('a policy that %s', (_, policies, expected) => {
+    expect(verdict(check([ROUTE, web(), workload(), traefik, ...policies]))).toBe(expected);
+  });
+});
+
+describe('ignored-nginx-annotation', () => {
+  const check = checker('ignored-nginx-annotation');
+  const route = (given, options = {}) => {
+    const annotations = Object.entries(given).map(([key, value]) => [
+      key.includes('/') ? key : `nginx.ingress.kubernetes.io/${key}`,
+      value,
+    ]);
+    return ingress('web', {
+      className: 'traefik',
+      annotations: Object.fromEntries(annotations),
+      ...options,
+    });
+  };
+  const LOGIN = { 'auth-type': 'basic', 'auth-secret': 'users' };
+  const behind = (name) => ({ ...LOGIN, [`${ROUTER}middlewares`]: name });
+
+  test('gives the Middleware to write', () => {
+    expect(check([route(LOGIN)]).fixes).toEqual([
+      expect.stringContaining(
+        'web-auth with the spec {"basicAuth":{"secret":"users"}}, and add shop-web-auth@kubernetescrd',
+      ),
+    ]);
+  });
+
+  test.each([
+    ['a client certificate', route({ 'auth-tls-secret': 'shop/ca' }), 'error'],
+    ['a login that a Middleware replaces', route(behind('shop-sso@kubernetescrd')), 'fine'],
+    ['a login beside an unknown middleware', route(behind('sso@file')), 'unchecked'],
+    ["nginx's class", route(LOGIN, { className: 'nginx' }), 'fine'],
+    ['no class', route(LOGIN, { className: undefined }), 'unchecked'],
+    [
+      'two that change the answer',
+      route({ 'rewrite-target': '/$1', 'backend-protocol': 'HTTPS' }),
+      'warning',
+    ],
+    ['one that asks for nothing', route({ 'ssl-redirect': 'false' }), 'fine'],
+  ])('%s', (_, resource, expected) => {
+    const sso = middleware('sso', 'shop', { forwardAuth: { address: 'http://sso' } });
+    expect(verdict(check([resource, sso]))).toBe(expected);
+  });
+});
+
+test('spec.tls on a plain entrypoint is left alone beside a route for HTTPS', () => {
+  const check = checker('tls-on-plain-entrypoint');
+  const tls = [{ hosts: ['shop.example.com'], secretName: 'tls' }];
+  const plain = ingress('plain', { entrypoints: 'web', tls });
+  expect(verdict(check([plain]))).toBe('warning');
+  expect(verdict(check([plain, ingress('secure', { entrypoints: 'websecure' })]))).toBe('fine');
+});
+
+test('a host without paths is left alone where another route serves it', () => {
+  const check = checker('host-without-paths');
+  const bare = { ...ingress('bare'), spec: { rules: [{ host: 'shop.example.com' }] } };
+  expect(verdict(check([bare]))).toBe('error');
+  expect(verdict(check([bare, ROUTE]))).toBe('fine');
+});
+
+test.each([
+  ['nginx', 'warning'],
+  ['internal', 'fine'],
+  ['traefik', 'unchecked'],
+])('the class %s, in a cluster that defines "internal"', (className, expected) => {
+  const internal = object(
+    'networking.k8s.io/v1',
+    'IngressClass',
+    'internal',
+    {},
+    { namespace: undefined },
+  );
+  expect(
+    verdict(checker('class-not-found')([ingress('web', { className }), internal], DEPLOYED)),
+  ).toBe(expected);
+});
+
+describe('one cause', () => {
+  const check = checker('middleware-not-found');
+  const user = (name, reference = 'auth-login@kubernetescrd') =>
+    ingress(name, {
+      hosts: [`${name}.example.com`],
+      annotations: { [`${ROUTER}middlewares`]: reference },
+    });
+  const users = Array.from({ length: 50 }, (_, index) => user(`app${index}`));
+
+  test('is one finding, with the routes that it takes down', () => {
+    const [violation, ...rest] = check(
+      users,
+      since([...users, middleware('login', 'auth')]),
+    ).violations;
+    expect(rest).toEqual([]);
+    expect(violation.severity).toBe('error');
+    expect(violation.takesDown).toHaveLength(50);
+  });
+
+  test('is never a variable that Flux fills in', () => {
+    const resources = [
+      user('a', 'auth-${LOGIN}@kubernetescrd'),
+      user('b', '${MIDDLEWARES}'),
+      middleware('login', 'auth'),
+    ];
+    const deployed = resources.map((resource) => ({ unit: 'app', resource, hasVariables: true }));
+    expect(check([], { ...DEPLOYED, resources: deployed })).toMatchObject({
+      messages: [],
+      notChecked: 2,
+    });
+  });
+});
