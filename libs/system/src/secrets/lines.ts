@@ -75,6 +75,8 @@ function hiddenColumns(lines: readonly string[], hidesChartValues: boolean): num
     }
   };
 
+  // Text in another encoding cannot be judged.
+  lines.forEach((line, index) => line.includes('\0') && hide(index, 0));
   hideBlocks(CREDENTIAL_KEY);
   const mentionsSecret = has(IS_SECRET) || has(HAS_GENERATOR);
   if (mentionsSecret) [PAYLOAD_KEY, ANCHOR].forEach(hideBlocks);
