@@ -10,8 +10,8 @@ const HAS_GENERATOR = /secretGenerator/i;
 const PATCHES_PAYLOAD = /\/(?:data|stringData)\b/;
 
 /** Where Secrets and their generators keep values. ConfigMaps use the same keys. */
-const PAYLOAD_KEY = /(?:^|[\s{,])["']?(?:data|stringData|literals)["']?\s*:/;
-const PATCH_VALUE_KEY = /(?:^|[\s{,])["']?value["']?\s*:/;
+const PAYLOAD_KEY = /(?:^|[\s{,])["']?(?:data|stringData|literals)["']?\s*(?::|$)/;
+const PATCH_VALUE_KEY = /(?:^|[\s{,])["']?value["']?(?:\s*:|(?= ))/;
 const CREDENTIAL_KEY =
   /(?:password|passphrase|token|(?:api|secret|access|private)[_-]?key|client[_-]?secret)["']?\s*:|last-applied-configuration["']?\s*:/i;
 /** A value with an anchor may be used in a Secret further down. */
@@ -22,7 +22,7 @@ const NAMING_LINE =
   /^[\s-]*(?:["']?(?:apiVersion|kind|name|namespace|type|version|group|immutable)["']?: *["']?[\w./-]*["']?,?|["']?[\w.]+["']?: *[{[]?|[{}[\],]*)\s*$/;
 
 /** Opens the values of a chart, in a kustomization, an Application or a HelmRelease. */
-const VALUES_KEY = /^[\s-]*(?:valuesInline|valuesObject|values|valuesContent|parameters)\s*:/;
+const VALUES_KEY = /^[\s-]*(?:valuesInline|valuesObject|values|valuesContent|parameters)\s*(?::|$)/;
 /** Our own chart makes no Secret, so its values are safe to show. */
 const OUR_VALUES = /^\s*(?:ingresses|ingressClasses|domains)\s*:/;
 const NOT_A_VALUES_FILE =
@@ -37,14 +37,20 @@ const KEY = /^[\s-]*(?:["']?[\w./-]+["']?\s*:(?=\s|$))?/;
 const indentOf = (line: string): number => line.search(/\S/);
 const isComment = (line: string): boolean => /^\s*#/.test(line);
 
-/** The index after the last line that belongs to the key on line `start`. */
+/**
+ * The index after the last line that belongs to the key on line `start`. A slip of indentation must
+ * not end the block: a line with a tab stays in it, and so does the first under a key with no value.
+ */
 function endOfBlock(lines: readonly string[], start: number): number {
   const column = lines[start]?.search(/[^\s-]/) ?? 0;
+  let isEmpty = /^[\s-]*[\w"']+:?\s*$/.test(lines[start] ?? '');
   for (let index = start + 1; index < lines.length; index++) {
     const line = lines[index] ?? '';
     const indent = indentOf(line);
+    if (indent < 0 || isComment(line)) continue;
     const isItem = indent === column && line.startsWith('- ', indent);
-    if (indent >= 0 && indent <= column && !isItem && !isComment(line)) return index;
+    if (indent <= column && !isItem && !isEmpty && !/^ *\t/.test(line)) return index;
+    isEmpty = false;
   }
   return lines.length;
 }
