@@ -7,6 +7,7 @@ import {
   hideSecrets,
   hideSecretsIn,
   rememberCopies,
+  rememberHandedOn,
   withoutSecrets,
 } from '../src/secrets/index.js';
 
@@ -50,7 +51,7 @@ test("a program's complaint loses the values and keeps the rest", () => {
   });
   const files = [{ path: join(folder, 's.yaml') }, { path: join(folder, 'e.env'), isSecret: true }];
   const complaint = `Secret: "hunter22" ${btoa('swordfish')} [115 119 111 114 100] in s.yaml`;
-  expect(hideQuotedSecrets(complaint, files)).toBe(
+  expect(hideQuotedSecrets(complaint, { sources: files })).toBe(
     'Secret: "(hidden)" (hidden) (hidden) in s.yaml',
   );
 });
@@ -79,4 +80,27 @@ test('a build can be shown without its Secrets and their copies', () => {
     { ...list, items: [] },
     middleware('(hidden)'),
   ]);
+});
+
+test.each([
+  { values: { auth: { adminPassword: 'in-the-values' } } },
+  { values: 'auth:\n  password: "in-the-text"\n' },
+  { parameters: [{ name: 'auth.token', value: 'in-a-parameter' }] },
+])('a credential in the chart values %j is hidden, and not cached', (helm) => {
+  const application = { kind: 'Application', spec: { source: { helm } } };
+  expect(rememberCopies([application])).toBe(true);
+  expect(hideSecrets(JSON.stringify(application))).not.toContain('in-');
+});
+
+test('placeholders and domains are no secret', () => {
+  const release = { kind: 'HelmRelease', spec: { values: { password: '${DB_PASSWORD}' } } };
+  expect(rememberCopies([release, secret({ a: 'example.com' }), middleware('example.com')])).toBe(
+    false,
+  );
+});
+
+test('values that a deployer takes from a Secret are hidden in what it deploys', () => {
+  rememberHandedOn(['login:\n  word: handedOnValue\n']);
+  expect(hideQuotedSecrets('bad "handedOnValue"', { holdsSecrets: true })).toBe('bad "(hidden)"');
+  expect(rememberCopies([middleware('handedOnValue')], { holdsSecrets: true })).toBe(true);
 });

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isResource, parseYaml, readText, type Resource } from '@ws-shared/manifests';
+import { isResource, parseYaml, type Resource } from '@ws-shared/manifests';
+import { readText } from '@ws-shared/system';
 import { bodyOf, type ApiClient, type ApiResponse } from './api.js';
 import { waitFor } from './wait.js';
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { field, parseYamlValue, readText, toYaml } from '@ws-shared/manifests';
+import { field, parseYamlValue, toYaml } from '@ws-shared/manifests';
+import { readText } from '@ws-shared/system';
 import { cliPath, commitAll, copyShared, createRepo, git, writeFiles } from '@ws-shared/testkit';
 
 const SHOP = {

@@ -2,13 +2,14 @@
 // - a quoted source line: `hideSecretLines`
 // - a program's complaint about a source: `hideQuotedSecrets`
 // - a copy that a build makes in another resource: `rememberCopies`, then `hideSecrets`
-import { isRecord, type Resource } from '@ws-shared/manifests';
-import { SecretKeeper } from './keeper.js';
-import { valuesWrittenIn, type SourceFile } from './sources.js';
+import { isRecord, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
+import { UserError } from '@ws-shared/problems';
+import { HOLDS_CHART_VALUES, SecretKeeper } from './keeper.js';
+import { hideWords, valuesWrittenIn, type SourceFile } from './sources.js';
 
 export { Hidden, SecretKeeper } from './keeper.js';
-export { hideSecretLines, MASK } from './lines.js';
-export { hideQuotedSecrets, type SourceFile } from './sources.js';
+export { hideSecretLines } from './lines.js';
+export type { SourceFile } from './sources.js';
 
 /**
  * The values that were seen outside their Secret in this process. No other value is looked for in
@@ -20,31 +21,71 @@ function isSecret(value: unknown): boolean {
   return isRecord(value) && value.kind === 'Secret' && value.apiVersion === 'v1';
 }
 
+function mayHoldValues(value: unknown): boolean {
+  return isSecret(value) || HOLDS_CHART_VALUES.test(textAt(value, 'kind') ?? '');
+}
+
+/** A domain that a Secret holds is in DNS too, and hiding it would blank every host under it. */
+const DOMAIN = /^\.?(?:[a-z\d-]+\.)+[a-z]{2,}$/;
+
+/** The values of the Secrets that deployers read, as Flux does for `valuesFrom`. */
+const handedOn = new Set<string>();
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+/** Notes the values of a Secret that a deployer passes to another build. One may be a values file. */
+export function rememberHandedOn(values: readonly string[]): void {
+  for (const value of values) {
+    handedOn.add(value);
+    try {
+      for (const text of textsIn(parseYaml(value, 'a Secret'))) handedOn.add(text);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+}
+
+/** Where a build may have got Secret values from, besides the Secrets in its output. */
+export interface SecretOrigins {
+  /** Its files: a Secret that only feeds a replacement may be left out of the output. */
+  sources?: readonly SourceFile[];
+  /** Its deployer read a Secret. */
+  holdsSecrets?: boolean;
+}
+
 /**
- * Looks for Secret values in the other resources of one build, and hides those that it finds from
- * all later output. `sources` are the build's files, for a Secret that only feeds a replacement and
- * is left out of the output. Returns whether `kept`, the part of the build that is to be stored,
- * holds such a value: then it must not be cached.
+ * Looks for Secret values in `kept`, which is the part of a build that is used further, and hides
+ * those that it finds from all later output. Returns whether it found any: then `kept` must not be
+ * cached. It stays as it is, so that the rules judge what the cluster will get.
  */
 export function rememberCopies(
   resources: readonly unknown[],
-  { kept, sources = [] }: { kept?: unknown; sources?: readonly SourceFile[] } = {},
+  { kept, sources = [], holdsSecrets }: SecretOrigins & { kept?: unknown } = {},
 ): boolean {
-  if (sources.length === 0 && !resources.some(isSecret)) return false;
+  if (sources.length === 0 && !holdsSecrets && !resources.some(mayHoldValues)) return false;
   const keeper = new SecretKeeper();
-  // A `Hidden` is written as `{}`, so this is everything but the Secrets' own values.
-  const rest = JSON.stringify(keeper.conceal(resources));
+  const concealed = keeper.conceal(resources);
   for (const value of valuesWrittenIn(sources)) keeper.learn(value);
-  const stored = kept === undefined ? rest : JSON.stringify(kept);
-  let isStored = false;
-  for (const value of keeper.values) {
-    const inJson = JSON.stringify(value).slice(1, -1);
-    isStored ||= stored.includes(inJson);
-    if (!rest.includes(inJson) && !stored.includes(inJson)) continue;
-    copies.learn(value);
-    copies.learn(inJson);
-  }
-  return isStored;
+  for (const value of holdsSecrets ? handedOn : []) keeper.learn(value);
+  const inJson = (value: string): string => JSON.stringify(value).slice(1, -1);
+  // A `Hidden` is written as `{}`, so the Secrets' own values are not in this.
+  const text = JSON.stringify(kept ?? concealed);
+  const found = keeper.values.filter(
+    (value) => text.includes(inJson(value)) && !DOMAIN.test(value),
+  );
+  for (const value of [...found, ...found.map(inJson)]) copies.learn(value);
+  return found.length > 0;
+}
+
+/** A program's complaint about a build, without the Secret values that it may quote. */
+export function hideQuotedSecrets(
+  complaint: string,
+  { sources = [], holdsSecrets }: SecretOrigins,
+): string {
+  return hideWords(complaint, sources, holdsSecrets ? [...handedOn] : []);
 }
 
 /** Text without the copies of Secret values. All that is printed passes through this. */

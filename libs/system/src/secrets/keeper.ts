@@ -6,7 +6,17 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** A shorter value, such as `true` or `admin`, would match much that is no secret. */
 const MIN_TRACED_LENGTH = 8;
 /** Fields that anyone who may list objects or look up a host can read. */
-const NAMING_KEY = /^(?:name|namespace|hosts?|hostnames?|dnsNames|match|image|secretName)$/;
+const NAMING_KEY =
+  /^(?:name|namespace|hosts?|hostnames?|dnsNames|match|image|secretName|labels|selector)$/;
+
+/** Objects that hold the values of a chart, which we may have no way to render. */
+export const HOLDS_CHART_VALUES = /^(?:Application(?:Set)?|HelmRelease|HelmChart(?:Config)?)$/;
+/** In JSON: a key of the values, a line of values given as text, or a Helm parameter. */
+const CREDENTIAL =
+  /(?:password|passphrase|token|(?:api|private)[_-]?key|client[_-]?secret)(?:":"|: +(?:\\"|')?|","value":")([^"'\\\s]+)(?=["'\\])/gi;
+/** Stands for a value that something else fills in, or is too common a word to blank. */
+const NO_SECRET =
+  /^(?:\$\{.*\}|\{\{.*|<.*>|ENC\[.*\])$|^(?:password|changeme|postgres|username|database)$/i;
 
 /** Compares as its value does, but cannot be printed. */
 export class Hidden {
@@ -40,10 +50,14 @@ export class SecretKeeper {
     }
     if (Array.isArray(value)) return value.map((item) => this.conceal(item, isName));
     if (!isRecord(value)) return value;
+    if (HOLDS_CHART_VALUES.test(typeof value.kind === 'string' ? value.kind : '')) {
+      for (const [, found = ''] of JSON.stringify(value.spec ?? {}).matchAll(CREDENTIAL))
+        this.learn(found);
+    }
     return mapValues(value, (child, key) => {
       if (key === LAST_APPLIED) return new Hidden(child);
       const holdsValues = value.kind === 'Secret' && (key === 'data' || key === 'stringData');
-      if (!holdsValues) return this.conceal(child, NAMING_KEY.test(key));
+      if (!holdsValues) return this.conceal(child, isName || NAMING_KEY.test(key));
       const hide = (secret: unknown): Hidden => {
         if (typeof secret === 'string' || typeof secret === 'number') {
           this.learn(Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8'));
@@ -57,7 +71,7 @@ export class SecretKeeper {
   /** Makes a value known, in clear and in base64. */
   learn(value: string | Buffer): void {
     const text = value.toString().trim();
-    if (text.length < MIN_TRACED_LENGTH) return;
+    if (text.length < MIN_TRACED_LENGTH || NO_SECRET.test(text)) return;
     this.traced.add(text).add(Buffer.from(value).toString('base64'));
     this.sorted = undefined;
   }

@@ -13,6 +13,7 @@ export interface SourceFile {
 /** Shorter words are too common to be told from a message's own. */
 const MIN_WORD_LENGTH = 4;
 const WORD = /[\p{L}\p{N}_+-]+/gu;
+const CUT_WORD = /[\p{L}\p{N}_+-]{4,}(?=…|\.{3})/gu;
 
 /** Any encoding will do: only the runs of letters and digits matter. */
 function readLines(path: string): string[] {
@@ -62,17 +63,21 @@ export function valuesWrittenIn(files: readonly SourceFile[]): string[] {
 /** What kustomize, Helm and their YAML libraries print of the input that they choke on. */
 const DUMPS: [RegExp, string][] = [
   [/line \[[\d ]*\] has invalid utf8 bytes[^]*/, 'a line is not UTF-8 text'],
-  [/map\[(?:string|interface \{\})\]interface \{\}\{[^]*\}/, MASK],
+  [/map\[(?:string|interface \{\})\]interface \{\}\{(?:[^]*\}(?=: )|[^]*)/, MASK],
   [/\[(?:\d{1,3} ){3,}\d{1,3}\]|\[\]byte\{[^}]*\}?/g, MASK],
   [/(unknown anchor )'[^']*'/g, `$1${MASK}`],
   [/(cannot (?:decode|unmarshal) !\S+ )`[^`]*`/g, `$1${MASK}`],
 ];
 
 /**
- * A program's complaint about these files, without the Secret values that it may quote. A word is
- * taken out if the files spell it in a secret place and nowhere else.
+ * Takes a word out of a program's complaint if the files spell it in a secret place, or a `known`
+ * value has it, and the files spell it nowhere else.
  */
-export function hideQuotedSecrets(complaint: string, files: readonly SourceFile[]): string {
+export function hideWords(
+  complaint: string,
+  files: readonly SourceFile[],
+  known: readonly string[],
+): string {
   const lines = readSources(files, true);
   const wordsOf = (texts: string[]): string[] => texts.flatMap((text) => text.match(WORD) ?? []);
   const open = new Set(wordsOf([...lines.map(({ shown }) => shown), ...files.map((f) => f.path)]));
@@ -81,7 +86,7 @@ export function hideQuotedSecrets(complaint: string, files: readonly SourceFile[
   const comments = secrets.filter((secret) => /^\s*#.{8}/.test(secret));
   const values = secrets.filter((secret) => !/^\s*#/.test(secret)).map(valueIn);
   const words = new Set(
-    wordsOf([...values, ...values.flatMap(fromBase64)]).filter(
+    wordsOf([...known, ...values, ...values.flatMap(fromBase64)]).filter(
       (word) => word.length >= MIN_WORD_LENGTH && !open.has(word),
     ),
   );
@@ -92,9 +97,15 @@ export function hideQuotedSecrets(complaint: string, files: readonly SourceFile[
   let text = complaint;
   for (const [dump, replacement] of DUMPS) text = text.replace(dump, replacement);
   for (const comment of comments) text = text.replaceAll(comment.trim(), MASK);
-  return text
-    .replace(/[A-Za-z\d+/]{8,}={0,2}/g, (run) =>
-      wordsOf(fromBase64(run)).some(isSecret) ? MASK : run,
-    )
-    .replace(WORD, (word) => (isSecret(word) ? MASK : word));
+  return (
+    text
+      .replace(/[A-Za-z\d+/]{8,}={0,2}/g, (run) =>
+        wordsOf(fromBase64(run)).some(isSecret) ? MASK : run,
+      )
+      // A message that was cut short may end in the start of one.
+      .replace(CUT_WORD, (start) =>
+        longWords.some((long) => long.startsWith(start)) ? MASK : start,
+      )
+      .replace(WORD, (word) => (isSecret(word) ? MASK : word))
+  );
 }

@@ -119,3 +119,20 @@ test('a config below the git root is not passed over in silence', async () => {
     'note: k8s/ws-shared.yaml: is not read',
   );
 });
+
+test('a kustomize that cannot run Helm 4 is not blamed on the values', async () => {
+  // kubectl embeds such a kustomize.
+  const script =
+    '#!/bin/sh\n[ "$1" = build ] || exec echo v5.7.1\nshift; exec kubectl kustomize "$@"\n';
+  const bin = tempDir({ kustomize: script });
+  chmodSync(join(bin, 'kustomize'), 0o755);
+  const root = createRepo({
+    'a/kustomization.yaml': 'helmCharts:\n- name: web\n',
+    'a/charts/web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+    'a/charts/web/values.yaml': '{}\n',
+  });
+  const { stdout } = await wsShared(root, ['validate'], {
+    env: { PATH: `${bin}:${process.env.PATH}` },
+  });
+  expect(stdout).toMatch(/cannot run the installed Helm[^]*kustomize 5.8.1 or newer/);
+});

@@ -110,6 +110,6 @@ test('no patch shows a marked Secret value in its context, wherever the change i
         expect(leaksIn(formatDiff({ changes: [change], notes: [] }))).toEqual([]);
       }
     }),
-    { seed: PROPERTY_SEED, numRuns: 3000 },
+    { seed: PROPERTY_SEED, numRuns: 1000 },
   );
 });

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { isResource, parseYaml, readText } from '@ws-shared/manifests';
+import { isResource, parseYaml } from '@ws-shared/manifests';
+import { readText } from '@ws-shared/system';
 import { kustomizeBuild } from '@ws-shared/testkit';
 import { openSources } from '@ws-shared/workspace';
 

@@ -7,8 +7,9 @@ import {
   ServerConfiguration,
   type Configuration,
 } from '@kubernetes/client-node';
-import { isRecord, parseYamlValue, readText } from '@ws-shared/manifests';
+import { isRecord, parseYamlValue } from '@ws-shared/manifests';
 import { UsageError } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 import { messageOf } from '../log.js';
 
 const REQUEST_TIMEOUT_MS = 60_000;

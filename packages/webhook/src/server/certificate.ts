@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { matchesKey, type KeyPair } from '@ws-shared/certificates';
-import { readText } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 import { log, messageOf } from '../log.js';
 
 // Polled, because the kubelet swaps a link above the files, which a file watch does not see.

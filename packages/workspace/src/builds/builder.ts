@@ -7,11 +7,18 @@ import { UserError, type Problem } from '@ws-shared/problems';
 import { ROUTE_KINDS } from '@ws-shared/routing';
 import { keptFields, type ComponentUse, type Deployed } from '@ws-shared/routing/snapshot';
 import { MissingProgram } from '@ws-shared/system';
-import { hideQuotedSecrets, rememberCopies, type SourceFile } from '@ws-shared/system/secrets';
+import {
+  hideQuotedSecrets,
+  rememberCopies,
+  rememberHandedOn,
+  type SecretOrigins,
+  type SourceFile,
+} from '@ws-shared/system/secrets';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { digest, ENTRY_FORMAT } from '../cache/store.js';
 import { toolVersion } from '../cache/versions.js';
 import type { Environment } from '../config/index.js';
+import { readData } from '../deployers/data.js';
 import type { Inputs } from '../graph/index.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
@@ -64,6 +71,8 @@ function withoutValues(secret: Resource): Resource {
 
 /** Builds units, each distinct source once, and through the cache where every input is as it was. */
 export class Builder {
+  /** Each unit's name in the cache, by its id. */
+  private readonly keys = new Map<string, string>();
   private readonly builds = new Map<string, Promise<Built>>();
   private readonly versions = new Map<string, Promise<string>>();
   private readonly progress = { done: 0, total: 0 };
@@ -119,6 +128,7 @@ export class Builder {
     const recipe = JSON.stringify([source.kind, plan.key, omitted, postBuild]);
     return cached(this.builds, recipe, async () => {
       const key = await this.cacheKey(unit, plan, recipe);
+      if (key) this.keys.set(unit.id, key);
       const entry = key && (this.repo.store.read(key) as Entry | undefined);
       if (entry) return { ...entry, problems: [], cached: true, durationMs: 0, key };
       return this.queued(plan, () => this.buildAnew(unit, plan, key));
@@ -126,8 +136,20 @@ export class Builder {
   }
 
   /** The whole output. It may hold Secrets, so it is never cached. */
-  render(unit: Unit, plan: Plan): Promise<Rendered> {
-    return this.queued(plan, () => this.renderNow(unit, plan));
+  async render(unit: Unit, plan: Plan): Promise<Rendered> {
+    const rendered = await this.queued(plan, () => this.renderNow(unit, plan));
+    const origins = this.secretOrigins(unit);
+    // Those who show one unit's output cannot see the Secrets that are outside it.
+    if ('text' in rendered && (origins.holdsSecrets || origins.sources?.length)) {
+      try {
+        const resources = outlineResources(rendered.text, unit.path);
+        rememberCopies(resources, { ...origins, kept: rendered.text });
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        rememberCopies([], { ...origins, kept: rendered.text });
+      }
+    }
+    return rendered;
   }
 
   /** A ConfigMap or Secret with its data. An encrypted one has `ENC[]` for each value. */
@@ -147,7 +169,11 @@ export class Builder {
       (one) => one.kind === kind && one.metadata?.name === metadata?.name,
     );
     const found = named.find((one) => one.metadata?.namespace === metadata?.namespace) ?? named[0];
-    if (found === undefined || (kind === 'Secret' && !found.sops)) return found;
+    if (found === undefined) return undefined;
+    if (kind === 'Secret' && !found.sops) {
+      rememberHandedOn(Object.values(readData(found)).filter((value) => value !== null));
+      return found;
+    }
     const harmless = kind === 'Secret' ? withoutValues(found) : found;
     const mayKeep =
       !rememberCopies(built.data, { kept: harmless }) &&
@@ -192,6 +218,21 @@ export class Builder {
     }));
   }
 
+  private secretOrigins(unit: Unit): SecretOrigins {
+    const copiesValues = this.inputs(unit).kustomizations.some(({ file }) =>
+      this.repo.contents.matches(file, /^(?:replacements|vars):/m),
+    );
+    return { sources: copiesValues ? this.sourceFiles(unit) : [], holdsSecrets: unit.holdsSecrets };
+  }
+
+  /** Only a unit's output shows that a value in its deployer is a Secret's, and by then that is cached. */
+  private forgetDeployerWithSecrets({ deployer }: Unit, resources: readonly Resource[]): boolean {
+    if (!deployer || !rememberCopies(resources, { kept: deployer.resource.spec })) return false;
+    const key = this.keys.get(deployer.unit);
+    if (key) this.repo.store.remove(key);
+    return true;
+  }
+
   private async renderNow(unit: Unit, plan: Plan): Promise<Rendered> {
     const { source } = unit;
     const hazards = plan.programs.length > 0 ? this.hazardsIn(this.inputs(unit)) : [];
@@ -207,10 +248,10 @@ export class Builder {
       }
     }
     if (!('problems' in rendered) || plan.programs.length === 0) return rendered;
-    const files = this.sourceFiles(unit);
+    const origins = { sources: this.sourceFiles(unit), holdsSecrets: unit.holdsSecrets };
     const hidden = (problem: UnitProblem): UnitProblem => ({
       ...problem,
-      message: hideQuotedSecrets(problem.message, files),
+      message: hideQuotedSecrets(problem.message, origins),
     });
     return { problems: rendered.problems.map(hidden) };
   }
@@ -235,13 +276,9 @@ export class Builder {
       JSON.stringify([this.entryFor(unit, resources), resources.filter(holdsData)]),
     ) as [Entry, Resource[]];
     const inputs = this.inputs(unit);
-    const copiesValues = inputs.kustomizations.some(({ file }) =>
-      contents.matches(file, /^(?:replacements|vars):/m),
-    );
-    const leaks = rememberCopies(resources, {
-      kept: entry,
-      sources: copiesValues ? this.sourceFiles(unit) : [],
-    });
+    const isFromDeployer = this.forgetDeployerWithSecrets(unit, resources);
+    const leaks =
+      rememberCopies(resources, { ...this.secretOrigins(unit), kept: entry }) || isFromDeployer;
     const skipped = 'skipped' in rendered ? rendered.skipped : undefined;
     // A failure may be the machine's, and its message may quote a Secret.
     const isStorable = problems.length === 0 && !skipped && !leaks;

@@ -1,15 +1,8 @@
 import { SETTINGS_NAME } from '@ws-shared/core/transform';
-import {
-  field,
-  isResource,
-  listAt,
-  parseYaml,
-  readText,
-  textAt,
-  type Resource,
-} from '@ws-shared/manifests';
+import { field, isResource, listAt, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import type { ComponentUse } from '@ws-shared/routing/snapshot';
+import { readText } from '@ws-shared/system';
 import type { Graph, Inputs } from '../graph/index.js';
 
 const BRANCH = 'argocd-branch-targetrevision';

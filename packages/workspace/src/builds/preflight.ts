@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { MAX_FILE_BYTES, parseYaml, readText } from '@ws-shared/manifests';
+import { cached } from '@ws-shared/collections';
+import { MAX_FILE_BYTES, parseYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 import type { Graph, Inputs, Reference } from '../graph/index.js';
-import { cached } from '@ws-shared/collections';
 
 const HAS_ALIASES = /[\s,[{]&[\w-]+\s/;
 const PAST_A_LIMIT = /larger than the limit|its aliases/;

@@ -79,6 +79,10 @@ export class Store {
     return value;
   }
 
+  remove(key: string): void {
+    orNothing(() => rmSync(this.use(key)));
+  }
+
   /** Removes the oldest entries that this run did not use, once there are too many. */
   prune(countUnits: () => number): void {
     const names =

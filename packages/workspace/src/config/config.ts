@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { TLS_MODES, type EnvironmentValues } from '@ws-shared/core';
 import { check } from '@ws-shared/core/checking';
 import { CONFIG_FILE } from '@ws-shared/layout';
-import { isRecord, parseYamlValue, readText } from '@ws-shared/manifests';
+import { isRecord, parseYamlValue } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, type Problem } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 import type * as z from 'zod';
 import { CONFIG_VERSION, configSchema, type environmentSchema } from './schema/config.js';
 

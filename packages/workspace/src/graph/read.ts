@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { isRecord, parseYaml, readText } from '@ws-shared/manifests';
+import { isRecord, parseYaml } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
-import { helmReleases, pluginRelease, type Release } from './releases.js';
+import { readText } from '@ws-shared/system';
 import type { Disk, Located } from './disk.js';
 import {
   BUILTIN_PLUGIN_PATHS,
@@ -17,6 +17,7 @@ import {
   type PathFields,
 } from './fields.js';
 import type { Kustomization, Mention, Role } from './model.js';
+import { helmReleases, pluginRelease, type Release } from './releases.js';
 import { isExactVersion, isPinned, isRemote } from './remote.js';
 
 /** Gathers what one kustomization names. */

@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
-import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
-import { isRecord, parseYaml, readText } from '@ws-shared/manifests';
-import { UserError } from '@ws-shared/problems';
 import { cached } from '@ws-shared/collections';
+import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
+import { isRecord, parseYaml } from '@ws-shared/manifests';
 import type { LineFinder } from '@ws-shared/manifests/positions';
+import { UserError } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 import type { Disk } from '../graph/disk.js';
 import { isSet, type Location, type Traced } from './traced.js';
 

@@ -1,7 +1,6 @@
 // How kustomize and Helm are run, so that a build is the same on every machine.
-import { mkdtemp, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { tempFolder } from '@ws-shared/system';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import type { Problem } from '@ws-shared/problems';
 import { run, type RunResult } from '@ws-shared/system';
@@ -53,7 +52,7 @@ export function runProgram(
 export async function inScratch<Result>(
   step: (folder: string) => Promise<Result>,
 ): Promise<Result> {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), 'ws-shared-')));
+  const folder = tempFolder('build');
   try {
     return await step(folder);
   } finally {

@@ -1,11 +1,11 @@
 import { appendFileSync } from 'node:fs';
-import { environmentNamed, loadConfig } from '@ws-shared/workspace/config';
 import { managedSettings, type ManagedSettings } from '@ws-shared/core/transform';
 import { transformStream, type TransformedStream } from '@ws-shared/core/transform/stream';
 import { CONFIG_FILE, findRoot, rootRelative } from '@ws-shared/layout';
-import { readStdin, readText } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { formatFieldPath, Refusal, UsageError } from '@ws-shared/problems';
+import { readStdin, readText } from '@ws-shared/system';
+import { environmentNamed, loadConfig } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printNotice, printRaw } from '../../output.js';

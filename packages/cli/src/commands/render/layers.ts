@@ -1,6 +1,7 @@
 import { CONFIG_FILE, findRoot, rootRelative } from '@ws-shared/layout';
-import { isRecord, parseYamlValue, readStdin, readText } from '@ws-shared/manifests';
+import { isRecord, parseYamlValue } from '@ws-shared/manifests';
 import { Refusal, type FieldPath, type Problem } from '@ws-shared/problems';
+import { readStdin, readText } from '@ws-shared/system';
 
 /** Values, and where they are written. */
 export interface Layer {

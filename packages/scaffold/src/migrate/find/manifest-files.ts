@@ -1,7 +1,8 @@
 import { posix, resolve } from 'node:path';
 import { isWithin } from '@ws-shared/layout';
-import { parseYaml, readText } from '@ws-shared/manifests';
+import { parseYaml } from '@ws-shared/manifests';
 import { UsageError } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 import { findFiles, ignoreMatcher, type Graph } from '@ws-shared/workspace';
 
 function refuse(file: string, message: string, fix = 'Check the path.'): never {

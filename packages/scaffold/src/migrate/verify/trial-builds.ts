@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
+import { tempFolder } from '@ws-shared/system';
 import { buildOverlays, openRepository } from '@ws-shared/workspace';
 import type { Build, Builder } from './verifier.js';
 
@@ -72,7 +72,7 @@ export async function withTrialBuilds<Result>(
   signal: AbortSignal | undefined,
   task: (build: Builder) => Promise<Result>,
 ): Promise<Result> {
-  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'ws-shared-migrate-')));
+  const scratch = tempFolder('migrate');
   const copy = join(scratch, basename(root));
   try {
     return await task(async (folders, changes) => {

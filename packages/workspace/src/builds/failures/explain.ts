@@ -16,6 +16,18 @@ function remoteProblems(failure: Failure): Problem[] {
   return [{ ...failure.at(remote), message, fix }];
 }
 
+/** kustomize before 5.8.1 asks Helm for its version with a flag that Helm 4 has dropped. */
+function pairingProblems(failure: Failure): Problem[] {
+  if (!/unknown shorthand flag: 'c'|requires helm V3 but got/.test(failure.stderr)) return [];
+  return [
+    {
+      ...failure.lineWith(['helmCharts:']),
+      message: 'the installed kustomize cannot run the installed Helm; the overlay is not at fault',
+      fix: 'With Helm 4, install kustomize 5.8.1 or newer, or else use Helm 3. "ws-shared doctor" shows both versions.',
+    },
+  ];
+}
+
 /** The complaint without the chain of steps that led to it, or the settings that it quotes. */
 export function lastWords(stderr: string): string {
   const words = stderr
@@ -34,6 +46,7 @@ export function explainFailure(graph: Graph, inputs: Inputs, stderr: string): Pr
   // Errors from components arrive quoted, once for each level.
   const failure = new Failure(graph, inputs, stderr.replace(/\\+n/g, '\n').replace(/\\+"/g, '"'));
   const steps = [
+    pairingProblems,
     structureProblems,
     contentProblems,
     helmProblems,

@@ -1,6 +1,7 @@
-import { parseYaml, readText } from '@ws-shared/manifests';
+import { parseYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { UserError, type Problem } from '@ws-shared/problems';
+import { readText } from '@ws-shared/system';
 import type { Graph, Inputs, Mention } from '../../graph/index.js';
 
 export type Place = Pick<Problem, 'file' | 'line'>;
