@@ -14,6 +14,9 @@ rules: {}
 webhooks:
   # With false, the chart renders nothing.
   enabled: true
+  # Ingresses are always reviewed. Switch these on where the cluster has their CRDs.
+  httpRoutes: false
+  ingressRoutes: false
   failurePolicy: Fail
   timeoutSeconds: 10
   # The release's namespace and kube-system are always exempt.

@@ -32,6 +32,12 @@ spec:
           args:
             - serve
             - --cert-dir=/tls
+            {{- if .Values.webhooks.httpRoutes }}
+            - --kind=HTTPRoute
+            {{- end }}
+            {{- if .Values.webhooks.ingressRoutes }}
+            - --kind=IngressRoute
+            {{- end }}
             {{- if .Values.warnOnly }}
             - --warn-only
             {{- end }}

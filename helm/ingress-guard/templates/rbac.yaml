@@ -13,6 +13,16 @@ rules:
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
     verbs: [list, watch]
+  {{- if .Values.webhooks.httpRoutes }}
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes, gateways, gatewayclasses]
+    verbs: [list, watch]
+  {{- end }}
+  {{- if .Values.webhooks.ingressRoutes }}
+  - apiGroups: [traefik.io]
+    resources: [ingressroutes]
+    verbs: [list, watch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -39,4 +39,18 @@ webhooks:
         resources: [ingresses]
         operations: [CREATE, UPDATE]
         scope: Namespaced
+      {{- if $webhooks.httpRoutes }}
+      - apiGroups: [gateway.networking.k8s.io]
+        apiVersions: [v1]
+        resources: [httproutes]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      {{- end }}
+      {{- if $webhooks.ingressRoutes }}
+      - apiGroups: [traefik.io]
+        apiVersions: [v1alpha1]
+        resources: [ingressroutes]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      {{- end }}
 {{- end }}

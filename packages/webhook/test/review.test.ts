@@ -3,8 +3,8 @@ import { checkSnapshot } from '@ws-shared/rules';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { admissionResponse, readAdmissionRequest } from '../src/review/admission.js';
-import { KnownIngresses } from '../src/review/known-ingresses.js';
-import { reviewIngress } from '../src/review/review.js';
+import { KnownRoutes } from '../src/review/known-routes.js';
+import { reviewChange } from '../src/review/review.js';
 import { admissionReview, ingress, MISSPELT } from './support/ingresses.js';
 
 const host = 'shop.example.com';
@@ -12,10 +12,10 @@ const on = (entrypoints) => ({ 'traefik.ingress.kubernetes.io/router.entrypoints
 const ISSUER = { 'cert-manager.io/cluster-issuer': 'acme' };
 
 function review(others, object, oldObject?, policy = {}) {
-  const known = new KnownIngresses();
+  const known = new KnownRoutes();
   for (const stored of [...others, ...(oldObject ? [oldObject] : [])]) known.put(stored);
   const { uid, change } = readAdmissionRequest(JSON.stringify(admissionReview(object, oldObject)));
-  return admissionResponse(uid, reviewIngress(change, known, policy), policy).response;
+  return admissionResponse(uid, reviewChange(change, known, policy), policy).response;
 }
 
 test('an Ingress does not conflict with itself, but does with a namesake elsewhere', () => {
@@ -135,17 +135,17 @@ test('after any events, a review finds the conflicts that a scan of all Ingresse
         .map(({ rule, path }) => `${rule} ${path}`),
     );
   const property = fc.property(events, anyIngress, (history, object) => {
-    const [known, stored] = [new KnownIngresses(), new Map()];
+    const [known, stored] = [new KnownRoutes(), new Map()];
     for (const [event, each] of history) {
       known[event](each);
       if (event === 'put') stored.set(idOf(each), each);
       else stored.delete(idOf(each));
     }
-    expect(known.size).toBe(stored.size);
+    expect(known.idsOf('Ingress').length).toBe(stored.size);
     const snapshot = snapshotOf([...stored.set(idOf(object), object).values()]);
     const reportOn = ({ resource }) => resource === object;
     const { violations } = checkSnapshot(snapshot, { reportOn });
-    expect(places(reviewIngress({ object }, known, {}))).toEqual(places(violations));
+    expect(places(reviewChange({ object }, known, {}))).toEqual(places(violations));
   });
   fc.assert(property, { numRuns: 200 });
 });

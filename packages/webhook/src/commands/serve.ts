@@ -2,12 +2,14 @@ import { setFlagsFromString } from 'node:v8';
 import { didYouMean } from '@ws-shared/problems';
 import { ALL_RULES, type Severity } from '@ws-shared/rules';
 import { InvalidArgumentError, type Command } from 'commander';
+import { REVIEWED_KINDS, type ReviewedKind } from '../cluster/kinds.js';
 import type { ServeOptions } from '../server/serve.js';
 import { kubeconfigOption, wholeNumber } from './options.js';
 
 type Settings = Record<string, Severity | 'off'>;
 
 interface Flags extends Omit<ServeOptions, 'policy'> {
+  kind?: ReviewedKind[];
   rule?: Settings;
   warnOnly?: boolean;
   kubeconfig?: string;
@@ -28,17 +30,26 @@ function addRule(text: string, settings: Settings = {}): Settings {
   return { ...settings, [id]: severity };
 }
 
+function addKind(text: string, kinds: ReviewedKind[] = ['Ingress']): ReviewedKind[] {
+  const kind = REVIEWED_KINDS.find((known) => known === text);
+  if (kind === undefined) throw new InvalidArgumentError(didYouMean(text, REVIEWED_KINDS));
+  return [...kinds, kind];
+}
+
 /** Left alone, V8 lets garbage from listing a large cluster grow to several times the live data. */
 function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=30');
   setFlagsFromString('--semi-space-growth-factor=1');
 }
 
-async function run({ rule, warnOnly, kubeconfig, ...options }: Flags): Promise<void> {
+async function run({ kind, rule, warnOnly, kubeconfig, ...options }: Flags): Promise<void> {
   keepHeapSmall();
   const { loadKubeConfig } = await import('../cluster/connect.js');
   const { serve } = await import('../server/serve.js');
-  await serve(loadKubeConfig(kubeconfig), { ...options, policy: { settings: rule, warnOnly } });
+  await serve(loadKubeConfig(kubeconfig), {
+    ...options,
+    policy: { kinds: kind, settings: rule, warnOnly },
+  });
   // The watch would keep the process alive.
   process.exit();
 }
@@ -48,6 +59,7 @@ export function configureServe(command: Command): void {
   command
     .description('answer admission reviews; logs are JSON lines on stderr')
     .option('--cert-dir <dir>', 'the folder with tls.crt and tls.key', '/tls')
+    .option('--kind <kind>', 'review HTTPRoute or IngressRoute too; repeatable', addKind)
     .option('--warn-only', 'admit everything, and return errors as warnings')
     .option('--rule <id=severity>', 'set a rule to error, warning or off; repeatable', addRule)
     .option('--address <ip>', 'listen on this address alone (default: all)')

@@ -1,5 +1,6 @@
 import { isRecord, isResource, MAX_DEPTH } from '@ws-shared/manifests';
 import { formatFieldPath } from '@ws-shared/problems';
+import { isKind } from '@ws-shared/routing';
 import type { Change, Finding, Policy } from './review.js';
 
 const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' };
@@ -28,7 +29,10 @@ function isTooDeep(value: unknown): boolean {
   return false;
 }
 
-export function readAdmissionRequest(text: string): AdmissionRequest | { fault: string } {
+export function readAdmissionRequest(
+  text: string,
+  kinds: readonly string[] = ['Ingress'],
+): AdmissionRequest | { fault: string } {
   let review: unknown;
   try {
     review = JSON.parse(text);
@@ -51,7 +55,7 @@ export function readAdmissionRequest(text: string): AdmissionRequest | { fault: 
     return { fault: 'request.operation is not CREATE, UPDATE, DELETE or CONNECT' };
   }
   if (!isResource(object)) return { fault: 'request.object is not a Kubernetes object' };
-  if (subResource || object.kind !== 'Ingress' || object.apiVersion !== 'networking.k8s.io/v1') {
+  if (subResource || !kinds.some((kind) => isKind(object, kind))) {
     return { uid };
   }
   if (operation === 'CREATE') return { uid, change: { object } };

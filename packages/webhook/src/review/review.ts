@@ -7,10 +7,13 @@ import {
   type RuleSettings,
   type Violation,
 } from '@ws-shared/rules';
-import type { KnownIngresses } from './known-ingresses.js';
+import type { ReviewedKind } from '../cluster/kinds.js';
+import type { KnownRoutes } from './known-routes.js';
 import { byMessage, byValue, newViolations } from './novelty.js';
 
 export interface Policy {
+  /** Default: Ingress alone. */
+  kinds?: readonly ReviewedKind[];
   settings?: RuleSettings;
   warnOnly?: boolean;
 }
@@ -33,7 +36,15 @@ const CONFLICT_RULES = RULES.filter(({ id }) =>
 // Each group of rivals costs a pass over the object's claims. This bounds their product.
 const CLAIM_BUDGET = 256;
 
-function violations(resource: Resource, rivals: Resource[], { settings }: Policy): Violation[] {
+// These ask whether another certificate or route serves the host, and here an object is seen alone.
+const SETTINGS: RuleSettings = {
+  'certificate-not-issued': 'warning',
+  'host-without-paths': 'off',
+  'tls-on-plain-entrypoint': 'off',
+};
+
+function violations(resource: Resource, rivals: Resource[], policy: Policy): Violation[] {
+  const settings = { ...SETTINGS, ...policy.settings };
   const snapshot = snapshotOf([resource, ...rivals]);
   const rules = rivals.length > 0 ? CONFLICT_RULES : RULES;
   const reportOn = (subject: Deployed): boolean => subject === snapshot.resources[0];
@@ -57,7 +68,7 @@ function marked(all: readonly Violation[], added: readonly Violation[]): Finding
   return all.map((violation) => ({ ...violation, isNew: isAdded.has(violation) }));
 }
 
-export function reviewIngress(change: Change, known: KnownIngresses, policy: Policy): Finding[] {
+export function reviewChange(change: Change, known: KnownRoutes, policy: Policy): Finding[] {
   const { object, oldObject } = change;
   const own = violations(object, [], policy);
   const oldOwn = oldObject && own.length > 0 ? violations(oldObject, [], policy) : [];
@@ -66,12 +77,13 @@ export function reviewIngress(change: Change, known: KnownIngresses, policy: Pol
   for (const key of oldObject ? conflictKeys(oldObject) : []) addedKeys.delete(key);
 
   const conflictsWith = (rivals: Resource[]): Finding[] => {
+    const others = [...rivals, ...known.gatewaysOf([object, oldObject ?? object, ...rivals])];
     // A route that the object lists twice is reported whoever the rivals are, and is in `own`.
-    const now = newViolations(violations(object, rivals, policy), own, [byMessage]);
+    const now = newViolations(violations(object, others, policy), own, [byMessage]);
     if (oldObject === undefined || now.length === 0) return marked(now, now);
     // A conflict is reported at the host, whose value stays the same when the path changes.
     const likenesses = holdsAny(rivals, addedKeys) ? [byMessage] : [byMessage, byValue];
-    return marked(now, newViolations(now, violations(oldObject, rivals, policy), likenesses));
+    return marked(now, newViolations(now, violations(oldObject, others, policy), likenesses));
   };
 
   return [

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { ClusterView } from '../cluster/watch.js';
 import { log } from '../log.js';
 import { admissionResponse, readAdmissionRequest } from '../review/admission.js';
-import { reviewIngress, type Policy } from '../review/review.js';
+import { reviewChange, type Policy } from '../review/review.js';
 import { HttpError, pathOf, readBody, type Reply } from './http.js';
 import type { Metrics } from './metrics.js';
 
@@ -13,7 +13,7 @@ export interface ServerState {
   draining: boolean;
 }
 
-const NOT_SYNCED = "the cluster's Ingresses have not been listed yet";
+const NOT_SYNCED = "the cluster's routes have not been listed yet";
 
 export async function answerReview(request: IncomingMessage, state: ServerState): Promise<Reply> {
   const { view, policy, metrics } = state;
@@ -22,12 +22,12 @@ export async function answerReview(request: IncomingMessage, state: ServerState)
   if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
     throw new HttpError(415, 'the content type must be application/json');
   }
-  const admission = readAdmissionRequest(await readBody(request));
+  const admission = readAdmissionRequest(await readBody(request), policy.kinds);
   if ('fault' in admission) throw new HttpError(400, admission.fault);
   if (view.known === undefined) throw new HttpError(503, NOT_SYNCED);
 
   const stopTimer = metrics.duration.startTimer();
-  const findings = admission.change ? reviewIngress(admission.change, view.known, policy) : [];
+  const findings = admission.change ? reviewChange(admission.change, view.known, policy) : [];
   const review = admissionResponse(admission.uid, findings, policy);
   stopTimer();
 
@@ -37,9 +37,9 @@ export async function answerReview(request: IncomingMessage, state: ServerState)
   const added = findings.filter(({ isNew }) => isNew);
   for (const { rule, severity } of added) metrics.findings.inc({ rule, severity });
   if (added.some(({ severity }) => severity === 'error')) {
-    const { namespace, name } = admission.change?.object.metadata ?? {};
+    const { kind, metadata: { namespace, name } = {} } = admission.change?.object ?? {};
     const rules = [...new Set(added.map(({ rule }) => rule))];
-    log('info', allowed ? 'would deny' : 'denied', { namespace, name, rules });
+    log('info', allowed ? 'would deny' : 'denied', { kind, namespace, name, rules });
   }
   const headers = { 'content-type': 'application/json' };
   return { status: 200, headers, body: JSON.stringify(review) };

@@ -29,7 +29,11 @@ export function createMetrics(view: ClusterView, certificate: () => string): Met
     });
 
   collectDefaultMetrics({ register: registry });
-  gauge('known_ingresses', 'Ingresses in the cluster.', () => view.known?.size ?? 0);
+  gauge(
+    'known_ingresses',
+    'Ingresses in the cluster.',
+    () => view.known?.idsOf('Ingress').length ?? 0,
+  );
   gauge('watch_connected', '1 while the watch is current.', () => Number(view.connected));
   gauge(
     'certificate_expiry_timestamp_seconds',

@@ -2,7 +2,8 @@ import { createServer as createHttpServer } from 'node:http';
 import { createServer as createHttpsServer } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { KubeConfig } from '@kubernetes/client-node';
-import { watchIngresses, type ClusterView } from '../cluster/watch.js';
+import { watchedKinds } from '../cluster/kinds.js';
+import { watchCluster, type ClusterView } from '../cluster/watch.js';
 import { log } from '../log.js';
 import type { Policy } from '../review/review.js';
 import { readCertificate, watchCertificate } from './certificate.js';
@@ -60,7 +61,7 @@ export async function serve(config: KubeConfig, options: ServeOptions): Promise<
     reviews.setSecureContext(pair);
     certificate = pair;
   });
-  void watchIngresses(config, view);
+  watchCluster(config, watchedKinds(options.policy.kinds ?? ['Ingress']), view);
 
   const signal = await stopped;
   state.draining = true;

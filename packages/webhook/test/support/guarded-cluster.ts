@@ -5,13 +5,17 @@ import { ingress, MISSPELT } from './ingresses.js';
 import { loopbackService, runDeployment, runJob } from './node.js';
 
 /** A cluster with the chart's bootstrap path applied and its server running. */
-export async function startGuardedCluster(existing = []) {
+export async function startGuardedCluster(existing = [], { crds = [], webhooks } = {}) {
   const cluster = await startCluster();
   afterAll(cluster.stop);
+  if (crds.length > 0) await cluster.installCrds(...crds);
   await cluster.apply(...existing);
   const service = await loopbackService(cluster);
   // The longest allowed, so that a busy machine does not turn a review into a failure.
-  const resources = await render({ webhooks: { ...SELF_SIGNED, timeoutSeconds: 30 }, service });
+  const resources = await render({
+    webhooks: { ...SELF_SIGNED, timeoutSeconds: 30, ...webhooks },
+    service,
+  });
   await cluster.apply(...resources);
   const job = ofKind(resources, 'Job').find(({ metadata }) => metadata.name.includes('post'));
   const firstRun = await runJob(cluster, job);
