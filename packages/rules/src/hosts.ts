@@ -1,8 +1,7 @@
-import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { isKind } from '@ws-shared/routing';
-import { annotationOf, itemPaths } from './reading.js';
+import { itemPaths } from './reading.js';
 
 export interface WrittenHost {
   host: string;
@@ -41,15 +40,6 @@ export function allHosts(resource: Resource): WrittenHost[] {
   return distinct(
     resource,
     written.map(({ path }) => path),
-  );
-}
-
-/** Whether cert-manager makes certificates for this Ingress or Gateway. */
-export function asksForCertificates(resource: Resource): boolean {
-  return (
-    annotationOf(resource, ANNOTATIONS.clusterIssuer) !== undefined ||
-    annotationOf(resource, ANNOTATIONS.issuer) !== undefined ||
-    annotationOf(resource, 'kubernetes.io/tls-acme') === 'true'
   );
 }
 

@@ -3,6 +3,8 @@ import { backendNotFound } from './checks/backend-not-found.js';
 import { branchNotFollowed } from './checks/branch-not-followed.js';
 import { branchOverwrite } from './checks/branch-overwrite.js';
 import { classNotFound } from './checks/class-not-found.js';
+import { certificateNameRefused } from './checks/certificate-name-refused.js';
+import { certificateNotIssued } from './checks/certificate-not-issued.js';
 import { componentLabel } from './checks/component-label.js';
 import { duplicateRoute } from './checks/duplicate-route.js';
 import { environmentMismatch } from './checks/environment-mismatch.js';
@@ -10,6 +12,7 @@ import { hostWithoutPaths } from './checks/host-without-paths.js';
 import { ignoredNginxAnnotation } from './checks/ignored-nginx-annotation.js';
 import { internalHostExposed } from './checks/internal-host-exposed.js';
 import { invalidIngress, readsAsIngress } from './checks/invalid-ingress.js';
+import { issuerNotFound } from './checks/issuer-not-found.js';
 import { managedShape } from './checks/managed-shape.js';
 import { managedUnused } from './checks/managed-unused.js';
 import { middlewareNotFound } from './checks/middleware-not-found.js';
@@ -23,9 +26,11 @@ import { selectorBesideEndpoints } from './checks/selector-beside-endpoints.js';
 import { serviceWithoutEndpoints } from './checks/service-without-endpoints.js';
 import { shadowedRoute } from './checks/shadowed-route.js';
 import { targetPortNotFound } from './checks/target-port-not-found.js';
+import { tlsHostAmbiguous } from './checks/tls-host-ambiguous.js';
 import { tlsHostUncovered } from './checks/tls-host-uncovered.js';
 import { tlsOnPlainEntrypoint } from './checks/tls-on-plain-entrypoint.js';
 import { tlsSecretConflict } from './checks/tls-secret-conflict.js';
+import { tlsSecretNotFound } from './checks/tls-secret-not-found.js';
 import { unknownTraefikAnnotation } from './checks/unknown-traefik-annotation.js';
 import { unservedBackend } from './checks/unserved-backend.js';
 import { buildFailed, expectationFailed, pinRegression, pinUnreachable } from './descriptions.js';
@@ -48,7 +53,12 @@ export const RULES: readonly Rule[] = [
   networkPolicyBlocksRoute,
   duplicateRoute,
   tlsHostUncovered,
+  tlsHostAmbiguous,
+  tlsSecretNotFound,
   tlsSecretConflict,
+  issuerNotFound,
+  certificateNotIssued,
+  certificateNameRefused,
   environmentMismatch,
   placeholderHost,
   internalHostExposed,

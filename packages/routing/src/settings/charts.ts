@@ -70,7 +70,8 @@ export function chartInstallation(release: TraefikRelease): Installation {
     podLabels: {
       'app.kubernetes.io/name': shortened(chartName),
       'app.kubernetes.io/instance': shortened(
-        text('instanceLabelOverride') ?? `${release.name}-${(chart.within(34) ? namespace : release.namespace) ?? 'default'}`,
+        text('instanceLabelOverride') ??
+          `${release.name}-${(chart.within(34) ? namespace : release.namespace) ?? 'default'}`,
       ),
       ...Object.fromEntries(
         [

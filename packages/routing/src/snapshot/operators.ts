@@ -1,7 +1,7 @@
 // What operators make of the custom resources that a cluster's units deploy.
 import { groupBy, memoized } from '@ws-shared/collections';
-import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { asksForCertificates } from '../certificates/cert-manager.js';
 import { runsOfParts } from './names.js';
 import type { Deployed } from './snapshot.js';
 
@@ -30,15 +30,6 @@ interface Product {
 
 type Reader = (spec: unknown, name: string | undefined, resource: Resource) => Product[];
 
-/** Whether cert-manager makes certificates for this Ingress or Gateway. */
-function namesIssuer(resource: Resource): boolean {
-  const annotation = (key: string): unknown => field(resource, 'metadata', 'annotations', key);
-  return (
-    Boolean(annotation(ANNOTATIONS.clusterIssuer) ?? annotation(ANNOTATIONS.issuer)) ||
-    annotation('kubernetes.io/tls-acme') === 'true'
-  );
-}
-
 const external = (spec: unknown, name: string | undefined): Product => ({
   name: textAt(spec, 'target', 'name') ?? name,
   annotations: field(spec, 'target', 'template', 'metadata', 'annotations'),
@@ -56,11 +47,11 @@ const READERS = new Map<string, Reader>(
       },
     ],
     Ingress: (spec, _, resource) =>
-      namesIssuer(resource)
+      asksForCertificates(resource)
         ? listAt(spec, 'tls').map((entry) => ({ name: textAt(entry, 'secretName') }))
         : [],
     Gateway: (spec, _, resource) =>
-      (namesIssuer(resource) ? listAt(spec, 'listeners') : [])
+      (asksForCertificates(resource) ? listAt(spec, 'listeners') : [])
         .flatMap((listener) => listAt(listener, 'tls', 'certificateRefs'))
         .map((reference) => ({ name: textAt(reference, 'name') })),
     ExternalSecret: (spec, name) => [external(spec, name)],

@@ -3,6 +3,7 @@ import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { isUnderSuffix } from '@ws-shared/core/transform';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { isKind } from '@ws-shared/routing';
+import { asksForCertificates } from '@ws-shared/routing/certificates';
 import {
   objectsOfKind,
   type Deployed,
@@ -10,7 +11,7 @@ import {
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
 import { isManaged } from '../components.js';
-import { allHosts, asksForCertificates, secretsOf, servedHosts } from '../hosts.js';
+import { allHosts, secretsOf, servedHosts } from '../hosts.js';
 import { annotationOf, annotationPath, nameOf } from '../reading.js';
 import type { Diagnostic, Rule } from '../rule.js';
 import { placeholdersOf } from './placeholder-host.js';

@@ -1,16 +1,51 @@
+import { groupBy, memoized } from '@ws-shared/collections';
 import { isCertified } from '@ws-shared/core/transform';
-import { listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
+import { listAt, resourceId } from '@ws-shared/manifests';
+import { routesOf, type Route } from '@ws-shared/routing';
+import {
+  certificateOrders,
+  describeSecret,
+  isOpaque,
+  servedCertificate,
+  tlsSecretUses,
+  type TlsSecretUse,
+} from '@ws-shared/routing/certificates';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { isTransformed } from '../components.js';
-import { routesOf } from '@ws-shared/routing';
-import { asksForCertificates, certifiedHosts, servedHosts } from '../hosts.js';
-import { annotationOf, nameOf, namespaceOf } from '../reading.js';
+import { certifiedHosts, servedHosts } from '../hosts.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, NotChecked, Rule } from '../rule.js';
+import type { Diagnostic, Rule } from '../rule.js';
 
-const CERT_RESOLVER = 'traefik.ingress.kubernetes.io/router.tls.certresolver';
 const COMPONENT_FIX =
   "The component certifies only the first rule's host. Give each host an Ingress of its own without spec.tls, or use `ws-shared transform`.";
+
+type Verdict =
+  Pick<Diagnostic, 'message' | 'fix' | 'isUnproven' | 'cause'> | { reason: string } | undefined;
+
+const usesByHolder = memoized((snapshot: Snapshot) =>
+  groupBy(tlsSecretUses(snapshot), ({ from }) => from && resourceId(from.resource)),
+);
+
+/** The Secrets that the route's object, or its Gateway, names. */
+function ownSecrets(snapshot: Snapshot, { gateway, resource }: Route): TlsSecretUse[] {
+  const holders = gateway
+    ? [`Gateway/${gateway.namespace}/${gateway.name}`, `Gateway/${gateway.name}`]
+    : [resourceId(resource)];
+  return holders.map((id) => usesByHolder(snapshot).get(id)).find(Boolean) ?? [];
+}
+
+function needsSecret({ host, tls, bindings, dropped, parent }: Route): boolean {
+  if (host === '' || dropped || parent || tls?.certResolver || tls?.isPassthrough) return false;
+  return tls !== undefined || bindings.some(({ scheme }) => scheme === 'https');
+}
+
+/** An entrypoint's resolver serves the routes that have no TLS settings of their own. */
+function hasEntrypointResolver({ traefik, bindings, scheme }: Route): boolean {
+  return (
+    scheme !== 'https' &&
+    bindings.some(({ entrypoint }) => traefik?.entrypoints[entrypoint]?.certResolver)
+  );
+}
 
 function uncovered(host: string, names: readonly string[], where: string): string {
   const nearMiss = names.find((name) => name.startsWith('*.') && host.endsWith(name.slice(1)));
@@ -18,103 +53,128 @@ function uncovered(host: string, names: readonly string[], where: string): strin
   return `${host} is not covered by ${where}${note}`;
 }
 
-function checkIngress(subject: Deployed, notChecked: NotChecked): Diagnostic[] {
-  const { resource } = subject;
+/** Where nothing at all is known of an Ingress's certificates, its own list of hosts is the best clue. */
+function byListedHosts({ resource, host, deployed }: Route): Verdict {
   const entries = listAt(resource, 'spec', 'tls');
-  if (entries.length === 0 || annotationOf(resource, CERT_RESOLVER)) return [];
-  const names = certifiedHosts(resource).map(({ host }) => host);
-  const missing = servedHosts(resource).filter(({ host }) => !isCertified(host, names));
+  const names = certifiedHosts(resource).map((written) => written.host);
+  if (entries.length === 0 || isCertified(host, names)) return undefined;
   if (entries.some((entry) => listAt(entry, 'hosts').length === 0)) {
+    const isFirst =
+      servedHosts(resource).find((one) => !isCertified(one.host, names))?.host === host;
     const reason = 'an entry of spec.tls lists no hosts, so what its certificate covers is unknown';
-    if (missing[0]) notChecked({ subject, path: missing[0].path, reason });
-    return [];
+    return isFirst ? { reason } : undefined;
   }
-  return missing.map(({ host, path }) => ({
-    subject,
-    path,
-    message: uncovered(host, names, 'the hosts of spec.tls'),
-    fix: isTransformed(subject) ? COMPONENT_FIX : undefined,
-  }));
+  const fix = isTransformed(deployed) ? COMPONENT_FIX : undefined;
+  return { message: uncovered(host, names, 'the hosts of spec.tls'), fix, isUnproven: true };
 }
 
-function inNamespaceOf(resource: Resource, name: unknown): string {
-  return `${namespaceOf(resource) ?? 'default'}/${name}`;
-}
-
-/** The names on each Gateway's certificates; undefined for one that is made elsewhere. */
-function namesByGateway(snapshot: Snapshot): Map<string, (string | undefined)[]> {
-  const bySecret = new Map(
-    objectsOfKind(snapshot, 'Certificate').map(({ resource }) => [
-      inNamespaceOf(resource, textAt(resource, 'spec', 'secretName')),
-      listAt(resource, 'spec', 'dnsNames').map((name) => textAt(name)),
-    ]),
-  );
-  return new Map(
-    objectsOfKind(snapshot, 'Gateway').map(({ resource }) => [
-      inNamespaceOf(resource, nameOf(resource)),
-      listAt(resource, 'spec', 'listeners').flatMap((listener) =>
-        listAt(listener, 'tls', 'certificateRefs').flatMap((reference) => {
-          const [name, namespace] = [textAt(reference, 'name'), textAt(reference, 'namespace')];
-          const names = bySecret.get(
-            namespace ? `${namespace}/${name}` : inNamespaceOf(resource, name),
-          );
-          return (
-            names ?? (asksForCertificates(resource) ? textAt(listener, 'hostname') : undefined)
-          );
-        }),
+function byCertificates(route: Route, own: TlsSecretUse[]): Verdict {
+  const { host, gateway, deployed } = route;
+  const names = own.flatMap(({ issued }) => issued?.names ?? []);
+  const maker = own[0]?.issued?.by.resource;
+  if (gateway) {
+    return {
+      message: uncovered(
+        host,
+        names,
+        `the certificates of Gateway ${gateway.namespace}/${gateway.name}`,
       ),
-    ]),
-  );
+      fix: "Add the host to the Gateway's certificate, or use a host that it covers.",
+    };
+  }
+  if (maker?.kind === 'Certificate') {
+    return {
+      message: uncovered(host, names, resourceId(maker)),
+      fix: 'Add the host to its dnsNames, or use a host that it covers.',
+    };
+  }
+  const where =
+    maker === route.resource
+      ? 'the hosts of spec.tls'
+      : `the certificate that ${maker && resourceId(maker)} asks for`;
+  return {
+    message: uncovered(host, names, where),
+    fix: isTransformed(deployed) ? COMPONENT_FIX : undefined,
+  };
 }
 
-function checkHttpRoutes(snapshot: Snapshot, notChecked: NotChecked): Diagnostic[] {
-  const diagnostics: Diagnostic[] = [];
-  const gateways = namesByGateway(snapshot);
-  const seen = new Set<string>();
-  let current: Deployed | undefined;
-  for (const route of routesOf(snapshot)) {
-    const { deployed: subject, gateway, host, tls, dropped } = route;
-    if (!gateway || !tls || tls.isPassthrough || dropped?.code === 'not-admitted' || host === '')
-      continue;
-    if (subject !== current) seen.clear();
-    current = subject;
-    const id = `${gateway.namespace}/${gateway.name}`;
-    if (seen.has(id + host)) continue;
-    seen.add(id + host);
-    const listed = gateways.get(id) ?? [];
-    if (isCertified(host, listed)) continue;
-    const names = listed.filter((name) => name !== undefined);
-    if (names.length === 0 || names.length < listed.length) {
-      const reason = `a certificate of Gateway ${id} is not made here`;
-      notChecked({ subject, path: route.hostField, reason });
-      continue;
-    }
-    diagnostics.push({
-      subject,
-      path: route.hostField,
-      message: uncovered(host, names, `the certificates of Gateway ${id}`),
-      fix: "Add the host to the Gateway's certificate, or use a host that it covers.",
-    });
+function judge(snapshot: Snapshot, route: Route): Verdict {
+  const { host } = route;
+  const served = servedCertificate(snapshot, host);
+  if (served.state === 'found' || hasEntrypointResolver(route)) return undefined;
+  const own = ownSecrets(snapshot, route);
+  // These have a finding of their own, as a missing Secret or as a request that is passed over.
+  const makers = [route.resource, ...own.flatMap(({ issued }) => issued?.by.resource ?? [])];
+  if (own.some(({ lookup }) => lookup.state === 'absent')) return undefined;
+  if (makers.some((maker) => certificateOrders(maker).faults.length > 0)) return undefined;
+
+  const opaque = own.find(isOpaque);
+  const isBlank = ({ lookup }: TlsSecretUse): boolean =>
+    lookup.state === 'unseen' && lookup.hasNoSupplier === true;
+  if (route.kind === 'Ingress' && own.length > 0 && own.every(isBlank)) {
+    if (served.state === 'absent') return byListedHosts(route);
+    if (own.some(({ listed }) => isCertified(host, listed))) return undefined;
   }
-  return diagnostics;
+  if (opaque) return { reason: `the names in ${describeSecret(opaque)} are not known` };
+  if (served.state === 'unseen') return route.tls && served;
+
+  const earlier = snapshot.before && servedCertificate(snapshot.before, host);
+  // The file provider and resolvers add certificates that we do not see.
+  const { providers, certResolvers = [] } = route.traefik ?? {};
+  const isDoubtful =
+    providers?.file !== undefined || certResolvers.length > 0 || host.startsWith('*');
+  const doubt = isDoubtful && { isUnproven: true as const };
+  if (own.length > 0) return { ...(byCertificates(route, own) as { message: string }), ...doubt };
+  if (earlier?.state === 'found') {
+    const secret = describeSecret(earlier.secrets[0]);
+    const fix =
+      "Keep the name in a certificate, and that one's Secret named by a route or by the default TLSStore.";
+    return {
+      message: `after this change ${secret} no longer serves ${host}, and no other certificate does`,
+      fix,
+      cause: secret,
+      ...doubt,
+    };
+  }
+  if (served.fallback?.issued && route.controller === 'traefik' && route.tls) {
+    const where = `the default certificate, in ${describeSecret(served.fallback)}`;
+    const fix = 'Add the host to that certificate, or give the route one of its own.';
+    return { message: uncovered(host, served.fallback.issued.names, where), fix, isUnproven: true };
+  }
+  return route.kind === 'Ingress' ? byListedHosts(route) : undefined;
 }
 
 export const tlsHostUncovered: Rule = {
   id: 'tls-host-uncovered',
   severity: 'error',
-  summary: 'A host is served over TLS, but its certificate does not name it.',
-  explanation: `Traefik then presents its default certificate, and browsers refuse the site. In a certificate, \`*\`
-stands for exactly one label: \`*.example.com\` does not cover \`api.shop.example.com\`.
+  summary: 'A host is served over TLS, but no certificate names it.',
+  explanation: `Traefik then presents its default certificate, and browsers refuse the site. It picks among the Secrets
+of all routes, Gateways and the default TLSStore by the names in each certificate, and does not read
+\`spec.tls.hosts\`. In a certificate, \`*\` stands for exactly one label: \`*.example.com\` does not cover
+\`api.shop.example.com\`.
 
-An Ingress with \`spec.tls\` must list each of its hosts there. One without \`spec.tls\`, or with a
-Traefik certificate resolver, is left alone. A \`spec.tls\` entry with no hosts is counted as not checked.
-
-An HTTPRoute on an HTTPS listener is compared with the cert-manager certificates of its Gateway. It is
-counted as not checked if one of those is made outside the environment's overlays.`,
+The names are known where cert-manager makes the Secret, from a Certificate or an issuer annotation.
+It is an error if the route's own certificate lacks the host, or if the change took the name away. It
+is a warning if only the default certificate lacks it, or if nothing is known of an Ingress's Secret and
+\`spec.tls\` does not list the host. A Secret that is sealed, external or written by hand is not checked.
+A route with a certificate resolver is left alone.`,
   remedy: 'Add the host to spec.tls[].hosts, or serve it from an Ingress without TLS.',
   acrossOverlays: true,
-  check: (snapshot, notChecked) => [
-    ...objectsOfKind(snapshot, 'Ingress').flatMap((subject) => checkIngress(subject, notChecked)),
-    ...onEveryCopy(snapshot, checkHttpRoutes(snapshot, notChecked)),
-  ],
+  check: (snapshot, notChecked) => {
+    const byObject = groupBy(routesOf(snapshot).filter(needsSecret), ({ deployed }) => deployed);
+    const diagnostics = [...byObject].flatMap(([subject, routes]) =>
+      [
+        ...groupBy(
+          routes,
+          ({ host, gateway }) => `${host} ${gateway?.namespace}/${gateway?.name}`,
+        ).values(),
+      ].flatMap((takesDown) => {
+        const at = { subject, path: takesDown[0].hostField };
+        const verdict = judge(snapshot, takesDown[0]);
+        if (verdict && 'reason' in verdict) notChecked({ ...at, reason: verdict.reason });
+        return verdict && 'message' in verdict ? { ...at, ...verdict, takesDown } : [];
+      }),
+    );
+    return onEveryCopy(snapshot, diagnostics);
+  },
 };

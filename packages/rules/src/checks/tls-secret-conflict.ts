@@ -1,49 +1,64 @@
 import { resourceId, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import { isKind } from '@ws-shared/routing';
+import { certificateOrders } from '@ws-shared/routing/certificates';
 import { ClaimIndex, describeOther } from '../conflicts.js';
-import { asksForCertificates, secretsOf } from '../hosts.js';
-import { namespaceOf } from '../reading.js';
+import { nameOf, namespaceOf } from '../reading.js';
 import type { Rule } from '../rule.js';
 
-/** The Secrets that cert-manager would fill for this Ingress. */
-export function ownedSecrets(resource: Resource): { name: string; path: FieldPath; key: string }[] {
-  if (!isKind(resource, 'Ingress') || !asksForCertificates(resource)) return [];
-  const namespace = namespaceOf(resource) ?? '';
-  return secretsOf(resource).map((secret) => ({ ...secret, key: `${namespace}/${secret.name}` }));
+/** The Secrets that cert-manager would fill for this object. */
+export function ownedSecrets(
+  resource: Resource,
+): { name: string; path: FieldPath; key: string; hosts: string }[] {
+  return certificateOrders(resource).orders.map(({ secret: { text, field }, names }) => ({
+    hosts: [...new Set(names.map((name) => name.text))].sort().join(),
+    name: text,
+    path: field,
+    key: `${namespaceOf(resource) ?? ''}/${text}`,
+  }));
 }
 
 export const tlsSecretConflict: Rule = {
   id: 'tls-secret-conflict',
   severity: 'error',
-  summary: 'Two Ingresses ask cert-manager to fill the same Secret.',
-  explanation: `cert-manager makes one Certificate for a Secret, and it belongs to the Ingress that came first. The
-other's hosts never reach the certificate, and deleting the first stops the renewals for both.
+  summary: 'Two objects ask cert-manager to fill the same Secret.',
+  explanation: `cert-manager fills a Secret for one Certificate, the one that came first. The other's hosts never reach
+the certificate, and deleting the first stops the renewals for both.
 
-An Ingress asks for a certificate with \`cert-manager.io/cluster-issuer\`, \`cert-manager.io/issuer\` or
-\`kubernetes.io/tls-acme\`. Any number of Ingresses without these may share the Secret. Ingresses with
-no namespace are compared only within their overlay.`,
+A Certificate asks for its Secret, and so does an Ingress or a Gateway with \`cert-manager.io/cluster-issuer\`,
+\`cert-manager.io/issuer\` or \`kubernetes.io/tls-acme\`. Any number of objects without these may share the
+Secret. An annotation asks for nothing beside a Certificate that is named after the Secret. Two that ask for
+the same hosts are a warning, and nothing if both are Gateways. Objects with no namespace are compared
+only within their overlay.`,
   remedy:
     'Give each its own secretName, or list all the hosts in one and remove the issuer annotation from the other.',
   acrossOverlays: true,
   holdsForVariables: true,
   check: ({ resources }) => {
-    const claims = resources.flatMap((subject) =>
+    const all = resources.flatMap((subject) =>
       ownedSecrets(subject.resource).map((secret) => ({
         ...secret,
         subject,
         key: namespaceOf(subject.resource) ? secret.key : `${secret.key} ${subject.unit}`,
-        owner: resourceId(subject.resource),
+        // Gateways that differ only in who can reach them commonly ask for one certificate.
+        owner: subject.resource.kind === 'Gateway' ? secret.hosts : resourceId(subject.resource),
         entrypoints: [],
+        isCertificate: subject.resource.kind === 'Certificate',
       })),
     );
+    // cert-manager names its own Certificate after the Secret, and leaves one of that name alone.
+    const taken = new Set(
+      all
+        .filter((claim) => claim.isCertificate && nameOf(claim.subject.resource) === claim.name)
+        .map(({ key }) => key),
+    );
+    const claims = all.filter(({ isCertificate, key }) => isCertificate || !taken.has(key));
     const index = new ClaimIndex(claims);
     return claims.flatMap((claim) => {
       const { subject, path, name } = claim;
       const other = index.conflictWith(claim);
       if (other === undefined) return [];
       const message = `Secret "${name}" is also requested from cert-manager by ${describeOther(other.subject, subject)}`;
-      return { subject, path, message };
+      return { subject, path, message, ...(other.hosts === claim.hosts && { isUnproven: true }) };
     });
   },
 };
