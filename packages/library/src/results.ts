@@ -36,6 +36,36 @@ export interface Finding {
   overlay: string | null;
   /** `Kind/namespace/name`. */
   resource: string | null;
+  /** Tells the overlay apart from other deployments of its folder, if there are any. */
+  unit?: string;
+  /** The URLs that are not served because of it. */
+  routes?: string[];
+  /** With `base`: it was not there at the base. */
+  isNew?: boolean;
+  /** It is only a warning, because nothing here deploys its overlay. */
+  undeployed?: true;
+}
+
+/** A reference that a rule could not judge. */
+export interface Unchecked {
+  rule: string;
+  file: string;
+  line: number;
+  reason: string;
+  overlay: string | null;
+  unit?: string;
+  resource: string | null;
+}
+
+/** A part of a cluster whose objects were not seen, such as a chart that was not rendered. */
+export interface UnseenPart {
+  environment: string | null;
+  overlay: string;
+  unit?: string;
+  cause: string;
+  reason: string;
+  file: string;
+  line: number;
 }
 
 export interface OverlayResult {
@@ -43,6 +73,12 @@ export interface OverlayResult {
   status: 'passed' | 'failed' | 'skipped';
   cached: boolean;
   environment: string | null;
+  /** As in a finding. */
+  unit?: string;
+  /** The Application, Kustomization or HelmRelease that deploys it, as `Kind/namespace/name`. */
+  deployedBy: string | null;
+  /** The repository has deployers, and none of them leads here. */
+  undeployed?: true;
   /** Whether it built. It can still have failed on a finding. */
   built: boolean;
   durationMs: number;
@@ -58,5 +94,10 @@ export interface Report {
   findings: Finding[];
   /** References that could not be checked, counted by rule. */
   notChecked: Record<string, number>;
+  /** The same references, each with its place. */
+  unchecked: Unchecked[];
+  unseen: UnseenPart[];
+  /** With `base`: how many of the base's findings are gone. */
+  mended?: number;
   durationMs: number;
 }

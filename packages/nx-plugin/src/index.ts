@@ -1,4 +1,46 @@
-export { createDependencies } from './projects/dependencies.js';
-export { createNodes } from './projects/nodes.js';
+import type {
+  CreateDependencies,
+  CreateNodes,
+  CreateNodesResultArray,
+  DependencyType,
+} from '@nx/devkit';
+import { MissingProgram } from '@ws-shared/system';
+import { openWorkspace, type Workspace } from '@ws-shared/workspace';
+import { refuseOldNx } from './nx-version.js';
+import { INCLUDES, inferProjects } from './projects/projects.js';
 
 export const name = 'ws-shared/plugin';
+
+/** Following deployers builds the overlays that hold them. Nx's other projects must work without. */
+async function open(root: string): Promise<Workspace> {
+  try {
+    return await openWorkspace(root, { offline: true });
+  } catch (error) {
+    if (!(error instanceof MissingProgram)) throw error;
+    console.warn(`ws-shared: deployers were not followed, since ${error.problems[0]?.message}`);
+    return openWorkspace(root, { offline: true, followDeployers: false });
+  }
+}
+
+export const createNodes: CreateNodes = [
+  '**/{*.yaml,*.yml,Kustomization}',
+  async (files, _options, { workspaceRoot }): Promise<CreateNodesResultArray> => {
+    refuseOldNx(workspaceRoot);
+    const projects = await inferProjects(await open(workspaceRoot), files);
+    return projects.map(([file, project]) => [file, { projects: { [project.root]: project } }]);
+  },
+];
+
+// Spelt out so that the plugin loads nothing of Nx's.
+const IMPLICIT = 'implicit' as DependencyType.implicit;
+
+/** Projects are matched by folder, because a project.json may have renamed one. */
+export const createDependencies: CreateDependencies = (_options, { projects }) => {
+  const names = new Map(Object.entries(projects).map(([name, { root }]) => [root, name]));
+  return Object.entries(projects).flatMap(([source, { metadata }]) =>
+    ((metadata?.[INCLUDES] ?? []) as string[]).flatMap((folder) => {
+      const target = names.get(folder);
+      return target === undefined || target === source ? [] : [{ source, target, type: IMPLICIT }];
+    }),
+  );
+};

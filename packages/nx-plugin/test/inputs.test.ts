@@ -2,12 +2,10 @@ import { createRepo, readFiles } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { createDependencies, createNodes } from '../src/index.js';
 
-function infer(files) {
+async function infer(files) {
   const workspaceRoot = createRepo(files);
-  const kustomizations = Object.keys(readFiles(workspaceRoot)).filter((path) =>
-    path.endsWith('kustomization.yaml'),
-  );
-  const projects = createNodes[1](kustomizations, undefined, { workspaceRoot }).flatMap(
+  const manifests = Object.keys(readFiles(workspaceRoot)).filter((path) => path.endsWith('.yaml'));
+  const projects = (await createNodes[1](manifests, undefined, { workspaceRoot })).flatMap(
     ([, { projects }]) => Object.values(projects),
   );
   return Object.fromEntries(projects.map((project) => [project.name, project]));
@@ -16,8 +14,8 @@ function infer(files) {
 const filesOf = (target) =>
   target.inputs.flatMap(({ fileset }) => fileset?.replace('{workspaceRoot}/', '') ?? []).sort();
 
-test("a root's inputs are exactly the files that its build reads", () => {
-  const { app, base, part } = infer({
+test("a root's inputs are exactly the files that its build reads", async () => {
+  const { app, base, part } = await infer({
     'app/kustomization.yaml':
       'resources: [../base]\ncomponents: [../part]\npatches: [{ path: ../patch.yaml }]',
     'app/README.md': '',
@@ -38,14 +36,15 @@ test("a root's inputs are exactly the files that its build reads", () => {
 
 test.each(['https://git.invalid/base?ref=main', '../../outside.yaml'])(
   'with %s as input nothing is cached',
-  (resource) => {
-    const { targets } = infer({ 'app/kustomization.yaml': `resources: ["${resource}"]` }).app;
+  async (resource) => {
+    const { targets } = (await infer({ 'app/kustomization.yaml': `resources: ["${resource}"]` }))
+      .app;
     expect([targets.build.cache, targets.validate.cache]).toEqual([false, false]);
   },
 );
 
-test('a check of Middleware references also reads the overlays that define one', () => {
-  const projects = infer({
+test('a check of Middleware references also reads the overlays that define one', async () => {
+  const projects = await infer({
     'auth/kustomization.yaml': 'resources: [auth.yaml]',
     'auth/auth.yaml': 'kind: Middleware',
     'web/overlays/lab/kustomization.yaml':
@@ -56,8 +55,8 @@ test('a check of Middleware references also reads the overlays that define one',
   expect(filesOf(projects['@environment/local'].targets.validate)).not.toContain('auth/auth.yaml');
 });
 
-test('edges follow a project that was renamed', () => {
-  const { app, base } = infer({
+test('edges follow a project that was renamed', async () => {
+  const { app, base } = await infer({
     'app/kustomization.yaml': 'resources: [../base]',
     'base/kustomization.yaml': '{}',
   });
@@ -66,7 +65,7 @@ test('edges follow a project that was renamed', () => {
   ]);
 });
 
-test('an Nx too old for these inputs is refused', () => {
+test('an Nx too old for these inputs is refused', async () => {
   const files = { 'node_modules/nx/package.json': '{ "version": "22.1.0" }' };
-  expect(() => infer(files)).toThrow('needs Nx 24 or later, but this is Nx 22.1.0');
+  await expect(infer(files)).rejects.toThrow('needs Nx 24 or later, but this is Nx 22.1.0');
 });

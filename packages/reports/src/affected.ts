@@ -1,15 +1,20 @@
 import { oneLine, type Palette } from './text/terminal.js';
-import type { Affected } from '@ws-shared/workspace';
+import type { Affected } from '@ws-shared/validate';
+import { overlayName } from './formats/summary.js';
 
 const REASONS_SHOWN = 5;
 
 export function formatAffected(overlays: readonly Affected[], colors: Palette): string {
   return overlays
-    .flatMap(({ path, because }) => {
+    .flatMap((overlay) => {
+      const { because } = overlay;
       const hidden = because.length - REASONS_SHOWN;
       const reasons =
         hidden > 1 ? [...because.slice(0, REASONS_SHOWN), `and ${hidden} more`] : because;
-      return [oneLine(path), ...reasons.map((reason) => colors.dim(`  ${oneLine(reason)}`))];
+      return [
+        oneLine(overlayName(overlay)),
+        ...reasons.map((reason) => colors.dim(`  ${oneLine(reason)}`)),
+      ];
     })
     .join('\n');
 }

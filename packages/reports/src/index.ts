@@ -1,4 +1,5 @@
 export { formatAffected } from './affected.js';
+export { buildNotices, formatBuild } from './build.js';
 export { formatDiffMarkdown } from './diff/markdown.js';
 export { formatDiffText } from './diff/text.js';
 export { hasChanges } from './diff/wording.js';

@@ -67,12 +67,12 @@ describe("**Feature: ingress-management, Property 47: Users' text stays text in 
   });
 
   it('in HTML', async () => {
-    const scopes = texts.map((text) => ({
-      name: text,
-      subjects: [{ overlay: text, resource: ingress(text, text, { [text]: text }) }],
-      middlewares: [],
+    const snapshots = texts.map((text) => ({
+      cluster: text,
+      resources: [{ unit: text, resource: ingress(text, text, { [text]: text }) }],
+      unseen: [],
     }));
-    const page = await open(await formatReport('html', sample, context({ scopes: () => scopes })));
+    const page = await open(await formatReport('html', sample, context({ snapshots })));
     const sorted = async (selector) => (await page.locator(selector).allTextContents()).sort();
     expect(await sorted('.environment h3')).toEqual(texts.toSorted());
     expect(await sorted('.host > span')).toEqual(texts.map((text) => text.toLowerCase()).sort());

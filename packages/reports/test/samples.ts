@@ -20,11 +20,19 @@ export function finding(fields: Partial<Finding> = {}): Finding {
 
 export function overlay(path: string, fields: Partial<OverlayResult> = {}): OverlayResult {
   const usual = { status: 'passed', cached: false, built: true, durationMs: 120 } as const;
-  return { path, environment: 'lab', ...usual, ...fields };
+  return { path, environment: 'lab', deployedBy: null, ...usual, ...fields };
 }
 
 export function report(fields: Partial<Report> = {}): Report {
-  return { overlays: [], findings: [], notChecked: {}, durationMs: 1500, ...fields };
+  return {
+    overlays: [],
+    findings: [],
+    notChecked: {},
+    unchecked: [],
+    unseen: [],
+    durationMs: 1500,
+    ...fields,
+  };
 }
 
 export function context(fields: Partial<FormatContext> = {}): FormatContext {
@@ -32,7 +40,7 @@ export function context(fields: Partial<FormatContext> = {}): FormatContext {
     root: fields.root ?? tempDir(),
     version: '1.2.3',
     rules: [],
-    scopes: () => [],
+    snapshots: [],
     ...fields,
   };
 }
@@ -62,16 +70,17 @@ export function ingress(name: string, host: string, paths: Record<string, string
 export function estate(apps: number) {
   const files: Record<string, string> = {};
   const result = report({ notChecked: { 'backend-not-found': 2 } });
-  const scopes = ['lab', 'prod', 'staging'].slice(0, apps).map((name) => {
+  const snapshots = ['lab', 'prod', 'staging'].slice(0, apps).map((name) => {
     const domains = {
       localDomainSuffix: `${name}.local.example.com`,
       publicDomainSuffix: `${name}.example.com`,
     };
     const values = { domains, confineInternal: { entrypoints: 'private' } };
-    return { name, environment: { name, values }, subjects: [], middlewares: [] };
+    const environment = { name, values };
+    return { cluster: name, isDeployed: false, environment, units: [], resources: [], unseen: [] };
   });
   for (let index = 0; index < apps; index++) {
-    const { name, subjects } = scopes[index % scopes.length];
+    const { cluster: name, resources: deployed } = snapshots[index % snapshots.length];
     const app = `app${index}`;
     const path = `apps/${app}/overlays/${name}`;
     const paths = { '/': `${app}-web`, '/api': `${app}-api`, '/graphql': `${app}-api` };
@@ -88,7 +97,7 @@ export function estate(apps: number) {
         },
       ),
     ];
-    subjects.push(...resources.map((resource) => ({ resource, overlay: path })));
+    deployed.push(...resources.map((resource) => ({ resource, unit: path })));
     const file = `${path}/ingress.yaml`;
     const isFaulty = index % 6 === 0;
     result.overlays.push(
@@ -101,7 +110,7 @@ export function estate(apps: number) {
       finding({ message, file, line: 11, overlay: path, resource: `Ingress/shop/${app}` }),
     );
   }
-  return { report: result, context: context({ root: tempDir(files), scopes: () => scopes }) };
+  return { report: result, context: context({ root: tempDir(files), snapshots }) };
 }
 
 /** Text made of what the formats give a meaning to. */

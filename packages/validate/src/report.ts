@@ -1,3 +1,5 @@
+import { compareText, groupBy } from '@ws-shared/collections';
+import type { Unseen } from '@ws-shared/routing/snapshot';
 import type { Severity } from '@ws-shared/rules';
 
 export interface Finding {
@@ -9,16 +11,39 @@ export interface Finding {
   file: string;
   line: number;
   overlay: string | null;
+  /** Tells the overlay apart from other deployments of its folder, if there are any. */
+  unit?: string;
   /** As `resourceId` gives it. */
   resource: string | null;
+  /** The URLs that are not served because of it. */
+  routes?: string[];
+  /** Under `--base`: it was not there at the base. */
+  isNew?: boolean;
+  /** It is only a warning, because nothing here deploys its overlay. */
+  undeployed?: true;
 }
 
+/** A reference that a rule could not judge. */
+export interface Unchecked extends Pick<
+  Finding,
+  'rule' | 'file' | 'line' | 'overlay' | 'unit' | 'resource'
+> {
+  reason: string;
+}
+
+/** The result for one unit. */
 export interface OverlayResult {
   path: string;
+  /** As in a finding. */
+  unit?: string;
   status: 'passed' | 'failed' | 'skipped';
   cached: boolean;
   environment: string | null;
-  /** Whether kustomize built it; it can still have failed on a finding. */
+  /** The Application, Kustomization or HelmRelease that deploys it, as `resourceId` gives it. */
+  deployedBy: string | null;
+  /** The repository has deployers, and none of them leads here. */
+  undeployed?: true;
+  /** Whether it was built; it can still have failed on a finding. */
   built: boolean;
   durationMs: number;
   /** Set for a plain manifest, which is read and not built. */
@@ -27,11 +52,56 @@ export interface OverlayResult {
   reason?: string;
 }
 
+/** A part of a cluster whose objects were not seen. */
+export interface UnseenPart extends Pick<Unseen, 'cause' | 'reason' | 'file' | 'line'> {
+  environment: string | null;
+  overlay: string;
+  /** As in a finding. */
+  unit?: string;
+}
+
 /** The result of a run, and what `validate --json` prints. */
 export interface Report {
   overlays: OverlayResult[];
   findings: Finding[];
-  /** References that point outside what was built, counted by rule. */
+  /** The references that could not be judged, counted by rule. */
   notChecked: Record<string, number>;
+  /** The same references, each with its place. */
+  unchecked: Unchecked[];
+  unseen: UnseenPart[];
+  /** Under `--base`: how many of the base's findings are gone. */
+  mended?: number;
   durationMs: number;
+}
+
+/** A fault in a base is found once in each overlay built on it, but is mended in one place. */
+export interface MergedFinding extends Omit<Finding, 'overlay' | 'unit'> {
+  overlays: string[];
+}
+
+function merged(group: [Finding, ...Finding[]]): MergedFinding {
+  const routes = [...new Set(group.flatMap(({ routes = [] }) => routes))];
+  return {
+    ...(group.find(({ isNew }) => isNew) ?? group[0]),
+    ...(routes.length > 0 && { routes }),
+    overlays: [...new Set(group.flatMap(({ overlay, unit }) => unit ?? overlay ?? []))],
+  };
+}
+
+/** One finding for each place to edit: errors first, new ones before old, then by file and line. */
+export function mergeFindings(findings: readonly Finding[]): MergedFinding[] {
+  const groups = groupBy(findings, (finding) => {
+    const { rule, severity, undeployed, file, line, resource, message, fix } = finding;
+    return JSON.stringify([rule, severity, undeployed, file, line, resource, message, fix]);
+  });
+  return [...groups.values()]
+    .map(merged)
+    .sort(
+      (a, b) =>
+        Number(a.undeployed ?? false) - Number(b.undeployed ?? false) ||
+        compareText(a.severity, b.severity) ||
+        Number(b.isNew ?? false) - Number(a.isNew ?? false) ||
+        compareText(a.file, b.file) ||
+        a.line - b.line,
+    );
 }

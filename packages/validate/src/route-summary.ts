@@ -2,17 +2,22 @@ import {
   describeMatch,
   describeShadow,
   describeTarget,
+  exposureOf,
+  routesOf,
   shadowsOf,
   urlOf,
   type Exposure,
   type Route,
 } from '@ws-shared/routing';
 import { resourceId } from '@ws-shared/manifests';
-import { routesOfScope, type Scope } from '@ws-shared/rules';
-import { exposureIn } from './routes/scopes.js';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { environmentNamed, parseConfig } from '@ws-shared/workspace/config';
+
+const BUILT_IN_VALUES = environmentNamed(parseConfig(''), 'local').values;
 
 /** A route in the words that reports and diffs show. */
 export interface RouteSummary {
+  /** Its unit's id, which is the folder unless that is deployed more than once. */
   overlay: string;
   resource: string;
   url: string;
@@ -47,23 +52,32 @@ function foreignEntryOf(route: Route): string {
   return route.gateway ? `${entryOf(route)}, ${owner}` : owner;
 }
 
-export function summarizeRoutes(scope: Scope): RouteSummary[] {
-  const routes = routesOfScope(scope);
+/**
+ * Where nothing is configured, the built-in local domain is still known to be internal, and an
+ * overlay that uses our chart has told it the suffixes.
+ */
+export function exposureIn({ environment }: Snapshot, route: Route): Exposure {
+  const exposure = exposureOf(route, environment?.values ?? BUILT_IN_VALUES);
+  return exposure === 'unknown' ? exposureOf(route, { domains: route.deployed.domains }) : exposure;
+}
+
+export function routeSummaries(snapshot: Snapshot): Map<Route, RouteSummary> {
+  const routes = routesOf(snapshot);
   const shadows = new Map(
     shadowsOf(routes).map((one) => [one.hidden, `it ${describeShadow(one)}`]),
   );
-  return routes.map((route) => {
+  const summarize = (route: Route): RouteSummary => {
     const fault =
       route.dropped ?? route.failing?.fault ?? route.backends.find((one) => one.fault)?.fault;
     return {
-      overlay: route.subject.overlay,
+      overlay: route.deployed.unit,
       resource: resourceId(route.resource),
       url: urlOf(route),
       host: route.host || '*',
       path: route.path || '/',
       match: describeMatch(route),
       backend: describeTarget(route),
-      exposure: exposureIn(scope, route, route.subject),
+      exposure: exposureIn(snapshot, route),
       tls: route.tls ? (route.tls.secretName ?? 'default certificate') : null,
       className: route.className ?? null,
       entry: route.traefik ? entryOf(route) : foreignEntryOf(route),
@@ -72,5 +86,10 @@ export function summarizeRoutes(scope: Scope): RouteSummary[] {
       upgradesOnly: route.redirect?.scheme === 'https' && route.redirect.hostname === undefined,
       fault: fault?.message ?? shadows.get(route) ?? null,
     };
-  });
+  };
+  return new Map(routes.map((route) => [route, summarize(route)]));
+}
+
+export function summarizeRoutes(snapshot: Snapshot): RouteSummary[] {
+  return [...routeSummaries(snapshot).values()];
 }

@@ -1,3 +1,4 @@
+export { affectedBy, type Affected } from './affected/affected.js';
 export { changesSince, type Changes, findMergeBase } from './affected/changes.js';
 export { copyInputs } from './builds/copy.js';
 export { isBuilt, type Build, type Output, type UnitFinding } from './builds/outputs.js';
@@ -15,7 +16,6 @@ export { SKIPPED_OFFLINE } from './sources/source.js';
 export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';
 
-export { affectedBy, type Affected } from './legacy/affected.js';
 export { buildOverlays } from './legacy/build.js';
 export { type OutputOptions, Outputs, type Output as OverlayOutput } from './legacy/outputs.js';
 export { openRepository, type Repository } from './legacy/repository.js';

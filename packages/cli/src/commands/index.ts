@@ -63,6 +63,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import('./comparison/diff.js'),
     },
     {
+      name: 'build',
+      summary: 'print the objects that a cluster gets, without its Secrets',
+      load: () => import('./checks/build.js'),
+    },
+    {
       name: 'routes',
       summary: 'list every URL with its backend, exposure and TLS',
       load: () => import('./routing/routes.js'),

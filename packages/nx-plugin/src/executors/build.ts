@@ -1,9 +1,12 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
-import { isResource, parseYaml, resourceId } from '@ws-shared/manifests';
 import { formatProblem } from '@ws-shared/problems';
-import { buildOverlays, openRepository } from '@ws-shared/workspace';
+import { formatBuild } from '@ws-shared/reports';
+import { writeOutput } from '@ws-shared/system';
+import { hideSecrets } from '@ws-shared/system/secrets';
+import { buildUnits } from '@ws-shared/validate';
+import { openWorkspace } from '@ws-shared/workspace';
 
 interface Options {
   overlay: string;
@@ -11,33 +14,24 @@ interface Options {
 }
 
 /** Nx copies outputs into its cache, which may be remote, so a Secret gives way to its name. */
-function withoutSecrets(stream: string, overlay: string): string {
-  const documents = stream.split(/^---\n/m).map((text) => {
-    const [resource] = text.includes('kind: Secret') ? parseYaml(text, overlay) : [];
-    if (!isResource(resource) || resource.kind !== 'Secret') return text;
-    console.warn(`Left out ${resourceId(resource)}`);
-    return `# Left out: ${JSON.stringify(resourceId(resource))}\n`;
-  });
-  return documents.join('---\n');
-}
-
 export default async function build(
   { overlay, outputFile }: Options,
   { root }: ExecutorContext,
 ): Promise<{ success: boolean }> {
   const output = resolve(root, outputFile);
   rmSync(output, { force: true });
-  const result = (await buildOverlays(openRepository(root), [overlay], {})).get(overlay);
-  if (result?.status !== 'built') {
-    console.error(
-      result?.status === 'failed'
-        ? result.problems.map(formatProblem).join('\n')
-        : `${overlay} was not built: ${result?.reason}`,
-    );
-    return { success: false };
-  }
-  mkdirSync(dirname(output), { recursive: true });
-  writeFileSync(output, withoutSecrets(result.text, overlay));
+  const workspace = await openWorkspace(root);
+  const known = workspace.units.filter(({ path }) => path === overlay);
+  const units = known.length > 0 ? known : [workspace.overlay(overlay)];
+  const { built, missing } = await buildUnits(workspace, units);
+  for (const { problems } of missing)
+    console.error(hideSecrets(problems.map(formatProblem).join('\n')));
+  if (built.length < units.length) return { success: false };
+
+  const secrets = built.flatMap((unit) => unit.secrets);
+  for (const id of secrets) console.warn(`Left out ${id}`);
+  const comments = secrets.map((id) => `# Left out: ${JSON.stringify(id)}\n`);
+  writeOutput(output, [formatBuild(built), ...comments].join(''));
   console.log(`Wrote ${outputFile}`);
   return { success: true };
 }

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { ExecutorContext } from '@nx/devkit';
 
-/** Besides `overlay`, each is a flag of `ws-shared validate`. */
+/** Besides `overlay` and `deployment`, each is a flag of `ws-shared validate`. */
 interface Options {
   overlay?: string;
   [flag: string]: string | boolean | undefined;
@@ -15,7 +15,7 @@ export default function validate(
 ): Promise<{ success: boolean }> {
   const installed = dirname(createRequire(import.meta.url).resolve('ws-shared/package.json'));
   const flags = Object.entries(options)
-    .filter(([, value]) => value)
+    .filter(([flag, value]) => value && flag !== 'deployment')
     .map(([flag, value]) => (value === true ? `--${flag}` : `--${flag}=${value}`));
   const paths = overlay === undefined ? [] : [`./${overlay}`];
   const args = [join(installed, 'dist/cli.js'), 'validate', ...flags, ...paths];

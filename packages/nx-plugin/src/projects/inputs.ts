@@ -1,11 +1,16 @@
+import { createHash } from 'node:crypto';
 import type { TargetConfiguration } from '@nx/devkit';
 import { CONFIG_FILE, isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
-import type { Inputs } from '@ws-shared/workspace';
+import type { Unit, Workspace } from '@ws-shared/workspace';
 
 type NxInput = NonNullable<TargetConfiguration['inputs']>[number];
 
 function literal(path: string): string {
   return path.replace(/[\\*?[\]{}()!|]/g, '\\$&');
+}
+
+function below(folder: string, glob: string): string {
+  return folder === '.' ? glob : `${literal(folder)}/${glob}`;
 }
 
 /**
@@ -16,22 +21,42 @@ function onDisk(glob: string): NxInput {
   return { fileset: `{workspaceRoot}/${glob}`, includeIgnored: true };
 }
 
-/** The cache settings of a target that builds these overlays. */
-export function cachingOf(
-  builds: readonly Inputs[],
-): Pick<TargetConfiguration, 'cache' | 'inputs'> {
-  const globs = new Set([CONFIG_FILE]);
-  for (const { files, folders, links } of builds) {
-    for (const { path } of files) globs.add(literal(path));
-    for (const { path } of folders) globs.add(`${literal(path)}/**/*`);
-    for (const { link } of links) if (link !== undefined) globs.add(literal(link));
-  }
+function globsRead(workspace: Workspace, unit: Unit): string[] {
+  const { files, folders, links, listed = [] } = workspace.inputs(unit);
+  const isFile = (path: string): boolean => workspace.graph.disk.at(path).type === 'file';
+  return [
+    ...files.map(({ path }) => literal(path)),
+    ...folders.map(({ path }) => below(path, '**/*')),
+    ...links.flatMap(({ link }) => (link === undefined ? [] : literal(link))),
+    ...listed.map(({ path, recurse }) => below(path, `${recurse ? '**/' : ''}*.{yaml,yml,json}`)),
+    ...(unit.deployer?.reads.paths ?? []).filter(isFile).map(literal),
+  ];
+}
+
+/**
+ * A target that builds these units. What their deployers say of them is an option and not an input:
+ * Nx hashes both, and so an edit to one Application leaves the others' results in the cache.
+ */
+export function cachedTarget(
+  workspace: Workspace,
+  units: readonly Unit[],
+  target: TargetConfiguration<Record<string, string>>,
+): TargetConfiguration {
+  const builds = units.map((unit) => workspace.inputs(unit));
+  const globs = new Set([CONFIG_FILE, ...units.flatMap((unit) => globsRead(workspace, unit))]);
   const inside = [...globs].filter((glob) => isWithin(glob, '.'));
   const inputs: NxInput[] = [...inside.map(onDisk), { runtime: 'kustomize version' }];
   if (builds.some(({ usesHelm }) => usesHelm)) inputs.push({ runtime: 'helm version --short' });
   // To git, and so to `nx affected`, a pin changes this one path.
-  if (builds.some(({ usesSubmodule }) => usesSubmodule))
+  if (builds.some(({ usesSubmodule }) => usesSubmodule)) {
     inputs.push(`{workspaceRoot}/${SUBMODULE_PATH}`);
-  const isDetermined = inside.length === globs.size && builds.every(({ volatile }) => !volatile);
-  return { cache: isDetermined, inputs };
+  }
+  const isDetermined =
+    inside.length === globs.size &&
+    builds.every(({ volatile }) => !volatile) &&
+    units.every(({ holdsSecrets }) => !holdsSecrets);
+  const hash = createHash('sha256');
+  for (const unit of units) hash.update(workspace.fingerprint(unit));
+  const deployment = workspace.hasDeployers && { deployment: hash.digest('hex').slice(0, 16) };
+  return { ...target, options: { ...target.options, ...deployment }, cache: isDetermined, inputs };
 }

@@ -1,8 +1,8 @@
 import { counted, formatProblem } from '@ws-shared/problems';
 import { oneLine, printable } from '../text/terminal.js';
-import type { Diff, OverlayChange } from '@ws-shared/validate/diff';
+import type { DeclaredChange, Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
-import { isUncompared, routeLines, diffSummary, type RouteLine } from './wording.js';
+import { isUncompared, overlayTitle, routeLines, diffSummary, type RouteLine } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
@@ -23,24 +23,40 @@ function fenced(language: string, text: string): string {
   return `${fence}${language}\n${printable(text)}\n${fence}`;
 }
 
-function routeRow({ heading, url, backend, place, details }: RouteLine): string {
-  const change = heading === 'Made public' ? `⚠️ **${heading}**` : heading;
-  const cells = [change, code(url), code(backend), code(place), details.map(code).join('<br>')];
-  return `| ${cells.join(' | ')} |\n`;
+const MARKS: Partial<Record<RouteLine['heading'], string>> = {
+  Broken: '❌ **Broken**',
+  'Lose protection': '🔓 **Loses protection**',
+  'Made public': '⚠️ **Made public**',
+};
+
+function row(change: string, ...cells: (string | string[])[]): string {
+  const texts = cells.map((cell) => [cell].flat().map(code).join('<br>'));
+  return `| ${[change, ...texts].join(' | ')} |\n`;
 }
 
-function overlayBlock({ path, status, resources }: OverlayChange): string {
+function routeRow({ heading, url, backend, place, details, causes }: RouteLine): string {
+  return row(MARKS[heading] ?? heading, url, backend, place, [...causes, ...details]);
+}
+
+function declaredRow({ change, host, environment, file, line }: DeclaredChange): string {
+  const heading = change === 'added' ? 'Declared' : 'No longer declared';
+  return row(heading, host, [], environment ?? [], `${file}:${line}`);
+}
+
+function overlayBlock(overlay: OverlayChange): string {
+  const { status, resources } = overlay;
   const lines = resources.flatMap((resource) => [
     `@@ ${oneLine(resource.resource)} ${resource.change} @@`,
     ...resourceLines(resource).map(({ sign, text }) => `${sign} ${text}`),
   ]);
-  const summary = `${htmlCode(path)} ${status}: ${counted(resources.length, 'resource')}`;
+  const summary = `${htmlCode(overlayTitle(overlay))} ${status}: ${counted(resources.length, 'resource')}`;
   return `\n<details><summary>${summary}</summary>\n\n${fenced('diff', lines.join('\n'))}\n\n</details>\n`;
 }
 
-function problemBlock({ path, status, problems }: OverlayChange): string {
+function problemBlock(overlay: OverlayChange): string {
+  const { status, problems } = overlay;
   const state = status === 'broken' ? '❌ **Would not build:**' : '**Not compared:**';
-  return `\n${state} ${code(path)}\n\n${fenced('text', problems.map(formatProblem).join('\n'))}\n`;
+  return `\n${state} ${code(overlayTitle(overlay))}\n\n${fenced('text', problems.map(formatProblem).join('\n'))}\n`;
 }
 
 /** Leaves out whole parts, so that no table or fence is cut open. */
@@ -57,7 +73,7 @@ function withinLimit(parts: readonly string[]): string {
 
 /** GitHub-flavoured Markdown, for a pull request's comment or a job's summary. */
 export function formatDiffMarkdown(diff: Diff): string {
-  const rows = routeLines(diff.routes).map(routeRow);
+  const rows = [...routeLines(diff.routes).map(routeRow), ...diff.declared.map(declaredRow)];
   const header = '\n| Route | URL | Backend | Where | Details |\n| --- | --- | --- | --- | --- |\n';
   return withinLimit([
     `### What this changes in the cluster\n\n**${diffSummary(diff)}**\n\n`,

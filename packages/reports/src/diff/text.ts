@@ -3,39 +3,72 @@ import { groupBy } from '@ws-shared/collections';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import type { Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
-import { isUncompared, routeLines, SIGNS, diffSummary } from './wording.js';
+import {
+  isUncompared,
+  routeLines,
+  SIGNS,
+  diffSummary,
+  overlayTitle,
+  type RouteLine,
+} from './wording.js';
 
-const ROUTE_SIGNS = { 'Made public': '!', Removed: '-', Added: '+', Changed: '~' } as const;
+const SECTIONS = {
+  Broken: { title: 'Routes broken', sign: '!' },
+  'Lose protection': { title: 'Routes that lose protection', sign: '!' },
+  'Made public': { title: 'Routes made public', sign: '!' },
+  Removed: { title: 'Routes removed', sign: '-' },
+  Added: { title: 'Routes added', sign: '+' },
+  Changed: { title: 'Routes changed', sign: '~' },
+} as const;
 
 function signed(sign: string, text: string, colors: Palette): string {
   const paints = { '+': colors.green, '-': colors.red, '~': colors.yellow, '!': colors.red };
   return (paints[sign as keyof typeof paints] ?? colors.dim)(`${sign} ${text}`);
 }
 
+function routeText({ heading, url, backend, place, details }: RouteLine, colors: Palette): string {
+  const line = signed(SECTIONS[heading].sign, oneLine(`${url} → ${backend}`), colors);
+  const rest = details.map((detail) => `    ${oneLine(detail)}`);
+  return [line + colors.dim(oneLine(` (${place})`)), ...rest].join('\n');
+}
+
+/** Routes with one cause stand together below it. */
 function routeBlocks({ routes }: Diff, colors: Palette): string[] {
-  return [...groupBy(routeLines(routes), ({ heading }) => heading)].map(([heading, group]) => {
-    const lines = group.flatMap(({ url, backend, place, details }) => [
-      signed(ROUTE_SIGNS[heading], oneLine(`${url} → ${backend}`), colors) +
-        colors.dim(oneLine(` (${place})`)),
-      ...details.map((detail) => `    ${oneLine(detail)}`),
-    ]);
-    return `${colors.bold(`Routes ${heading.toLowerCase()}`)}\n${indent(lines.join('\n'), '  ')}`;
+  return [...groupBy(routeLines(routes), ({ heading }) => heading)].map(([heading, section]) => {
+    const byCause = groupBy(section, ({ causes }) => causes.map(oneLine).join('\n'));
+    const parts = [...byCause].map(([cause, group]) => {
+      const lines = group.map((route) => routeText(route, colors)).join('\n');
+      return cause === '' ? lines : `${cause}\n${indent(lines, '  ')}`;
+    });
+    return `${colors.bold(SECTIONS[heading].title)}\n${indent(parts.join('\n'), '  ')}`;
   });
 }
 
-function overlayBlock({ path, status, resources }: OverlayChange, colors: Palette): string {
+function declaredBlock({ declared }: Diff, colors: Palette): string[] {
+  if (declared.length === 0) return [];
+  const lines = declared.map(({ change, host, file, line, environment }) => {
+    const place = ` (${environment === null ? '' : `${environment}, `}${file}:${line})`;
+    return `  ${signed(SIGNS[change], oneLine(host), colors)}${colors.dim(oneLine(place))}`;
+  });
+  return [[colors.bold('Hosts declared to charts that were not rendered'), ...lines].join('\n')];
+}
+
+function overlayBlock(overlay: OverlayChange, colors: Palette): string {
+  const { status, resources } = overlay;
   const lines = resources.flatMap((resource) => [
     signed(SIGNS[resource.change], oneLine(resource.resource), colors),
     ...resourceLines(resource).map(({ sign, text }) => `    ${signed(sign, text, colors)}`),
   ]);
-  const heading = colors.bold(oneLine(path)) + (status === 'changed' ? '' : ` (${status})`);
+  const heading =
+    colors.bold(oneLine(overlayTitle(overlay))) + (status === 'changed' ? '' : ` (${status})`);
   return `${heading}\n${indent(lines.join('\n'), '  ')}`;
 }
 
-function problemBlock({ path, status, problems }: OverlayChange, colors: Palette): string {
+function problemBlock(overlay: OverlayChange, colors: Palette): string {
+  const { status, problems } = overlay;
   const state = status === 'broken' ? colors.red('would not build') : colors.yellow('not compared');
   const reasons = printable(problems.map(formatProblem).join('\n'));
-  return `${colors.bold(oneLine(path))} ${state}\n${indent(reasons, '  ')}`;
+  return `${colors.bold(oneLine(overlayTitle(overlay)))} ${state}\n${indent(reasons, '  ')}`;
 }
 
 export function formatDiffText(diff: Diff, colors: Palette = PLAIN): string {
@@ -43,6 +76,7 @@ export function formatDiffText(diff: Diff, colors: Palette = PLAIN): string {
   const blocks = [
     colors.dim(oneLine(`From ${diff.from} to ${diff.to}`)),
     ...routeBlocks(diff, colors),
+    ...declaredBlock(diff, colors),
     ...changed.map((overlay) => overlayBlock(overlay, colors)),
     ...diff.overlays.filter(isUncompared).map((overlay) => problemBlock(overlay, colors)),
     colors.bold(diffSummary(diff)),

@@ -1,3 +1,4 @@
+import { groupBy } from '@ws-shared/collections';
 import { counted } from '@ws-shared/problems';
 import type { RouteSummary } from '@ws-shared/validate';
 import {
@@ -10,12 +11,14 @@ import {
 export const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 
 export interface RouteLine {
-  heading: 'Made public' | 'Removed' | 'Added' | 'Changed';
+  heading: 'Broken' | 'Lose protection' | 'Made public' | 'Removed' | 'Added' | 'Changed';
   url: string;
   backend: string;
   /** Its environment, or else its overlay. */
   place: string;
   details: string[];
+  /** Each with its place. */
+  causes: string[];
 }
 
 const HEADINGS = { added: 'Added', removed: 'Removed', changed: 'Changed' } as const;
@@ -47,35 +50,57 @@ function features({ exposure, match, path, middlewares, fault }: RouteSummary): 
 }
 
 export function routeLines(routes: readonly RouteChange[]): RouteLine[] {
-  return routes.flatMap(({ change, madePublic, environment, before, after }) => {
+  return routes.flatMap((one) => {
+    const { change, broken, lostProtection, madePublic, environment, before, after } = one;
     const route = after ?? before;
     if (route === null) return [];
     const details = before && after ? differences(before, after) : features(route);
     return {
-      heading: madePublic ? 'Made public' : HEADINGS[change],
+      heading: broken
+        ? 'Broken'
+        : lostProtection
+          ? 'Lose protection'
+          : madePublic
+            ? 'Made public'
+            : HEADINGS[change],
       url: route.url,
       backend: route.backend,
       place: environment ?? route.overlay,
-      details: madePublic ? details.filter((detail) => detail !== 'public') : details,
+      // The heading or the cause says these already.
+      details: details.filter(
+        (detail) =>
+          !(madePublic && !lostProtection && detail === 'public') &&
+          !(broken && detail.startsWith('not served')),
+      ),
+      causes: one.causes.map(({ file, line, message }) => `${file}:${line}: ${message}`),
     };
   });
+}
+
+export function overlayTitle({ path, unit, undeployed }: OverlayChange): string {
+  return `${unit ?? path}${undeployed ? ' (not deployed from here)' : ''}`;
 }
 
 export function isUncompared({ status }: OverlayChange): boolean {
   return status === 'broken' || status === 'not-compared';
 }
 
-export function hasChanges({ routes, overlays }: Diff): boolean {
-  return routes.length > 0 || overlays.some(({ resources }) => resources.length > 0);
+export function hasChanges({ routes, declared, overlays }: Diff): boolean {
+  return (
+    routes.length + declared.length > 0 || overlays.some(({ resources }) => resources.length > 0)
+  );
 }
 
 /** Such as `Routes: 1 made public, 2 removed. Resources: 4 changed, in 2 of 3 overlays compared.` */
 export function diffSummary(diff: Diff): string {
-  const { routes, overlays } = diff;
+  const { routes, declared, overlays, ignored } = diff;
   if (overlays.length === 0) return 'No overlay is affected.';
   const headings = routeLines(routes).map(({ heading }) => heading);
   const tally = [...new Set(headings)].map(
     (heading) => `${headings.filter((one) => one === heading).length} ${heading.toLowerCase()}`,
+  );
+  const hosts = [...groupBy(declared, ({ change }) => change)].map(
+    ([change, { length }]) => `${length} ${change}`,
   );
   const changed = overlays.filter(({ resources }) => resources.length > 0);
   const resources = changed.reduce((sum, overlay) => sum + overlay.resources.length, 0);
@@ -86,12 +111,15 @@ export function diffSummary(diff: Diff): string {
     count('broken') > 0 && `${counted(count('broken'), 'overlay')} would not build.`,
     count('not-compared') > 0 &&
       `${counted(count('not-compared'), 'overlay')} could not be compared.`,
+    routes.length > 0 && `Routes: ${tally.join(', ')}.`,
+    hosts.length > 0 && `Declared hosts: ${hosts.join(', ')}.`,
     !overlays.every(isUncompared) && [
-      routes.length > 0 ? `Routes: ${tally.join(', ')}.` : 'No route changes.',
+      routes.length + hosts.length === 0 && 'No route changes.',
       resources > 0
         ? `Resources: ${resources} changed, in ${changed.length} of ${compared} compared.`
-        : `The output is the same for the ${compared} compared.`,
+        : `The output is ${ignored > 0 ? 'otherwise ' : ''}the same for the ${compared} compared.`,
     ],
+    ignored > 0 && `diff.ignore hides ${counted(ignored, 'change')}.`,
   ]
     .flat()
     .filter(Boolean)

@@ -1,8 +1,6 @@
-import type { RuleDescription, Scope } from '@ws-shared/rules';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { RuleDescription } from '@ws-shared/rules';
 import type { Palette } from '../text/terminal.js';
-
-/** `name` is the environment's, whether or not its settings are known. */
-type NamedScope = Scope & { name: string | null };
 
 /** What the formats need beside the report. */
 export interface FormatContext {
@@ -11,8 +9,12 @@ export interface FormatContext {
   /** The version of ws-shared. */
   version: string;
   rules: readonly RuleDescription[];
-  /** The resources that were checked. Only `html` asks for them, for its routes. */
-  scopes: () => readonly NamedScope[] | Promise<readonly NamedScope[]>;
+  /** What was checked. Only `html` reads them, for its routes. */
+  snapshots: readonly Snapshot[];
+  /** Only new findings fail the run, so the others step back. */
+  newOnly?: boolean;
+  /** `terminal` folds nothing. */
+  verbose?: boolean;
   /** Only `terminal` uses it. Plain by default. */
   colors?: Palette;
 }

@@ -1,7 +1,16 @@
-import { type Report, mergeFindings } from '@ws-shared/validate';
-import { printable } from '../text/terminal.js';
 import { firstFew } from '@ws-shared/problems';
-import { findingsSummary, findingText, notCheckedSummary, overlaysSummary } from './summary.js';
+import { mergeFindings, type Report } from '@ws-shared/validate';
+import { oneLine, printable } from '../text/terminal.js';
+import type { FormatContext } from './context.js';
+import {
+  clusterSummaries,
+  findingText,
+  notCheckedSummary,
+  overlayName,
+  overlaysSummary,
+  unseenSummaries,
+  verdictSummary,
+} from './summary.js';
 
 function command(name: string, properties: Record<string, string>, message: string): string {
   const list = Object.entries(properties).map(
@@ -11,25 +20,27 @@ function command(name: string, properties: Record<string, string>, message: stri
 }
 
 /** Workflow commands, which GitHub Actions shows beside the lines of a pull request. */
-export function formatGithub(report: Report): string {
+export function formatGithub(report: Report, { newOnly }: Pick<FormatContext, 'newOnly'>): string {
   const findings = mergeFindings(report.findings);
   const annotations = findings.map((finding) => {
-    const { severity, file, line, rule, overlays } = finding;
+    const { severity, file, line, rule, overlays, isNew, undeployed } = finding;
     const builtIn = overlays.length > 0 ? `\nIn: ${firstFew(overlays)}` : '';
-    return command(
-      severity,
-      { file, line: `${line}`, title: rule },
-      findingText(finding) + builtIn,
-    );
+    // GitHub shows only ten of a kind, so what matters less must not take their places.
+    const kind = undeployed || (newOnly && isNew === false) ? 'notice' : severity;
+    const title = isNew === false ? `${rule} (there before)` : rule;
+    return command(kind, { file, line: `${line}`, title }, findingText(finding) + builtIn);
   });
-  const skipped = report.overlays.filter(({ status }) => status === 'skipped');
-  const reasons = skipped.map(({ path, reason }) => (reason ? `${path}: ${reason}` : path));
+  const reasons = report.overlays
+    .filter(({ status }) => status === 'skipped')
+    .map((one) => (one.reason ? `${overlayName(one)}: ${one.reason}` : overlayName(one)));
+  const unseen = unseenSummaries(report);
   const lines = [
     ...annotations,
-    // One for all, because GitHub shows only ten of a kind.
-    skipped.length > 0 && command('warning', { title: 'Skipped overlays' }, reasons.join('\n')),
+    reasons.length > 0 && command('warning', { title: 'Skipped overlays' }, reasons.join('\n')),
+    unseen.length > 0 && command('notice', { title: 'Unseen' }, unseen.join('\n')),
     notCheckedSummary(report),
-    `${findingsSummary(findings)}. ${overlaysSummary(report)}.`,
+    ...clusterSummaries(report).map(oneLine),
+    `${verdictSummary(findings, report)}. ${overlaysSummary(report)}.`,
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
 }

@@ -1,7 +1,8 @@
 import type { Finding, OverlayResult, Report } from '@ws-shared/validate';
 import { groupBy } from '@ws-shared/collections';
 import { markup, type Markup } from '../text/markup.js';
-import { findingText } from './summary.js';
+import type { FormatContext } from './context.js';
+import { findingText, overlayName } from './summary.js';
 
 interface TestCase {
   suite: string;
@@ -23,18 +24,22 @@ function testCase(suite: string, name: string, findings: readonly Finding[] = []
 }
 
 function overlayCase(overlay: OverlayResult, findings?: readonly Finding[]): TestCase {
-  const { environment, path, durationMs, status, reason } = overlay;
+  const { environment, durationMs, status, reason } = overlay;
   const skipped = status === 'skipped' ? (reason ?? '') : undefined;
-  return { ...testCase(environment ?? 'no environment', path, findings), durationMs, skipped };
+  return {
+    ...testCase(environment ?? 'no environment', overlayName(overlay), findings),
+    durationMs,
+    skipped,
+  };
 }
 
 /** A case for each overlay, and one for each rule whose findings belong to none of them. */
 function testCases({ overlays, findings }: Report): TestCase[] {
-  const byOverlay = groupBy(findings, ({ overlay }) => overlay);
-  const listed = new Set<string | null>(overlays.map(({ path }) => path));
-  const others = findings.filter(({ overlay }) => !listed.has(overlay));
+  const byOverlay = groupBy(findings, ({ overlay, unit }) => unit ?? overlay);
+  const listed = new Set<string | null>(overlays.map(overlayName));
+  const others = findings.filter(({ overlay, unit }) => !listed.has(unit ?? overlay));
   return [
-    ...overlays.map((overlay) => overlayCase(overlay, byOverlay.get(overlay.path))),
+    ...overlays.map((overlay) => overlayCase(overlay, byOverlay.get(overlayName(overlay)))),
     ...[...groupBy(others, ({ rule }) => rule)].map(([rule, group]) =>
       testCase('repository', rule, group),
     ),
@@ -68,8 +73,12 @@ function caseElement({ suite, name, durationMs, errors, warnings, skipped }: Tes
 }
 
 /** JUnit XML: a suite for each environment. */
-export function formatJunit(report: Report): string {
-  const cases = testCases(report);
+export function formatJunit(report: Report, { newOnly }: Pick<FormatContext, 'newOnly'>): string {
+  // A finding that does not fail the run must not fail a case.
+  const findings = report.findings.map((finding): Finding =>
+    newOnly && finding.isNew === false ? { ...finding, severity: 'warning' } : finding,
+  );
+  const cases = testCases({ ...report, findings });
   const suites = [...groupBy(cases, ({ suite }) => suite)].map(([name, group]) => {
     const time = seconds(group.reduce((sum, { durationMs }) => sum + durationMs, 0));
     return markup`<testsuite name="${name}" ${totals(group)} time="${time}">

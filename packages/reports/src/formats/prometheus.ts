@@ -2,7 +2,7 @@ import type { OverlayResult, Report } from '@ws-shared/validate';
 import { groupBy } from '@ws-shared/collections';
 import { printable } from '../text/terminal.js';
 import type { FormatContext } from './context.js';
-import { countSeverities } from './summary.js';
+import { countSeverities, overlayName } from './summary.js';
 
 type Labels = Record<string, string>;
 type Sample = readonly [labels: Labels, value: number];
@@ -43,7 +43,7 @@ export function formatPrometheus(report: Report, { rules }: FormatContext): stri
   const attempted = overlays.filter(({ status }) => status !== 'skipped');
   const perOverlay = (valueOf: (overlay: OverlayResult) => number): Sample[] =>
     attempted.map((overlay) => [
-      { overlay: overlay.path, environment: overlay.environment ?? '' },
+      { overlay: overlayName(overlay), environment: overlay.environment ?? '' },
       valueOf(overlay),
     ]);
   return [
@@ -79,6 +79,16 @@ export function formatPrometheus(report: Report, { rules }: FormatContext): stri
       'references_not_checked',
       'References that point outside what was built, by rule.',
       Object.entries(notChecked).map(([rule, count]) => [{ rule }, count]),
+    ),
+    gauge(
+      'unseen',
+      'Parts of a cluster whose objects were not seen, by cause.',
+      [
+        ...groupBy(report.unseen, ({ environment, cause }) => `${cause} ${environment}`).values(),
+      ].map((parts) => [
+        { environment: parts[0].environment ?? '', cause: parts[0].cause },
+        parts.length,
+      ]),
     ),
   ].join('');
 }

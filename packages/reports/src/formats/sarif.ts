@@ -4,7 +4,7 @@ import type { RuleDescription } from '@ws-shared/rules';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
 import { type Report, mergeFindings, type MergedFinding } from '@ws-shared/validate';
 import type { FormatContext } from './context.js';
-import { findingText } from './summary.js';
+import { findingText, unseenSummaries } from './summary.js';
 
 /** SARIF reads `{0}` as a placeholder and `[text](target)` as a link. */
 function messageText(text: string): string {
@@ -27,7 +27,7 @@ function descriptor(rule: RuleDescription): ReportingDescriptor {
 }
 
 function result(finding: MergedFinding): Result {
-  const { rule, severity, file, line, resource, overlays } = finding;
+  const { rule, severity, file, line, resource, overlays, isNew, routes } = finding;
   return {
     ruleId: rule,
     level: severity,
@@ -40,7 +40,8 @@ function result(finding: MergedFinding): Result {
         }),
       },
     ],
-    properties: { overlays },
+    ...(isNew !== undefined && { baselineState: isNew ? 'new' : 'unchanged' }),
+    properties: { overlays, ...(routes && { routes }) },
   };
 }
 
@@ -52,13 +53,19 @@ export function formatSarif(report: Report, { version, rules }: FormatContext): 
       level: 'warning' as const,
       message: { text: messageText(`Skipped ${path}${reason ? `: ${reason}` : ''}`) },
     }));
+  const unseen = unseenSummaries(report).map((text) => ({
+    level: 'note' as const,
+    message: { text: messageText(`Unseen: ${text}`) },
+  }));
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
     runs: [
       {
         tool: { driver: { name: 'ws-shared', version, rules: rules.map(descriptor) } },
-        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notices }],
+        invocations: [
+          { executionSuccessful: true, toolExecutionNotifications: [...notices, ...unseen] },
+        ],
         results: mergeFindings(report.findings).map(result),
       },
     ],

@@ -1,5 +1,6 @@
-import { counted } from '@ws-shared/problems';
-import type { Finding, Report } from '@ws-shared/validate';
+import { groupBy } from '@ws-shared/collections';
+import { counted, firstFew } from '@ws-shared/problems';
+import type { Finding, Report, UnseenPart } from '@ws-shared/validate';
 
 export function duration(milliseconds: number): string {
   if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
@@ -19,6 +20,60 @@ export function findingsSummary(findings: readonly Pick<Finding, 'severity'>[]):
   const { errors, warnings } = countSeverities(findings);
   const parts = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning')];
   return parts.filter(Boolean).join(', ') || 'No findings';
+}
+
+/** For example `2 errors, 1 warning (1 new, 3 mended)`. The last part needs a base. */
+export function verdictSummary(
+  findings: readonly Omit<Finding, 'overlay'>[],
+  { mended }: Report,
+): string {
+  const hasBase = findings.some(({ isNew }) => isNew !== undefined);
+  const added = findings.filter(({ isNew }) => isNew).length;
+  const news = [hasBase && `${added || 'none'} new`, mended && `${mended} mended`].filter(Boolean);
+  return findingsSummary(findings) + (news.length > 0 ? ` (${news.join(', ')})` : '');
+}
+
+/** An overlay's name in a report: its folder, and its deployer too where it has several. */
+export function overlayName({ path, unit }: { path: string; unit?: string }): string {
+  return unit ?? path;
+}
+
+/** For example `Cluster lab: 12 overlays, 3 not seen in full`. Nothing without deployers. */
+export function clusterSummaries({ overlays, unseen }: Report): string[] {
+  if (!overlays.some(({ deployedBy, undeployed }) => deployedBy ?? undeployed)) return [];
+  const deployed = overlays.filter(({ undeployed, manifest }) => !undeployed && !manifest);
+  const hidden = new Set(unseen.map(({ overlay, unit }) => unit ?? overlay));
+  const lines = [...groupBy(deployed, ({ environment }) => environment)].map(([name, members]) => {
+    const count = members.filter((member) => hidden.has(overlayName(member))).length;
+    const rest = count > 0 ? `, ${count} not seen in full` : '';
+    return `${name === null ? 'In no cluster' : `Cluster ${name}`}: ${counted(members.length, 'overlay')}${rest}`;
+  });
+  const others = overlays.filter(({ undeployed }) => undeployed).length;
+  return [
+    ...lines.sort(),
+    ...(others > 0 ? [`Not deployed from here: ${counted(others, 'overlay')}`] : []),
+  ];
+}
+
+const UNSEEN: Partial<Record<UnseenPart['cause'], string>> = {
+  chart: 'charts that were not rendered',
+  partial: 'overlays that were built only in part',
+  generator: 'deployers that could not be followed',
+  'other-repository': 'sources in other repositories',
+};
+
+/** The unseen parts, but for the overlays that failed or were skipped, which are listed as such. */
+export function unseenParts({ unseen }: Report): UnseenPart[] {
+  return unseen.filter(({ cause }) => cause in UNSEEN);
+}
+
+/** A line for each cause, since a repository may have a hundred charts. */
+export function unseenSummaries(report: Report): string[] {
+  return [...groupBy(unseenParts(report), ({ cause }) => cause)].flatMap(([cause, parts]) => {
+    const lines = [...new Set(parts.map(({ file, line, reason }) => `${file}:${line}: ${reason}`))];
+    if (lines.length <= 2) return lines;
+    return `${lines.length} ${UNSEEN[cause]}, in ${firstFew([...new Set(parts.map(({ file }) => file))], 2)}`;
+  });
 }
 
 /** For example `5 overlays: 4 passed, 1 failed (3 cached, 1.2 s)`. */
@@ -47,6 +102,7 @@ export function notCheckedSummary({ notChecked }: Report): string {
 }
 
 /** A finding as plain text, for formats that show the file and line by themselves. */
-export function findingText({ resource, message, fix }: Omit<Finding, 'overlay'>): string {
-  return `${resource === null ? '' : `${resource}: `}${message}\nFix: ${fix}`;
+export function findingText({ resource, message, fix, routes }: Omit<Finding, 'overlay'>): string {
+  const down = routes ? `\nTakes down: ${firstFew(routes)}` : '';
+  return `${resource === null ? '' : `${resource}: `}${message}${down}\nFix: ${fix}`;
 }

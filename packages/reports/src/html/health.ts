@@ -5,7 +5,9 @@ import {
   duration,
   findingsSummary,
   notCheckedSummary,
+  overlayName,
   overlaysSummary,
+  verdictSummary,
 } from '../formats/summary.js';
 import { icon, type IconName } from './icons.js';
 import { EXPOSURE_ORDER, EXPOSURES, NO_ENVIRONMENT, type Page, type PageFinding } from './model.js';
@@ -28,7 +30,7 @@ export function verdict({ report, findings, routes }: Page): Markup {
   const hosts = new Set(routes.filter((one) => one.exposure === 'public').map(({ host }) => host));
   const reach = badge('public', `${counted(hosts.size, 'public host')}`);
   return markup`<div class="verdict ${tone}">${icon(tone)}
-    <div><h1>${findingsSummary(findings)}</h1><p>${overlaysSummary(report)}</p></div>
+    <div><h1>${verdictSummary(findings, report)}</h1><p>${overlaysSummary(report)}</p></div>
     ${hosts.size > 0 && markup`<a href="#map">${reach}</a>`}</div>`;
 }
 
@@ -81,10 +83,13 @@ export function overlaysSection({ report }: Page): Content {
   const ordered = STATUSES.flatMap((status) =>
     report.overlays.filter((overlay) => overlay.status === status),
   );
-  const rows = ordered.map(({ path, status, environment, cached, durationMs, reason }) => {
+  const rows = ordered.map((overlay) => {
+    const { path, status, environment, cached, durationMs, reason } = overlay;
+    const deployer = overlay.undeployed ? 'not deployed from here' : overlay.deployedBy;
     const name = environment ?? NO_ENVIRONMENT;
-    return markup`<tr data-item ${filterable([path, status], [name])}>
-      <td>${badge(STATUS_TONES[status], status)}</td><th scope="row"><code>${path}</code></th>
+    return markup`<tr data-item ${filterable([overlayName(overlay), status, deployer], [name])}>
+      <td>${badge(STATUS_TONES[status], status)}</td><th scope="row"><code>${path}</code>
+      ${deployer && markup`<small>${deployer}</small>`}</th>
       <td>${name}</td><td class="quiet">${reason ?? (cached ? 'cached' : duration(durationMs))}</td></tr>`;
   });
   const notChecked = notCheckedSummary(report);

@@ -7,6 +7,7 @@ import {
   type MergedFinding,
 } from '@ws-shared/validate';
 import type { FormatContext } from '../formats/context.js';
+import { overlayName } from '../formats/summary.js';
 
 /** No environment can have this name, since it has a space. */
 export const NO_ENVIRONMENT = 'no environment';
@@ -61,10 +62,9 @@ function compareRoutes(a: PageRoute, b: PageRoute): number {
   );
 }
 
-export async function buildPage(report: Report, context: FormatContext): Promise<Page> {
-  const scopes = await context.scopes();
+export function buildPage(report: Report, { snapshots }: FormatContext): Page {
   const environmentOf = new Map(
-    report.overlays.map(({ path, environment }) => [path, environment ?? NO_ENVIRONMENT]),
+    report.overlays.map((one) => [overlayName(one), one.environment ?? NO_ENVIRONMENT]),
   );
   const findings = mergeFindings(report.findings).map((finding, index) => ({
     ...finding,
@@ -76,10 +76,10 @@ export async function buildPage(report: Report, context: FormatContext): Promise
       .toReversed()
       .flatMap((one) => one.overlays.map((overlay) => [`${overlay}\n${one.resource}`, one])),
   );
-  const routes = scopes.flatMap((scope) =>
-    summarizeRoutes(scope).map((route) => ({
+  const routes = snapshots.flatMap((snapshot) =>
+    summarizeRoutes(snapshot).map((route) => ({
       ...route,
-      environment: scope.name ?? NO_ENVIRONMENT,
+      environment: snapshot.cluster ?? NO_ENVIRONMENT,
       finding: gravest.get(`${route.overlay}\n${route.resource}`),
     })),
   );

@@ -5,7 +5,7 @@ import { Markup, markup } from '../text/markup.js';
 import type { FormatContext } from '../formats/context.js';
 import { findingsSummary } from '../formats/summary.js';
 import { SCRIPT, STYLE } from './assets.js';
-import { findingsSection } from './findings.js';
+import { findingsSection, uncheckedSection } from './findings.js';
 import { environmentCards, overlaysSection, verdict } from './health.js';
 import { icon, ICON_SHEET } from './icons.js';
 import { EXPOSURE_ORDER, EXPOSURES, buildPage, type Page } from './model.js';
@@ -37,13 +37,14 @@ function filters({ environments, routes }: Page): Markup {
 }
 
 /** One page that needs no other file. */
-export async function formatHtml(report: Report, context: FormatContext): Promise<string> {
-  const page = await buildPage(report, context);
+export function formatHtml(report: Report, context: FormatContext): string {
+  const page = buildPage(report, context);
   const name = basename(context.root);
   const sections = [
     { id: 'findings', label: 'Findings', content: findingsSection(page, context.root) },
     { id: 'map', label: 'Map', content: mapSection(page) },
     { id: 'routes', label: 'Routes', content: routesSection(page) },
+    { id: 'unchecked', label: 'Not checked', content: uncheckedSection(page) },
     { id: 'overlays', label: 'Overlays', content: overlaysSection(page) },
   ].filter(({ content }) => content);
   return markup`<!doctype html>

@@ -3,7 +3,7 @@ import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/man
 import type { SecretKeeper } from '@ws-shared/system/secrets';
 import { fieldChanges } from './fields.js';
 import type { FieldChange, ResourceChange } from './model.js';
-import { pairUp } from './pairing.js';
+import { pairUp } from '../revisions/pairing.js';
 
 /** What kustomize's generators add to a name, from an alphabet of their own. */
 const CONTENT_HASH = /-[24-9bcdfghkmt]{10}$/;

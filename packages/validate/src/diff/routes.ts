@@ -1,9 +1,14 @@
+import { compareText, groupBy } from '@ws-shared/collections';
 import { CONFIG_FILE } from '@ws-shared/layout';
-import type { RouteSummary } from '../route-summary.js';
-import { groupBy, compareText } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
+import type { Route } from '@ws-shared/routing';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { checkSnapshot, type Violation } from '@ws-shared/rules';
+import type { Workspace } from '@ws-shared/workspace';
+import { pairUp, type Pair } from '../revisions/pairing.js';
+import { routeSummaries, type RouteSummary } from '../route-summary.js';
+import { doubtfulProtection, whyBroken, whyUnprotected } from './causes.js';
 import type { RouteChange } from './model.js';
-import { pairUp } from './pairing.js';
 
 /** What decides how a request is answered. Where a route is written does not. */
 export const ROUTE_TRAITS = {
@@ -19,74 +24,153 @@ export const ROUTE_TRAITS = {
   fault: 'not served',
 } as const;
 
-export interface PlacedRoute {
-  environment: string | null;
-  route: RouteSummary;
+/** A cluster before or after the change. */
+export interface ClusterSide {
+  workspace: Workspace;
+  snapshot: Snapshot;
+  /** The units whose routes are compared. The snapshot holds others, that they depend on. */
+  units: ReadonlySet<string>;
 }
 
-/** An overlay outside any environment is compared only with itself. */
-function address({ environment, route }: PlacedRoute): string {
-  const { overlay, host, path, upgradesOnly } = route;
-  return JSON.stringify([environment ?? [overlay], host, path, upgradesOnly]);
+export interface ComparedRoute {
+  route: Route;
+  summary: RouteSummary;
+  /** The findings that keep it from being served. */
+  violations: Violation[];
 }
 
-function behaviour(placed: PlacedRoute): string {
+function address({ summary: { host, path, upgradesOnly } }: ComparedRoute): string {
+  return JSON.stringify([host, path, upgradesOnly]);
+}
+
+function behaviour(one: ComparedRoute): string {
   const traits = Object.keys(ROUTE_TRAITS) as (keyof typeof ROUTE_TRAITS)[];
-  return address(placed) + JSON.stringify(traits.map((trait) => placed.route[trait]));
+  const { summary } = one;
+  // The words for one fault may differ between the sides.
+  const values = traits.map((trait) => (trait === 'fault' ? !summary.fault : summary[trait]));
+  return address(one) + JSON.stringify(values);
 }
 
-function isServedPublicly({ route }: PlacedRoute): boolean {
-  return route.exposure === 'public' && route.fault === null && !route.upgradesOnly;
+function isServedPublicly({ summary }: ComparedRoute): boolean {
+  return summary.exposure === 'public' && summary.fault === null && !summary.upgradesOnly;
 }
 
-function sortKey({ change, madePublic, environment, before, after }: RouteChange): string {
-  const rank = madePublic ? 0 : 1 + ['removed', 'added', 'changed'].indexOf(change);
-  const route = after ?? before;
-  return [rank, environment, route?.host, route?.path].join('\n');
+/** A route is also not served when the rules find that no pod can answer it. */
+function routesOn({ workspace, snapshot, units }: ClusterSide): ComparedRoute[] {
+  const own = [...routeSummaries(snapshot)].filter(([route]) => units.has(route.deployed.unit));
+  if (own.length === 0) return [];
+  const { violations } = checkSnapshot(snapshot, { settings: workspace.config.validate?.rules });
+  const outages = groupBy(
+    violations.flatMap((violation) =>
+      (violation.takesDown ?? []).map((route) => ({ route, violation })),
+    ),
+    ({ route }) => route,
+  );
+  return own.map(([route, summary]) => {
+    const found = (outages.get(route) ?? []).map(({ violation }) => violation);
+    const fault = summary.fault ?? found[0]?.message ?? null;
+    return { route, summary: { ...summary, fault }, violations: found };
+  });
 }
 
 /**
  * An HTTPRoute's priority shifts with each rule that is added after it. That decides a request only
  * where another rule has the same host and path.
  */
-function withoutIdlePriorities(sides: (readonly PlacedRoute[])[]): PlacedRoute[][] {
+function withoutIdlePriorities(sides: (readonly ComparedRoute[])[]): ComparedRoute[][] {
   const contested = new Set(
     sides.flatMap((side) =>
       [...groupBy(side, address)].flatMap(([key, routes]) => (routes.length > 1 ? key : [])),
     ),
   );
   return sides.map((side) =>
-    side.map((placed) =>
-      placed.route.resource.startsWith('HTTPRoute/') && !contested.has(address(placed))
-        ? { ...placed, route: { ...placed.route, priority: null } }
-        : placed,
+    side.map((one) =>
+      one.route.kind === 'HTTPRoute' && !contested.has(address(one))
+        ? { ...one, summary: { ...one.summary, priority: null } }
+        : one,
     ),
   );
 }
 
-export function routeChanges(...sides: [old: PlacedRoute[], now: PlacedRoute[]]): RouteChange[] {
-  const [old = [], now = []] = withoutIdlePriorities(sides);
-  const wasPublic = new Set(old.filter(isServedPublicly).map(address));
-  const byResource = (placed: PlacedRoute): string => address(placed) + placed.route.resource;
-  const byMatch = (placed: PlacedRoute): string => byResource(placed) + placed.route.match;
-  return pairUp(old, now, behaviour, byMatch, byResource, address)
-    .filter(({ before, after }) => !before || !after || behaviour(before) !== behaviour(after))
-    .map(({ before, after }): RouteChange => ({
-      change: before === null ? 'added' : after === null ? 'removed' : 'changed',
-      madePublic: after !== null && isServedPublicly(after) && !wasPublic.has(address(after)),
-      environment: (after ?? before).environment,
-      before: before?.route ?? null,
-      after: after?.route ?? null,
-    }))
-    .sort((a, b) => compareText(sortKey(a), sortKey(b)));
+/** Finds the route that gets another's requests where that one does not exist. */
+function fallbackAmong(
+  routes: readonly ComparedRoute[],
+): (one: ComparedRoute) => ComparedRoute | undefined {
+  const prefixes = routes.filter(
+    ({ route, summary }) =>
+      ['Prefix', 'ImplementationSpecific'].includes(route.pathType) &&
+      route.matcher.conditions.length === 0 &&
+      summary.fault === null &&
+      !summary.upgradesOnly,
+  );
+  const byHost = groupBy(prefixes, ({ summary }) => summary.host);
+  return ({ summary }) =>
+    byHost
+      .get(summary.host)
+      ?.filter((other) => summary.path.startsWith(other.summary.path))
+      .filter((other) => other.summary.entry === summary.entry)
+      .sort((a, b) => b.summary.path.length - a.summary.path.length)[0];
+}
+
+function pairRoutes(old: ComparedRoute[], now: ComparedRoute[]): Pair<ComparedRoute>[] {
+  const byResource = (one: ComparedRoute): string => address(one) + one.summary.resource;
+  const byMatch = (one: ComparedRoute): string => byResource(one) + one.summary.match;
+  const unchanged = (one: ComparedRoute): string => behaviour(one) + one.summary.resource;
+  return pairUp(old, now, unchanged, behaviour, byMatch, byResource, address);
 }
 
 /** Without this, an empty "made public" would promise too much. */
-export function exposureWarnings(changes: readonly RouteChange[]): string[] {
+function exposureWarnings(changes: readonly RouteChange[]): string[] {
   const hosts = changes.flatMap(({ before, after }) =>
     after?.exposure === 'unknown' && before?.exposure !== 'unknown' ? after.host : [],
   );
   if (hosts.length === 0) return [];
   const names = firstFew([...new Set(hosts)]);
   return [`${names} may be public: no domain of the environment in ${CONFIG_FILE} says otherwise`];
+}
+
+export async function compareRoutes(
+  earlier: ClusterSide,
+  later: ClusterSide,
+): Promise<{ routes: RouteChange[]; warnings: string[] }> {
+  const [old = [], now = []] = withoutIdlePriorities([routesOn(earlier), routesOn(later)]);
+  const sides = { before: earlier.workspace, after: later.workspace };
+  const wasPublic = new Set(old.filter(isServedPublicly).map(address));
+  const [tookBefore, takesNow] = [fallbackAmong(old), fallbackAmong(now)];
+  const routes: RouteChange[] = [];
+  const doubts: string[] = [];
+  for (const { before, after } of pairRoutes(old, now)) {
+    const isBroken = before?.summary.fault === null && after && after.summary.fault !== null;
+    // A new path may bypass the protection of its host, and so may what is left of a removed one.
+    const from = before ?? tookBefore(after);
+    const to = after ?? takesNow(before);
+    const isSameSite = after !== null || to?.summary.backend === before.summary.backend;
+    const isServed = from?.summary.fault === null && to?.summary.fault === null;
+    const isComparable = from && to && isServed && isSameSite && !to.summary.upgradesOnly;
+    const lost = isComparable ? await whyUnprotected(sides.after, from, to) : [];
+    if (isComparable && lost.length === 0) doubts.push(...doubtfulProtection(from, to));
+    if (before && after && lost.length === 0 && behaviour(before) === behaviour(after)) continue;
+    routes.push({
+      change: before === null ? 'added' : after === null ? 'removed' : 'changed',
+      madePublic: after !== null && isServedPublicly(after) && !wasPublic.has(address(after)),
+      broken: Boolean(isBroken),
+      lostProtection: lost.length > 0,
+      causes: isBroken ? await whyBroken(sides, after) : lost,
+      environment: (after ? later : earlier).snapshot.cluster,
+      before: before?.summary ?? null,
+      after: after?.summary ?? null,
+    });
+  }
+  return { routes, warnings: [...new Set(doubts), ...exposureWarnings(routes)] };
+}
+
+export function inOrder(changes: readonly RouteChange[]): RouteChange[] {
+  const key = (change: RouteChange): string => {
+    const { broken, lostProtection, madePublic, environment, before, after } = change;
+    const kinds = ['removed', 'added', 'changed'].map((kind) => kind === change.change);
+    const rank = [broken, lostProtection, madePublic, ...kinds].indexOf(true);
+    const route = after ?? before;
+    return [rank, environment, route?.host, route?.path].join('\n');
+  };
+  return changes.toSorted((a, b) => compareText(key(a), key(b)));
 }

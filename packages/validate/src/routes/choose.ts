@@ -8,35 +8,40 @@ import {
   type Trace,
 } from '@ws-shared/routing/matching';
 import { UsageError, firstFew } from '@ws-shared/problems';
-import { snapshotOfScope } from '@ws-shared/rules';
-import type { NamedScope } from '../run/workspace.js';
-import { labelOf } from './scopes.js';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 
 export type Question = SimulationOptions & { request: Request };
 
-export interface ScopeAnswer {
-  scope: NamedScope;
+export interface Answer {
+  snapshot: Snapshot;
   result: Trace;
 }
 
-function hasEntrypoint(scope: NamedScope, name: string): boolean {
-  return entrypointNames(snapshotOfScope(scope)).includes(name);
+function label({ cluster, units }: Snapshot): string {
+  return cluster === null ? firstFew(units) : `environment ${cluster}`;
 }
 
-/** A scope that names the host is meant rather than one with a catch-all, even if it has no match. */
-function relevance({ result }: ScopeAnswer): number {
+function hasEntrypoint(snapshot: Snapshot, name: string): boolean {
+  return entrypointNames(snapshot).includes(name);
+}
+
+/** A snapshot that names the host is meant rather than one with a catch-all, even if it has no match. */
+function relevance({ snapshot, result }: Answer): number {
   const routes = [...result.winners, ...result.losers.map(({ route }) => route)];
-  return 2 * Math.max(0, ...routes.map(hostPrecision)) + Number(result.winners.length > 0);
+  const precision = Math.max(0, ...routes.map(hostPrecision));
+  return 4 * precision + 2 * Number(snapshot.isDeployed) + Number(result.winners.length > 0);
 }
 
-/** The answer of the scope that the URL belongs to. Throws if several answer it differently. */
-export function chooseAnswer(scopes: readonly NamedScope[], question: Question): ScopeAnswer {
+/** The answer of the snapshot that the URL belongs to. Throws if several answer it differently. */
+export function chooseAnswer(snapshots: readonly Snapshot[], question: Question): Answer {
   const { entrypoint } = question;
-  const having = entrypoint ? scopes.filter((scope) => hasEntrypoint(scope, entrypoint)) : [];
+  const having = entrypoint
+    ? snapshots.filter((snapshot) => hasEntrypoint(snapshot, entrypoint))
+    : [];
   const isUsual = entrypoint === 'web' || entrypoint === 'websecure';
-  const answers = (having.length === 0 || isUsual ? scopes : having).map((scope) => ({
-    scope,
-    result: simulate(snapshotOfScope(scope), question.request, question),
+  const answers = (having.length === 0 || isUsual ? snapshots : having).map((snapshot) => ({
+    snapshot,
+    result: simulate(snapshot, question.request, question),
   }));
   const top = Math.max(...answers.map(relevance));
   const [best, ...equals] = answers.filter((one) => relevance(one) === top);
@@ -46,9 +51,9 @@ export function chooseAnswer(scopes: readonly NamedScope[], question: Question):
       fix: 'Run it in a repository with overlays, or name manifest files.',
     });
   }
-  const outcome = ({ result }: ScopeAnswer): string => describeOutcome(result);
+  const outcome = ({ result }: Answer): string => describeOutcome(result);
   if (equals.every((other) => outcome(other) === outcome(best))) return best;
-  const each = [best, ...equals].map((one) => `${outcome(one)} in ${labelOf(one.scope)}`);
+  const each = [best, ...equals].map((one) => `${outcome(one)} in ${label(one.snapshot)}`);
   throw new UsageError({
     message: `the answer depends on where you ask: ${firstFew(each)}`,
     fix: 'Choose with --env, or name the overlays that are deployed together.',

@@ -1,11 +1,11 @@
-import { describeMatch, describeTarget, type Route } from '@ws-shared/routing';
-import { describeOutcome } from '@ws-shared/routing/matching';
+import { describeMatch, describeTarget, routesOf, type Route } from '@ws-shared/routing';
+import { describeOutcome, nearestHost } from '@ws-shared/routing/matching';
 import { resourceId } from '@ws-shared/manifests';
-import type { LoadedScopes } from '../run/scopes.js';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { exposureIn } from '../route-summary.js';
 import { chooseAnswer, type Question } from './choose.js';
 import type { Candidate, Explanation } from './explanation.js';
-import { notesOn } from './notes.js';
-import { exposureIn } from './scopes.js';
+import type { LoadedRoutes } from './load.js';
 
 function outcomeOf([first, second]: readonly Route[]): Explanation['outcome'] {
   if (first === undefined) return 'none';
@@ -14,18 +14,20 @@ function outcomeOf([first, second]: readonly Route[]): Explanation['outcome'] {
   return first.redirect ? 'redirect' : 'match';
 }
 
+function unknownHost(host: string, snapshots: readonly Snapshot[]): string {
+  const guess = nearestHost(host, snapshots.flatMap(routesOf));
+  return `No route has the host ${host}.${guess ? ` Did you mean ${guess}?` : ''}`;
+}
+
 export async function explainRequest(
-  { scopes, sources }: Pick<LoadedScopes, 'scopes' | 'sources'>,
+  { snapshots, workspace }: Pick<LoadedRoutes, 'snapshots' | 'workspace'>,
   url: string,
   question: Question,
 ): Promise<Explanation> {
-  const chosen = chooseAnswer(scopes, question);
-  const { scope, result } = chosen;
-  const subjects = new Map(scope.subjects.map((subject) => [subject.resource, subject]));
+  const { snapshot, result } = chooseAnswer(snapshots, question);
 
   async function candidateOf(route: Route): Promise<Candidate> {
-    const { resource, field, redirect } = route;
-    const subject = subjects.get(resource) ?? { resource, overlay: '' };
+    const { deployed: subject, resource, field, redirect } = route;
     const backend = redirect ? undefined : route.backends[0];
     return {
       service: backend?.name ?? null,
@@ -35,14 +37,14 @@ export async function explainRequest(
       resource: resourceId(resource),
       host: route.host || '*',
       rule: describeMatch(route),
-      overlay: subject.overlay,
-      ...(await sources.locate({ subject, path: field })),
+      overlay: subject.unit,
+      ...(await workspace.locate({ subject, path: field })),
       middlewares: route.middlewares.map(({ reference, type, allowList }) => ({
         name: reference,
         type: type ?? null,
         allowList,
       })),
-      exposure: exposureIn(scope, route, subject),
+      exposure: exposureIn(snapshot, route),
       redirect,
     };
   }
@@ -54,7 +56,7 @@ export async function explainRequest(
   return {
     url,
     semantics,
-    environment: knowsHost || scopes.length === 1 ? scope.name : null,
+    environment: knowsHost || snapshots.length === 1 ? snapshot.cluster : null,
     entrypoint: result.entrypoint ?? null,
     outcome,
     summary: describeOutcome(result),
@@ -71,6 +73,8 @@ export async function explainRequest(
           winners: await Promise.all(otherwise.winners.map(candidateOf)),
         }
       : null,
-    notes: notesOn(chosen, scopes),
+    notes: knowsHost
+      ? result.notes
+      : [...result.notes, unknownHost(result.request.host, snapshots)],
   };
 }

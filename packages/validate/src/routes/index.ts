@@ -1,7 +1,11 @@
 export { explainRequest } from './explain.js';
-export { listRoutes } from './list.js';
-export { joinLoose } from './scopes.js';
-export { rejections } from './rejections.js';
-export { chooseSecrets, secretId } from './self-signed.js';
 export type { Candidate, Explanation } from './explanation.js';
-export type { ListedRoute } from './list.js';
+export { listDeclared, listRoutes, type DeclaredHost, type ListedRoute } from './list.js';
+export {
+  joinLoose,
+  loadSnapshots,
+  rejections,
+  type LoadedRoutes,
+  type MissingUnit,
+} from './load.js';
+export { chooseSecrets, secretId } from './self-signed.js';

@@ -1,16 +1,16 @@
 import { tlsSecretName } from '@ws-shared/core/naming';
-import { tlsSecretsOf, type TlsSecret } from '@ws-shared/routing';
+import { routesOf, tlsSecretsOf, type Route, type TlsSecret } from '@ws-shared/routing';
 import { textAt } from '@ws-shared/manifests';
 import { didYouMean, Refusal, UsageError } from '@ws-shared/problems';
-import { routesOfScope, type Scope, type SubjectRoute } from '@ws-shared/rules';
-import type { LoadedScopes } from '../run/scopes.js';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { LoadedRoutes } from './load.js';
 
 export function secretId({ namespace, name }: Pick<TlsSecret, 'namespace' | 'name'>): string {
   return [namespace, name].filter(Boolean).join('/');
 }
 
 /** Whether a self-signed environment gave the Secret its name, as the component and Gateways do. */
-function isDerived(name: string, route: SubjectRoute, environment: Scope['environment']): boolean {
+function isDerived(name: string, route: Route, environment: Snapshot['environment']): boolean {
   const { tls, domains } = environment?.values ?? {};
   if (!tls?.selfSigned) return false;
   const owner = route.gateway?.name ?? textAt(route.resource, 'metadata', 'name') ?? '';
@@ -26,11 +26,11 @@ function isDerived(name: string, route: SubjectRoute, environment: Scope['enviro
  * are wanted, and those that the user includes.
  */
 export function chooseSecrets(
-  { scopes, sources }: Pick<LoadedScopes, 'scopes' | 'sources'>,
+  { snapshots, workspace }: Pick<LoadedRoutes, 'snapshots' | 'workspace'>,
   environment: string,
   included: readonly string[],
 ): { wanted: TlsSecret[]; leftOut: TlsSecret[] } {
-  const all = tlsSecretsOf(scopes.flatMap(routesOfScope));
+  const all = tlsSecretsOf(snapshots.flatMap(routesOf));
   const names = [...new Set(all.flatMap((secret) => [secret.name, secretId(secret)]))];
   const unknown = included.filter((name) => !names.includes(name));
   if (all.length > 0 && unknown.length > 0) {
@@ -42,9 +42,9 @@ export function chooseSecrets(
     );
   }
 
-  const isSelfSigned = (name: string, route: SubjectRoute): boolean => {
-    const ofEntry = route.gateway ? undefined : sources.selfSignedSecretsOf(route.subject);
-    return ofEntry?.includes(name) ?? isDerived(name, route, scopes[0]?.environment);
+  const isSelfSigned = (name: string, route: Route): boolean => {
+    const ofEntry = route.gateway ? undefined : workspace.selfSignedSecrets(route.deployed);
+    return ofEntry?.includes(name) ?? isDerived(name, route, snapshots[0]?.environment);
   };
   const wanted = all.filter(
     (secret) =>

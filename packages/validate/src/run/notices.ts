@@ -1,27 +1,30 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { differsFromPin } from '@ws-shared/submodule';
 import { firstFew } from '@ws-shared/problems';
-import type { Workspace } from './workspace.js';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { differsFromPin, sharedCheckout } from '@ws-shared/submodule';
+import type { Workspace } from '@ws-shared/workspace';
+import type { Plan } from './plan.js';
 
 /** Why a run may not tell the whole truth about what the cluster will get. */
-export async function noticesOf(
+export async function noticesOn(
   workspace: Workspace,
-  targets: readonly string[],
+  { targets }: Plan,
+  snapshots: readonly Snapshot[],
 ): Promise<string[]> {
-  const { graph, root } = workspace.repo;
   const notices: string[] = [];
-  const reported = new Set(targets);
-  const unseen = workspace.unbuilt().filter((path) => !reported.has(path));
-  if (unseen.length > 0) {
-    notices.push(
-      `routes were not compared with ${firstFew(unseen)}, which failed to build or were skipped`,
-    );
+  const reported = new Set(targets.map(({ id }) => id));
+  const lists = new Set(snapshots.flatMap(({ unseen, elsewhere }) => [unseen, elsewhere?.unseen]));
+  const unbuilt = [...lists]
+    .flatMap((list) => list ?? [])
+    .filter(({ unit, cause }) => !reported.has(unit) && ['build-failed', 'skipped'].includes(cause))
+    .map(({ unit }) => unit);
+  if (unbuilt.length > 0) {
+    const names = firstFew([...new Set(unbuilt)].sort());
+    notices.push(`routes were not compared with ${names}, which failed to build or were skipped`);
   }
-  const usesSubmodule = targets.some(
-    (path) => graph.has(path) && graph.inputsOf(path).usesSubmodule,
-  );
-  const isMounted = (): boolean => graph.disk.locate(SUBMODULE_PATH, '.git').type !== 'missing';
-  if (usesSubmodule && isMounted() && (await differsFromPin(root))) {
+  const { root } = workspace;
+  const usesSubmodule = targets.some((unit) => workspace.inputs(unit).usesSubmodule);
+  if (usesSubmodule && sharedCheckout(root) && (await differsFromPin(root))) {
     notices.push(
       `${SUBMODULE_PATH} differs from its pin, and was checked as it is on disk; see "ws-shared status"`,
     );

@@ -1,127 +1,205 @@
+import { compareText, groupBy } from '@ws-shared/collections';
+import { Refusal } from '@ws-shared/problems';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import {
-  affectedBy,
   changesSince,
-  findMergeBase,
   isBuilt,
-  type OutputOptions,
-  openRepository,
+  openWorkspace,
+  type Changes,
+  type Unit,
+  type Workspace,
+  type WorkspaceOptions,
 } from '@ws-shared/workspace';
-import type { Finding, OverlayResult, Report } from '../report.js';
-import { compareText } from '@ws-shared/collections';
-import { bystandersOf, loadContext, scopesForRoutes } from './context.js';
-import { expectationResults } from './expectations.js';
-import { buildFindings, joinResults, ruleResults, type Checks } from './findings.js';
-import { withSourceOfGenerated } from './generated.js';
-import { noticesOf } from './notices.js';
-import { pinResults } from './pins.js';
-import { select, type SelectionOptions } from './selection.js';
-import { shardOf, type Shard } from './shard.js';
-import { Workspace, type NamedScope } from './workspace.js';
+import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
+import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
+import { withRevisions, type Revisions } from '../revisions/revision.js';
+import { checkPlan, type Checked } from './check.js';
+import { distinctId, toFinding, toUnchecked } from './findings.js';
+import { noticesOn } from './notices.js';
+import {
+  isNamedManifest,
+  isUndeployed,
+  isUnused,
+  namedBy,
+  planRun,
+  type Base,
+  type Plan,
+  type PlanOptions,
+} from './plan.js';
 
-export interface ValidateOptions extends SelectionOptions, OutputOptions {
-  /** The ref to compare with. It switches the checks of the pin on. */
+export interface ValidateOptions extends PlanOptions, WorkspaceOptions {
+  /** The ref to compare with. It tells new findings from old, and switches the pin's checks on. */
   base?: string;
-  /** Keeps only the overlays that changed since `base`. */
-  affected?: boolean;
-  shard?: Shard;
-  checks?: Checks;
+  /** `false` leaves `unchecked` empty, which saves looking for each line. The counts stay. */
+  listsUnchecked?: boolean;
+  /** An overlay that nothing here deploys counts like any other. */
+  keepsSeverities?: boolean;
   /** Says what could not be checked, and why. */
   onNotice?: (notice: string) => void;
 }
 
-interface Plan {
-  overlays: string[];
-  manifests: string[];
-  /** Not in the report, but held to the rules that compare overlays. */
-  bystanders: string[];
+export interface Validation {
+  report: Report;
+  /** They also hold the units that were needed only for comparison. */
+  snapshots: Snapshot[];
+  /** No unit was built, and not just because none was affected or in this shard. */
+  checkedNothing: boolean;
 }
 
-async function plan(workspace: Workspace, options: ValidateOptions): Promise<Plan> {
-  const { repo } = workspace;
-  const { overlays, manifests } = select(repo, options, options.checks === 'own');
-  if (!options.paths?.length && repo.overlays.length === 0) {
-    options.onNotice?.('no kustomization was found; to check plain manifests, name their folder');
-  }
-  if (options.base === undefined || !options.affected) {
-    // A wrong base is refused before anything is built.
-    if (options.base !== undefined) await findMergeBase(repo.root, options.base);
-    return { overlays, manifests, bystanders: [] };
-  }
-
-  const changes = await changesSince(repo.root, options.base);
-  const all = { graph: repo.graph, overlays: [...new Set([...repo.overlays, ...overlays])] };
-  const affected = new Set(affectedBy(all, changes.paths, changes).map(({ path }) => path));
-  return {
-    overlays: overlays.filter((folder) => affected.has(folder)),
-    manifests,
-    bystanders:
-      options.checks === 'own' ? [] : bystandersOf(workspace, overlays, affected, changes),
-  };
-}
-
-function resultOf(workspace: Workspace, path: string, hasErrors: boolean): OverlayResult {
-  const output = workspace.outputOf(path);
+function overlayResult(workspace: Workspace, unit: Unit, hasErrors: boolean): OverlayResult {
+  const output = workspace.output(unit);
   const { skipped, cached, durationMs } = output;
   const built = isBuilt(output);
   const status = hasErrors ? 'failed' : built ? 'passed' : 'skipped';
-  const environment = workspace.environmentOf(path)?.name ?? null;
-  const reason = status === 'skipped' ? (skipped ?? 'it does not build') : undefined;
-  return { path, status, cached, environment, built, durationMs, ...(reason && { reason }) };
+  return {
+    path: unit.path,
+    ...distinctId(unit),
+    status,
+    cached,
+    environment: unit.destination.cluster,
+    deployedBy: unit.deployer?.id ?? null,
+    ...(isUndeployed(workspace, unit) && { undeployed: true }),
+    built,
+    durationMs,
+    ...(status === 'skipped' && { reason: skipped ?? 'it does not build' }),
+    ...(isNamedManifest(unit) && { manifest: true }),
+  };
 }
 
-function byPlace(a: Finding, b: Finding): number {
+/** Listed as skipped, so that every format shows what a sparse checkout hides. */
+async function sparseResults(workspace: Workspace): Promise<OverlayResult[]> {
+  const folders = foldersNotCheckedOut(workspace, await filesNotCheckedOut(workspace.root));
+  return folders.map((path) => ({
+    path,
+    status: 'skipped',
+    cached: false,
+    environment: null,
+    deployedBy: null,
+    built: false,
+    durationMs: 0,
+    reason: NOT_CHECKED_OUT,
+  }));
+}
+
+function unseenParts(snapshots: readonly Snapshot[], targets: readonly Unit[]): UnseenPart[] {
+  const units = new Map(targets.map((unit) => [unit.id, unit]));
+  return snapshots.flatMap(({ cluster: environment, unseen }) =>
+    unseen.flatMap(({ unit: id, cause, reason, file, line }) => {
+      const unit = units.get(id);
+      if (unit === undefined) return [];
+      return { environment, overlay: unit.path, ...distinctId(unit), cause, reason, file, line };
+    }),
+  );
+}
+
+function byPlace(a: Pick<Finding, 'overlay' | 'file' | 'line'>, b: typeof a): number {
   return (
     compareText(a.overlay ?? '', b.overlay ?? '') || compareText(a.file, b.file) || a.line - b.line
   );
 }
 
-/** `scopes` hold the overlays that were needed for comparison too. */
-export async function validate(
-  root: string,
-  options: ValidateOptions = {},
-): Promise<{ report: Report; scopes: () => NamedScope[] }> {
-  const start = performance.now();
-  const { base, shard, checks = 'all' } = options;
-  const repo = openRepository(root);
-  const workspace = new Workspace(repo, options);
-  const whole = await plan(workspace, options);
-  const overlays = shardOf(repo, whole.overlays, shard);
-  const bystanders = shardOf(repo, whole.bystanders, shard);
-  const isFirstShard = (shard?.index ?? 1) === 1;
-  const manifests = isFirstShard ? whole.manifests : [];
-  const targets = [...overlays, ...manifests];
-
-  await workspace.readManifests(manifests);
-  await workspace.outputs.load([...overlays, ...bystanders]);
-  if (checks !== 'own') await loadContext(workspace, [...overlays, ...bystanders]);
-  if (options.onNotice) {
-    for (const notice of await noticesOf(workspace, targets)) options.onNotice(notice);
+async function reportOn(
+  workspace: Workspace,
+  { targets, touched }: Plan,
+  { faults, doubts, snapshots, added, mended }: Checked,
+  options: ValidateOptions,
+): Promise<Omit<Report, 'durationMs'>> {
+  const isNamed = namedBy(workspace, options);
+  const failed = new Set<Unit | undefined>();
+  const findings: Finding[] = [];
+  for (const fault of faults) {
+    const { unit } = fault;
+    const finding = await toFinding(workspace, fault);
+    if (options.base !== undefined) finding.isNew = added?.has(fault) ?? true;
+    // Another repository may deploy it, so it counts in full when somebody is working on it.
+    const isAtHand = unit && (isNamed(unit) || touched.has(unit) || added?.has(fault));
+    if (unit && !isAtHand && !options.keepsSeverities && isUnused(workspace, unit)) {
+      Object.assign(finding, { severity: 'warning', undeployed: true });
+    }
+    if (finding.severity === 'error') failed.add(unit);
+    findings.push(finding);
   }
-
-  const scopes = workspace.scopes();
-  const isAsked = (name: string): boolean =>
-    isFirstShard && !options.paths?.length && (options.environment ?? name) === name;
-  const { findings, notChecked } = joinResults([
-    { findings: buildFindings(workspace, targets), notChecked: {} },
-    await ruleResults(workspace, scopes, targets, checks),
-    await ruleResults(workspace, scopes, bystanders, 'across'),
-    ...(checks === 'own'
-      ? []
-      : [await expectationResults(workspace, [...overlays, ...bystanders], isAsked)]),
-    ...(base !== undefined && isFirstShard ? [await pinResults(repo, { ...options, base })] : []),
-  ]);
-  const failed = new Set(
-    findings.filter(({ severity }) => severity === 'error').map(({ overlay }) => overlay),
-  );
-  const result = (path: string): OverlayResult => resultOf(workspace, path, failed.has(path));
-  const report = {
+  const listed = options.listsUnchecked === false ? [] : doubts;
+  const unchecked = await Promise.all(listed.map((doubt) => toUnchecked(workspace, doubt)));
+  const byRule = groupBy(doubts, ({ rule }) => rule);
+  const isWhole = !options.paths?.length && (options.shard?.index ?? 1) === 1;
+  return {
     overlays: [
-      ...overlays.map(result),
-      ...manifests.map((path) => ({ ...result(path), manifest: true as const })),
+      ...targets.map((unit) => overlayResult(workspace, unit, failed.has(unit))),
+      ...(isWhole ? await sparseResults(workspace) : []),
     ],
-    findings: findings.map((finding) => withSourceOfGenerated(workspace, finding)).sort(byPlace),
-    notChecked,
-    durationMs: Math.round(performance.now() - start),
+    findings: findings.sort(byPlace),
+    notChecked: Object.fromEntries([...byRule].map(([rule, { length }]) => [rule, length])),
+    unchecked: unchecked.sort(byPlace),
+    unseen: unseenParts(snapshots, targets),
+    ...(mended !== undefined && { mended }),
   };
-  return { report, scopes: () => scopesForRoutes(workspace) };
+}
+
+/** A base that cannot be read leaves every finding new, and does not end the run. */
+async function openBase(
+  workspace: Workspace,
+  changes: Changes,
+  revisions: Revisions,
+  { onNotice }: ValidateOptions,
+): Promise<Base> {
+  if (changes.paths.length === 0) return { changes, workspace };
+  try {
+    const revision = await revisions.atBase(changes);
+    for (const warning of revision.warnings) onNotice?.(warning);
+    return { changes, workspace: revision.workspace };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    onNotice?.(`every finding counts as new, since ${error.problems[0]?.message}`);
+    return { changes };
+  }
+}
+
+/** Checks some units of an open workspace. */
+export async function validateUnits(
+  workspace: Workspace,
+  selected: Unit[],
+  options: ValidateOptions,
+  base?: Base,
+): Promise<Validation> {
+  const start = performance.now();
+  const plan = planRun(workspace, selected, options, base);
+  const checked = await checkPlan(workspace, plan, options, base);
+  const { snapshots } = checked;
+  if (options.onNotice) {
+    for (const notice of await noticesOn(workspace, plan, snapshots)) options.onNotice(notice);
+  }
+  const report = await reportOn(workspace, plan, checked, options);
+  const isIdle = plan.targets.length === 0 && selected.length > 0;
+  return {
+    report: { ...report, durationMs: Math.round(performance.now() - start) },
+    snapshots,
+    checkedNothing: !isIdle && plan.targets.every((unit) => !wasTried(workspace, unit)),
+  };
+}
+
+function wasTried(workspace: Workspace, unit: Unit): boolean {
+  return workspace.output(unit).skipped === undefined;
+}
+
+export async function validate(root: string, options: ValidateOptions = {}): Promise<Validation> {
+  const start = performance.now();
+  // A wrong base is refused before anything is built.
+  const changes = options.base === undefined ? undefined : await changesSince(root, options.base);
+  const workspace = await openWorkspace(root, options);
+  const selected = await workspace.select({ ...options, isExact: options.checks === 'own' });
+  if (!options.paths?.length && workspace.units.length === 0) {
+    options.onNotice?.(
+      'no kustomization was found, and no deployer; to check plain manifests, name their folder',
+    );
+  }
+  const validation =
+    changes === undefined
+      ? await validateUnits(workspace, selected, options)
+      : await withRevisions(workspace, options, async (revisions) => {
+          const base = await openBase(workspace, changes, revisions, options);
+          return validateUnits(workspace, selected, options, base);
+        });
+  validation.report.durationMs = Math.round(performance.now() - start);
+  return validation;
 }

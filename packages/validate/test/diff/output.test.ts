@@ -9,7 +9,7 @@ function diffOf(fieldsByOverlay, routes = []) {
     resources: [{ change: 'changed', resource: 'ConfigMap/a', fields }],
     problems: [],
   }));
-  return { from: 'main', to: 'here', routes, overlays, warnings: [] };
+  return { from: 'main', to: 'here', routes, overlays, declared: [], ignored: 0, warnings: [] };
 }
 
 describe('text', () => {
@@ -49,7 +49,14 @@ describe('Markdown', () => {
       middlewares: [],
       fault: null,
     };
-    const route = { change: 'added', madePublic: true, environment: 'lab', before: null, after };
+    const route = {
+      change: 'added',
+      madePublic: true,
+      causes: [],
+      environment: 'lab',
+      before: null,
+      after,
+    };
     const lines = formatDiffMarkdown(
       diffOf([[{ field: 'a', after: 'x\n````\ny' }]], [route]),
     ).split('\n');

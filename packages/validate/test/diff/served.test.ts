@@ -27,10 +27,8 @@ describe('a route whose Middleware is missing', () => {
   };
   const withoutSso = labOverlay('infra', [middleware('other')]);
   const reportedFaults = async (root, options) => {
-    const { scopes } = await validate(root, options);
-    return scopes()
-      .flatMap(summarizeRoutes)
-      .flatMap(({ fault }) => fault ?? []);
+    const { snapshots } = await validate(root, options);
+    return snapshots.flatMap(summarizeRoutes).flatMap(({ fault }) => fault ?? []);
   };
 
   it('is not served, in the diff and in the report', async () => {

@@ -28,8 +28,8 @@ it("without a config, exposure comes from the suffixes in the chart's values", a
   expect((await diff(root, { base: 'HEAD' })).routes).toMatchObject([
     { change: 'added', madePublic: true, after: { host: 'web.example.com' } },
   ]);
-  const { scopes } = await validate(root, {});
-  expect(scopes().flatMap(summarizeRoutes)).toMatchObject([
+  const { snapshots } = await validate(root, {});
+  expect(snapshots.flatMap(summarizeRoutes)).toMatchObject([
     { host: 'web.local.example.com', exposure: 'internal' },
     { host: 'web.example.com', exposure: 'public' },
   ]);

@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, createRepo, git, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { affectedBy, changesSince, openRepository } from '@ws-shared/workspace';
+import { affectedBy, changesSince, openWorkspace } from '@ws-shared/workspace';
 import {
   chart,
   configMap,
@@ -22,7 +22,7 @@ const FILES = {
 
 async function affected(root, base = 'HEAD') {
   const changes = await changesSince(root, base);
-  const found = affectedBy(openRepository(root), changes.paths, changes);
+  const found = affectedBy(await openWorkspace(root), changes.paths, changes);
   return Object.fromEntries(found.map(({ path, because }) => [path, because]));
 }
 

@@ -115,12 +115,12 @@ it('reports the same however little it builds', async () => {
         for (const { rule } of cold.findings) seen.add(rule);
         if (cached.overlays.some((result) => result.cached)) seen.add('cache hit');
         if (affected.overlays.length < cold.overlays.length) seen.add('unaffected');
-        if (due.some(({ overlay }) => !pathsOf(affected).includes(overlay))) seen.add('bystander');
+        if (due.some(({ overlay }) => !pathsOf(affected).includes(overlay))) seen.add('dependent');
       },
     ),
   );
   const cases = ['build-failed', 'invalid-ingress', 'duplicate-route', 'middleware-not-found'];
   expect([...seen]).toEqual(
-    expect.arrayContaining([...cases, 'cache hit', 'unaffected', 'bystander']),
+    expect.arrayContaining([...cases, 'cache hit', 'unaffected', 'dependent']),
   );
 });

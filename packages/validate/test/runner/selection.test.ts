@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { buildOverlays, openRepository } from '@ws-shared/workspace';
-import { loadScopes, parseShard } from '../../src/index.js';
+import { openWorkspace } from '@ws-shared/workspace';
+import { parseShard } from '../../src/index.js';
+import { loadSnapshots } from '../../src/routes/index.js';
 import {
   configMap,
   ingress,
@@ -85,14 +86,19 @@ describe('overlays', () => {
     expect(() => parseShard(text)).toThrow('is not a shard');
   });
 
-  it('gives other commands the scopes, or the full text', async () => {
+  it('gives other commands the snapshots, or the full text', async () => {
     const root = tempDir(SITE);
-    const { scopes } = await loadScopes(root);
-    expect(scopes.map(({ name, subjects }) => [name, subjects.length])).toEqual([
+    const { snapshots } = await loadSnapshots(root);
+    const ingresses = (resources) =>
+      resources.filter(({ resource }) => resource.kind === 'Ingress');
+    expect(
+      snapshots.map(({ cluster, resources }) => [cluster, ingresses(resources).length]),
+    ).toEqual([
       ['lab', 2],
       ['prod', 1],
     ]);
-    const builds = await buildOverlays(openRepository(root), [C_LAB]);
+    const workspace = await openWorkspace(root);
+    const builds = await workspace.fullOutput([workspace.unit(C_LAB)]);
     expect(builds.get(C_LAB)).toEqual({
       status: 'built',
       text: expect.stringContaining('kind: ConfigMap'),

@@ -3,13 +3,20 @@ import { UsageError } from '@ws-shared/problems';
 import { formatReport, FORMATS, skippedLines, type Format } from '@ws-shared/reports';
 import { ALL_RULES } from '@ws-shared/rules';
 import { writeOutput } from '@ws-shared/system';
-import { parseShard, validate, type Checks, type Report } from '@ws-shared/validate';
+import {
+  parseShard,
+  validate,
+  type Checks,
+  type Report,
+  type Validation,
+} from '@ws-shared/validate';
 import { SKIPPED_OFFLINE } from '@ws-shared/workspace';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, interruptible } from '../../command.js';
 import {
   buildProgress,
   noticeColors,
+  printNote,
   printNotice,
   printResult,
   resultColors,
@@ -27,6 +34,8 @@ interface Options {
   jobs?: number;
   timeout?: number;
   strict?: boolean;
+  newOnly?: boolean;
+  verbose?: boolean;
   format: Format;
   json?: boolean;
   output?: string;
@@ -39,44 +48,64 @@ function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
   };
 }
 
-function fails({ findings, overlays }: Report, strict = false): boolean {
-  if (!strict) return findings.some(({ severity }) => severity === 'error');
-  return (
-    findings.length > 0 ||
-    overlays.some(({ status, reason }) => status === 'skipped' && reason !== SKIPPED_OFFLINE)
+/** What the network would have given is out of reach, and so no fault of the repository. */
+function hasSkipped({ overlays, unseen }: Report): boolean {
+  const charts = new Set(
+    unseen.flatMap(({ cause, overlay }) => (cause === 'chart' ? overlay : [])),
+  );
+  return overlays.some(
+    ({ status, reason, path }) =>
+      status === 'skipped' && reason !== SKIPPED_OFFLINE && !charts.has(path),
   );
 }
 
+function fails({ report, checkedNothing }: Validation, { strict, newOnly }: Options): boolean {
+  const findings = report.findings.filter(({ isNew }) => !newOnly || isNew);
+  if (!strict) return findings.some(({ severity }) => severity === 'error');
+  return findings.length > 0 || checkedNothing || hasSkipped(report);
+}
+
 async function runValidate(paths: string[], options: Options): Promise<void> {
-  if (options.affected && options.base === undefined) {
+  const flag = options.affected ? '--affected' : options.newOnly && '--new-only';
+  if (flag && options.base === undefined) {
     throw new UsageError({
-      message: '--affected needs --base',
+      message: `${flag} needs --base`,
       fix: 'Add, for example, --base origin/main.',
     });
   }
   const root = findRoot(process.cwd());
-  const { report, scopes } = await validate(root, {
-    ...options,
-    paths,
-    cwd: process.cwd(),
-    environment: options.env,
-    shard: options.shard === undefined ? undefined : parseShard(options.shard),
-    timeoutSeconds: options.timeout,
-    onProgress: buildProgress(),
-    onNotice: (notice) => printNotice(`${noticeColors.yellow('note:')} ${notice}`),
-  });
-
   const format = options.json ? 'json' : options.format;
-  const context = { root, version: VERSION, rules: ALL_RULES, scopes };
+  const { verbose, newOnly } = options;
+  const run = (signal?: AbortSignal): Promise<Validation> =>
+    validate(root, {
+      ...options,
+      paths,
+      cwd: process.cwd(),
+      environment: options.env,
+      shard: options.shard === undefined ? undefined : parseShard(options.shard),
+      timeoutSeconds: options.timeout,
+      listsUnchecked: verbose === true || format === 'json' || format === 'html',
+      signal,
+      onProgress: buildProgress(),
+      onNotice: printNote,
+    });
+  // A copy of the base must be removed after Ctrl-C too.
+  const validation = await (options.base === undefined ? run() : interruptible(run));
+
+  const { report, snapshots } = validation;
+  const context = { root, version: VERSION, rules: ALL_RULES, snapshots, verbose, newOnly };
   const shown = options.output === undefined ? format : 'terminal';
   printResult(await formatReport(shown, report, { ...context, colors: resultColors }));
-  if (options.output !== undefined)
+  if (options.output !== undefined) {
     writeOutput(options.output, await formatReport(format, report, context));
+  }
   if (shown !== 'terminal') {
     // Whoever reads the log must learn of them, although stdout goes to a tool.
-    for (const line of skippedLines(report, noticeColors)) printNotice(line);
+    for (const line of skippedLines(report, noticeColors, verbose)) printNotice(line);
   }
-  if (fails(report, options.strict)) process.exitCode = 1;
+  if (options.strict && validation.checkedNothing)
+    printNote('nothing was checked, so --strict fails');
+  if (fails(validation, options)) process.exitCode = 1;
 }
 
 export function configure(command: Command): void {
@@ -106,7 +135,12 @@ export function configure(command: Command): void {
       'the time that one build may take (default: validate.timeout, else 120)',
       numberUpTo(86_400, /^[\d.]+$/),
     )
-    .option('--strict', 'exit with 1 on warnings and skipped overlays too')
+    .option(
+      '--strict',
+      'exit with 1 on warnings and skipped overlays too, or if nothing was checked',
+    )
+    .option('--new-only', 'fail only on findings that --base does not have')
+    .option('--verbose', 'list each reference that was not checked, and fold nothing')
     .addOption(
       new Option('--format <format>', 'how to print the report')
         .choices(FORMATS)
@@ -119,6 +153,7 @@ export function configure(command: Command): void {
     command,
     'ws-shared validate',
     'ws-shared validate --affected --base origin/main --format github',
+    'ws-shared validate --base origin/main --new-only',
     'helm template ./chart | ws-shared validate - --env lab',
   );
 }

@@ -1,8 +1,8 @@
 import { UsageError } from '@ws-shared/problems';
 import { formatDiffMarkdown, formatDiffText, hasChanges } from '@ws-shared/reports';
 import type { Context } from '@ws-shared/submodule';
-import { diff, type Comparison } from '@ws-shared/validate/diff';
-import { Option, type Command } from 'commander';
+import { diff, NOT_CHECKED_OUT, type Comparison, type Diff } from '@ws-shared/validate/diff';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { buildProgress, resultColors } from '../../output.js';
 import { perform } from '../versions/context.js';
@@ -17,6 +17,34 @@ interface Options {
   offline?: boolean;
   cache: boolean;
   exitCode?: boolean;
+  failOn?: Outcome[];
+}
+
+/** Each value of `--fail-on`, with the field of a route that it asks about. */
+const OUTCOMES = {
+  broken: 'broken',
+  'lost-protection': 'lostProtection',
+  public: 'madePublic',
+} as const;
+
+type Outcome = keyof typeof OUTCOMES;
+
+function collectOutcomes(text: string, earlier: Outcome[] = []): Outcome[] {
+  const names = text.split(',').map((name) => name.trim());
+  if (names.every((name): name is Outcome => Object.hasOwn(OUTCOMES, name)))
+    return [...earlier, ...names];
+  throw new InvalidArgumentError(`Choose from ${Object.keys(OUTCOMES).join(', ')}.`);
+}
+
+function fails(result: Diff, { exitCode, failOn = [] }: Options): boolean {
+  const { overlays, routes } = result;
+  // A change that lies outside a sparse checkout may be any of the things that are asked about.
+  const isPartial = overlays.some(({ problems }) => problems[0]?.message === NOT_CHECKED_OUT);
+  return (
+    overlays.some(({ status, undeployed }) => status === 'broken' && !undeployed) ||
+    (exitCode === true && (isPartial || hasChanges(result))) ||
+    failOn.some((outcome) => isPartial || routes.some((route) => route[OUTCOMES[outcome]]))
+  );
 }
 
 async function comparisonOf(
@@ -50,8 +78,7 @@ async function showDiff(options: Options): Promise<void> {
     (found) =>
       format === 'markdown' ? formatDiffMarkdown(found) : formatDiffText(found, resultColors),
   );
-  const isBroken = result.overlays.some(({ status }) => status === 'broken');
-  if (isBroken || (options.exitCode && hasChanges(result))) process.exitCode = 1;
+  if (fails(result, options)) process.exitCode = 1;
 }
 
 export function configure(command: Command): void {
@@ -66,6 +93,11 @@ export function configure(command: Command): void {
     .addOption(format.choices(FORMATS).default('terminal'))
     .addOption(new Option('--json', 'short for --format json').conflicts('format'))
     .option('--exit-code', 'exit with 1 if anything differs')
+    .option(
+      '--fail-on <what>',
+      'exit with 1 on routes that are broken, lost-protection or public; a list',
+      collectOutcomes,
+    )
     .option('--offline', 'ask no remote, and skip overlays with remote input')
     .option('--no-cache', 'neither read nor write the build cache')
     .action(showDiff);
@@ -73,6 +105,7 @@ export function configure(command: Command): void {
     command,
     'ws-shared diff --base origin/main',
     'ws-shared diff --base origin/main --format markdown >> "$GITHUB_STEP_SUMMARY"',
+    'ws-shared diff --base origin/main --fail-on broken,lost-protection',
     'ws-shared diff --pin v2.0.0',
   );
 }

@@ -49,7 +49,7 @@ async function makeCerts(paths: string[], options: Options): Promise<void> {
   const { env: environment = 'local', output, include = [], dryRun } = options;
   const root = findRoot(process.cwd());
   const loaded = await loadRoutes(paths, { ...options, env: environment });
-  if (loaded.failures.length > 0) {
+  if (loaded.hasFailed) {
     throw new Refusal({ message: 'nothing was written', fix: 'Mend the errors above first.' });
   }
   const { wanted: secrets, leftOut } = chooseSecrets(loaded, environment, include);

@@ -1,7 +1,11 @@
 import { findRoot } from '@ws-shared/layout';
-import { formatProblem } from '@ws-shared/problems';
-import { loadScopes, type LoadedScopes } from '@ws-shared/validate';
-import { rejections } from '@ws-shared/validate/routes';
+import { firstFew, formatProblem } from '@ws-shared/problems';
+import {
+  loadSnapshots,
+  rejections,
+  type LoadedRoutes,
+  type MissingUnit,
+} from '@ws-shared/validate/routes';
 import type { Command } from 'commander';
 import { buildProgress, noticeColors, printNotice } from '../../output.js';
 
@@ -23,26 +27,29 @@ export function addLoadOptions(
     .option('--no-cache', 'neither read nor write the build cache');
 }
 
-/** Says what is missing from the result. A failed build makes the command exit with 1. */
+/** Says what is missing from the result. A failed build that `counts` makes the command exit with 1. */
 export async function loadRoutes(
   paths: string[],
   { env, offline, cache }: LoadOptions,
-): Promise<LoadedScopes & { missing: string[] }> {
+  counts: (unit: MissingUnit) => boolean = ({ isUnused }) => !isUnused,
+): Promise<LoadedRoutes & { hasFailed: boolean }> {
   const cwd = process.cwd();
   const options = { paths, cwd, environment: env, offline, cache, onProgress: buildProgress() };
-  const loaded = await loadScopes(findRoot(cwd), options);
-  const { failures, skipped } = loaded;
+  const loaded = await loadSnapshots(findRoot(cwd), options);
+  const failures = loaded.missing.filter(counts).flatMap(({ problems }) => problems);
   for (const problem of new Set(failures.map(formatProblem))) {
     printNotice(`${noticeColors.red('error:')} ${problem}`);
     process.exitCode = 1;
   }
-  const failed = [...new Set(failures.map(({ overlay, file }) => overlay ?? file))];
-  const missing = [...failed.map((path) => ({ path, reason: 'it does not build' })), ...skipped];
-  for (const { path, reason } of missing) {
-    printNotice(`${noticeColors.yellow('warning:')} the routes of ${path} are left out: ${reason}`);
+  const missing = loaded.missing.filter(({ isUnused }) => !isUnused);
+  const reasons = [...new Set(missing.map(({ reason }) => reason))];
+  if (missing.length > 0) {
+    const names = firstFew([...new Set(missing.map(({ path }) => path))]);
+    const why = reasons.length === 1 ? reasons[0] : '"ws-shared validate" says why';
+    printNotice(`${noticeColors.yellow('warning:')} the routes of ${names} are left out: ${why}`);
   }
   for (const problem of new Set((await rejections(loaded)).map(formatProblem))) {
     printNotice(`${noticeColors.yellow('warning:')} ${problem}`);
   }
-  return { ...loaded, missing: missing.map(({ path }) => path) };
+  return { ...loaded, missing, hasFailed: failures.length > 0 };
 }

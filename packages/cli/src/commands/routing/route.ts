@@ -19,15 +19,17 @@ interface Options extends LoadOptions {
 async function explain(url: string, paths: string[], options: Options): Promise<void> {
   const { semantics, entrypoint, method, header: headers } = options;
   const request = requestFor(url, { method, headers });
-  const { scopes, sources, missing, partial } = await loadRoutes(paths, options);
-  if (missing.length > 0 && scopes.every(({ subjects }) => subjects.length === 0)) {
+  const loaded = await loadRoutes(paths, options, ({ isNamed }) => isNamed);
+  const { snapshots, workspace, partial } = loaded;
+  const missing = loaded.missing.map(({ path }) => path);
+  if (missing.length > 0 && snapshots.every(({ resources }) => resources.length === 0)) {
     throw new Refusal({
       message: 'no route could be read, so there is no answer',
       fix: 'See the reasons above.',
     });
   }
   const explanation = await explainRequest(
-    { scopes: paths.length > 0 ? joinLoose(scopes) : scopes, sources },
+    { snapshots: paths.length > 0 ? joinLoose(snapshots) : snapshots, workspace },
     url,
     { request, semantics, entrypoint, className: options.class },
   );

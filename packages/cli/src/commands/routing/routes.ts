@@ -1,14 +1,15 @@
 import { formatRoutes } from '@ws-shared/reports';
-import { listRoutes } from '@ws-shared/validate/routes';
+import { listDeclared, listRoutes } from '@ws-shared/validate/routes';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printNotice, printResult, resultColors } from '../../output.js';
 import { addLoadOptions, loadRoutes, type LoadOptions } from './load.js';
 
 async function printRoutes(paths: string[], options: LoadOptions): Promise<void> {
-  const { scopes, missing } = await loadRoutes(paths, options);
-  const routes = listRoutes(scopes);
-  if (options.json) printJson({ routes, missing });
+  const { snapshots, missing } = await loadRoutes(paths, options);
+  const routes = listRoutes(snapshots);
+  const declared = listDeclared(snapshots);
+  if (options.json) printJson({ routes, declared, missing: missing.map(({ path }) => path) });
   else if (routes.length > 0) printResult(formatRoutes(routes, resultColors));
   else printNotice('Found no Ingress or HTTPRoute.');
 }

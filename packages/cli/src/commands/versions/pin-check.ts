@@ -1,29 +1,54 @@
-import type { Problem } from '@ws-shared/problems';
+import { formatProblem, Refusal, type Problem } from '@ws-shared/problems';
 import { formatTerminal } from '@ws-shared/reports';
 import type { PinCheck } from '@ws-shared/submodule';
 import {
-  clusterNotices,
+  generatedClusterNotices,
   introducedErrors,
   validateSharedUsers,
   type Report,
 } from '@ws-shared/validate';
-import { buildProgress, printNotice, resultColors } from '../../output.js';
+import { buildProgress, printNote, printNotice, resultColors } from '../../output.js';
 
-function validateNow(root: string, signal?: AbortSignal): Promise<Report> {
-  return validateSharedUsers(root, { signal, onProgress: buildProgress() });
+interface Trial {
+  report: Report;
+  /** Why `generate` would fail. */
+  refusals: Problem[];
+}
+
+async function tryCheckedOutVersion(root: string, signal?: AbortSignal): Promise<Trial> {
+  const refusals: Problem[] = [];
+  const generate = async (copy: string, environments: string[]): Promise<void> => {
+    const { applyToDisk, diskTree, planGenerate } = await import('@ws-shared/scaffold');
+    try {
+      applyToDisk(copy, await planGenerate(diskTree(copy), { environments }));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      refusals.push(...error.problems);
+    }
+  };
+  const report = await validateSharedUsers(root, { signal, generate, onProgress: buildProgress() });
+  return { report, refusals };
+}
+
+function passes({ report, refusals }: Trial): boolean {
+  return refusals.length === 0 && report.findings.every(({ severity }) => severity !== 'error');
 }
 
 /** What was broken before does not stand in the way of a pin. */
 const findBreakage: PinCheck = async ({ root, signal, atOldVersion }): Promise<Problem[]> => {
-  const after = await validateNow(root, signal);
-  for (const { path, reason } of after.overlays) {
+  const after = await tryCheckedOutVersion(root, signal);
+  for (const { path, reason } of after.report.overlays) {
     if (reason !== undefined) printNotice(`${path} was not checked: ${reason}`);
   }
-  if (after.findings.every(({ severity }) => severity !== 'error')) return [];
-  const before = await atOldVersion(() => validateNow(root, signal));
-  const problems = introducedErrors(before, after);
+  if (passes(after)) return [];
+  const before = await atOldVersion(() => tryCheckedOutVersion(root, signal));
+  const problems = [
+    ...(before.refusals.length === 0 ? after.refusals : []),
+    ...introducedErrors(before.report, after.report),
+  ];
   if (problems.length === 0) {
-    printNotice('Some overlays fail with the old version too. "ws-shared validate" shows why.');
+    const command = after.refusals.length > 0 ? 'generate --check' : 'validate';
+    printNotice(`Some overlays fail with the old version too. "ws-shared ${command}" shows why.`);
   }
   return problems;
 };
@@ -31,15 +56,15 @@ const findBreakage: PinCheck = async ({ root, signal, atOldVersion }): Promise<P
 export const checkPin: PinCheck = async (context): Promise<Problem[]> => {
   const problems = await findBreakage(context);
   if (problems.length > 0) return problems;
-  for (const notice of await clusterNotices(context.root, context.from))
-    printNotice(`note: ${notice}`);
+  for (const notice of await generatedClusterNotices(context.root, context.from)) printNote(notice);
   return [];
 };
 
 export async function validateConsumer(
   root: string,
 ): Promise<{ passed: boolean; text: string; report: Report }> {
-  const report = await validateNow(root);
-  const passed = report.findings.every(({ severity }) => severity !== 'error');
-  return { passed, text: formatTerminal(report, { root, colors: resultColors }), report };
+  const trial = await tryCheckedOutVersion(root);
+  const { report, refusals } = trial;
+  const text = formatTerminal(report, { root, colors: resultColors });
+  return { passed: passes(trial), text: [...refusals.map(formatProblem), text].join('\n'), report };
 }

@@ -3,7 +3,7 @@ import { section } from '@ws-shared/core/checking';
 import * as z from 'zod';
 import { clusterFields, chartsField } from './cluster.js';
 import { routingFields } from './routing.js';
-import { validateSchema } from './validate.js';
+import { diffSchema, validateSchema } from './validate.js';
 
 export const CONFIG_VERSION = 1;
 
@@ -52,4 +52,5 @@ export const configSchema = section({
     .describe('The git repositories that deployers name, besides the remotes of this one.'),
   charts: chartsField,
   validate: validateSchema,
+  diff: diffSchema,
 });

@@ -17,9 +17,17 @@ export interface Gitlink {
   commit: string;
 }
 
+interface Destination {
+  target: string;
+  /** A folder for git's own temporary files. */
+  scratch: string;
+  /** Files that are not to be written. */
+  leftOut?: ReadonlySet<string>;
+}
+
 async function hasCommit(repository: string, commit: string): Promise<boolean> {
   if (!existsSync(join(repository, '.git'))) return false;
-  return (await tryGit(repository, ['cat-file', '-e', `${commit}^{commit}`])).exitCode === 0;
+  return (await tryGit(repository, ['cat-file', '-e', `${commit}^{commit}`])).ok;
 }
 
 /**
@@ -29,33 +37,35 @@ async function hasCommit(repository: string, commit: string): Promise<boolean> {
 export async function exportCommit(
   repository: string,
   commit: string,
-  target: string,
-  scratch: string,
+  { target, scratch, leftOut }: Destination,
 ): Promise<Gitlink[]> {
   const index = join(mkdtempSync(join(scratch, 'index-')), 'index');
-  const git = async (...args: string[]): Promise<string> => {
+  const git = async (args: string[], input?: string): Promise<string> => {
     const env = { GIT_INDEX_FILE: index, GIT_LFS_SKIP_SMUDGE: '1' };
-    const { exitCode, stdout, stderr } = await tryGit(repository, args, {
-      env,
-      settings: SETTINGS,
-    });
-    if (exitCode === 0) return stdout;
+    const result = await tryGit(repository, args, { env, input, settings: SETTINGS });
+    if (result.ok) return result.stdout;
     throw new Refusal({
-      message: `could not read the files of commit ${commit.slice(0, 12)}: ${stderr.trim()}`,
+      message: `could not read the files of commit ${commit.slice(0, 12)}: ${result.stderr.trim()}`,
       fix: 'Check that the clone is whole ("git fsck") and that the temporary folder has room.',
     });
   };
   mkdirSync(target, { recursive: true });
-  await git('read-tree', commit);
-  await git('checkout-index', '--all', `--prefix=${target}/`);
+  await git(['read-tree', commit]);
+  const entries = (await git(['ls-files', '-z', '--stage']))
+    .split('\0')
+    .map((entry) => ({ entry, path: entry.slice(entry.indexOf('\t') + 1) }))
+    .filter(({ path }) => path !== '' && !leftOut?.has(path));
+  if (entries.length === 0) return [];
+  const paths = entries.map(({ path }) => `${path}\0`).join('');
+  await git(['checkout-index', '-z', '--stdin', `--prefix=${target}/`], paths);
 
   const missing: Gitlink[] = [];
-  for (const entry of (await git('ls-files', '-z', '--stage')).split('\0')) {
-    const [, pin, path] = /^160000 (\w+) 0\t(.*)$/s.exec(entry) ?? [];
-    if (pin === undefined || path === undefined) continue;
+  for (const { entry, path } of entries) {
+    const pin = /^160000 (\w+) 0\t/.exec(entry)?.[1];
+    if (pin === undefined) continue;
     const submodule = join(repository, path);
     if (await hasCommit(submodule, pin)) {
-      const nested = await exportCommit(submodule, pin, join(target, path), scratch);
+      const nested = await exportCommit(submodule, pin, { target: join(target, path), scratch });
       missing.push(...nested.map((link) => ({ ...link, path: `${path}/${link.path}` })));
     } else {
       missing.push({ path, commit: pin });

@@ -1,0 +1,80 @@
+import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
+import type { Problem } from '@ws-shared/problems';
+import { withoutSecrets } from '@ws-shared/system/secrets';
+import {
+  openWorkspace,
+  type Selection,
+  type Unit,
+  type Workspace,
+  type WorkspaceOptions,
+} from '@ws-shared/workspace';
+import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from './checkout.js';
+import { isUnused, namedBy } from './run/plan.js';
+
+export interface BuiltUnit {
+  unit: Unit;
+  resources: Resource[];
+  /** The Secrets that were left out, as `resourceId` gives them. */
+  secrets: string[];
+}
+
+export interface BuildResult {
+  built: BuiltUnit[];
+  /** What is missing from `built`, in whole or in part. */
+  missing: { overlay: string; problems: Problem[] }[];
+  /** The overlays that were passed over because nothing deploys them. */
+  undeployed: string[];
+}
+
+/** A part that gives only Secrets is not missed, since they are left out anyway. */
+function unseenProblems(workspace: Workspace, unit: Unit): Problem[] {
+  const { unseen, findings } = workspace.output(unit);
+  return unseen
+    .filter(({ kinds }) => !kinds?.every((kind) => kind === 'Secret'))
+    .map(({ file, line, reason }) => {
+      const finding = findings.find((one) => one.file === file && one.line === line);
+      return { file, line, message: finding?.message ?? reason };
+    });
+}
+
+/** The objects that the units give their clusters, without Secrets. */
+export async function buildUnits(
+  workspace: Workspace,
+  units: readonly Unit[],
+): Promise<Pick<BuildResult, 'built' | 'missing'>> {
+  const builds = await workspace.fullOutput(units);
+  await workspace.load(units);
+  const built: BuiltUnit[] = [];
+  const missing: BuildResult['missing'] = [];
+  for (const unit of units) {
+    const build = builds.get(unit.id);
+    const problems = build?.status === 'failed' ? build.problems : unseenProblems(workspace, unit);
+    if (build?.status === 'skipped' && problems.length === 0)
+      problems.push({ message: build.reason });
+    if (problems.length > 0) missing.push({ overlay: unit.id, problems });
+    if (build?.status !== 'built') continue;
+    const all = parseYaml(build.text, unit.path).filter(isResource);
+    const secrets = all.filter(({ kind, apiVersion }) => kind === 'Secret' && apiVersion === 'v1');
+    built.push({ unit, resources: withoutSecrets(all), secrets: secrets.map(resourceId) });
+  }
+  return { built, missing };
+}
+
+/** What the clusters get. An overlay that nothing deploys is built only when it is named. */
+export async function build(
+  root: string,
+  options: Selection & WorkspaceOptions = {},
+): Promise<BuildResult> {
+  const workspace = await openWorkspace(root, options);
+  const selected = await workspace.select(options);
+  const isNamed = namedBy(workspace, options);
+  const inUse = selected.filter((unit) => isNamed(unit) || !isUnused(workspace, unit));
+  const wanted = new Set(inUse.length > 0 ? inUse : selected);
+  const { built, missing } = await buildUnits(workspace, [...wanted]);
+  const absent = options.paths?.length ? [] : await filesNotCheckedOut(workspace.root);
+  for (const overlay of foldersNotCheckedOut(workspace, absent)) {
+    missing.push({ overlay, problems: [{ message: NOT_CHECKED_OUT }] });
+  }
+  const undeployed = selected.filter((unit) => !wanted.has(unit)).map(({ id }) => id);
+  return { built, missing, undeployed };
+}

@@ -1,0 +1,128 @@
+import { isDeepStrictEqual } from 'node:util';
+import { compareText } from '@ws-shared/collections';
+import { counted, firstFew } from '@ws-shared/problems';
+import { snapshotOf, type Snapshot } from '@ws-shared/routing/snapshot';
+import type { Unit, Workspace } from '@ws-shared/workspace';
+import { pairSnapshots, pairUnits, pairUp, type Pair } from '../revisions/pairing.js';
+import { listDeclared } from '../routes/list.js';
+import type { DeclaredChange, Diff, OverlayChange } from './model.js';
+import type { Sides } from './overlays.js';
+import { compareRoutes, inOrder, type ClusterSide } from './routes.js';
+
+type Result = Pick<Diff, 'routes' | 'declared' | 'warnings'>;
+
+function declaredChanges(before: ClusterSide, after: ClusterSide): DeclaredChange[] {
+  return pairUp(
+    listDeclared([before.snapshot]),
+    listDeclared([after.snapshot]),
+    ({ host }) => host,
+  ).flatMap((pair) => {
+    if (pair.before === null) return { change: 'added', ...pair.after };
+    return pair.after === null ? { change: 'removed', ...pair.before } : [];
+  });
+}
+
+/**
+ * A unit that could be built on one side only is taken to be the same on the other. Else its routes
+ * would look removed, and those behind its allow-list public.
+ */
+function withoutUnits(snapshot: Snapshot, units: ReadonlySet<string>, other: Snapshot): Snapshot {
+  if (units.size === 0) return snapshot;
+  const borrowed = other.unseen.filter(({ unit }) => units.has(unit));
+  return {
+    ...snapshot,
+    resources: snapshot.resources.filter(({ unit }) => !units.has(unit)),
+    unseen: [...snapshot.unseen, ...borrowed.map((unseen) => ({ ...unseen, declared: [] }))],
+  };
+}
+
+/** Whether anything that routes depend on may differ. A new image, say, changes no route. */
+function mayChangeRoutes({ before, after }: Sides, pair: Pair<Unit>): boolean {
+  if (pair.before === null || pair.after === null) return true;
+  const seen = (workspace: Workspace, unit: Unit): unknown => {
+    const { resources, unseen } = workspace.output(unit);
+    return [resources, unseen, unit.destination, workspace.environment(unit)];
+  };
+  return (
+    before.config.text !== after.config.text ||
+    !isDeepStrictEqual(seen(before, pair.before), seen(after, pair.after))
+  );
+}
+
+/** The changed units, and the unchanged ones whose routes may depend on them. */
+function withDependents(sides: Sides, changed: readonly Pair<Unit>[]): Pair<Unit>[] {
+  const own = new Set(changed.flatMap(({ before, after }) => [before, after]));
+  const related = new Set([
+    ...sides.before.related(changed.flatMap(({ before }) => before ?? [])),
+    ...sides.after.related(changed.flatMap(({ after, before }) => after ?? before)),
+  ]);
+  const others = pairUnits(sides.before.units, sides.after.units).filter(
+    ({ before, after }) =>
+      before &&
+      after &&
+      !own.has(before) &&
+      !own.has(after) &&
+      (related.has(before) || related.has(after)),
+  );
+  return [...changed, ...others];
+}
+
+function unbuiltWarnings(snapshots: readonly Snapshot[], listed: ReadonlySet<string>): string[] {
+  const unbuilt = snapshots
+    .flatMap(({ unseen }) => unseen)
+    .filter(({ unit, cause }) => !listed.has(unit) && ['build-failed', 'skipped'].includes(cause));
+  const names = [...new Set(unbuilt.map(({ unit }) => unit))];
+  if (names.length === 0) return [];
+  const count = counted(names.length, 'overlay');
+  return [`routes may depend on ${count} that could not be built: ${firstFew(names)}`];
+}
+
+/** What the change does to the routes of each cluster, wherever in it they are written. */
+export async function compareClusters(
+  sides: Sides,
+  compared: ReadonlyMap<Pair<Unit>, OverlayChange>,
+): Promise<Result> {
+  const ids = (pairs: readonly Pair<Unit>[]): Set<string> =>
+    new Set(pairs.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat()));
+  const affected = [...compared.keys()];
+  await sides.before.load(affected.flatMap(({ before }) => before ?? []));
+  await sides.after.load(affected.flatMap(({ after }) => after ?? []));
+  const changed = affected.filter((pair) => mayChangeRoutes(sides, pair));
+  if (changed.length === 0) return { routes: [], declared: [], warnings: [] };
+
+  const pairs = withDependents(sides, changed);
+  const earlier = await sides.before.snapshots(pairs.flatMap(({ before }) => before ?? []));
+  const later = await sides.after.snapshots(pairs.flatMap(({ after }) => after ?? []));
+  const uncompared = ids(
+    affected.filter((pair) =>
+      ['broken', 'not-compared'].includes(compared.get(pair)?.status ?? ''),
+    ),
+  );
+  const units = {
+    before: new Set(pairs.flatMap(({ before }) => before?.id ?? [])),
+    after: new Set(pairs.flatMap(({ after }) => after?.id ?? [])),
+  };
+
+  const result: Result = { routes: [], declared: [], warnings: [] };
+  for (const pair of pairSnapshots(earlier, later)) {
+    const [old, now] = [pair.before ?? snapshotOf([]), pair.after ?? snapshotOf([])];
+    const side = (name: keyof Sides, snapshot: Snapshot): ClusterSide => ({
+      workspace: sides[name],
+      snapshot,
+      units: units[name],
+    });
+    const before = side('before', withoutUnits(old, uncompared, now));
+    const after = side('after', { ...withoutUnits(now, uncompared, old), before: before.snapshot });
+    const { routes, warnings } = await compareRoutes(before, after);
+    result.routes.push(...routes);
+    result.declared.push(...declaredChanges(before, after));
+    result.warnings.push(...warnings);
+  }
+  return {
+    routes: inOrder(result.routes),
+    declared: result.declared.sort(
+      (a, b) => compareText(b.change, a.change) || compareText(a.host, b.host),
+    ),
+    warnings: [...unbuiltWarnings(later, ids(affected)), ...result.warnings],
+  };
+}

@@ -1,0 +1,115 @@
+// What another shared version does to the repository that pins it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
+import { firstFew, type Problem } from '@ws-shared/problems';
+import { differingFiles } from '@ws-shared/submodule';
+import { openWorkspace, type Workspace, type WorkspaceOptions } from '@ws-shared/workspace';
+import { loadConfig, type Config, type Environment } from '@ws-shared/workspace/config';
+import { mergeFindings, type Finding, type Report } from './report.js';
+import { withRevisions } from './revisions/revision.js';
+import { validateUnits } from './run/validate.js';
+
+export interface SharedUseOptions extends WorkspaceOptions {
+  /** Runs `generate` for these environments in a copy of the repository. */
+  generate?: (root: string, environments: string[]) => Promise<void>;
+}
+
+interface GeneratedCluster {
+  name: string;
+  output: string;
+  charts: string[];
+}
+
+function packageCharts({ namespaces }: Environment): string[] {
+  const charts = Object.values(namespaces ?? {})
+    .flatMap((namespace) => Object.entries(namespace?.packages ?? {}))
+    .filter(([, declared]) => declared?.enabled !== false)
+    .map(([name, declared]) => declared?.chart ?? name);
+  return [...new Set(charts)];
+}
+
+/** The clusters that are generated from shared charts, each with those charts. */
+function generatedClusters(root: string, config: Config): GeneratedCluster[] {
+  const isShared = (chart: string): boolean =>
+    !existsSync(join(root, config.charts ?? 'charts', chart, 'Chart.yaml'));
+  return config.environments.flatMap((environment) => {
+    const { name, output } = environment;
+    const charts = packageCharts(environment).filter(isShared);
+    return output && charts.length > 0 ? { name, output, charts } : [];
+  });
+}
+
+/** A generated cluster is plain manifests, which stay as they are until `generate` runs. */
+export async function generatedClusterNotices(root: string, commit: string): Promise<string[]> {
+  const clusters = generatedClusters(root, loadConfig(root));
+  if (clusters.length === 0) return [];
+  const changed = await differingFiles(join(root, SUBMODULE_PATH), commit);
+  const differs = (chart: string): boolean =>
+    changed.some((file) => isWithin(file, `${SUBMODULE_PATH}/helm/${chart}`));
+  return clusters.flatMap(({ output, charts }) => {
+    const names = charts.filter(differs);
+    if (names.length === 0) return [];
+    return `${output} is generated from ${firstFew(names)}, which this version changes: run "ws-shared generate" after the pin to see how`;
+  });
+}
+
+async function validateUsers(
+  workspace: Workspace,
+  generated: readonly GeneratedCluster[],
+): Promise<Report> {
+  const users = new Set(
+    workspace.units.filter(
+      (unit) =>
+        workspace.inputs(unit).usesSubmodule ||
+        generated.some(({ name }) => name === unit.destination.cluster),
+    ),
+  );
+  // A shared file may also decide how a unit is deployed, as when it sets an Application's revision.
+  for (const unit of users) {
+    for (const child of workspace.units) if (child.deployer?.unit === unit.id) users.add(child);
+  }
+  return (await validateUnits(workspace, [...users], { keepsSeverities: true })).report;
+}
+
+/**
+ * Validates what uses the submodule, with generated clusters as its charts would render them. If
+ * nothing does, it needs no tool.
+ */
+export async function validateSharedUsers(
+  root: string,
+  options: SharedUseOptions,
+): Promise<Report> {
+  const workspace = await openWorkspace(root, options);
+  const { generate } = options;
+  const generated = generatedClusters(workspace.root, workspace.config);
+  if (generate === undefined || generated.length === 0) return validateUsers(workspace, []);
+  return withRevisions(workspace, options, async (revisions) => {
+    const names = generated.map(({ name }) => name);
+    const revision = await revisions.edited((copy) => generate(copy, names));
+    return validateUsers(revision.workspace, generated);
+  });
+}
+
+/** The errors in what used to build, but for those that the same resource already had. */
+export function introducedErrors(before: Report, after: Report): Problem[] {
+  const errors = (report: Report): Finding[] =>
+    report.findings.filter(({ severity }) => severity === 'error');
+  // Lines and wording may move with the version while the fault stays the same.
+  const identity = ({ rule, overlay, unit, resource, line }: Finding): string =>
+    JSON.stringify([rule, unit ?? overlay ?? line, resource]);
+  const known = new Set(errors(before).map(identity));
+  const unbuilt = new Set(
+    before.overlays.flatMap((one) => (one.built ? [] : (one.unit ?? one.path))),
+  );
+  const introduced = errors(after).filter(
+    (finding) =>
+      !known.has(identity(finding)) && !unbuilt.has(finding.unit ?? finding.overlay ?? ''),
+  );
+  return mergeFindings(introduced).map(({ rule, message, fix, file, line, overlays }) => ({
+    file,
+    line,
+    message: `${message} (${rule}${overlays.length > 0 ? `, in ${firstFew(overlays)}` : ''})`,
+    fix,
+  }));
+}

@@ -1,0 +1,105 @@
+import { resourceId } from '@ws-shared/manifests';
+import type { Problem } from '@ws-shared/problems';
+import { isRouteObject } from '@ws-shared/routing';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { checkSnapshot, RULES } from '@ws-shared/rules';
+import {
+  isBuilt,
+  openWorkspace,
+  type Selection,
+  type Workspace,
+  type WorkspaceOptions,
+} from '@ws-shared/workspace';
+import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
+import { buildProblems } from '../run/faults.js';
+import { isUnused, namedBy } from '../run/plan.js';
+
+/** A unit whose routes are left out. */
+export interface MissingUnit {
+  path: string;
+  reason: string;
+  /** Why it does not build. Empty if it was skipped. */
+  problems: Problem[];
+  /** It was asked for by name. */
+  isNamed: boolean;
+  /** Nothing deploys it, as far as the repository says. */
+  isUnused: boolean;
+}
+
+export interface LoadedRoutes {
+  workspace: Workspace;
+  /** Units that were not asked for lend their Middlewares and Services, but not their routes. */
+  snapshots: Snapshot[];
+  missing: MissingUnit[];
+  /** The environments that have more units than were asked for. */
+  partial: string[];
+}
+
+/** The snapshots of what a selection stands for, built through the cache but not checked. */
+export async function loadSnapshots(
+  root: string,
+  options: Selection & WorkspaceOptions = {},
+): Promise<LoadedRoutes> {
+  const workspace = await openWorkspace(root, options);
+  const units = await workspace.select(options);
+  const asked = new Set(units.map(({ id }) => id));
+  const snapshots = (await workspace.snapshots(units)).map((snapshot) => ({
+    ...snapshot,
+    units: snapshot.units.filter((id) => asked.has(id)),
+    resources: snapshot.resources.filter(
+      (one) => asked.has(one.unit) || !isRouteObject(one.resource),
+    ),
+    unseen: snapshot.unseen.map((one) => (asked.has(one.unit) ? one : { ...one, declared: [] })),
+  }));
+  const isNamed = namedBy(workspace, options);
+  const unbuilt = units
+    .filter((unit) => !isBuilt(workspace.output(unit)))
+    .map((unit) => ({
+      path: unit.path,
+      reason: workspace.output(unit).skipped ?? 'it does not build',
+      problems: buildProblems(workspace, unit),
+      isNamed: isNamed(unit),
+      isUnused: !isNamed(unit) && isUnused(workspace, unit),
+    }));
+  const absent = options.paths?.length ? [] : await filesNotCheckedOut(workspace.root);
+  const sparse = foldersNotCheckedOut(workspace, absent).map((path) => {
+    return { path, reason: NOT_CHECKED_OUT, problems: [], isNamed: false, isUnused: false };
+  });
+  const isOfRepository = units.some((unit) => workspace.units.includes(unit));
+  const unasked = isOfRepository ? workspace.units.filter(({ id }) => !asked.has(id)) : [];
+  const partial = [...new Set(unasked.flatMap(({ destination }) => destination.cluster ?? []))];
+  return { workspace, snapshots, missing: [...unbuilt, ...sparse], partial };
+}
+
+/** One problem for each object that would never reach a cluster, whatever its routes say. */
+export function rejections({ snapshots, workspace }: LoadedRoutes): Promise<Problem[]> {
+  const rules = RULES.filter(({ isRefusal }) => isRefusal);
+  const violations = snapshots
+    .filter(({ isDeployed }) => isDeployed || !snapshots.some((other) => other.isDeployed))
+    .flatMap((snapshot) => {
+      const reportOn = ({ unit }: { unit: string }): boolean => snapshot.units.includes(unit);
+      return checkSnapshot(snapshot, { rules, reportOn }).violations;
+    });
+  const firsts = new Map(violations.toReversed().map((one) => [one.subject, one]));
+  return Promise.all(
+    [...firsts.values()].reverse().map(async (violation) => ({
+      ...(await workspace.locate(violation)),
+      message: `a cluster would refuse ${resourceId(violation.subject.resource)}: ${violation.message}`,
+      fix: violation.fix,
+    })),
+  );
+}
+
+/** Takes the overlays that are in no environment as deployed together. */
+export function joinLoose(snapshots: readonly Snapshot[]): Snapshot[] {
+  const loose = snapshots.filter(({ cluster }) => cluster === null);
+  const [first] = loose;
+  if (first === undefined) return [...snapshots];
+  const joined = {
+    ...first,
+    units: loose.flatMap(({ units }) => units),
+    resources: loose.flatMap(({ resources }) => resources),
+    unseen: loose.flatMap(({ unseen }) => unseen),
+  };
+  return [...snapshots.filter(({ cluster }) => cluster !== null), joined];
+}

@@ -1,0 +1,143 @@
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
+import { pairSnapshots, pairUnits } from '../revisions/pairing.js';
+import { expectationFaults } from './expectations.js';
+import {
+  joinResults,
+  resourceAt,
+  ruleFaults,
+  unitFaults,
+  type Fault,
+  type Results,
+} from './faults.js';
+import { compareFaults } from './history.js';
+import { pinFaults } from './pin.js';
+import { isNamedManifest, type Base, type Plan, type PlanOptions, type Scope } from './plan.js';
+
+interface CheckOptions extends PlanOptions {
+  base?: string;
+  offline?: boolean;
+  onNotice?: (notice: string) => void;
+}
+
+export interface Checked extends Results {
+  snapshots: Snapshot[];
+  /** The faults that the base does not have. Missing without a base. */
+  added?: Set<Fault>;
+  mended?: number;
+}
+
+type Part = Scope & { whole: Scope };
+
+function unitsIn({ targets, dependents }: Scope): Unit[] {
+  return [...targets, ...dependents];
+}
+
+/**
+ * Rules report on the whole run and not just on this shard, so that every shard gives a cause with
+ * many places to the same one of them.
+ */
+async function findFaults(
+  workspace: Workspace,
+  part: Part,
+  snapshots: readonly Snapshot[],
+  isAsked: (environment: string) => boolean,
+  { checks = 'all' }: CheckOptions,
+): Promise<Results> {
+  const { whole } = part;
+  const parts = [unitFaults(workspace, part.targets)];
+  if (checks !== 'across') parts.push(ruleFaults(workspace, snapshots, whole.targets, 'own'));
+  if (checks !== 'own') {
+    const units = unitsIn(part).filter((unit) => !isNamedManifest(unit));
+    parts.push(
+      ruleFaults(workspace, snapshots, unitsIn(whole), 'across'),
+      await expectationFaults(workspace, units, isAsked),
+    );
+  }
+  return joinResults(parts);
+}
+
+/** An environment that lost its last unit is in no shard, so the first takes it. */
+function environmentFilter(
+  workspace: Workspace,
+  plan: Plan,
+  { shard, paths = [], environment }: CheckOptions,
+): (name: string) => boolean {
+  const clusters = (units: readonly Unit[]): Set<string | null> =>
+    new Set(units.filter((unit) => !isNamedManifest(unit)).map((unit) => unit.destination.cluster));
+  const [own, ofAnyShard] = [clusters(unitsIn(plan)), clusters(unitsIn(plan.whole))];
+  const [populated, shrunk] = [clusters(workspace.units), clusters(plan.removed)];
+  const takesTheRest = (shard?.index ?? 1) === 1 && paths.length === 0;
+  return (name) =>
+    own.has(name) ||
+    (takesTheRest &&
+      (environment ?? name) === name &&
+      !ofAnyShard.has(name) &&
+      (shrunk.has(name) || !populated.has(name)));
+}
+
+/** The same units at the base, and those that the change removes. */
+function partAtBase(before: Workspace, workspace: Workspace, plan: Plan): Part {
+  const pairs = pairUnits(before.units, workspace.units);
+  const earlier = new Map(pairs.map((pair) => [pair.after, pair.before]));
+  const atBase = ({ targets, dependents }: Scope): Scope => ({
+    targets: [...targets.flatMap((unit) => earlier.get(unit) ?? []), ...plan.removed],
+    dependents: dependents.flatMap((unit) => earlier.get(unit) ?? []),
+  });
+  return { ...atBase(plan), whole: atBase(plan.whole) };
+}
+
+/** A fault is not mended by hiding it in a unit that no longer builds. */
+function countMended(
+  workspace: Workspace,
+  plan: Plan,
+  gone: readonly Fault[],
+  before: Workspace,
+  { shard, paths = [], environment }: CheckOptions,
+): number {
+  const seen = new Set(unitsIn(plan).filter((unit) => isBuilt(workspace.output(unit))));
+  const counts = new Set<Unit | null | undefined>([undefined]);
+  for (const { before: old, after: now } of pairUnits(before.units, workspace.units)) {
+    const isAsked =
+      paths.length === 0 && [undefined, old?.destination.cluster].includes(environment);
+    if (now ? seen.has(now) : isAsked && (shard?.index ?? 1) === 1) counts.add(old);
+  }
+  const identity = ({ rule, where, message }: Fault): string =>
+    JSON.stringify([rule, resourceAt(where), message]);
+  return new Set(gone.filter(({ unit }) => counts.has(unit)).map(identity)).size;
+}
+
+/** Finds the faults of a plan, and with a base also those that were there before. */
+export async function checkPlan(
+  workspace: Workspace,
+  plan: Plan,
+  options: CheckOptions,
+  base?: Base,
+): Promise<Checked> {
+  const loading = options.checks === 'own' ? { context: false as const } : {};
+  const isAsked = environmentFilter(workspace, plan, options);
+  let snapshots = await workspace.snapshots(unitsIn(plan), loading);
+  let old: Results | undefined;
+  const before = base?.workspace;
+  if (before && before !== workspace) {
+    const part = partAtBase(before, workspace, plan);
+    const earlier = await before.snapshots(unitsIn(part), loading);
+    old = await findFaults(before, part, earlier, isAsked, options);
+    snapshots = pairSnapshots(earlier, snapshots).flatMap((pair) =>
+      pair.after ? { ...pair.after, before: pair.before ?? undefined } : [],
+    );
+  }
+
+  const parts = [await findFaults(workspace, plan, snapshots, isAsked, options)];
+  if (before === workspace) old = parts[0];
+  if (options.base !== undefined && (options.shard?.index ?? 1) === 1) {
+    parts.push(await pinFaults(workspace, { ...options, base: options.base }));
+  }
+  const { faults, doubts } = joinResults(parts);
+  const own = new Set(unitsIn(plan));
+  const isOwn = ({ unit }: { unit?: Unit }): boolean => unit === undefined || own.has(unit);
+  const checked = { faults: faults.filter(isOwn), doubts: doubts.filter(isOwn), snapshots };
+  if (!before || !old) return checked;
+  const { added, mended } = compareFaults(old.faults, faults);
+  return { ...checked, added, mended: countMended(workspace, plan, mended, before, options) };
+}
