@@ -5,6 +5,7 @@ import {
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
+import { withAbsentIgnored } from './checkout.js';
 import { withRevisions } from './revisions/revision.js';
 import { distinctId } from './run/findings.js';
 
@@ -22,8 +23,9 @@ export async function affected(
   base: string,
   options: WorkspaceOptions = {},
 ): Promise<{ overlays: Affected[]; mergeBase: string }> {
-  const changes = await changesSince(root, base);
+  const listed = await changesSince(root, base);
   const workspace = await openWorkspace(root, options);
+  const changes = await withAbsentIgnored(workspace, listed);
   const list = (before?: Workspace): Affected[] =>
     affectedBy(workspace, changes.paths, { ...changes, before }).map(({ unit, because }) => ({
       path: unit.path,

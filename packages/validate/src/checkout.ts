@@ -1,9 +1,9 @@
 // How the files on disk may differ from what a clone gets.
 import { existsSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
-import { listGit } from '@ws-shared/system/git';
-import { ignoreMatcher, type Workspace } from '@ws-shared/workspace';
+import { isWithin, KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout';
+import { listGit, tryGit } from '@ws-shared/system/git';
+import { ignoreMatcher, type Changes, type Workspace } from '@ws-shared/workspace';
 
 export const NOT_CHECKED_OUT =
   'it is outside this sparse checkout; "git sparse-checkout disable" brings it in';
@@ -34,4 +34,22 @@ export function foldersNotCheckedOut({ config }: Workspace, files: readonly stri
     return parent !== '.' && (folders.has(parent) || hasListedParent(parent));
   };
   return [...folders].filter((folder) => !hasListedParent(folder)).sort();
+}
+
+/** git lists only the ignored files that are on disk. An input that is absent may be one too. */
+export async function withAbsentIgnored(workspace: Workspace, changes: Changes): Promise<Changes> {
+  const inputs = new Set(
+    workspace.units.flatMap((unit) => workspace.inputs(unit).files.map(({ path }) => path)),
+  );
+  const absent = [...inputs].filter(
+    (path) =>
+      isWithin(path, '.') &&
+      !isWithin(path, SUBMODULE_PATH) &&
+      workspace.graph.disk.at(path).type === 'missing',
+  );
+  if (absent.length === 0) return changes;
+  const input = absent.map((path) => `${path}\0`).join('');
+  const args = ['check-ignore', '--no-index', '-z', '--stdin'];
+  const { stdout } = await tryGit(workspace.root, args, { input });
+  return { ...changes, ignored: [...changes.ignored, ...stdout.split('\0').filter(Boolean)] };
 }

@@ -101,8 +101,12 @@ export function notCheckedSummary({ notChecked }: Report): string {
   return `Not checked (outside what was built, or out of reach): ${list}`;
 }
 
+export function takesDown(severity: Finding['severity']): string {
+  return severity === 'error' ? 'Takes down' : 'May take down';
+}
+
 /** A finding as plain text, for formats that show the file and line by themselves. */
-export function findingText({ resource, message, fix, routes }: Omit<Finding, 'overlay'>): string {
-  const down = routes ? `\nTakes down: ${firstFew(routes)}` : '';
+export function findingText({ severity, resource, message, fix, routes }: Omit<Finding, 'overlay'>): string {
+  const down = routes ? `\n${takesDown(severity)}: ${firstFew(routes)}` : '';
   return `${resource === null ? '' : `${resource}: `}${message}${down}\nFix: ${fix}`;
 }

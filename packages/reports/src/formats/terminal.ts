@@ -11,6 +11,7 @@ import {
   notCheckedSummary,
   overlayName,
   overlaysSummary,
+  takesDown,
   unseenParts,
   unseenSummaries,
   verdictSummary,
@@ -36,7 +37,7 @@ function findingBlock(finding: MergedFinding, excerpt: ExcerptReader, context: C
     printable(finding.message.trimEnd()),
     ...excerpt(file, line, 0).map(({ text }) => colors.dim(`${line} | `) + oneLine(text.trim())),
     where.length > 0 && colors.dim(oneLine(where.join(' '))),
-    routes && `${paint('takes down:')} ${oneLine(list(routes))}`,
+    routes && `${paint(`${takesDown(severity).toLowerCase()}:`)} ${oneLine(list(routes))}`,
     `${colors.green('fix:')} ${printable(finding.fix)}`,
   ];
   const heading = `${place}: ${paint(colors.bold(severity))} ${colors.bold(rule)}`;

@@ -1,7 +1,7 @@
 import { markup, type Content, type Markup } from '../text/markup.js';
 import { firstFew } from '@ws-shared/problems';
 import { excerptReader, type ExcerptReader } from '../formats/excerpts.js';
-import { unseenParts } from '../formats/summary.js';
+import { takesDown, unseenParts } from '../formats/summary.js';
 import { icon } from './icons.js';
 import type { Page, PageFinding } from './model.js';
 import { filterable, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js';
@@ -38,7 +38,7 @@ function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptRead
     <div class="detail"><div>${source(finding, excerpt)}${
       rest.length > 0 && markup`<pre class="output">${rest.join('\n')}</pre>`
     }</div><dl><dt>Fix</dt><dd class="fix">${withCode(fix)}</dd>
-    ${routes.length > 0 && markup`<dt>Takes down</dt><dd><code>${firstFew(routes, 20)}</code></dd>`}
+    ${routes.length > 0 && markup`<dt>${takesDown(severity)}</dt><dd><code>${firstFew(routes, 20)}</code></dd>`}
     ${resource !== null && markup`<dt>Object</dt><dd><code>${resource}</code></dd>`}
     ${overlays.length > 0 && markup`<dt>In</dt><dd><code>${firstFew(overlays, 5)}</code></dd>`}
     </dl></div></details>`;

@@ -3,12 +3,12 @@ import { CONFIG_FILE } from '@ws-shared/layout';
 import { firstFew } from '@ws-shared/problems';
 import type { Route } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import { checkSnapshot, type Violation } from '@ws-shared/rules';
 import type { Workspace } from '@ws-shared/workspace';
 import { pairUp, type Pair } from '../revisions/pairing.js';
 import { routeSummaries, type RouteSummary } from '../route-summary.js';
-import { doubtfulProtection, whyBroken, whyUnprotected } from './causes.js';
 import type { RouteChange } from './model.js';
+import { causeOfOutage, newOutage, outageFinder, type Outage } from './outages.js';
+import { doubtfulProtection, whyUnprotected } from './protection.js';
 
 /** What decides how a request is answered. Where a route is written does not. */
 export const ROUTE_TRAITS = {
@@ -35,8 +35,7 @@ export interface ClusterSide {
 export interface ComparedRoute {
   route: Route;
   summary: RouteSummary;
-  /** The findings that keep it from being served. */
-  violations: Violation[];
+  outages: Outage[];
 }
 
 function address({ summary: { host, path, upgradesOnly } }: ComparedRoute): string {
@@ -51,25 +50,22 @@ function behaviour(one: ComparedRoute): string {
   return address(one) + JSON.stringify(values);
 }
 
-function isServedPublicly({ summary }: ComparedRoute): boolean {
-  return summary.exposure === 'public' && summary.fault === null && !summary.upgradesOnly;
+function isServedPublicly(one: ComparedRoute): boolean {
+  return one.summary.exposure === 'public' && isServed(one) && !one.summary.upgradesOnly;
 }
 
-/** A route is also not served when the rules find that no pod can answer it. */
+function isServed({ outages }: ComparedRoute): boolean {
+  return outages.every(({ isProven }) => !isProven);
+}
+
 function routesOn({ workspace, snapshot, units }: ClusterSide): ComparedRoute[] {
   const own = [...routeSummaries(snapshot)].filter(([route]) => units.has(route.deployed.unit));
   if (own.length === 0) return [];
-  const { violations } = checkSnapshot(snapshot, { settings: workspace.config.validate?.rules });
-  const outages = groupBy(
-    violations.flatMap((violation) =>
-      (violation.takesDown ?? []).map((route) => ({ route, violation })),
-    ),
-    ({ route }) => route,
-  );
+  const findOutages = outageFinder(workspace, snapshot);
   return own.map(([route, summary]) => {
-    const found = (outages.get(route) ?? []).map(({ violation }) => violation);
-    const fault = summary.fault ?? found[0]?.message ?? null;
-    return { route, summary: { ...summary, fault }, violations: found };
+    const outages = findOutages(route, summary);
+    const fault = summary.fault ?? outages.find(({ isProven }) => isProven)?.message ?? null;
+    return { route, summary: { ...summary, fault }, outages };
   });
 }
 
@@ -96,11 +92,10 @@ function withoutIdlePriorities(sides: (readonly ComparedRoute[])[]): ComparedRou
 function fallbackAmong(
   routes: readonly ComparedRoute[],
 ): (one: ComparedRoute) => ComparedRoute | undefined {
-  const prefixes = routes.filter(
+  const prefixes = routes.filter(isServed).filter(
     ({ route, summary }) =>
       ['Prefix', 'ImplementationSpecific'].includes(route.pathType) &&
       route.matcher.conditions.length === 0 &&
-      summary.fault === null &&
       !summary.upgradesOnly,
   );
   const byHost = groupBy(prefixes, ({ summary }) => summary.host);
@@ -140,25 +135,25 @@ export async function compareRoutes(
   const routes: RouteChange[] = [];
   const doubts: string[] = [];
   for (const { before, after } of pairRoutes(old, now)) {
-    const isBroken = before?.summary.fault === null && after && after.summary.fault !== null;
+    const outage = before && after && isServed(before) ? newOutage(before.outages, after.outages) : undefined;
     // A new path may bypass the protection of its host, and so may what is left of a removed one.
     const from = before ?? tookBefore(after);
     const to = after ?? takesNow(before);
     const isSameSite = after !== null || to?.summary.backend === before.summary.backend;
-    const isServed = from?.summary.fault === null && to?.summary.fault === null;
-    const isComparable = from && to && isServed && isSameSite && !to.summary.upgradesOnly;
+    const isComparable = from && to && isServed(from) && isServed(to) && isSameSite && !to.summary.upgradesOnly;
     const lost = isComparable ? await whyUnprotected(sides.after, from, to) : [];
     if (isComparable && lost.length === 0) doubts.push(...doubtfulProtection(from, to));
-    if (before && after && lost.length === 0 && behaviour(before) === behaviour(after)) continue;
+    const isSame = before && after && behaviour(before) === behaviour(after);
+    if (isSame && !outage && lost.length === 0) continue;
     routes.push({
       change: before === null ? 'added' : after === null ? 'removed' : 'changed',
       madePublic: after !== null && isServedPublicly(after) && !wasPublic.has(address(after)),
-      broken: Boolean(isBroken),
+      broken: outage !== undefined,
       lostProtection: lost.length > 0,
-      causes: isBroken ? await whyBroken(sides, after) : lost,
+      causes: outage ? [await causeOfOutage(sides, outage), ...lost] : lost,
       environment: (after ? later : earlier).snapshot.cluster,
       before: before?.summary ?? null,
-      after: after?.summary ?? null,
+      after: after && { ...after.summary, fault: after.summary.fault ?? outage?.message ?? null },
     });
   }
   return { routes, warnings: [...new Set(doubts), ...exposureWarnings(routes)] };

@@ -44,6 +44,14 @@ describe('routes that break', () => {
     expect(brief(await sinceHead(root))).toEqual(both('broken', cause));
   });
 
+  it('are told although a warning was against them before', async () => {
+    const root = clusterRepo();
+    edit(root, 'shop/deployment.yaml', 'envFrom: [', 'envFrom: [{configMapRef: {name: by-hand}}, ');
+    commitAll(root, 'Use a ConfigMap that is made by hand');
+    edit(root, 'shop/service.yaml', 'app: shop', 'app: store');
+    expect(brief(await sinceHead(root))).toEqual(both('broken', 'shop/service.yaml'));
+  });
+
   it('are not those that were broken before, or whose image changes', async () => {
     const root = clusterRepo({ 'infra/login.yaml': middleware('other', LOGIN) });
     edit(root, 'shop/deployment.yaml', 'shop:1', 'shop:2');

@@ -17,7 +17,7 @@ const guarded = (name, used) =>
     { '/': name },
     { middlewares: `shop-${used}@kubernetescrd` },
   );
-const DROPPED = expect.stringContaining('not shop-sso@kubernetescrd, so Traefik drops the route');
+const DROPPED = 'this change takes away Middleware shop-sso@kubernetescrd';
 
 describe('a route whose Middleware is missing', () => {
   const files = {
@@ -37,7 +37,7 @@ describe('a route whose Middleware is missing', () => {
     expect((await diff(root, { base: 'HEAD' })).routes).toMatchObject([
       { change: 'changed', before: { fault: null }, after: { fault: DROPPED } },
     ]);
-    expect(await reportedFaults(root, {})).toEqual([DROPPED]);
+    expect(await reportedFaults(root, {})).toEqual([expect.stringMatching(/^no .* defines the Middleware shop-sso@kubernetescrd/)]);
     // This run has not read every Middleware.
     const own = { paths: ['apps/admin'], checks: 'own' };
     expect(await reportedFaults(root, own)).toEqual([]);
@@ -52,10 +52,6 @@ describe('a route whose Middleware is missing', () => {
       },
     ],
     [
-      'an overlay that does not build may',
-      labOverlay('broken', [middleware('sso')], { resources: ['all.yaml', 'missing.yaml'] }),
-    ],
-    [
       'the rule is off',
       {
         'ws-shared.yaml': `${CONFIG['ws-shared.yaml']}validate: { rules: { middleware-not-found: 'off' } }\n`,
@@ -66,6 +62,14 @@ describe('a route whose Middleware is missing', () => {
     writeFiles(root, withoutSso);
     expect((await diff(root, { base: 'HEAD' })).routes).toEqual([]);
     expect(await reportedFaults(root, {})).toEqual([]);
+  });
+
+  it('may come from an overlay that does not build, unless the change is seen to take it away', async () => {
+    const broken = labOverlay('broken', [middleware('sso')], { resources: ['all.yaml', 'missing.yaml'] });
+    const root = createRepo({ ...files, ...broken });
+    writeFiles(root, withoutSso);
+    expect(await reportedFaults(root, {})).toEqual([]);
+    expect((await diff(root, { base: 'HEAD' })).routes).toMatchObject([{ broken: true }]);
   });
 
   it('is seen although a broken overlay is removed with it', async () => {

@@ -32,7 +32,7 @@ it('does not miss a Middleware whose overlay was skipped', async () => {
     ...overlay(
       'platform',
       { 'x.yaml': middleware('sso') },
-      { resources: ['file:///nowhere/r.git'] },
+      { components: ['file:///nowhere/r.git'] },
     ),
   });
   const report = await reportOf(root, { offline: true });

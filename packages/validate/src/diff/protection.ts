@@ -1,33 +1,12 @@
 import { protectionOf, type Middleware, type Place, type Route } from '@ws-shared/routing';
 import type { Workspace } from '@ws-shared/workspace';
 import type { Cause } from './model.js';
-import type { Sides } from './overlays.js';
-import type { ComparedRoute } from './routes.js';
+import { causeAt } from './outages.js';
+import type { RouteSummary } from '../route-summary.js';
 
-async function causeAt(workspace: Workspace, place: Place, message: string): Promise<Cause> {
-  const { deployed: subject, field: path, part } = place;
-  const { file, line } = await workspace.locate({ subject, path, part });
-  return { message, file, line };
-}
-
-/** An object that was taken away is shown where it is now called otherwise, or else where it was. */
-export async function whyBroken(sides: Sides, after: ComparedRoute): Promise<Cause[]> {
-  const { route, summary, violations } = after;
-  const fault =
-    route.dropped ?? route.failing?.fault ?? route.backends.find((one) => one.fault)?.fault;
-  const lookup = fault?.reference?.lookup;
-  if (fault && lookup?.state === 'absent' && lookup.was) {
-    const place = { deployed: lookup.was, field: ['metadata', 'name'] };
-    return [await causeAt(sides.before, place, fault.message)];
-  }
-  if (fault) return [await causeAt(sides.after, fault, fault.message)];
-  if (violations.length === 0) return [await causeAt(sides.after, route, summary.fault ?? '')];
-  return Promise.all(
-    violations.map(({ subject, path, part, message }) => {
-      const place = { deployed: subject, field: path, ...(typeof part === 'number' && { part }) };
-      return causeAt(sides.after, place, message);
-    }),
-  );
+interface Described {
+  route: Route;
+  summary: RouteSummary;
 }
 
 /** The route's Middlewares, with the links of its chains. */
@@ -59,8 +38,8 @@ function explainLoss(lost: Middleware, what: string, before: Route, after: Route
 /** Empty unless the requests that `before` took had to pass something that those of `after` need not. */
 export async function whyUnprotected(
   workspace: Workspace,
-  before: ComparedRoute,
-  after: ComparedRoute,
+  before: Described,
+  after: Described,
 ): Promise<Cause[]> {
   const [old, now] = [protectionOf(before.route), protectionOf(after.route)];
   // A Middleware that we cannot see may have taken over. `doubtfulProtection` says so.
@@ -83,7 +62,7 @@ export async function whyUnprotected(
 }
 
 /** Warnings about Middlewares that come or go, and whose settings are not in the repository. */
-export function doubtfulProtection(before: ComparedRoute, after: ComparedRoute): string[] {
+export function doubtfulProtection(before: Described, after: Described): string[] {
   const [old, now] = [protectionOf(before.route), protectionOf(after.route)];
   const used = new Set(allMiddlewares(after.route).map(({ reference }) => reference));
   const guards = [

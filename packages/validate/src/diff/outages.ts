@@ -1,0 +1,85 @@
+import { groupBy } from '@ws-shared/collections';
+import { field, resourceId } from '@ws-shared/manifests';
+import type { Place, Route } from '@ws-shared/routing';
+import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
+import { checkSnapshot, type Violation } from '@ws-shared/rules';
+import type { Workspace } from '@ws-shared/workspace';
+import type { RouteSummary } from '../route-summary.js';
+import type { Cause } from './model.js';
+import type { Sides } from './overlays.js';
+
+/** A reason why a route is not served, or is likely not to be. */
+export interface Outage {
+  /** The same on both sides of a change that leaves the reason as it is. */
+  identity: string;
+  isProven: boolean;
+  message: string;
+  place: Place;
+  /** The object whose removal is the reason. */
+  removed?: Deployed;
+}
+
+function identify(reason: string, { deployed, field: path }: Place): string {
+  const value = field(deployed.resource, ...path);
+  const name = typeof value === 'object' ? field(value, 'name') : value;
+  return JSON.stringify([reason, resourceId(deployed.resource), name]);
+}
+
+/** What Traefik itself makes of the route. */
+function ownOutage(route: Route, message: string): Outage {
+  const fault =
+    route.dropped ?? route.failing?.fault ?? route.backends.find((one) => one.fault)?.fault;
+  if (fault === undefined) return { identity: 'hidden', isProven: true, message, place: route };
+  const { code, isUnproven, reference } = fault;
+  return {
+    identity: reference ? `${code} ${reference.name}` : identify(code, fault),
+    isProven: !isUnproven,
+    message,
+    place: fault,
+    removed: reference?.lookup.state === 'absent' ? reference.lookup.was : undefined,
+  };
+}
+
+function reportedOutage({ rule, severity, message, subject, path, part }: Violation): Outage {
+  const place = { deployed: subject, field: path, ...(typeof part === 'number' && { part }) };
+  return { identity: identify(rule, place), isProven: severity === 'error', message, place };
+}
+
+/** A route is also not served when the rules find that no pod can answer it. */
+export function outageFinder(
+  { config }: Workspace,
+  snapshot: Snapshot,
+): (route: Route, summary: RouteSummary) => Outage[] {
+  const { violations } = checkSnapshot(snapshot, { settings: config.validate?.rules });
+  const reported = groupBy(
+    violations.flatMap((violation) => {
+      const outage = reportedOutage(violation);
+      return (violation.takesDown ?? []).map((route) => ({ route, outage }));
+    }),
+    ({ route }) => route,
+  );
+  return (route, { fault }) => [
+    ...(fault === null ? [] : [ownOutage(route, fault)]),
+    ...(reported.get(route) ?? []).map(({ outage }) => outage),
+  ];
+}
+
+/** The reason that the change brings to a route that had no proven one. A proven one leads. */
+export function newOutage(before: readonly Outage[], after: readonly Outage[]): Outage | undefined {
+  const known = new Set(before.map(({ identity }) => identity));
+  const fresh = after.filter(({ identity, isProven }) => isProven || !known.has(identity));
+  return fresh.find(({ isProven }) => isProven) ?? fresh[0];
+}
+
+export async function causeAt(workspace: Workspace, place: Place, message: string): Promise<Cause> {
+  const { deployed: subject, field: path, part } = place;
+  const { file, line } = await workspace.locate({ subject, path, part });
+  return { message, file, line };
+}
+
+/** An object that was taken away is shown where it was. */
+export function causeOfOutage(sides: Sides, { removed, place, message }: Outage): Promise<Cause> {
+  return removed
+    ? causeAt(sides.before, { deployed: removed, field: ['metadata', 'name'] }, message)
+    : causeAt(sides.after, place, message);
+}
