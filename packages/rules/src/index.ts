@@ -18,7 +18,13 @@ export {
   type RuleSettings,
   type Severity,
 } from './rule.js';
-export { checkSnapshot, type RuleResults, type Unchecked, type Violation } from './run.js';
+export {
+  checkSnapshot,
+  takenAsProvided,
+  type RuleResults,
+  type Unchecked,
+  type Violation,
+} from './run.js';
 export {
   routesOfScope,
   runRules,

@@ -39,6 +39,8 @@ export interface RuleDescription {
 export interface Rule extends RuleDescription {
   /** Its verdict on one unit can change with another unit's output. */
   acrossOverlays?: true;
+  /** The kind whose absence it reports. With the rule off, the cluster is taken to have them all. */
+  seeks?: string;
   /** The API server refuses the objects that it reports, so they never reach the cluster. */
   isRefusal?: true;
   /**

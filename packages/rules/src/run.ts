@@ -1,7 +1,12 @@
 import { groupBy } from '@ws-shared/collections';
 import { textAt } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
-import { holdsVariable, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
+import {
+  holdsVariable,
+  type Deployed,
+  type Provided,
+  type Snapshot,
+} from '@ws-shared/routing/snapshot';
 import { IGNORE_ANNOTATION, ignoredRules } from './reading.js';
 import { RULES } from './registry.js';
 import {
@@ -98,4 +103,11 @@ export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): Rul
     }
   }
   return { violations, unchecked };
+}
+
+/** What `route` and `diff` must not miss either, since the rule that would is switched off. */
+export function takenAsProvided(settings: RuleSettings): Provided[] {
+  return RULES.flatMap((rule) =>
+    rule.seeks && severityOf(rule, settings) === 'off' ? { kind: rule.seeks, name: '*' } : [],
+  );
 }

@@ -106,7 +106,13 @@ export function takesDown(severity: Finding['severity']): string {
 }
 
 /** A finding as plain text, for formats that show the file and line by themselves. */
-export function findingText({ severity, resource, message, fix, routes }: Omit<Finding, 'overlay'>): string {
+export function findingText({
+  severity,
+  resource,
+  message,
+  fix,
+  routes,
+}: Omit<Finding, 'overlay'>): string {
   const down = routes ? `\n${takesDown(severity)}: ${firstFew(routes)}` : '';
   return `${resource === null ? '' : `${resource}: `}${message}${down}\nFix: ${fix}`;
 }

@@ -62,6 +62,7 @@ The Service is looked for in all of the cluster's units, through TraefikServices
 its unit.`,
   remedy: "Name a port that the Service has, from a route in the Service's namespace.",
   acrossOverlays: true,
+  seeks: 'Service',
   check: (snapshot, notChecked) => [
     ...diagnoseFaults(snapshot, ['no-such-port']).map((one) => withPortsOffered(snapshot, one)),
     ...judgeReferences(

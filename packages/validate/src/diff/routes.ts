@@ -92,12 +92,14 @@ function withoutIdlePriorities(sides: (readonly ComparedRoute[])[]): ComparedRou
 function fallbackAmong(
   routes: readonly ComparedRoute[],
 ): (one: ComparedRoute) => ComparedRoute | undefined {
-  const prefixes = routes.filter(isServed).filter(
-    ({ route, summary }) =>
-      ['Prefix', 'ImplementationSpecific'].includes(route.pathType) &&
-      route.matcher.conditions.length === 0 &&
-      !summary.upgradesOnly,
-  );
+  const prefixes = routes
+    .filter(isServed)
+    .filter(
+      ({ route, summary }) =>
+        ['Prefix', 'ImplementationSpecific'].includes(route.pathType) &&
+        route.matcher.conditions.length === 0 &&
+        !summary.upgradesOnly,
+    );
   const byHost = groupBy(prefixes, ({ summary }) => summary.host);
   return ({ summary }) =>
     byHost
@@ -135,12 +137,14 @@ export async function compareRoutes(
   const routes: RouteChange[] = [];
   const doubts: string[] = [];
   for (const { before, after } of pairRoutes(old, now)) {
-    const outage = before && after && isServed(before) ? newOutage(before.outages, after.outages) : undefined;
+    const outage =
+      before && after && isServed(before) ? newOutage(before.outages, after.outages) : undefined;
     // A new path may bypass the protection of its host, and so may what is left of a removed one.
     const from = before ?? tookBefore(after);
     const to = after ?? takesNow(before);
     const isSameSite = after !== null || to?.summary.backend === before.summary.backend;
-    const isComparable = from && to && isServed(from) && isServed(to) && isSameSite && !to.summary.upgradesOnly;
+    const isComparable =
+      from && to && isServed(from) && isServed(to) && isSameSite && !to.summary.upgradesOnly;
     const lost = isComparable ? await whyUnprotected(sides.after, from, to) : [];
     if (isComparable && lost.length === 0) doubts.push(...doubtfulProtection(from, to));
     const isSame = before && after && behaviour(before) === behaviour(after);

@@ -10,7 +10,12 @@ import {
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
-import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT, withAbsentIgnored } from '../checkout.js';
+import {
+  filesNotCheckedOut,
+  foldersNotCheckedOut,
+  NOT_CHECKED_OUT,
+  withAbsentIgnored,
+} from '../checkout.js';
 import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
 import { withRevisions, type Revisions } from '../revisions/revision.js';
 import { checkPlan, type Checked } from './check.js';
@@ -197,7 +202,12 @@ export async function validate(root: string, options: ValidateOptions = {}): Pro
     changes === undefined
       ? await validateUnits(workspace, selected, options)
       : await withRevisions(workspace, options, async (revisions) => {
-          const base = await openBase(workspace, await withAbsentIgnored(workspace, changes), revisions, options);
+          const base = await openBase(
+            workspace,
+            await withAbsentIgnored(workspace, changes),
+            revisions,
+            options,
+          );
           return validateUnits(workspace, selected, options, base);
         });
   validation.report.durationMs = Math.round(performance.now() - start);

@@ -62,7 +62,11 @@ describe('diff --pin', () => {
   it('builds only the overlays that read a changed shared file, and writes nothing', async () => {
     const state = () => [snapshot(original), readFiles(join(original.root, '.git'))];
     const before = state();
-    const result = await diff(original.root, { pin: { commit: next, label: 'v1.1.0' } }, { cache: false });
+    const result = await diff(
+      original.root,
+      { pin: { commit: next, label: 'v1.1.0' } },
+      { cache: false },
+    );
     expect(statuses(result)).toEqual({ status: 'changed' });
     expect(result.routes).toMatchObject(MADE_PUBLIC);
     expect(state()).toEqual(before);

@@ -37,7 +37,9 @@ describe('a route whose Middleware is missing', () => {
     expect((await diff(root, { base: 'HEAD' })).routes).toMatchObject([
       { change: 'changed', before: { fault: null }, after: { fault: DROPPED } },
     ]);
-    expect(await reportedFaults(root, {})).toEqual([expect.stringMatching(/^no .* defines the Middleware shop-sso@kubernetescrd/)]);
+    expect(await reportedFaults(root, {})).toEqual([
+      expect.stringMatching(/^no .* defines the Middleware shop-sso@kubernetescrd/),
+    ]);
     // This run has not read every Middleware.
     const own = { paths: ['apps/admin'], checks: 'own' };
     expect(await reportedFaults(root, own)).toEqual([]);
@@ -65,7 +67,9 @@ describe('a route whose Middleware is missing', () => {
   });
 
   it('may come from an overlay that does not build, unless the change is seen to take it away', async () => {
-    const broken = labOverlay('broken', [middleware('sso')], { resources: ['all.yaml', 'missing.yaml'] });
+    const broken = labOverlay('broken', [middleware('sso')], {
+      resources: ['all.yaml', 'missing.yaml'],
+    });
     const root = createRepo({ ...files, ...broken });
     writeFiles(root, withoutSso);
     expect(await reportedFaults(root, {})).toEqual([]);
