@@ -3,7 +3,7 @@ import { groupBy } from '@ws-shared/collections';
 import { middlewareReference } from '@ws-shared/core/naming';
 import { resourceId } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
-import { faultsOf, routesOf, type Route } from '@ws-shared/routing';
+import { faultsOf, isClusterScoped, routesOf, type Route } from '@ws-shared/routing';
 import {
   describeAbsence,
   describeReference,
@@ -119,16 +119,16 @@ function fixFor(
 /** A diagnostic for a reference whose object is absent. Those to one object are one finding. */
 export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): Diagnostic {
   const { subject, path, part, reference, routes } = use;
+  // Without a namespace, two units' references to one name may mean two objects.
+  const isPlaced =
+    reference.namespace || reference.name.includes('@') || isClusterScoped(reference.kind);
   return {
     subject,
     path,
     part,
     message: describeAbsence(reference, absent),
     fix: fixFor(snapshot, reference, absent),
-    // Without a namespace, two units' references to one name may mean two objects.
-    cause:
-      describeReference(reference) +
-      (reference.namespace || reference.name.includes('@') ? '' : subject.unit),
+    cause: describeReference(reference) + (isPlaced ? '' : ` in ${subject.unit}`),
     takesDown: routes,
     ...(absent.evidence === 'others' && { isUnproven: true }),
   };

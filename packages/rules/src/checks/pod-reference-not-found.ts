@@ -6,6 +6,7 @@ import {
   lookUp,
   type Lookup,
   type PodTemplate,
+  type Reference,
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
 import { itemPaths } from '../reading.js';
@@ -56,17 +57,23 @@ function needsOf(pod: PodTemplate): Need[] {
   return [...need('ServiceAccount', spec, accountKey), ...inContainers, ...inVolumes];
 }
 
-/** How likely a mere absence is to be a fault depends on the kind. */
-function weighed(snapshot: Snapshot, kind: string, lookup: Lookup): Lookup {
+/** A ConfigMap nearly always comes from the repository. A Secret is often made by hand, or by a job. */
+function weighed(snapshot: Snapshot, { kind, from }: Reference, lookup: Lookup): Lookup {
   if (
-    kind === 'ConfigMap' &&
-    snapshot.isDeployed &&
     lookup.state === 'unseen' &&
-    lookup.hasNoSupplier
+    lookup.hasNoSupplier &&
+    kind === 'ConfigMap' &&
+    snapshot.isDeployed
   ) {
     return { state: 'absent', evidence: 'others' };
   }
-  return lookup;
+  if (lookup.state !== 'absent' || lookup.evidence === 'removed' || kind !== 'Secret')
+    return lookup;
+  if (lookup.namesake) {
+    return lookup.namesake.object.unit === from?.unit ? lookup : { ...lookup, evidence: 'others' };
+  }
+  const reason = 'no unit makes it, but Secrets are often made by hand or by a job';
+  return { state: 'unseen', reason, hasNoSupplier: true };
 }
 
 const usesIn = memoized((snapshot: Snapshot): (Use & Pick<Need, 'keys'>)[] => {
@@ -83,7 +90,7 @@ const usesIn = memoized((snapshot: Snapshot): (Use & Pick<Need, 'keys'>)[] => {
     return [...groupBy(named, ({ kind, name }) => `${kind}/${name}`).values()].map((needs) => {
       const [{ kind, name, path }] = needs;
       const reference = { kind, name, namespace, from: subject };
-      const lookup = weighed(snapshot, kind, lookUp(snapshot, reference));
+      const lookup = weighed(snapshot, reference, lookUp(snapshot, reference));
       return { subject, path, reference, lookup, routes, keys: needs.flatMap(({ keys }) => keys) };
     });
   });
@@ -132,7 +139,9 @@ volumes and \`serviceAccountName\`, and the keys that they name. A reference wit
 and so are pods that no route leads to.
 
 Each reference is [judged by its evidence](../references.md). A Secret counts as there if a Certificate, an
-ExternalSecret or the like makes it.`,
+ExternalSecret or the like makes it. Secrets are often made by hand or by a job, so one that is merely absent is not
+checked, and one whose namesake is in another unit is a warning. A ConfigMap that is merely absent is a warning even
+if no other is defined.`,
   remedy: 'Restore the object, correct its name, or mark the reference optional.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => [
