@@ -4,12 +4,50 @@ import type { RuleDescription } from './rule.js';
 export const buildFailed: RuleDescription = {
   id: 'build-failed',
   severity: 'error',
-  summary: 'An overlay does not build.',
+  summary: 'An overlay, a chart or a directory does not build.',
   explanation: `Argo CD builds an overlay with the same kustomize and Helm. While that fails, nothing in the
 overlay syncs, and no other rule can check it. The finding quotes the tool's own error.
 
-A build that runs past its time limit fails too, and so does a manifest file that cannot be read.`,
+A build that runs past its time limit fails too, and so does a manifest file that cannot be read.
+
+So does what would stop the deployer before it builds: a path, values file or component that does not
+exist, or \`helmCharts\` under Flux or under an Argo CD without \`--enable-helm\`. Those findings are at the
+deployer's line.`,
   remedy: 'Mend what the error names. `kustomize build --enable-helm <overlay>` shows it in full.',
+};
+
+export const invalidDeployer: RuleDescription = {
+  id: 'invalid-deployer',
+  severity: 'error',
+  summary: 'Argo CD or Flux cannot tell what a deployer is to deploy.',
+  explanation: `An Application names a \`$ref\` that no source has, a template of an ApplicationSet does not render, or the
+path of a Flux Kustomization does not exist. The deployer then shows an error and applies nothing, so
+whatever it stands for cannot be checked either.`,
+  remedy: 'Correct the field that the finding points at.',
+};
+
+export const ignoredInput: RuleDescription = {
+  id: 'ignored-input',
+  severity: 'error',
+  summary: 'A build reads a file that git ignores.',
+  explanation: `The build works on this machine, but Argo CD, Flux and CI work on a clone, which lacks the file. The usual
+case is a \`.env\` file of a \`secretGenerator\`.
+
+For an overlay that is only ever applied by hand, switch the rule off or list the overlay in
+\`validate.ignore\`.`,
+  remedy: 'Commit the file, or stop reading it. Keep a secret in an encrypted or external Secret.',
+};
+
+export const chartNamespace: RuleDescription = {
+  id: 'chart-namespace',
+  severity: 'error',
+  summary: "A helmCharts entry without a namespace puts its objects in Argo CD's own.",
+  explanation: `Argo CD runs kustomize, and so Helm, inside its repository server. With no \`namespace\` on the entry or on
+its kustomization, \`.Release.Namespace\` is that server's namespace and not the Application's destination.
+An Ingress then lands in \`argocd\`, apart from its Service, and its host answers 404.
+
+A chart that writes no namespace into its objects is left alone.`,
+  remedy: "Give the entry the destination's namespace.",
 };
 
 export const expectationFailed: RuleDescription = {

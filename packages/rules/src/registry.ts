@@ -33,7 +33,18 @@ import { tlsSecretConflict } from './checks/tls-secret-conflict.js';
 import { tlsSecretNotFound } from './checks/tls-secret-not-found.js';
 import { unknownTraefikAnnotation } from './checks/unknown-traefik-annotation.js';
 import { unservedBackend } from './checks/unserved-backend.js';
-import { buildFailed, expectationFailed, pinRegression, pinUnreachable } from './descriptions.js';
+import { missingNamespace } from './checks/missing-namespace.js';
+import { projectNotFound } from './checks/project-not-found.js';
+import { sharedObject } from './checks/shared-object.js';
+import {
+  buildFailed,
+  chartNamespace,
+  ignoredInput,
+  invalidDeployer,
+  expectationFailed,
+  pinRegression,
+  pinUnreachable,
+} from './descriptions.js';
 import type { Rule, RuleDescription, RuleSettings } from './rule.js';
 
 export const RULES: readonly Rule[] = [
@@ -71,11 +82,17 @@ export const RULES: readonly Rule[] = [
   unservedBackend,
   routeNotAdmitted,
   missingReferenceGrant,
+  sharedObject,
+  projectNotFound,
+  missingNamespace,
 ];
 
 /** With those whose findings come from builds and from git, not from resources. */
 export const ALL_RULES: readonly RuleDescription[] = [
   buildFailed,
+  invalidDeployer,
+  ignoredInput,
+  chartNamespace,
   ...RULES,
   expectationFailed,
   pinRegression,

@@ -1,7 +1,8 @@
 export { affectedBy, type Affected } from './affected/affected.js';
 export { changesSince, type Changes, findMergeBase } from './affected/changes.js';
 export { copyInputs } from './builds/copy.js';
-export { isBuilt, type Build, type Output, type UnitFinding } from './builds/outputs.js';
+export { isBuilt, type Build, type Output } from './builds/outputs.js';
+export type { UnitFinding } from './builds/findings.js';
 export { pickResources } from './builds/resources.js';
 export { digest, Store } from './cache/store.js';
 export { buildOptions, type BuildOption } from './graph/argocd.js';

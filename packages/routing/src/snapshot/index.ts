@@ -25,6 +25,7 @@ export {
   type Release,
   type SchemaFault,
   type Snapshot,
+  type UnitDeployer,
   type Unseen,
 } from './snapshot.js';
 export { fitsPattern, holdsVariable, wordsIn } from './names.js';

@@ -84,6 +84,19 @@ export interface Unseen {
   release?: Release;
 }
 
+/** What deploys a unit. */
+export interface UnitDeployer {
+  unit: string;
+  /** Such as `Application/argocd/shop`. Several units may share one. */
+  id: string;
+  tool: 'argocd' | 'flux' | 'k3s';
+  /** It, or the ApplicationSet that generates it. Missing if that is in another cluster. */
+  object?: Deployed;
+  /** Argo CD's project. */
+  project?: string;
+  createdNamespace?: string;
+}
+
 /** Objects that the cluster has although no unit shows them. `*` in a name matches any text. */
 export interface Provided {
   kind: string;
@@ -122,6 +135,8 @@ export interface Snapshot {
    * include the snapshot's own units.
    */
   elsewhere?: { resources: readonly Deployed[]; unseen: readonly Unseen[] };
+  /** When it is deployed: those of its units, and those in it that deploy to other clusters. */
+  deployers?: readonly UnitDeployer[];
   environment?: EnvironmentSettings;
   /** `provided` of `ws-shared.yaml`: the environment's, and those for every environment. */
   provided?: readonly Provided[];

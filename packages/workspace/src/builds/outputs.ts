@@ -12,14 +12,14 @@ import type { Repository } from '../repository.js';
 import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { Builder } from './builder.js';
+import {
+  ignoredInputs,
+  isInArgoNamespace,
+  releasesWithoutNamespace,
+  type UnitFinding,
+} from './findings.js';
 import { namespaceFiller, pickResources } from './resources.js';
 import { describe, namesSpelt } from './unseen.js';
-
-/** A fault of a unit that is no failure to build. */
-export type UnitFinding = Problem & {
-  rule: 'invalid-deployer' | 'ignored-input';
-  resource?: string;
-};
 
 /** What a unit gives its cluster, as far as snapshots keep it. */
 export interface Output {
@@ -168,7 +168,7 @@ export class Outputs {
       resources: this.withVariables(unit, resources),
       problems,
       skipped,
-      findings: await this.ignoredInputs(unit),
+      findings: await this.findings(unit, resources),
       unseen: await Promise.all(parts),
       cached: built.cached,
       durationMs: built.durationMs,
@@ -196,6 +196,16 @@ export class Outputs {
           : [];
     const fill = namespaceFiller(resources, unit.destination.namespace);
     return { status: 'built', text: toYamlStream(unit.deployer ? resources.map(fill) : resources) };
+  }
+
+  private async findings(unit: Unit, resources: readonly Deployed[]): Promise<UnitFinding[]> {
+    const [inputs, { locator, repo }] = [this.inputs(unit), this];
+    const misplaced = isInArgoNamespace(unit, inputs, resources)
+      ? await this.remember(unit, 'chart-namespace', () =>
+          releasesWithoutNamespace(unit, inputs, locator),
+        )
+      : [];
+    return [...(await ignoredInputs(unit, inputs, repo, locator)), ...misplaced];
   }
 
   private placed(unit: Unit, problems: readonly UnitProblem[]): Promise<Problem[]> {
@@ -241,22 +251,5 @@ export class Outputs {
       ...one,
       hasVariables: holdsVariable(JSON.stringify(one.resource)),
     }));
-  }
-
-  private async ignoredInputs(unit: Unit): Promise<UnitFinding[]> {
-    const { locator, repo } = this;
-    if (unit.source.kind === 'manifest') return [];
-    const ignored = this.inputs(unit).files.filter(({ path }) => repo.isIgnoredByGit(path));
-    return Promise.all(
-      ignored.map(async ({ path, file, field }) => {
-        const holder = field.length > 0 ? locator.files.documents(file)[0] : undefined;
-        return {
-          rule: 'ignored-input',
-          message: `git ignores ${path}, so a clone lacks it and cannot build this`,
-          fix: 'Commit it, or stop reading it. Keep a secret in an encrypted or external Secret.',
-          ...(await (holder ? locator.place(holder, field) : locator.place(locator.top(unit)))),
-        };
-      }),
-    );
   }
 }

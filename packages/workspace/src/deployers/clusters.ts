@@ -3,17 +3,7 @@ import { posix } from 'node:path';
 import { groupBy } from '@ws-shared/collections';
 import { environmentOf, type Config } from '../config/index.js';
 import type { Unit } from '../unit.js';
-
-/** A root and all that is reached from it. */
-export interface Tree {
-  root: Unit;
-  /** The cluster that the root's place names, if it does. */
-  name: string | undefined;
-  /** The root is the first. `remote` is the destination of one that leaves the root's cluster. */
-  members: { unit: Unit; remote?: string }[];
-  /** Those of the deployers that were read. */
-  deployerKeys: Set<string>;
-}
+import type { Tree } from './trees.js';
 
 /** The environment that `ws-shared.yaml` puts a path in. */
 function declaredEnvironment(config: Config, path: string): string | undefined {
@@ -43,28 +33,31 @@ function sharedSteps(a: string, b: string): number {
   return index < 0 ? others.length : index;
 }
 
+/** Adds a tree to the nearest of the groups that define none of its deployers, or starts a group. */
+function join(groups: Tree[][], tree: Tree): void {
+  const keys = [...tree.deployerKeys];
+  const fitting = groups.filter(
+    (group) => !group.some((other) => keys.some((key) => other.deployerKeys.has(key))),
+  );
+  const nearness = (group: Tree[]): number =>
+    Math.max(...group.map(({ root }) => sharedSteps(root.path, tree.root.path)));
+  const [nearest] =
+    fitting.length > 1 ? fitting.toSorted((a, b) => nearness(b) - nearness(a)) : fitting;
+  if (nearest) nearest.push(tree);
+  else groups.push([tree]);
+}
+
 /** Roots share a cluster unless they have different names or define the same deployer. */
 export function groupTrees(trees: readonly Tree[]): Tree[][] {
-  const named: Tree[][] = [
-    ...groupBy(
-      trees.filter(({ name }) => name !== undefined),
-      ({ name }) => name,
-    ).values(),
-  ];
+  const byName = groupBy(trees, ({ name }) => name);
+  const named = [...byName].flatMap(([name, sharing]) => {
+    const groups: Tree[][] = [];
+    for (const tree of name === undefined ? [] : sharing) join(groups, tree);
+    return groups;
+  });
   // With several named clusters, nothing says which of them another root belongs to.
   const open = named.length === 1 ? [...named] : [];
-  for (const tree of trees.filter(({ name }) => name === undefined)) {
-    const keys = [...tree.deployerKeys];
-    const fitting = open.filter(
-      (group) => !group.some((other) => keys.some((key) => other.deployerKeys.has(key))),
-    );
-    const nearness = (group: Tree[]): number =>
-      Math.max(...group.map(({ root }) => sharedSteps(root.path, tree.root.path)));
-    const [nearest] =
-      fitting.length > 1 ? fitting.toSorted((a, b) => nearness(b) - nearness(a)) : fitting;
-    if (nearest) nearest.push(tree);
-    else open.push([tree]);
-  }
+  for (const tree of byName.get(undefined) ?? []) join(open, tree);
   return [...new Set([...named, ...open])];
 }
 
@@ -93,8 +86,22 @@ export function nameClusters(config: Config, trees: readonly Tree[]): void {
     return free;
   };
   for (const group of groups) {
-    const { name: given, root } = group[0] as Tree;
+    const { name: folderName, root } = group[0] as Tree;
     const members = group.flatMap((tree) => tree.members);
+    // `overlays/local/lab` is the environment lab if it has rivals in `local`, or deploys overlays for lab.
+    const leaf = environmentOf(config, root.path)?.name;
+    const rivals = groups
+      .filter((other) => other !== group && other[0]?.name === folderName)
+      .map((other) => other[0]?.root.path ?? '');
+    const isLeafMeant =
+      leaf !== folderName && members.some(({ unit }) => nameInPath(unit.path) === leaf);
+    const isRenamed =
+      folderName !== undefined &&
+      !declaredEnvironment(config, root.path) &&
+      (rivals.length > 0 || (leaf !== undefined && isLeafMeant));
+    const given = isRenamed
+      ? claim(rivals.length > 0 ? distinguishingName(root.path, rivals) : leaf)
+      : folderName;
     const remotes = members.filter(({ unit }) => unit.deployer).map(({ remote }) => remote);
     // A named root that sends everything to one other cluster is named after that one.
     const isOneCluster = given !== undefined && new Set(remotes).size === 1;

@@ -1,56 +1,28 @@
 // Follows deployers from the roots, through the output of their units, to any depth.
-import { posix } from 'node:path';
 import { cached, groupBy } from '@ws-shared/collections';
-import { resourceId, type Resource } from '@ws-shared/manifests';
 import { Refusal, UserError } from '@ws-shared/problems';
 import { allSettled, type Outputs } from '../builds/outputs.js';
 import type { Repository } from '../repository.js';
-import type { Unit, UnitObject } from '../unit.js';
+import type { Unit } from '../unit.js';
+import { APPS_CHART, unrenderedDeployers } from './application/apps-chart.js';
 import { argoBuildOptions } from './application/settings.js';
-import { groupTrees, rootName, type Tree } from './clusters.js';
+import { groupTrees, rootName } from './clusters.js';
 import { readerContext, type ClusterView, type Reads } from './context.js';
-import { MAX_UNITS, type DeployerReader, type Reading, type UnitDraft } from './reader.js';
+import { MAX_UNITS, type Reading, type Remark } from './reader.js';
 import { isRelease, readerFor } from './readers.js';
 import type { FindRepository } from './repositories.js';
-import { APPS_CHART, MAY_DEPLOY, type RootCandidate } from './roots.js';
-
-/** A chart of Applications may be nested in itself with other values, but not without end. */
-const MAX_REPEATS = 5;
-
-/** What a deployer stands for besides units. */
-export interface Remark extends Pick<Reading, 'unseen' | 'problems'> {
-  resource: Resource;
-}
-
-interface Member {
-  unit: Unit;
-  tree: Tree;
-  parent?: Member;
-  remote?: string;
-  /** Set once it is built. */
-  objects?: UnitObject[];
-}
-
-/** A deployer that is still to be read. */
-interface Pending {
-  member: Member;
-  resource: Resource;
-  reader: DeployerReader;
-}
-
-function sourcePath({ source }: UnitDraft): string | undefined {
-  if (source.kind !== 'helm') return source.path;
-  return 'path' in source.chart ? source.chart.path : undefined;
-}
-
-function deployerKey({ resource: { kind, metadata }, reader, member }: Pending): string {
-  const namespace = metadata?.namespace ?? (reader.tool === 'argocd' ? 'argocd' : '');
-  return [member.remote, kind, namespace, metadata?.name].join('/');
-}
-
-function lineage(member: Member): Member[] {
-  return member.parent ? [...lineage(member.parent), member] : [member];
-}
+import { MAY_DEPLOY, type RootCandidate } from './roots.js';
+import {
+  childMember,
+  deployerKey,
+  isReached,
+  reachedFiles,
+  refuseCycle,
+  refuseEndless,
+  type Member,
+  type Pending,
+  type Tree,
+} from './trees.js';
 
 export class Follower {
   trees: Tree[] = [];
@@ -78,48 +50,28 @@ export class Follower {
     );
     const roots = new Map<Tree, RootCandidate>();
     for (const batch of [candidates.filter(({ isPointedAt }) => !isPointedAt), ...ranks.values()]) {
-      const reached = this.reachedFiles();
-      const fresh = batch.filter((candidate) => !this.isReached(candidate, reached));
+      const reached = reachedFiles(this.members, this.outputs);
+      const fresh = batch.filter((candidate) => !isReached(this.repo.graph, candidate, reached));
       const members = fresh.map((candidate) => this.plant(candidate));
       members.forEach(({ tree }, index) => roots.set(tree, fresh[index] as RootCandidate));
       await this.grow(members);
     }
     // A root that a later one reaches was none. Of two that reach each other, the first stays.
-    const reached = this.reachedFiles();
+    const reached = reachedFiles(this.members, this.outputs);
     for (const [tree, candidate] of [...roots].reverse()) {
-      if (this.isReached(candidate, reached, (by) => by !== tree && this.trees.includes(by))) {
+      if (
+        isReached(
+          this.repo.graph,
+          candidate,
+          reached,
+          (by) => by !== tree && this.trees.includes(by),
+        )
+      ) {
         this.trees = this.trees.filter((other) => other !== tree);
-      } else if (this.isReached({ ...candidate, deployers: [] }, reached, (by) => by === tree)) {
+      } else if (isReached(this.repo.graph, candidate, reached, (by) => by === tree)) {
         this.adopted.add(tree.root);
       }
     }
-  }
-
-  /** The files and charts that deployed units read, each with the trees that it is in. */
-  private reachedFiles(members = this.members): Map<string, Set<Tree>> {
-    const reached = new Map<string, Set<Tree>>();
-    for (const { unit, tree } of members.filter(({ parent }) => parent)) {
-      const { files, folders } = this.outputs.inputs(unit);
-      for (const { path } of [...files, ...folders])
-        cached(reached, path, () => new Set<Tree>()).add(tree);
-    }
-    return reached;
-  }
-
-  private isReached(
-    { source, path }: Pick<RootCandidate, 'source' | 'path' | 'deployers'>,
-    reached: Map<string, Set<Tree>>,
-    counts: (tree: Tree) => boolean = () => true,
-  ): boolean {
-    const has = (file: string): boolean => [...(reached.get(file) ?? [])].some(counts);
-    if (source.kind !== 'kustomize') return has(path);
-    const { graph } = this.repo;
-    // Argo CD may deploy the same manifests as a directory, and pass over their kustomization.
-    const manifests = graph.inputsOf(path).files.filter(({ role }) => role === 'resource');
-    return (
-      has(graph.node(path).file) ||
-      (manifests.length > 0 && manifests.every((one) => has(one.path)))
-    );
   }
 
   private plant({ source, path }: RootCandidate): Member {
@@ -132,9 +84,9 @@ export class Follower {
   }
 
   private add(member: Member): Member {
-    const { unit, remote } = member;
+    const { unit } = member;
     this.members.push(member);
-    member.tree.members.push({ unit, remote });
+    member.tree.members.push(member);
     this.outputs.units.set(unit.id, unit);
     if (this.members.length <= MAX_UNITS) return member;
     throw new Refusal({
@@ -164,7 +116,11 @@ export class Follower {
   private async build(members: readonly Member[]): Promise<Pending[]> {
     await allSettled(
       members.map(async (member) => {
-        member.objects = await this.outputs.resources(member.unit);
+        const { unit } = member;
+        member.objects = [
+          ...(await this.outputs.resources(unit)),
+          ...(await unrenderedDeployers(unit, this.outputs)),
+        ];
       }),
     );
     return members.flatMap((member) =>
@@ -218,6 +174,7 @@ export class Follower {
     isFinal: (one: Pending) => boolean,
   ): Promise<{ fresh: Member[]; waiting: Pending[] }> {
     const viewFor = this.views();
+    for (const one of pending) refuseCycle(one, this);
     const unread = pending.filter((one) => !one.member.tree.deployerKeys.has(deployerKey(one)));
     const results = await allSettled(
       unread.map(async (one) => {
@@ -237,7 +194,7 @@ export class Follower {
         const isWaiting = reading.isWaiting === true && !context.isFinal;
         const children = isWaiting
           ? []
-          : (reading.units ?? []).map((draft) => this.child(one, draft, reads));
+          : (reading.units ?? []).map((draft) => childMember(one, draft, reads));
         return { one, reading, isWaiting, children };
       }),
     );
@@ -245,18 +202,17 @@ export class Follower {
     const [fresh, waiting]: [Member[], Pending[]] = [[], []];
     for (const [member, all] of groupBy(results, ({ one }) => one.member)) {
       // If a root deploys itself, the rest of it is read from that unit, as the cluster has it.
-      const { source, path } = member.unit;
       const seed = member.parent
         ? undefined
         : all.find(({ children }) =>
-            this.isReached({ source, path, deployers: [] }, this.reachedFiles(children)),
+            isReached(this.repo.graph, member.unit, reachedFiles(children, this.outputs)),
           );
       for (const { one, reading, isWaiting, children } of seed ? [seed] : all) {
         const key = deployerKey(one);
         if (isWaiting) waiting.push(one);
         if (isWaiting || member.tree.deployerKeys.has(key)) continue;
         member.tree.deployerKeys.add(key);
-        for (const child of children) fresh.push(this.add(this.refuseEndless(child)));
+        for (const child of children) fresh.push(this.add(refuseEndless(child, this.outputs)));
         const { unseen = [], problems = [] } = reading;
         if (unseen.length + problems.length === 0) continue;
         this.remarks.set(member.unit, [
@@ -266,59 +222,5 @@ export class Follower {
       }
     }
     return { fresh, waiting };
-  }
-
-  private child({ member, resource, reader }: Pending, draft: UnitDraft, reads: Reads): Member {
-    const {
-      source,
-      namespace,
-      cluster,
-      field,
-      project,
-      createsNamespace,
-      hasVariables,
-      holdsSecrets,
-      doubt,
-    } = draft;
-    const id = draft.deployerId ?? resourceId(resource);
-    const path = sourcePath(draft) ?? id;
-    const unit: Unit = {
-      // The lasting id depends on the other units, which are not known yet.
-      id: [member.tree.root.id, member.remote, id, ...field].join(' '),
-      path: posix.normalize(path),
-      source,
-      destination: { cluster: cluster ?? member.unit.destination.cluster, namespace },
-      deployer: {
-        unit: member.unit.id,
-        resource,
-        tool: reader.tool,
-        id,
-        field,
-        project,
-        createsNamespace,
-        reads: { paths: [...reads.paths], units: [...reads.units] },
-      },
-      isDeployed: true,
-      hasVariables,
-      holdsSecrets,
-      doubt,
-    };
-    return { unit, tree: member.tree, parent: member, remote: cluster ?? member.remote };
-  }
-
-  private refuseEndless(member: Member): Member {
-    const files = ({ unit }: Member): string =>
-      `${unit.path} ${this.outputs.inputs(unit).files.map(({ path }) => path)}`;
-    const chain = lineage(member);
-    const repeats = chain.filter(
-      (one) => one.unit.path === member.unit.path && files(one) === files(member),
-    );
-    if (repeats.length <= MAX_REPEATS) return member;
-    const names = chain.flatMap(({ unit }) => unit.deployer?.id ?? []);
-    throw new Refusal({
-      file: member.unit.path,
-      message: `its deployers form a cycle that never ends: ${names.join(' → ')} → …`,
-      fix: 'Stop it from deploying itself under a new name each time.',
-    });
   }
 }

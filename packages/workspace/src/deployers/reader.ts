@@ -67,3 +67,8 @@ export interface DeployerReader {
   /** A `UserError` that it throws becomes the deployer's problems. */
   read(resource: Resource, context: ReaderContext): Reading | Promise<Reading>;
 }
+
+/** What a deployer stands for besides units. */
+export interface Remark extends Pick<Reading, 'unseen' | 'problems'> {
+  resource: Resource;
+}

@@ -1,10 +1,12 @@
 // A root is what somebody applies by hand: a loose file, an overlay or a chart that holds deployers.
 import { posix } from 'node:path';
+import { groupBy } from '@ws-shared/collections';
 import { isWithin } from '@ws-shared/layout';
 import { filesNamed } from '../graph/discover.js';
 import { ignoreMatcher, type Discovery } from '../graph/index.js';
 import { foldersAbove, type Repository } from '../repository.js';
 import type { Source } from '../unit.js';
+import { APPS_CHART } from './application/apps-chart.js';
 import { DEPLOYER_TEXT } from './readers.js';
 import type { DeployerFile } from './scan.js';
 
@@ -17,10 +19,11 @@ export interface RootCandidate {
   isPointedAt: boolean;
 }
 
-/** Argo CD's chart for Applications and ApplicationSets. */
-export const APPS_CHART = 'argocd-apps';
 /** Matches a chart's or a kustomization's files if its output may hold deployers. */
 export const MAY_DEPLOY = new RegExp(`${DEPLOYER_TEXT.source}|\\b${APPS_CHART}\\b`);
+
+const RETIRED_FOLDER =
+  /(?:^|\/)_?(?:archived?|attic|deprecated|disabled|obsolete|retired|unused)\//i;
 
 /** The files and folders that kustomizations list only in comments. */
 function commentedOut({ graph, contents }: Repository, folders: readonly string[]): Set<string> {
@@ -35,117 +38,105 @@ function commentedOut({ graph, contents }: Repository, folders: readonly string[
   );
 }
 
+type Candidate = Omit<RootCandidate, 'isPointedAt'>;
+
+const isUnder = (path: string, folders: ReadonlySet<string>): boolean =>
+  foldersAbove(path).some((folder) => folders.has(folder));
+
+/** The outermost charts whose templates or dependencies hold deployers. */
+function chartsOfDeployers({ graph, contents }: Repository, charts: ReadonlySet<string>): string[] {
+  return [...charts].filter((chart) => {
+    if (isUnder(chart, charts) || graph.has(chart)) return false;
+    const templates = graph.disk.filesUnder(posix.join(chart, 'templates')).map(({ path }) => path);
+    return [posix.join(chart, 'Chart.yaml'), ...templates].some((file) =>
+      contents.matches(file, MAY_DEPLOY),
+    );
+  });
+}
+
+function chartCandidate(path: string): Candidate {
+  const name = posix.basename(path).toLowerCase();
+  const releaseName = /^[a-z0-9][a-z0-9-]*$/.test(name) ? name : 'root';
+  return {
+    source: { kind: 'helm', chart: { path }, releaseName, values: [] },
+    path,
+    deployers: [],
+  };
+}
+
+/** Each file, overlay or chart that would be a root if no deployer reached it. */
 export function findRootCandidates(
   repo: Repository,
   { folders }: Discovery,
   overlays: readonly string[],
   scanned: readonly DeployerFile[],
 ): RootCandidate[] {
-  const { graph, contents, config } = repo;
-  const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
-  const isVisible = (path: string): boolean => !/(?:^|\/)\.[^/]/.test(path) && !isIgnored(path);
-  const charts = filesNamed(repo.files, ['Chart.yaml']).map(posix.dirname);
-  const inChart = (path: string): boolean =>
-    charts.some((chart) => chart !== path && isWithin(path, chart === '.' ? 'templates' : chart));
-  const chartRoots = charts.filter(
-    (chart) =>
-      isVisible(chart) &&
-      !inChart(chart) &&
-      !graph.has(chart) &&
-      [
-        `${chart}/Chart.yaml`,
-        ...graph.disk.filesUnder(`${chart}/templates`).map(({ path }) => path),
-      ].some((file) => contents.matches(posix.normalize(file), MAY_DEPLOY)),
-  );
-  if (scanned.length + chartRoots.length === 0) return [];
+  const { graph, config } = repo;
+  const charts = new Set(filesNamed(repo.files, ['Chart.yaml']).map(posix.dirname));
+  const deployingCharts = chartsOfDeployers(repo, charts);
+  const usesAppsChart = folders.some((folder) => graph.node(folder).charts.includes(APPS_CHART));
+  if (scanned.length + deployingCharts.length === 0 && !usesAppsChart) return [];
 
   const byFile = new Map(scanned.map((entry) => [entry.file, entry]));
   const named = folders.flatMap((folder) => graph.node(folder).inputs);
   const listed = new Set(named.map(({ path }) => path));
   const comments = commentedOut(repo, folders);
-  const isCommentedOut = (path: string): boolean =>
-    [...foldersAbove(path), path].some((one) => comments.has(one));
-  // A folder is a kustomization's if it has one, or if one lists deployers in it.
+  const isCommentedOut = (path: string): boolean => comments.has(path) || isUnder(path, comments);
+  // Where a kustomization lists deployers, one that it does not list was left out on purpose.
   const withListedDeployers = new Set(
     named.filter(({ path }) => byFile.has(path)).map(({ path }) => posix.dirname(path)),
   );
-  const unlisted = scanned.filter(({ file }) => !listed.has(file) && !inChart(file));
-  const switchedOff = unlisted.filter(
-    ({ file }) => isCommentedOut(file) || withListedDeployers.has(posix.dirname(file)),
-  );
-  const loose = unlisted.filter(
-    (entry) =>
-      isVisible(entry.file) &&
-      !switchedOff.includes(entry) &&
-      !graph.has(posix.dirname(entry.file)),
+  const isSwitchedOff = ({ file }: DeployerFile): boolean =>
+    isCommentedOut(file) || isUnder(file, withListedDeployers);
+  const unlisted = scanned.filter(({ file }) => !listed.has(file) && !isUnder(file, charts));
+  // What only such a deployer would deploy is switched off too.
+  const abandoned = new Set(
+    unlisted.filter(isSwitchedOff).flatMap(({ targets }) => targets.map(({ path }) => path)),
   );
 
-  const found = [
-    ...loose.map((entry) => ({
-      source: { kind: 'manifest', path: entry.file } as const,
-      path: entry.file,
-      deployers: [entry],
-    })),
-    ...overlays
-      .filter((path) => isVisible(path) && !isCommentedOut(path))
-      .flatMap((path) => {
-        const inputs = graph.inputsOf(path);
-        const deployers = inputs.files.flatMap(
-          ({ path: file, role }) => (role === 'resource' && byFile.get(file)) || [],
-        );
-        const hasChart =
-          inputs.charts.includes(APPS_CHART) ||
-          inputs.folders.some((chart) => chartRoots.includes(chart.path));
-        return deployers.length > 0 || hasChart
-          ? [{ source: { kind: 'kustomize', path } as const, path, deployers }]
-          : [];
-      }),
-    ...chartRoots
-      .filter((path) => !listed.has(path))
-      .map((path) => ({
-        source: {
-          kind: 'helm',
-          chart: { path },
-          releaseName: posix
-            .basename(graph.disk.absolute(path))
-            .toLowerCase()
-            .replace(/[^a-z0-9-]/g, '-'),
-          values: [],
-        } satisfies Source,
-        path,
-        deployers: [],
-      })),
-  ];
-
-  // What only a deployer that is switched off would deploy is switched off too.
-  const abandoned = new Set(switchedOff.flatMap(({ targets }) => targets.map(({ path }) => path)));
-  const pointers = new Map<string, string[]>();
-  for (const { file, targets } of scanned) {
-    for (const { path } of targets) pointers.set(path, [...(pointers.get(path) ?? []), file]);
-  }
-  const leadsOn = (deployers: DeployerFile[]): boolean =>
-    deployers.length === 0 || deployers.some((one) => !one.hasOnlyReleases);
+  const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
+  const isVisible = (path: string): boolean => !/(?:^|\/)\.[^/]/.test(path) && !isIgnored(path);
   const hasLeaders = scanned.some(
     ({ hasOnlyReleases, file }) => !hasOnlyReleases && isVisible(file),
   );
-  return (
-    found
-      .filter(
-        ({ source, path }) =>
-          !abandoned.has(source.kind === 'manifest' ? posix.dirname(path) : path),
-      )
-      // Where deployers lead to releases, an overlay of releases that none leads to is not deployed.
-      .filter(
-        ({ source, deployers }) => leadsOn(deployers) || !hasLeaders || source.kind === 'manifest',
-      )
-      .map((candidate) => ({
-        ...candidate,
-        isPointedAt:
-          ['.', ...foldersAbove(candidate.path), candidate.path].some((folder) =>
-            pointers
-              .get(folder)
-              ?.some((file) => !candidate.deployers.some((own) => own.file === file)),
-          ) || candidate.source.kind === 'helm',
-      }))
+  const overlayCandidate = (path: string): Candidate[] => {
+    const inputs = graph.inputsOf(path);
+    const deployers = inputs.files.flatMap(
+      ({ path: file, role }) => (role === 'resource' && byFile.get(file)) || [],
+    );
+    const hasChart =
+      inputs.charts.includes(APPS_CHART) ||
+      inputs.folders.some((chart) => deployingCharts.includes(chart.path));
+    // Where other deployers lead to the releases, an overlay of releases alone is no root.
+    const isRoot =
+      hasChart || deployers.some(({ hasOnlyReleases }) => !hasOnlyReleases || !hasLeaders);
+    return isRoot ? [{ source: { kind: 'kustomize', path }, path, deployers }] : [];
+  };
+  const found = [
+    ...unlisted
+      .filter((entry) => !isSwitchedOff(entry))
+      .filter(({ file }) => !graph.has(posix.dirname(file)) && !abandoned.has(posix.dirname(file)))
+      .map((entry): Candidate => ({
+        source: { kind: 'manifest', path: entry.file },
+        path: entry.file,
+        deployers: [entry],
+      })),
+    ...overlays.flatMap(overlayCandidate),
+    ...deployingCharts.filter((path) => !listed.has(path)).map(chartCandidate),
+  ].filter(({ path }) => isVisible(path) && !isCommentedOut(path) && !abandoned.has(path));
+  const current = found.filter(({ path }) => !RETIRED_FOLDER.test(path));
+
+  const pointers = groupBy(
+    scanned.flatMap(({ file, targets }) => targets.map(({ path }) => ({ file, path }))),
+    ({ path }) => path,
   );
+  const isPointedAt = ({ path, deployers }: Candidate): boolean =>
+    ['.', ...foldersAbove(path), path].some((folder) =>
+      pointers.get(folder)?.some(({ file }) => !deployers.some((own) => own.file === file)),
+    );
+  return (current.length > 0 ? current : found).map((candidate) => ({
+    ...candidate,
+    // A chart is more often given its values by a deployer than installed by hand.
+    isPointedAt: candidate.source.kind === 'helm' || isPointedAt(candidate),
+  }));
 }

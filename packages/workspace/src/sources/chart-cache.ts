@@ -42,11 +42,10 @@ function pullArguments({ repository, name, version }: RemoteChart): string[] {
   const isDigest = version?.startsWith('sha256:') === true;
   const flags = version && !isDigest ? [`--version=${version}`] : [];
   if (!repository.startsWith('oci://')) return [`--repo=${repository}`, ...flags, '--', name];
-  return [
-    ...flags,
-    '--',
-    `${repository.replace(/\/+$/, '')}/${name}${isDigest ? `@${version}` : ''}`,
-  ];
+  // As for Docker, a registry on this machine needs no TLS.
+  if (/^oci:\/\/(?:localhost|127\.0\.0\.1)(?:[:/]|$)/.test(repository)) flags.push('--plain-http');
+  const reference = `${repository.replace(/\/+$/, '')}/${name}`;
+  return [...flags, '--', isDigest ? `${reference}@${version}` : reference];
 }
 
 /** Remote charts, unpacked. One with an exact version is pulled once, any other once a run. */

@@ -115,6 +115,12 @@ function readSource(
     names: [application.metadata?.name ?? ''],
     field: [...at, 'repoURL'],
   };
+  if (root === undefined && field(settings, 'helm') && written !== undefined) {
+    const name = posix.basename(posix.join(url, written)).replace(/\.git$/, '');
+    const unavailable = `it is in another repository, ${printable(url)}`;
+    const draft = helmSource(source, { name, unavailable });
+    return { units: [{ ...common, ...draft, field: [...at, 'path'] }] };
+  }
   if (root === undefined) {
     const reason = `${written ?? 'its source'} is in another repository, ${printable(url)}`;
     return { unseen: [{ ...unseen, cause: 'other-repository', reason }] };

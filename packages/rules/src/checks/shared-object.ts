@@ -1,0 +1,55 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '@ws-shared/collections';
+import { entriesAt, resourceId } from '@ws-shared/manifests';
+import { apiGroup } from '@ws-shared/routing';
+import type { Deployed } from '@ws-shared/routing/snapshot';
+import type { Rule } from '../rule.js';
+
+/** Many units bring these along, and whichever is applied last does no harm. */
+const OFTEN_SHARED = new Set(['Namespace', 'CustomResourceDefinition']);
+
+/** A hook is made for one sync and belongs to nobody. */
+function isHook({ resource }: Deployed): boolean {
+  return entriesAt(resource, 'metadata', 'annotations').some(([key]) => key.endsWith('/hook'));
+}
+
+export const sharedObject: Rule = {
+  id: 'shared-object',
+  severity: 'error',
+  summary: 'Two deployers own one object.',
+  explanation: `Two Applications that hold the same object take it from each other on every sync, and pruning either one
+deletes it for both. Two Flux Kustomizations overwrite each other in the same way.
+
+It is a warning for a Namespace or a CRD, and under Flux while the two definitions are alike. Hooks, the
+sources of one Application, and a root that is applied by hand are left alone.`,
+  remedy: 'Keep the object in one of the units, or give each its own name or namespace.',
+  acrossOverlays: true,
+  holdsForVariables: true,
+  check({ resources, deployers = [] }) {
+    const owners = new Map(deployers.map((deployer) => [deployer.unit, deployer]));
+    const owned = resources.filter(
+      (one) => owners.has(one.unit) && one.resource.metadata?.name && !isHook(one),
+    );
+    const groups = groupBy(
+      owned,
+      ({ resource }) => `${apiGroup(resource)} ${resourceId(resource)}`,
+    );
+    return [...groups.values()].flatMap((copies) =>
+      copies.flatMap((subject) => {
+        const owner = owners.get(subject.unit);
+        const rival = copies.find(({ unit }) => owners.get(unit)?.id !== owner?.id);
+        if (rival === undefined) return [];
+        const { resource } = subject;
+        const isHarmless =
+          OFTEN_SHARED.has(resource.kind) ||
+          (owner?.tool !== 'argocd' && isDeepStrictEqual(resource, rival.resource));
+        return {
+          subject,
+          path: ['metadata', 'name'],
+          message: `${resourceId(resource)} is deployed by both ${[owner?.id, owners.get(rival.unit)?.id].sort().join(' and ')}`,
+          ...(isHarmless && { isUnproven: true as const }),
+        };
+      }),
+    );
+  },
+};

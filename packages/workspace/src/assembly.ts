@@ -1,0 +1,228 @@
+import { cached, compareText, groupBy } from '@ws-shared/collections';
+import { resourceId } from '@ws-shared/manifests';
+import {
+  podTemplatePath,
+  type Deployed,
+  type Snapshot,
+  type UnitDeployer,
+} from '@ws-shared/routing/snapshot';
+import { placeRemarks } from './builds/findings.js';
+import { allSettled, type Output, type Outputs } from './builds/outputs.js';
+import type { Config, Environment } from './config/index.js';
+import type { Deployment } from './deployers/units.js';
+import type { Inputs } from './graph/index.js';
+import type { Repository } from './repository.js';
+import type { Unit } from './unit.js';
+
+/** One deployment often serves a whole repository with these, whichever folder it is in. */
+const TRAEFIK_OBJECTS = /traefik\.(?:io|containo\.us)\/v|\bMiddleware\b/;
+const REFERS_TO_TRAEFIK = /middleware|traefik/i;
+const ANY_BUT_CONFIG_MAPS =
+  /\bkind["']?\s*:\s*["']?(?!ConfigMap\b|Kustomization\b|Component\b)[\w{]|secretGenerator/;
+
+export function environmentOfUnit(
+  { environments }: Config,
+  { destination }: Unit,
+): Environment | undefined {
+  return environments.find(({ name }) => name === destination.cluster);
+}
+
+/** The one place that says what is deployed together. */
+export class Assembly {
+  /** Every unit, sorted by id. */
+  readonly units: readonly Unit[];
+  /** Its deployers say what each cluster runs, so that a unit that none reaches is not deployed. */
+  readonly hasDeployers: boolean;
+  /** The units by the id of the one that holds their deployer. */
+  protected readonly byParent: ReadonlyMap<string | undefined, Unit[]>;
+  private readonly loading = new Map<string, Promise<void>>();
+  private readonly loaded = new Map<string, Output>();
+
+  constructor(
+    readonly repo: Repository,
+    protected readonly outputs: Outputs,
+    protected readonly deployment: Deployment,
+  ) {
+    this.units = deployment.units;
+    this.hasDeployers = deployment.hasDeployers;
+    this.byParent = groupBy(this.units, ({ deployer }) => deployer?.unit);
+  }
+
+  /** What `ws-shared.yaml` states about the unit's cluster. */
+  environment(unit: Unit): Environment | undefined {
+    return environmentOfUnit(this.repo.config, unit);
+  }
+
+  /** All that the unit's build reads. */
+  inputs(unit: Unit): Inputs {
+    return this.outputs.inputs(unit);
+  }
+
+  /** Builds the units, through the cache. */
+  async load(units: readonly Unit[]): Promise<void> {
+    await allSettled(
+      units.map((unit) =>
+        cached(this.loading, unit.id, async () => {
+          const [output, remarks] = await Promise.all([
+            this.outputs.output(unit),
+            this.remarks(unit),
+          ]);
+          output.findings.push(...remarks.findings);
+          output.unseen.push(...remarks.unseen);
+          this.loaded.set(unit.id, output);
+        }),
+      ),
+    );
+    if (this.outputs.builder.hasBuilt && this.repo.store.isEnabled)
+      this.repo.store.prune(() => this.units.length);
+  }
+
+  /** Of a unit that was loaded. */
+  output({ id }: Pick<Unit, 'id'>): Output {
+    const output = this.loaded.get(id);
+    if (output === undefined) throw new Error(`${id} was not loaded`);
+    return output;
+  }
+
+  /** The other units that the snapshots of these may read. */
+  context(units: readonly Unit[]): Unit[] {
+    const [given, keys] = [new Set(units), new Set(units.map((unit) => this.snapshotKey(unit)))];
+    const reachesOut = units.some(
+      (unit) => !unit.isDeployed && this.mayMention(unit, REFERS_TO_TRAEFIK),
+    );
+    return this.units.filter(
+      (unit) =>
+        !given.has(unit) &&
+        (keys.has(this.snapshotKey(unit)) ||
+          (reachesOut && this.mayMention(unit, TRAEFIK_OBJECTS))),
+    );
+  }
+
+  /** The other units whose findings may change with these, which may be those of another commit. */
+  related(units: readonly Unit[]): Unit[] {
+    if (units.length === 0) return [];
+    const [given, keys] = [
+      new Set(units.map(({ id }) => id)),
+      new Set(units.map((unit) => this.snapshotKey(unit))),
+    ];
+    return this.units.filter(
+      (unit) =>
+        !given.has(unit.id) &&
+        (keys.has(this.snapshotKey(unit)) ||
+          (!unit.isDeployed && this.mayMention(unit, REFERS_TO_TRAEFIK))),
+    );
+  }
+
+  /**
+   * One snapshot for each cluster that the units are in, the deployed ones first. It holds what they
+   * are deployed with too, unless `context` is false.
+   */
+  async snapshots(units: readonly Unit[], { context = true } = {}): Promise<Snapshot[]> {
+    await this.load(units);
+    const keys = new Set(units.map((unit) => this.snapshotKey(unit)));
+    const objects = units.flatMap((unit) => this.output(unit).resources);
+    // Only pods refer to ConfigMaps.
+    const hasPods = objects.some(({ resource }) => podTemplatePath(resource));
+    const others = (context ? this.context(units) : []).filter(
+      (unit) => unit.isDeployed || hasPods || this.mayMention(unit, ANY_BUT_CONFIG_MAPS),
+    );
+    await this.load(others);
+
+    const all = [...units, ...others].sort((a, b) => compareText(a.id, b.id));
+    const elsewhere = {
+      resources: all
+        .flatMap((unit) => this.output(unit).resources)
+        .filter(({ resource }) => TRAEFIK_OBJECTS.test(resource.apiVersion)),
+      unseen: all.flatMap((unit) =>
+        this.output(unit).unseen.length > 0 && this.mayMention(unit, TRAEFIK_OBJECTS)
+          ? this.output(unit).unseen
+          : [],
+      ),
+    };
+    const groups = [...groupBy(all, (unit) => this.snapshotKey(unit))].filter(([key]) =>
+      keys.has(key),
+    );
+    return groups
+      .map(([, members]) => this.snapshot(members, context, elsewhere))
+      .sort((a, b) => Number(b.isDeployed) - Number(a.isDeployed));
+  }
+
+  /** Units with the same key are deployed together. */
+  private snapshotKey(unit: Unit): string {
+    const { isDeployed, destination, deployer, source, id } = unit;
+    if (isDeployed) return `cluster ${destination.cluster}`;
+    if (source.kind === 'manifest' && !this.byParent.has(id)) return 'manifests';
+    if (destination.cluster !== null) return `environment ${destination.cluster}`;
+    const parent = deployer && this.outputs.units.get(deployer.unit);
+    return parent ? this.snapshotKey(parent) : `overlay ${id}`;
+  }
+
+  /** Tells without a build that a unit's output cannot hold a word. In doubt, it may. */
+  private mayMention(unit: Unit, pattern: RegExp): boolean {
+    const inputs = this.inputs(unit);
+    const isOpen =
+      inputs.remotes.length > 0 || inputs.volatile !== undefined || unit.source.kind === 'manifest';
+    return isOpen || this.repo.contents.mentions(inputs, pattern);
+  }
+
+  private snapshot(
+    members: [Unit, ...Unit[]],
+    isWhole: boolean,
+    elsewhere: Snapshot['elsewhere'],
+  ): Snapshot {
+    const [{ isDeployed, destination }] = members;
+    const environment = this.environment(members[0]);
+    const managed = members
+      .filter(({ deployer }) => deployer)
+      .flatMap((unit) => this.output(unit).resources);
+    // What was applied by hand to start a cluster is taken over by the deployer that has it too.
+    const adopted = new Set(managed.map(({ resource }) => resourceId(resource)));
+    const resources = members.flatMap((unit) => {
+      const own = this.output(unit).resources;
+      return isDeployed && !unit.deployer
+        ? own.filter(({ resource }) => !adopted.has(resourceId(resource)))
+        : own;
+    });
+    return {
+      cluster: destination.cluster,
+      isDeployed: isDeployed && isWhole,
+      units: members.map(({ id }) => id),
+      resources,
+      unseen: members.flatMap((unit) => this.output(unit).unseen),
+      ...(isDeployed ? { deployers: this.deployers(members, resources) } : { elsewhere }),
+      environment,
+      provided: [...(this.repo.config.provided ?? []), ...(environment?.provided ?? [])],
+    };
+  }
+
+  /** Those of the members, and those that the members hold for other clusters. */
+  private deployers(members: readonly Unit[], resources: readonly Deployed[]): UnitDeployer[] {
+    const objects = new Map(resources.map((object) => [resourceId(object.resource), object]));
+    const units = new Set([
+      ...members,
+      ...members.flatMap(({ id }) => this.byParent.get(id) ?? []),
+    ]);
+    return [...units].flatMap(({ id: unit, deployer, destination }) => {
+      if (deployer === undefined) return [];
+      const { id, tool, project, createsNamespace, resource } = deployer;
+      const createdNamespace = createsNamespace ? destination.namespace : undefined;
+      return {
+        unit,
+        id,
+        tool,
+        project,
+        createdNamespace,
+        object: objects.get(resourceId(resource)),
+      };
+    });
+  }
+
+  /** What the deployers in a unit stand for besides units: their faults, and what they hide. */
+  private async remarks(unit: Unit): Promise<Pick<Output, 'findings' | 'unseen'>> {
+    const remarks = this.deployment.remarks.get(unit);
+    if (remarks === undefined) return { findings: [], unseen: [] };
+    return this.outputs.remember(unit, ['remarks', unit.id, remarks], () =>
+      placeRemarks(unit, remarks, this.outputs.locator),
+    );
+  }
+}

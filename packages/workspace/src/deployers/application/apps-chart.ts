@@ -1,0 +1,38 @@
+import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import type { Outputs } from '../../builds/outputs.js';
+import { unrenderedRelease } from '../../builds/unseen.js';
+import type { Unit, UnitObject } from '../../unit.js';
+
+/** Argo CD's chart for Applications and ApplicationSets. */
+export const APPS_CHART = 'argocd-apps';
+
+const KINDS = { applications: 'Application', applicationsets: 'ApplicationSet' };
+
+/** Each entry of its values is one object's `spec`. They are a map by name, or a list before 2.0. */
+function deployersInValues(values: unknown, namespace = 'argocd'): Resource[] {
+  return Object.entries(KINDS).flatMap(([key, kind]) => {
+    const listed = listAt(values, key).map((entry) => [textAt(entry, 'name'), entry] as const);
+    return [...entriesAt(values, key), ...listed]
+      .filter(([, spec]) => isRecord(spec) && field(spec, 'enabled') !== false)
+      .map(([name, spec]) => ({
+        apiVersion: 'argoproj.io/v1alpha1',
+        kind,
+        metadata: { name, namespace: textAt(spec, 'namespace') ?? namespace },
+        spec,
+      }));
+  });
+}
+
+/** A whole cluster may hang on that chart, so where it is not at hand its values stand in for it. */
+export async function unrenderedDeployers(unit: Unit, outputs: Outputs): Promise<UnitObject[]> {
+  const { leftOut } = await outputs.builder.plan(unit);
+  const parts = leftOut.filter(({ chart }) => chart === APPS_CHART);
+  if (parts.length === 0) return [];
+  const resources = await outputs.remember(unit, APPS_CHART, () => {
+    const releases = parts.map((part) => unrenderedRelease(unit, part, outputs.locator));
+    return Promise.resolve(
+      releases.flatMap((one) => deployersInValues(one?.values.value, one?.namespace)),
+    );
+  });
+  return resources.map((resource) => ({ unit: unit.id, resource }));
+}
