@@ -62,9 +62,11 @@ tasks:
     cmd: '{{.WS_SHARED}} dev push {{.CLI_ARGS}}'
 
   release:tag:
-    desc: Tag and push the release VERSION
+    desc: Set the version VERSION in the charts and the package, then tag and push it
     silent: true
     requires: { vars: [VERSION] }
+    # As a variable, which an older CLI passes over, where it would refuse --bump.
+    env: { WS_SHARED_BUMP: '1' }
     cmd: '{{.WS_SHARED}} tag {{.CLI_ARGS}} -- {{shellQuote .VERSION}}'
 
   sync:

@@ -16,7 +16,7 @@ import { noticeColors, printNote, printNotice, printRaw } from './output.js';
 import { VERSION } from './version.js';
 
 /** Commands whose result does not depend on the config file. */
-const WITHOUT_CONFIG = ['status', 'list-versions', 'sync', 'tag', 'doctor'];
+const WITHOUT_CONFIG = ['status', 'list-versions', 'sync', 'release', 'tag', 'doctor'];
 
 function changeFolder(folder: string): void {
   try {

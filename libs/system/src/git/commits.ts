@@ -27,7 +27,7 @@ async function indexEntries(root: string, paths: readonly string[]): Promise<str
 
 async function setEntries(root: string, paths: string[], entries: string[]): Promise<void> {
   const now = await indexEntries(root, paths);
-  if (now.join() === entries.join()) return;
+  if (now.toSorted().join() === entries.toSorted().join()) return;
   const removals = now.map((entry) => entry.replace(/^\d+ (\w+) \d/, '0 $1 0'));
   const input = [...removals, ...entries].map((entry) => `${entry}\0`).join('');
   await git(root, ['update-index', '-z', '--index-info'], { input });
@@ -36,8 +36,15 @@ async function setEntries(root: string, paths: string[], entries: string[]): Pro
 /** Call it once the files are written, before they are staged. From then on, a commit is final. */
 export async function beforeStaging(transaction: Transaction, paths: string[]): Promise<void> {
   const { root } = transaction;
-  const [head, entries] = await Promise.all([readHead(root), indexEntries(root, paths)]);
-  transaction.note('git', { head, paths, entries, at: Date.now() } satisfies GitNote);
+  const earlier = transaction.notes.git as GitNote | undefined;
+  const added = paths.filter((path) => !earlier?.paths.includes(path));
+  const [head, entries] = await Promise.all([readHead(root), indexEntries(root, added)]);
+  transaction.note('git', {
+    head,
+    paths: [...(earlier?.paths ?? []), ...added],
+    entries: [...(earlier?.entries ?? []), ...entries],
+    at: Date.now(),
+  } satisfies GitNote);
 }
 
 /**

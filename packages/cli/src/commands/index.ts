@@ -115,6 +115,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import('./versions/sync.js'),
     },
     {
+      name: 'release',
+      summary: 'commit the shared edits, set the version, push and tag',
+      load: () => import('./versions/release.js'),
+    },
+    {
       name: 'tag',
       summary: 'release workspace-shared: make and push an annotated tag',
       load: () => import('./versions/tag.js'),

@@ -1,2 +1,3 @@
-export { findCharts } from './charts.js';
+export { findCharts, versionChanges } from './charts.js';
+export { release, type ReleaseOptions, type ReleaseResult } from './release.js';
 export { tag, type TagResult } from './tag.js';

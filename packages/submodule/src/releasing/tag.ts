@@ -4,6 +4,7 @@ import { INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
 import { counted, Refusal, type Problem } from '@ws-shared/problems';
 import { printable, redact } from '@ws-shared/system';
 import { git } from '@ws-shared/system/git';
+import type SemVer from 'semver/classes/semver.js';
 import { describeEdits, readWork, requireIdle, type Checkout } from '../repository/checkout.js';
 import { readGitlink } from '../repository/gitlink.js';
 import { requireSubmodule } from '../repository/initialise.js';
@@ -21,7 +22,7 @@ export interface TagResult {
 }
 
 /** The submodule, or this repository if it is the shared one. Never a consumer. */
-async function checkoutToRelease(job: Job): Promise<Checkout> {
+export async function checkoutToRelease(job: Job): Promise<Checkout> {
   const { consumer } = job;
   if (await readGitlink(consumer)) return (await requireSubmodule(job)).shared;
   if (existsSync(join(consumer.dir, 'helm', INGRESS_CHART, 'Chart.yaml'))) return consumer;
@@ -49,12 +50,7 @@ async function publish(catalog: Catalog, tag: string, signal: AbortSignal): Prom
   await git(shared.dir, ['update-ref', ref, object]);
 }
 
-/** Releases HEAD as an annotated tag on the remote. */
-export async function tag(
-  context: Context,
-  given: string,
-  { dryRun = false } = {},
-): Promise<TagResult> {
+export function requireVersion(given: string): SemVer {
   const version = parseVersion(given);
   if (version === undefined || version.build.length > 0) {
     throw new Refusal({
@@ -62,6 +58,16 @@ export async function tag(
       fix: 'Give one such as v1.3.0 or v2.0.0-rc.1.',
     });
   }
+  return version;
+}
+
+/** Releases HEAD as an annotated tag on the remote. */
+export async function tag(
+  context: Context,
+  given: string,
+  { dryRun = false } = {},
+): Promise<TagResult> {
+  const version = requireVersion(given);
   const name = `v${version.version}`;
   return asJob(context, async (job) => {
     const shared = await checkoutToRelease(job);

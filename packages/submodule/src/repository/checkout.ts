@@ -97,6 +97,14 @@ export async function readWork({ dir }: Checkout): Promise<WorkState> {
   };
 }
 
+/** Which of the paths hold something that is not committed. */
+export async function uncommitted(root: string, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const options = ['--porcelain', '--no-renames', '--untracked-files=all', '--ignored'];
+  const status = await git(root, ['--no-optional-locks', 'status', ...options, '--', ...paths]);
+  return paths.filter((path) => lines(status).some((line) => line.slice(3) === path));
+}
+
 export function describeEdits({ name }: Checkout, edits: readonly string[]): string {
   const more = edits.length > 5 ? ` and ${edits.length - 5} more` : '';
   return `${name} has uncommitted changes: ${printable(edits.slice(0, 5).join(', '))}${more}`;

@@ -8,6 +8,7 @@ import {
   isInitialised,
   openSubmodule,
   submoduleEntries,
+  uncommitted,
   type Checkout,
 } from '../repository/checkout.js';
 import { beforeCloning } from '../repository/cloning.js';
@@ -15,7 +16,6 @@ import { readRegistration } from '../repository/gitlink.js';
 import { findCommit } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
 import { ALLOW_LOCAL, findRemote, isLocalUrl, sameRepository } from '../repository/remotes.js';
-import { uncommitted } from './files.js';
 
 /** What is at the submodule's path: nothing worth keeping, or a clone that can be taken over. */
 export async function inspectSite(consumer: Checkout, url: string): Promise<'free' | 'clone'> {

@@ -1,17 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FileChange, Transaction } from '@ws-shared/system';
-import { beforeStaging, git, lines } from '@ws-shared/system/git';
-import type { Checkout } from '../repository/checkout.js';
+import { beforeStaging, git } from '@ws-shared/system/git';
+import { uncommitted, type Checkout } from '../repository/checkout.js';
 import type { Job } from '../repository/job.js';
-
-/** Which of the paths hold something that is not committed. */
-export async function uncommitted(root: string, paths: readonly string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const options = ['--porcelain', '--no-renames', '--untracked-files=all', '--ignored'];
-  const status = await git(root, ['--no-optional-locks', 'status', ...options, '--', ...paths]);
-  return paths.filter((path) => lines(status).some((line) => line.slice(3) === path));
-}
 
 /** Holds the text of the files that setup has written and not yet committed. */
 function recordPath({ gitDir }: Checkout): string {

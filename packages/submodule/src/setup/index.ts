@@ -94,7 +94,7 @@ export async function setup(
       else await requireSameSource(consumer, url, given);
       const [position, target] = await choose(await readPosition(job, url), added, options.pin);
       const alongWith = options.dryRun ? [] : await writeFiles(job, files, transaction);
-      const pin = await moveTo(job, position, target, { ...options, alongWith });
+      const pin = await moveTo(job, position, target, { ...options, alongWith, transaction });
       if (pin.consumerCommit === null) {
         transaction.finish();
       } else {

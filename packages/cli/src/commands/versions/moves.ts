@@ -5,6 +5,7 @@ import { addChangeOptions, type OutputOptions } from './context.js';
 export interface MoveFlags extends OutputOptions {
   commit: boolean;
   validate: boolean;
+  package: boolean;
 }
 
 /** The options of every command that moves the pin. */
@@ -12,15 +13,16 @@ export function addMoveOptions(command: Command): Command {
   return addChangeOptions(
     command
       .option('--no-commit', 'stage the change and leave the commit to you')
-      .option('--no-validate', 'do not build the overlays with the new version first'),
+      .option('--no-validate', 'do not build the overlays with the new version first')
+      .option('--no-package', 'leave the ws-shared package in package.json at its version'),
   );
 }
 
-export function pinOptions({ commit, validate, dryRun }: MoveFlags): PinOptions {
-  if (!validate) return { commit, dryRun };
+export function pinOptions(flags: MoveFlags): PinOptions {
+  const options = { commit: flags.commit, dryRun: flags.dryRun, package: flags.package };
+  if (!flags.validate) return options;
   return {
-    commit,
-    dryRun,
+    ...options,
     check: async (context) => (await import('./pin-check.js')).checkPin(context),
   };
 }
