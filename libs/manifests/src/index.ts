@@ -6,7 +6,7 @@ export {
   withoutByteOrderMarks,
   type Dialect,
 } from './parse.js';
-export { decodeText, MAX_FILE_BYTES, readStdin, readText, refuseIfTooLarge } from './read.js';
+export { decodeText, MAX_FILE_BYTES, refuseIfTooLarge } from './decode.js';
 export { isRecord, isResource, resourceId, type Resource } from './resource.js';
 export { matchesSelector } from './selector.js';
 export { toYaml, toYamlStream } from './write.js';

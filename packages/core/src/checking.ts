@@ -1,3 +1,4 @@
+import { field, isRecord } from '@ws-shared/manifests';
 import { didYouMean, type FieldPath, type Problem } from '@ws-shared/problems';
 import * as z from 'zod';
 
@@ -95,13 +96,43 @@ function knownKeys(issue: z.core.$ZodRawIssue): string | undefined {
   return Object.keys(issue.inst.shape).join(' ');
 }
 
-/** The typed value, or every problem with it, each with its field path. */
+/** Whether a key that the schema lacks is one that a newer chart has. */
+export type IsNewerKey = (path: FieldPath) => boolean;
+
+/** Tests paths against a chart's values.schema.json, which is read only when one is asked about. */
+export function declaredIn(readSchema: () => unknown): IsNewerKey {
+  return (path) => {
+    let schema = readSchema();
+    for (const step of path) {
+      schema =
+        typeof step === 'number'
+          ? field(schema, 'items')
+          : (field(schema, 'properties', step) ?? field(schema, 'additionalProperties'));
+    }
+    return isRecord(schema);
+  };
+}
+
+/** The typed value, or every problem with it, each with its field path. Newer keys pass unchecked. */
 export function check<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
+  isNewerKey?: IsNewerKey,
 ): { value: z.output<Schema>; problems?: undefined } | { problems: Problem[] } {
   const result = schema.safeParse(input, { reportInput: true, error: knownKeys });
-  return result.success
-    ? { value: result.data }
-    : { problems: result.error.issues.flatMap(problemsOf) };
+  if (result.success) return { value: result.data };
+  const newer = result.error.issues
+    .flatMap((issue) => (issue.code === 'unrecognized_keys' ? problemsOf(issue) : []))
+    .flatMap(({ path = [] }) => (isNewerKey?.(path) ? [path] : []));
+  if (newer.length === 0) return { problems: result.error.issues.flatMap(problemsOf) };
+
+  const holder = (value: unknown, path: FieldPath): object =>
+    field(value, ...path.slice(0, -1)) as object;
+  const known: unknown = structuredClone(input);
+  for (const path of newer) Reflect.deleteProperty(holder(known, path), path.at(-1) ?? '');
+  const checked = check(schema, known);
+  if (checked.problems) return checked;
+  for (const path of newer)
+    Reflect.set(holder(checked.value, path), path.at(-1) ?? '', field(input, ...path));
+  return checked;
 }

@@ -9,6 +9,8 @@ const MIN_TRACED_LENGTH = 8;
 const NAMING_KEY =
   /^(?:name|namespace|hosts?|hostnames?|dnsNames|match|image|secretName|labels|selector)$/;
 
+/** Any other field of a Secret is a value that has slipped out of its place. */
+const OPEN_IN_A_SECRET = /^(?:apiVersion|kind|metadata|type|immutable|sops)$/;
 /** Objects that hold the values of a chart, which we may have no way to render. */
 export const HOLDS_CHART_VALUES = /^(?:Application(?:Set)?|HelmRelease|HelmChart(?:Config)?)$/;
 /** In JSON: a key of the values, a line of values given as text, or a Helm parameter. */
@@ -43,21 +45,30 @@ export class SecretKeeper {
   private sorted: string[] | undefined;
 
   /** A copy in which every Secret's values are `Hidden`. They are known from then on. */
-  conceal(value: unknown, isName = false): unknown {
-    if (isName && typeof value === 'string') {
+  conceal(value: unknown): unknown {
+    return this.walk(value, { isName: false, isInSecret: false });
+  }
+
+  private walk(value: unknown, place: { isName: boolean; isInSecret: boolean }): unknown {
+    if (place.isName && typeof value === 'string') {
       this.names.add(value);
       this.sorted = undefined;
     }
-    if (Array.isArray(value)) return value.map((item) => this.conceal(item, isName));
+    if (Array.isArray(value)) return value.map((item) => this.walk(item, place));
     if (!isRecord(value)) return value;
-    if (HOLDS_CHART_VALUES.test(typeof value.kind === 'string' ? value.kind : '')) {
-      for (const [, found = ''] of JSON.stringify(value.spec ?? {}).matchAll(CREDENTIAL))
-        this.learn(found);
+    if (typeof value.kind === 'string' && HOLDS_CHART_VALUES.test(value.kind)) {
+      const text = JSON.stringify(value.spec ?? {});
+      for (const [, found = ''] of text.matchAll(CREDENTIAL)) this.learn(found);
     }
+    // A reference to a Secret has its kind too, but no metadata.
+    const isWholeSecret = value.kind === 'Secret' && isRecord(value.metadata);
+    const isInSecret = place.isInSecret || value.kind === 'Secret';
     return mapValues(value, (child, key) => {
       if (key === LAST_APPLIED) return new Hidden(child);
-      const holdsValues = value.kind === 'Secret' && (key === 'data' || key === 'stringData');
-      if (!holdsValues) return this.conceal(child, isName || NAMING_KEY.test(key));
+      const holdsValues =
+        (isInSecret && (key === 'data' || key === 'stringData')) ||
+        (isWholeSecret && !OPEN_IN_A_SECRET.test(key));
+      if (!holdsValues) return this.walk(child, { isInSecret, isName: place.isName || NAMING_KEY.test(key) });
       const hide = (secret: unknown): Hidden => {
         if (typeof secret === 'string' || typeof secret === 'number') {
           this.learn(Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8'));

@@ -58,7 +58,7 @@ test('no command shows a marked Secret value, however it is written or damaged',
   const run = async (...args) => {
     const { stdout, stderr } = await wsShared(root, args, { env });
     expect(stderr, args.join(' ')).not.toMatch(/^\s+at .*:\d+:\d+|Add --help/m);
-    expect(leaksIn(stdout + stderr), args.join(' ')).toEqual([]);
+    expect.soft(leaksIn(stdout + stderr), args.join(' ')).toEqual([]);
     return stdout;
   };
   const report = (format) => ['validate', '--format', format, '--output', join(kept, format)];

@@ -1,6 +1,6 @@
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { formatProblem, type FieldPath, type Problem } from '@ws-shared/problems';
-import { check } from '../checking.js';
+import { check, type IsNewerKey } from '../checking.js';
 import { valuesSchema, type Values } from '../values/schema.js';
 import { nameProblems, routeProblems, type Named } from './guards/duplicates.js';
 import { gatewayProblems } from './guards/gateway.js';
@@ -43,6 +43,8 @@ export interface TracedResource {
 
 interface ReleaseOptions {
   namespace?: string;
+  /** Keys of a newer chart are passed over, so the result lacks what they would add. */
+  isNewerKey?: IsNewerKey;
 }
 
 function resolveEntries(
@@ -82,9 +84,9 @@ function distinct(problems: Problem[]): Problem[] {
 /** What the chart `traefik-ingress` makes of these values in a release of that namespace. */
 export function renderValues(
   values: unknown,
-  { namespace = 'default' }: ReleaseOptions = {},
+  { namespace = 'default', isNewerKey }: ReleaseOptions = {},
 ): Rendered {
-  const checked = check(valuesSchema, values ?? {});
+  const checked = check(valuesSchema, values ?? {}, isNewerKey);
   if (checked.problems) return { resources: [], problems: checked.problems, warnings: [] };
 
   const entries = resolveEntries(checked.value, namespace);
@@ -131,7 +133,8 @@ export function traceValues(
   values: unknown,
   { namespace = 'default' }: ReleaseOptions = {},
 ): TracedResource[] {
-  const checked = check(valuesSchema, values ?? {});
+  // The chart has built these values, so a key that we do not know is one of a newer chart.
+  const checked = check(valuesSchema, values ?? {}, () => true);
   if (checked.problems) return [];
   const notes = new SourceNotes();
   return [

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { TLS_MODES, type EnvironmentValues } from '@ws-shared/core';
-import { check } from '@ws-shared/core/checking';
-import { CONFIG_FILE } from '@ws-shared/layout';
+import { check, declaredIn, type IsNewerKey } from '@ws-shared/core/checking';
+import { CONFIG_FILE, INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
 import { isRecord, parseYamlValue } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, type Problem } from '@ws-shared/problems';
@@ -58,10 +58,13 @@ function mixedTlsModes({ name, values }: Environment): Problem[] {
 }
 
 /** Throws a `Refusal` with every problem and its line. An empty text gives the defaults. */
-export function parseConfig(text: string): Config {
+export function parseConfig(text: string, isNewerKey?: IsNewerKey): Config {
+  const isNewerValue: IsNewerKey = ([section, , key, ...path]) =>
+    section === 'environments' && key === 'values' && isNewerKey?.(path) === true;
   const content = parseYamlValue(text, CONFIG_FILE, 'yaml-1.2') ?? {};
   const tooNew = newerVersion(content);
-  const result = tooNew.length > 0 ? { problems: tooNew } : check(configSchema, content);
+  const result =
+    tooNew.length > 0 ? { problems: tooNew } : check(configSchema, content, isNewerValue);
   if (result.problems) throw new Refusal(locateProblems(result.problems, text, CONFIG_FILE));
 
   const declared = result.value.environments ?? {};
@@ -89,8 +92,21 @@ export function refuseMisnamedConfig(isFile: (path: string) => boolean): void {
   throw new Refusal({ file, message: 'is not read', fix: `Rename it to ${CONFIG_FILE}.` });
 }
 
+/** The pinned chart may be newer than this program, and is the one that has to know a key. */
+export function pinnedChartKeys(root: string): IsNewerKey {
+  return declaredIn(() => {
+    const path = join(root, SUBMODULE_PATH, 'helm', INGRESS_CHART, 'values.schema.json');
+    try {
+      return JSON.parse(readText(path));
+    } catch {
+      // Without the chart, this program's own keys are all that can be known.
+      return undefined;
+    }
+  });
+}
+
 export function loadConfig(root: string): Config {
   refuseMisnamedConfig((file) => existsSync(join(root, file)));
   const path = join(root, CONFIG_FILE);
-  return parseConfig(existsSync(path) ? readText(path, CONFIG_FILE) : '');
+  return parseConfig(existsSync(path) ? readText(path, CONFIG_FILE) : '', pinnedChartKeys(root));
 }

@@ -1,6 +1,7 @@
 export {
   loadConfig,
   parseConfig,
+  pinnedChartKeys,
   refuseMisnamedConfig,
   type Config,
   type Environment,

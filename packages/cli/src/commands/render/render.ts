@@ -1,6 +1,13 @@
-import { dnsLabel, mergeValues, renderValues } from '@ws-shared/core';
+import { dnsLabel, mergeValues, renderValues, type Rendered } from '@ws-shared/core';
+import { findRoot } from '@ws-shared/layout';
 import { toYamlStream } from '@ws-shared/manifests';
-import { formatProblem, Refusal, UsageError } from '@ws-shared/problems';
+import {
+  formatProblem,
+  Refusal,
+  UsageError,
+  type FieldPath,
+  type Problem,
+} from '@ws-shared/problems';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { noticeColors, printJson, printNotice, printResult } from '../../output.js';
@@ -11,6 +18,21 @@ interface Options {
   env?: string;
   namespace: string;
   json?: boolean;
+}
+
+/** The pinned chart may have keys that this program is too old to know. */
+async function renderForPinnedChart(values: unknown, namespace: string): Promise<Rendered> {
+  const { pinnedChartKeys } = await import('@ws-shared/workspace/config');
+  const isChartKey = pinnedChartKeys(findRoot(process.cwd()));
+  const passedOver: Problem[] = [];
+  const isNewerKey = (path: FieldPath): boolean => {
+    if (!isChartKey(path)) return false;
+    const message = 'is newer than this ws-shared, so the output lacks what it does';
+    passedOver.push({ path, message, fix: 'Install the version that is pinned.' });
+    return true;
+  };
+  const rendered = renderValues(values, { namespace, isNewerKey });
+  return { ...rendered, warnings: [...passedOver, ...rendered.warnings] };
 }
 
 async function render({ values: files, env, namespace, json }: Options): Promise<void> {
@@ -24,7 +46,9 @@ async function render({ values: files, env, namespace, json }: Options): Promise
   for (const file of files) layers.push(await fileLayer(file));
 
   const values = mergeValues(...layers.map((layer) => layer.values));
-  const { resources, problems, warnings } = renderValues(values, { namespace });
+  let rendered = renderValues(values, { namespace });
+  if (rendered.problems.length > 0) rendered = await renderForPinnedChart(values, namespace);
+  const { resources, problems, warnings } = rendered;
   if (problems.length > 0) throw new Refusal(await locateInLayers(problems, layers));
   for (const warning of await locateInLayers(warnings, layers)) {
     printNotice(`${noticeColors.yellow('warning:')} ${formatProblem(warning)}`);

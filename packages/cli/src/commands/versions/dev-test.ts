@@ -8,7 +8,10 @@ import { resultColors } from '../../output.js';
 import { perform, type OutputOptions } from './context.js';
 import { validateConsumer } from './pin-check.js';
 
-export type TestPart = 'charts' | 'overlays';
+export interface TestFlags extends OutputOptions {
+  only?: 'charts' | 'overlays';
+  offline?: boolean;
+}
 
 interface Lint {
   chart: string;
@@ -37,14 +40,20 @@ function describeLint({ chart, passed, output }: Lint): string {
   return `${resultColors.red('failed')}  helm lint ${chart}\n${output.replace(/^(?=.)/gm, '    ')}`;
 }
 
-export async function devTest(flags: OutputOptions & { only?: TestPart }): Promise<void> {
+export async function devTest(flags: TestFlags): Promise<void> {
   let reportText: string[] = [];
   const { passed } = await perform(
     flags,
     (context) =>
       withSubmodule(context, async (dir) => {
         const charts = flags.only === 'overlays' ? [] : await lintCharts(context, dir);
-        const overlays = flags.only === 'charts' ? null : await validateConsumer(context.root);
+        const overlays =
+          flags.only === 'charts'
+            ? null
+            : await validateConsumer(context.root, {
+                signal: context.signal,
+                offline: flags.offline,
+              });
         context.signal?.throwIfAborted();
         reportText = overlays ? [overlays.text] : [];
         const allPassed = charts.every((lint) => lint.passed) && overlays?.passed !== false;

@@ -9,7 +9,7 @@ import {
 import { Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addChangeOptions, addJsonOption, perform, type OutputOptions } from './context.js';
-import type { TestPart } from './dev-test.js';
+import type { TestFlags } from './dev-test.js';
 
 export type PushFlags = PushOptions & OutputOptions;
 
@@ -55,7 +55,8 @@ function configurePush(command: Command): void {
 
 function configureTest(command: Command): void {
   command.addOption(new Option('--only <part>', 'run one part').choices(['charts', 'overlays']));
-  addJsonOption(command).action(async (flags: OutputOptions & { only?: TestPart }) =>
+  command.option('--offline', 'skip overlays with remote input');
+  addJsonOption(command).action(async (flags: TestFlags) =>
     (await import('./dev-test.js')).devTest(flags),
   );
   addExamples(command, 'ws-shared dev test');

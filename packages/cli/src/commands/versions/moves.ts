@@ -6,6 +6,7 @@ export interface MoveFlags extends OutputOptions {
   commit: boolean;
   validate: boolean;
   package: boolean;
+  offline?: boolean;
 }
 
 /** The options of every command that moves the pin. */
@@ -14,6 +15,7 @@ export function addMoveOptions(command: Command): Command {
     command
       .option('--no-commit', 'stage the change and leave the commit to you')
       .option('--no-validate', 'do not build the overlays with the new version first')
+      .option('--offline', 'skip overlays with remote input; git still fetches the version')
       .option('--no-package', 'leave the ws-shared package in package.json at its version'),
   );
 }
@@ -23,7 +25,7 @@ export function pinOptions(flags: MoveFlags): PinOptions {
   if (!flags.validate) return options;
   return {
     ...options,
-    check: async (context) => (await import('./pin-check.js')).checkPin(context),
+    check: async (context) => (await import('./pin-check.js')).checkPin(context, flags.offline),
   };
 }
 

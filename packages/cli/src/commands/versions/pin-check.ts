@@ -9,13 +9,20 @@ import {
 } from '@ws-shared/validate';
 import { buildProgress, printNote, printNotice, resultColors } from '../../output.js';
 
+interface BuildOptions {
+  offline?: boolean;
+  signal?: AbortSignal;
+}
+
+type Context = Parameters<PinCheck>[0];
+
 interface Trial {
   report: Report;
   /** Why `generate` would fail. */
   refusals: Problem[];
 }
 
-async function tryCheckedOutVersion(root: string, signal?: AbortSignal): Promise<Trial> {
+async function tryCheckedOutVersion(root: string, options: BuildOptions): Promise<Trial> {
   const refusals: Problem[] = [];
   const generate = async (copy: string, environments: string[]): Promise<void> => {
     const { applyToDisk, diskTree, planGenerate } = await import('@ws-shared/scaffold');
@@ -26,7 +33,11 @@ async function tryCheckedOutVersion(root: string, signal?: AbortSignal): Promise
       refusals.push(...error.problems);
     }
   };
-  const report = await validateSharedUsers(root, { signal, generate, onProgress: buildProgress() });
+  const report = await validateSharedUsers(root, {
+    ...options,
+    generate,
+    onProgress: buildProgress(),
+  });
   return { report, refusals };
 }
 
@@ -35,13 +46,16 @@ function passes({ report, refusals }: Trial): boolean {
 }
 
 /** What was broken before does not stand in the way of a pin. */
-const findBreakage: PinCheck = async ({ root, signal, atOldVersion }): Promise<Problem[]> => {
-  const after = await tryCheckedOutVersion(root, signal);
+async function findBreakage(
+  { root, signal, atOldVersion }: Context,
+  offline?: boolean,
+): Promise<Problem[]> {
+  const after = await tryCheckedOutVersion(root, { signal, offline });
   for (const { path, reason } of after.report.overlays) {
     if (reason !== undefined) printNotice(`${path} was not checked: ${reason}`);
   }
   if (passes(after)) return [];
-  const before = await atOldVersion(() => tryCheckedOutVersion(root, signal));
+  const before = await atOldVersion(() => tryCheckedOutVersion(root, { signal, offline }));
   const problems = [
     ...(before.refusals.length === 0 ? after.refusals : []),
     ...introducedErrors(before.report, after.report),
@@ -51,19 +65,20 @@ const findBreakage: PinCheck = async ({ root, signal, atOldVersion }): Promise<P
     printNotice(`Some overlays fail with the old version too. "ws-shared ${command}" shows why.`);
   }
   return problems;
-};
+}
 
-export const checkPin: PinCheck = async (context): Promise<Problem[]> => {
-  const problems = await findBreakage(context);
+export async function checkPin(context: Context, offline?: boolean): Promise<Problem[]> {
+  const problems = await findBreakage(context, offline);
   if (problems.length > 0) return problems;
   for (const notice of await generatedClusterNotices(context.root, context.from)) printNote(notice);
   return [];
-};
+}
 
 export async function validateConsumer(
   root: string,
+  options: BuildOptions,
 ): Promise<{ passed: boolean; text: string; report: Report }> {
-  const trial = await tryCheckedOutVersion(root);
+  const trial = await tryCheckedOutVersion(root, options);
   const { report, refusals } = trial;
   const text = formatTerminal(report, { root, colors: resultColors });
   return { passed: passes(trial), text: [...refusals.map(formatProblem), text].join('\n'), report };

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { mergeValues, renderValues } from '@ws-shared/core';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { formatFieldPath, type FieldPath, type Problem } from '@ws-shared/problems';
+import { pinnedChartKeys } from '../../config/index.js';
 import { helmReleases } from '../../graph/releases.js';
 import { releaseValues } from '../../locate/charts.js';
 import { lineIn, SourceFiles } from '../../locate/files.js';
@@ -39,10 +40,13 @@ function schemaProblems(complaint: string): Problem[] {
 }
 
 /** Our own chart's values get the messages of `render`, which name the nearest valid value. */
-function ownChartProblems({ chart, layers, namespace = 'default' }: RefusedRelease): Problem[] {
+function ownChartProblems(
+  { chart, layers, namespace = 'default' }: RefusedRelease,
+  root: string,
+): Problem[] {
   if (chart !== INGRESS_CHART) return [];
   const values = mergeValues(...layers.map(({ value }) => value ?? {}));
-  return renderValues(values, { namespace }).problems;
+  return renderValues(values, { namespace, isNewerKey: pinnedChartKeys(root) }).problems;
 }
 
 /** The strongest of the layers that spell most of the path. */
@@ -65,7 +69,7 @@ export function releaseProblems(
     file: location.file,
     line: lineIn(files.text(location.file) ?? '', location, lineFinder),
   });
-  const own = ownChartProblems(release);
+  const own = ownChartProblems(release, files.disk.root);
   const problems = own.length > 0 ? own : schemaProblems(complaint);
   if (problems.length === 0) {
     const message = `Helm could not render the chart: ${complaint.replace(/\s*\n\s*/g, ' ')}`;
