@@ -1,5 +1,7 @@
+import { groupBy } from '@ws-shared/collections';
 import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
+import { apiGroup } from '@ws-shared/routing';
 import { withoutSecrets } from '@ws-shared/system/secrets';
 import {
   openWorkspace,
@@ -37,6 +39,31 @@ function unseenProblems(workspace: Workspace, unit: Unit): Problem[] {
     });
 }
 
+/** The same for the sources of one Application, which Argo CD syncs as one. */
+function applicationKey({ id, deployer }: Unit): string {
+  return deployer?.tool === 'argocd' ? `${deployer.unit}\n${deployer.id}` : id;
+}
+
+/** Where an Application has an object twice, Argo CD applies the last. */
+function withoutOverridden(built: readonly BuiltUnit[]): BuiltUnit[] {
+  const sourceIndex = ({ unit }: BuiltUnit): number =>
+    unit.deployer?.field.find((step) => typeof step === 'number') ?? 0;
+  const overridden = new Set<Resource>();
+  const ofArgoCd = built.filter(({ unit }) => unit.deployer?.tool === 'argocd');
+  for (const sources of groupBy(ofArgoCd, ({ unit }) => applicationKey(unit)).values()) {
+    const named = sources
+      .toSorted((a, b) => sourceIndex(a) - sourceIndex(b))
+      .flatMap(({ resources }) => resources.filter(({ metadata }) => metadata?.name));
+    for (const copies of groupBy(named, (one) => `${apiGroup(one)}/${resourceId(one)}`).values()) {
+      for (const copy of copies.slice(0, -1)) overridden.add(copy);
+    }
+  }
+  return built.map((one) => ({
+    ...one,
+    resources: one.resources.filter((resource) => !overridden.has(resource)),
+  }));
+}
+
 /** The objects that the units give their clusters, without Secrets. */
 export async function buildUnits(
   workspace: Workspace,
@@ -46,18 +73,24 @@ export async function buildUnits(
   await workspace.load(units);
   const built: BuiltUnit[] = [];
   const missing: BuildResult['missing'] = [];
+  const failed = units.filter(({ id }) => builds.get(id)?.status === 'failed');
+  const stopped = new Set(failed.map(applicationKey));
   for (const unit of units) {
     const build = builds.get(unit.id);
     const problems = build?.status === 'failed' ? build.problems : unseenProblems(workspace, unit);
     if (build?.status === 'skipped' && problems.length === 0)
       problems.push({ message: build.reason });
+    const isHeldBack = build?.status === 'built' && stopped.has(applicationKey(unit));
+    if (isHeldBack) {
+      problems.push({ message: `another source of ${unit.deployer?.id} does not build` });
+    }
     if (problems.length > 0) missing.push({ overlay: unit.id, problems });
-    if (build?.status !== 'built') continue;
+    if (build?.status !== 'built' || isHeldBack) continue;
     const all = parseYaml(build.text, unit.path).filter(isResource);
     const secrets = all.filter(({ kind, apiVersion }) => kind === 'Secret' && apiVersion === 'v1');
     built.push({ unit, resources: withoutSecrets(all), secrets: secrets.map(resourceId) });
   }
-  return { built, missing };
+  return { built: withoutOverridden(built), missing };
 }
 
 /** What the clusters get. An overlay that nothing deploys is built only when it is named. */

@@ -4,6 +4,7 @@ import { toYamlStream } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import { holdsVariable, type Deployed, type Unseen } from '@ws-shared/routing/snapshot';
 import type { Environment } from '../config/index.js';
+import { isApplied } from '../deployers/hooks.js';
 import { yamlFiles } from '../graph/discover.js';
 import type { Inputs } from '../graph/index.js';
 import { SourceFiles } from '../locate/files.js';
@@ -135,7 +136,8 @@ export class Outputs {
     const usesEnvironmentValues = this.inputs(unit).files.some(
       ({ path }) => posix.basename(path) === ENVIRONMENT_VALUES_FILE,
     );
-    return objects.map((object) => ({
+    const applied = objects.filter(({ resource }) => isApplied(unit, resource));
+    return applied.map((object) => ({
       ...object,
       resource: fill?.(object.resource) ?? object.resource,
       unit: id,
@@ -195,7 +197,8 @@ export class Outputs {
           ? rendered.resources
           : [];
     const fill = namespaceFiller(resources, unit.destination.namespace);
-    return { status: 'built', text: toYamlStream(unit.deployer ? resources.map(fill) : resources) };
+    const applied = resources.filter((resource) => isApplied(unit, resource));
+    return { status: 'built', text: toYamlStream(unit.deployer ? applied.map(fill) : applied) };
   }
 
   private async findings(unit: Unit, resources: readonly Deployed[]): Promise<UnitFinding[]> {

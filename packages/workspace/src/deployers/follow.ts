@@ -141,9 +141,10 @@ export class Follower {
       const pending = [...waiting, ...(await this.build(next))];
       // When nothing more will turn up, releases wait longest: the others may still bring their values.
       const isStalled = fresh.length === 0 && next.length === 0;
-      const hasLeaders = pending.some(({ reader }) => !isRelease(reader.kind));
-      const isFinal = ({ reader }: Pending): boolean =>
-        isStalled && (!hasLeaders || !isRelease(reader.kind));
+      const patience = (one: Pending): number =>
+        isRelease(one.reader.kind) ? Infinity : (one.patience ?? 0);
+      const least = Math.min(...pending.map(patience));
+      const isFinal = (one: Pending): boolean => isStalled && patience(one) === least;
       ({ fresh, waiting } = await this.read(pending, isFinal));
     }
   }
@@ -209,7 +210,7 @@ export class Follower {
           );
       for (const { one, reading, isWaiting, children } of seed ? [seed] : all) {
         const key = deployerKey(one);
-        if (isWaiting) waiting.push(one);
+        if (isWaiting) waiting.push({ ...one, patience: reading.patience });
         if (isWaiting || member.tree.deployerKeys.has(key)) continue;
         member.tree.deployerKeys.add(key);
         for (const child of children) fresh.push(this.add(refuseEndless(child, this.outputs)));

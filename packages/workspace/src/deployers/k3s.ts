@@ -2,7 +2,7 @@ import { entriesAt, field, listAt, textAt, type Resource } from '@ws-shared/mani
 import { holdsVariable } from '@ws-shared/routing/snapshot';
 import type { Chart, HelmParameter, HelmValues, UnitObject } from '../unit.js';
 import type { ReaderContext, Reading } from './reader.js';
-import { readReferencedValues, type ReferencedValues } from './referenced-values.js';
+import { parseValues, readReferencedValues, type ReferencedValues } from './referenced-values.js';
 
 function findChart({ spec, metadata }: Resource): Chart {
   const name = textAt(spec, 'chart') ?? metadata?.name ?? '';
@@ -17,12 +17,15 @@ function findChart({ spec, metadata }: Resource): Chart {
 
 /** The values of a HelmChart, or of the HelmChartConfig in `object` that adds to them. */
 async function readValues(
-  { spec, metadata }: Resource,
+  { kind, spec, metadata }: Resource,
   context: ReaderContext,
   object?: UnitObject,
 ): Promise<ReferencedValues> {
   const inline = ['valuesContent', 'values'].flatMap((key): HelmValues[] => {
-    const values = field(spec, key);
+    const written = field(spec, key);
+    const name = `${key} of the ${kind}`;
+    const values =
+      typeof written === 'string' ? parseValues(written, name, ['spec', key]) : written;
     return values ? [{ values, at: { object, field: ['spec', key] } }] : [];
   });
   const references = listAt(spec, 'valuesSecrets').flatMap((secret) =>

@@ -25,6 +25,8 @@ export interface Reading {
   problems?: Problem[];
   /** It needs an object that no unit has shown yet. Ask again later; ignored when `isFinal`. */
   isWaiting?: boolean;
+  /** When all are waiting, those with the least go on first, as they may bring what others lack. */
+  patience?: number;
 }
 
 /** What a reader may ask. Paths start at the root, and each one that is asked about is recorded. */

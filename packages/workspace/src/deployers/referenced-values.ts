@@ -1,5 +1,5 @@
-import { field } from '@ws-shared/manifests';
-import type { FieldPath, Problem } from '@ws-shared/problems';
+import { field, isRecord, parseYaml } from '@ws-shared/manifests';
+import { Refusal, UserError, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { HelmParameter, HelmValues } from '../unit.js';
 import { readData } from './data.js';
 import type { ReaderContext } from './reader.js';
@@ -26,6 +26,20 @@ export interface ReferencedValues {
   isWaiting?: boolean;
 }
 
+/** Values that are given as YAML text. `path` is the deployer's field to show a fault at. */
+export function parseValues(text: string, name: string, path: FieldPath): unknown {
+  let fault: Problem | undefined;
+  try {
+    const values = parseYaml(text, '', 'last-key-wins').find(Boolean) ?? {};
+    if (isRecord(values)) return values;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    [fault] = error.problems;
+  }
+  const { message = 'is no map of values', fix = 'Write them as in a values file.' } = fault ?? {};
+  throw new Refusal({ path, message: `${name} ${message}`, fix });
+}
+
 /** An object that no unit shows may still be in the cluster, so it is a doubt and no problem. */
 export async function readReferencedValues(
   references: readonly ValuesReference[],
@@ -46,7 +60,11 @@ export async function readReferencedValues(
       const at = { object, field: [holder, key] };
       const quoted = /^(["'])([^]*)\1$/.exec(text)?.[2];
       const flag = quoted === undefined ? 'set' : 'set-string';
-      if (targetPath === undefined) result.values.push({ values: text, at });
+      if (targetPath === undefined)
+        result.values.push({
+          values: parseValues(text, `${key} of the ${kind} ${name}`, path),
+          at,
+        });
       else result.parameters.push({ flag, name: targetPath, value: quoted ?? text, at });
     } else if (!isOptional) {
       const message = `the ${kind} ${name} has no key ${key}`;

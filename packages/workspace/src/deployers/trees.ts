@@ -40,6 +40,7 @@ export interface Pending {
   member: Member;
   resource: Resource;
   reader: DeployerReader;
+  patience?: number;
 }
 
 /** The same for two definitions of one deployer. */

@@ -1,4 +1,5 @@
-import { isRecord } from '@ws-shared/manifests';
+import { isRecord, parseYaml } from '@ws-shared/manifests';
+import { UserError } from '@ws-shared/problems';
 import type { ReaderContext } from '../reader.js';
 
 /** Argo CD cannot expand the ApplicationSet either. The message is a clause. */
@@ -17,6 +18,16 @@ export interface Expansion {
   isGoTemplate: boolean;
   render: Render;
   context: ReaderContext;
+}
+
+/** The YAML in a text field of the ApplicationSet, once it is rendered. */
+export function parseField(text: string, name: string): unknown {
+  try {
+    return parseYaml(text, name, 'last-key-wins')[0];
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new InvalidApplicationSet(`its ${name} ${error.problems[0]?.message}`);
+  }
 }
 
 /** As Argo CD's `normalize`. */
@@ -51,7 +62,7 @@ export async function renderDeeply(
 function printed(value: unknown): string {
   if (value === null) return '<nil>';
   if (typeof value !== 'number' || value === 0) return String(value);
-  const isPlain = Math.abs(value) >= 1e-4 && Math.abs(value) < 1e21;
+  const isPlain = Math.abs(value) >= 1e-4 && Math.abs(value) < 1e6;
   return isPlain ? String(value) : value.toExponential().replace(/(?<=e[-+])\d$/, '0$&');
 }
 

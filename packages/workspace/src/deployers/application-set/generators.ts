@@ -1,19 +1,12 @@
 import { mergeValues } from '@ws-shared/core';
-import {
-  entriesAt,
-  field,
-  isRecord,
-  listAt,
-  matchesSelector,
-  parseYaml,
-  textAt,
-} from '@ws-shared/manifests';
+import { entriesAt, field, isRecord, listAt, matchesSelector, textAt } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
 import { MAX_UNITS } from '../reader.js';
 import { clusterParameters } from './clusters.js';
 import {
   flatten,
   InvalidApplicationSet,
+  parseField,
   renderDeeply,
   UnknownResult,
   type Expansion,
@@ -21,6 +14,8 @@ import {
   type Render,
 } from './expansion.js';
 import { gitParameters } from './git.js';
+
+const FIRST_ROWS = 25;
 
 /** `outer` holds the parameters of a matrix's first generator, if this is its second. */
 type Generator = (spec: unknown, expansion: Expansion, outer: Parameters) => Promise<Parameters[]>;
@@ -45,7 +40,7 @@ const list: Generator = async (spec, { isGoTemplate }) => {
       `"${wrong[0]}" in its list must be text, in quotes, unless goTemplate is on`,
     );
   });
-  const more = parseYaml(textAt(spec, 'elementsYaml') ?? '', 'elementsYaml')[0] ?? [];
+  const more = parseField(textAt(spec, 'elementsYaml') ?? '', 'elementsYaml') ?? [];
   if (Array.isArray(more) && more.every(isRecord)) return [...elements, ...more];
   throw new InvalidApplicationSet('its elementsYaml is not a list of maps');
 };
@@ -85,13 +80,19 @@ const matrix: Generator = async (spec, expansion) => {
   if (generators.length !== 2) {
     throw new InvalidApplicationSet(`a matrix takes two generators, not ${generators.length}`);
   }
-  let count = 0;
-  const rows = (await generateNested(generators[0], expansion)).map(async (first) => {
-    const seconds = await generateNested(generators[1], expansion, first);
-    refuseIfTooMany((count += seconds.length));
-    return seconds.map((second) => combine(first, second, expansion));
-  });
-  return (await Promise.all(rows)).flat();
+  const firsts = await generateNested(generators[0], expansion);
+  const row = async (first: Parameters): Promise<Parameters[]> =>
+    (await generateNested(generators[1], expansion, first)).map((second) =>
+      combine(first, second, expansion),
+    );
+  // Rows that are made together share a run of Helm. Their number grows, so a refusal comes early.
+  const sets: Parameters[] = [];
+  for (let done = 0, size = FIRST_ROWS; done < firsts.length; done += size, size *= 2) {
+    for (const made of await Promise.all(firsts.slice(done, done + size).map(row)))
+      sets.push(...made);
+    refuseIfTooMany(sets.length);
+  }
+  return sets;
 };
 
 const merge: Generator = async (spec, expansion) => {
@@ -130,6 +131,7 @@ const GENERATORS: Record<string, Generator> = {
 /** Renders a matrix's second generator with the first's parameters. `values` wait for its own. */
 async function interpolate(spec: unknown, outer: Parameters, render: Render): Promise<unknown> {
   if (!isRecord(spec) || Object.keys(outer).length === 0) return spec;
+  if (!JSON.stringify(spec).includes('{{')) return spec;
   const { values, generators, ...rest } = spec;
   const nested = listAt(generators).map(async (generator) => {
     const entries = entriesAt(generator).map(async ([kind, inner]) => [

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { field, isRecord, listAt, parseYaml, textAt } from '@ws-shared/manifests';
+import { printable } from '@ws-shared/system';
 import picomatch from 'picomatch';
 import type { ReaderContext } from '../reader.js';
 import { fixedPart } from '../scan.js';
@@ -77,7 +78,7 @@ function pathParameters(
 
 /** A file holds the parameters of one Application, or a list of them. */
 function readParameters(file: string, context: ReaderContext): Parameters[] {
-  const sets = [parseYaml(context.readText(file) ?? '', file)[0] ?? {}].flat();
+  const sets = [parseYaml(context.readText(file) ?? '', file, 'last-key-wins')[0] ?? {}].flat();
   if (sets.every(isRecord)) return sets;
   throw new InvalidApplicationSet(`${file} holds neither a map nor a list of maps`);
 }
@@ -98,7 +99,7 @@ export async function gitParameters(spec: unknown, expansion: Expansion): Promis
   );
   const url = textAt(spec, 'repoURL') ?? '';
   const root = context.repository(url, starts);
-  if (root === undefined) throw new UnknownResult(`its git generator reads ${url}`);
+  if (root === undefined) throw new UnknownResult(`its git generator reads ${printable(url)}`);
 
   const files = starts
     .map((start) => posix.join(root, start))

@@ -4,7 +4,6 @@ import {
   field,
   isRecord,
   listAt,
-  parseYaml,
   resourceId,
   textAt,
   type Resource,
@@ -15,6 +14,7 @@ import { readApplication } from '../application/read.js';
 import type { ReaderContext, Reading } from '../reader.js';
 import {
   InvalidApplicationSet,
+  parseField,
   renderDeeply,
   renderPlaceholders,
   UnknownResult,
@@ -56,7 +56,7 @@ async function renderApplication(
     Object.keys(parameters).length > 0 ? renderDeeply(template, parameters, render) : template,
     renderDeeply(textAt(set, 'spec', 'templatePatch') ?? '', parameters, render),
   ]);
-  const patch = parseYaml(String(patchText), 'templatePatch')[0] ?? {};
+  const patch = parseField(String(patchText), 'templatePatch') ?? {};
   if (!isRecord(patch)) throw new InvalidApplicationSet('its templatePatch gives no map');
   // Neither the template nor the patch can change these.
   const fixed = {
@@ -66,6 +66,35 @@ async function renderApplication(
     spec: { project: field(rendered, 'spec', 'project') ?? null },
   };
   return mergePatch(mergePatch(rendered, patch), fixed) as Resource;
+}
+
+/** The Applications of one generator, or why there are none. */
+async function expand(
+  set: Resource,
+  index: number,
+  kind: string,
+  expansion: Expansion,
+): Promise<Reading & { applications?: Resource[] }> {
+  const item = field(set, 'spec', 'generators', index);
+  const generator = ['spec', 'generators', index, kind];
+  let path: FieldPath = generator;
+  try {
+    const sets = await generate(item, kind, expansion);
+    path = TEMPLATE;
+    const template = withDefaults(field(item, kind, 'template'), field(set, ...TEMPLATE));
+    const applications = sets.map((one) => renderApplication(set, template, one, expansion));
+    return { applications: await Promise.all(applications) };
+  } catch (error) {
+    if (error instanceof InvalidApplicationSet) {
+      const fix = 'Correct it: until then Argo CD makes and updates none of its Applications.';
+      return { problems: [{ path, message: error.message, fix }] };
+    }
+    if (!(error instanceof UnknownResult)) throw error;
+    const written = textAt(set, ...TEMPLATE, 'spec', 'destination', 'namespace');
+    const namespace = written?.includes('{{') ? undefined : written;
+    const reason = `${resourceId(set)} was not expanded: ${error.message}`;
+    return { unseen: [{ cause: 'generator', reason, namespace, field: generator }] };
+  }
 }
 
 /** Moves each field that a reading names from the generated Application to the template. */
@@ -138,39 +167,19 @@ export async function readApplicationSet(set: Resource, context: ReaderContext):
     ? goTemplateRenderer(missingKeyOption(set), context)
     : renderPlaceholders;
   const expansion = { isGoTemplate, render, context };
-  const unseen: NonNullable<Reading['unseen']> = [];
-  const problems: NonNullable<Reading['problems']> = [];
-
-  const expand = async (item: unknown, kind: string, index: number): Promise<Resource[]> => {
-    const generator = ['spec', 'generators', index, kind];
-    let path: FieldPath = generator;
-    try {
-      const sets = await generate(item, kind, expansion);
-      path = TEMPLATE;
-      const template = withDefaults(field(item, kind, 'template'), field(set, ...TEMPLATE));
-      return await Promise.all(sets.map((one) => renderApplication(set, template, one, expansion)));
-    } catch (error) {
-      if (error instanceof UnknownResult) {
-        const written = textAt(set, ...TEMPLATE, 'spec', 'destination', 'namespace');
-        const namespace = written?.includes('{{') ? undefined : written;
-        const reason = `${resourceId(set)} was not expanded: ${error.message}`;
-        unseen.push({ cause: 'generator', reason, namespace, field: generator });
-      } else if (error instanceof InvalidApplicationSet) {
-        const fix = 'Correct it: until then Argo CD makes and updates none of its Applications.';
-        problems.push({ path, message: error.message, fix });
-      } else throw error;
-      return [];
-    }
-  };
-  const applications = await Promise.all(
-    items.flatMap((item, index) => generatorKinds(item).map((kind) => expand(item, kind, index))),
+  const results = await Promise.all(
+    items.flatMap((item, index) =>
+      generatorKinds(item).map((kind) => expand(set, index, kind, expansion)),
+    ),
   );
+  const problems = results.flatMap((result) => result.problems ?? []);
   if (problems.length > 0) return { problems };
 
-  const readings = readGenerated(applications.flat(), context);
+  const applications = results.flatMap((result) => result.applications ?? []);
+  const readings: Reading[] = [...results, ...readGenerated(applications, context)];
   return {
     units: readings.flatMap((reading) => reading.units ?? []),
-    unseen: [...unseen, ...readings.flatMap((reading) => reading.unseen ?? [])],
+    unseen: readings.flatMap((reading) => reading.unseen ?? []),
     problems: readings.flatMap((reading) => reading.problems ?? []),
   };
 }

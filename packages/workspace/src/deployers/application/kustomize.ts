@@ -42,6 +42,13 @@ function addedPairs(
   const isLabels = key === 'commonLabels';
   const force = isLabels ? 'forceCommonLabels' : 'forceCommonAnnotations';
   const isApart = isLabels && field(settings, 'labelWithoutSelector') === true;
+  if (isLabels && !isApart && field(settings, 'labelIncludeTemplates') === true) {
+    throw new Refusal({
+      path: [...source.at, 'kustomize', 'labelIncludeTemplates'],
+      message: 'kustomize refuses labelIncludeTemplates without labelWithoutSelector',
+      fix: 'Set both, or neither.',
+    });
+  }
   const own = field(ownKustomization(source, folder), key);
   const taken = pairs.find(([name]) => field(own, name) !== undefined);
   if (taken && !isApart && field(settings, force) !== true) {

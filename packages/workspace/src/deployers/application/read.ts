@@ -158,9 +158,11 @@ export function readApplication(application: Resource, context: ReaderContext): 
       throw error;
     }
   });
+  // Argo CD syncs no source while one is at fault.
+  const problems = readings.flatMap((reading) => reading.problems ?? []);
+  if (problems.length > 0) return { problems };
   return {
     units: readings.flatMap(({ units = [] }) => units),
     unseen: readings.flatMap(({ unseen = [] }) => unseen),
-    problems: readings.flatMap(({ problems = [] }) => problems),
   };
 }

@@ -92,8 +92,13 @@ export async function readKustomization(
   const namespace = textAt(spec, 'targetNamespace');
   const source = findSource(field(spec, 'sourceRef'), kustomization, context);
   const { variables, holdsSecrets } = await readVariables(kustomization, context);
-  const isIncomplete = variables.some((layer) => !('values' in layer));
-  if (isAwaited(source, context) || (isIncomplete && !context.isFinal)) return { isWaiting: true };
+  const missing = variables.flatMap((layer) => ('values' in layer ? [] : layer.kind));
+  if (isAwaited(source, context)) missing.push(source.kind);
+  if (missing.length > 0 && !context.isFinal) {
+    // Secrets are often made by hand, so they are the least likely to turn up.
+    const patience = missing.reduce((sum, kind) => sum + (kind === 'Secret' ? 1 : 3), 0);
+    return { isWaiting: true, patience };
+  }
 
   const written = textAt(spec, 'path') ?? '.';
   const at = ['spec', 'path'];

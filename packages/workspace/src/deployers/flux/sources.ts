@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing';
+import { printable } from '@ws-shared/system';
 import ignore from 'ignore';
 import type { ReaderContext } from '../reader.js';
 
@@ -78,7 +79,8 @@ export function unfetchedSubmodules(
 }
 
 export function describeSource({ kind, name, resource }: SourceReference): string {
-  return textAt(resource, 'spec', 'url') ?? `the ${kind} ${name}, which is not in this repository`;
+  const url = textAt(resource, 'spec', 'url');
+  return url ? printable(url) : `the ${kind} ${name}, which is not in this repository`;
 }
 
 /** The files below a folder that Flux's copy of the source has, by its ignore rules. */
