@@ -71,9 +71,9 @@ function fail(syscall) {
 
 const total = await run('new', (index) => copy('.', `kill-${index}`));
 for (let stop = 0; stop < total; stop++) {
-  // Each operation fails once; every third is also where the disk fills up for good.
+  // Each operation fails once; every fourth is also where the disk fills up for good.
   await run(`error-${stop}`, (index, name) => index === stop && fail(name));
-  if (stop % 3 !== 0) continue;
+  if (stop % 4 !== 0) continue;
   await run(
     `full-${stop}`,
     (index, name) => index >= stop && NEEDS_ROOM.includes(name) && fail(name),

@@ -1,11 +1,13 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { toYamlStream } from '@ws-shared/manifests';
 import { formatDiff } from '@ws-shared/scaffold/files';
 import {
   commitAll,
   copyShared,
   createRepo,
   readFiles,
+  git,
   PROPERTY_SEED,
   tempDir,
   writeFiles,
@@ -63,18 +65,25 @@ test('no command shows a marked Secret value, however it is written or damaged',
   };
   const report = (format) => ['validate', '--format', format, '--output', join(kept, format)];
   const terminal = await run(...report('html'));
-  await run(...report('sarif'));
   const diff = await run('diff', '--base', 'HEAD');
   const built = await run('build');
+
+  // The rest show less of an overlay, or stop at one that does not build, so they get a few.
+  const few = [
+    'literals',
+    'a copy',
+    'a copy from local config',
+    'a failing JSON patch',
+    'a numeric key',
+  ];
+  cases.forEach(({ way }, index) => {
+    if (index < KNOWN_CASES.length && few.includes(way)) return;
+    rmSync(join(root, `apps/app${index}`), { recursive: true });
+  });
+  const overlay = (way) => `app${cases.findIndex((one) => one.way === way)}`;
+  for (const format of ['json', 'sarif', 'junit', 'github']) await run(...report(format));
   await run('routes', '--json');
   await run('affected', '--base', 'HEAD', '--json');
-
-  // The rest would stop at the first overlay that does not build.
-  for (let index = KNOWN_CASES.length; index < cases.length; index++) {
-    rmSync(join(root, `apps/app${index}`), { recursive: true });
-  }
-  const overlay = (way) => `app${cases.findIndex((one) => one.way === way)}`;
-  for (const format of ['json', 'junit', 'github', 'prometheus']) await run(...report(format));
   const copied = overlay('a copy');
   await run('route', `http://${copied}.example.com/`, `apps/${copied}`, '--json');
   await run('certs', '--env', 'lab', '--dry-run');
@@ -98,6 +107,67 @@ test('no command shows a marked Secret value, however it is written or damaged',
   expect(stored.filter(([path]) => path.startsWith('cache/')).length).toBeGreaterThan(10);
   for (const output of [terminal, diff, built, patch + added]) expect(output).toContain('(hidden)');
 }, 600_000);
+
+test('nor does any show one that a deployer gives to a chart', async () => {
+  const source = { repoURL: 'https://git.example.com/lab.git', path: 'charts/db' };
+  const application = (name, helm) => ({
+    apiVersion: 'argoproj.io/v1alpha1',
+    kind: 'Application',
+    metadata: { name, namespace: 'argocd' },
+    spec: {
+      project: 'default',
+      source: { ...source, helm },
+      destination: { name: 'in-cluster', namespace: name },
+    },
+  });
+  const metadata = { name: 'db', namespace: 'flux-system' };
+  const deployers = (version) => ({
+    'root/all.yaml': toYamlStream([
+      application('object', { valuesObject: { login: { word: `${MARK}a${version}` } } }),
+      application('parameter', {
+        parameters: [{ name: 'login.word', value: `${MARK}b${version}` }],
+      }),
+      application('failing', { values: `login:\n  password: *${MARK}c${version}\n` }),
+      {
+        apiVersion: 'v1',
+        kind: 'Secret',
+        metadata,
+        stringData: { 'values.yaml': `login: {word: ${MARK}d${version}}` },
+      },
+      {
+        apiVersion: 'source.toolkit.fluxcd.io/v1',
+        kind: 'GitRepository',
+        metadata,
+        spec: { url: source.repoURL },
+      },
+      {
+        apiVersion: 'helm.toolkit.fluxcd.io/v2',
+        kind: 'HelmRelease',
+        metadata,
+        spec: {
+          chart: {
+            spec: { chart: './charts/db', sourceRef: { kind: 'GitRepository', name: 'db' } },
+          },
+          valuesFrom: [{ kind: 'Secret', name: 'db' }],
+        },
+      },
+    ]),
+  });
+  const root = createRepo({
+    ...CHART,
+    ...deployers(1),
+    'root/kustomization.yaml': 'resources: [all.yaml]\n',
+  });
+  git(root, 'remote', 'add', 'origin', source.repoURL);
+  writeFiles(root, deployers(2));
+  const env = { WS_SHARED_CACHE_DIR: tempDir() };
+  for (const args of [['validate', '--format', 'html'], ['diff', '--base', 'HEAD'], ['build']]) {
+    const { stdout, stderr } = await wsShared(root, [...args, '--offline'], { env });
+    expect.soft(leaksIn(stdout + stderr), args[0]).toEqual([]);
+    if (args[0] === 'build') expect(stdout.match(/Key: \(hidden\)/g)).toHaveLength(3);
+  }
+  expect(Object.values(readFiles(env.WS_SHARED_CACHE_DIR)).flatMap(leaksIn)).toEqual([]);
+});
 
 test('no patch shows a marked Secret value in its context, wherever the change is', () => {
   fc.assert(

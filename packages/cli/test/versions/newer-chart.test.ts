@@ -33,14 +33,17 @@ test('pin and dev test take --offline, and name what they skip', async () => {
     [path]: JSON.stringify(remote),
     [values[0]]: values[1],
   });
-  publish(world, 'Change something', { 'helm/traefik-ingress/NOTES.md': '' });
+  publish(world, 'Change something', { 'a.md': '' });
 
   for (const args of [
     ['pin', 'main'],
     ['dev', 'test', '--only', 'overlays'],
   ]) {
     const { exitCode, stdout, stderr } = await wsShared(world.root, [...args, '--offline']);
-    expect([exitCode, stdout + stderr]).toEqual([0, expect.stringMatching(/offline/)]);
+    expect([exitCode, stdout + stderr]).toEqual([
+      0,
+      expect.stringMatching(/only in part|^unseen /m),
+    ]);
   }
   expect(git(world.root, 'log', '-1', '--format=%s')).toMatch(/^Pin workspace-shared to main/);
 });

@@ -54,6 +54,9 @@ async function findBreakage(
   for (const { path, reason } of after.report.overlays) {
     if (reason !== undefined) printNotice(`${path} was not checked: ${reason}`);
   }
+  for (const { overlay, cause, reason } of after.report.unseen) {
+    if (cause === 'partial') printNotice(`${overlay} was checked only in part: ${reason}`);
+  }
   if (passes(after)) return [];
   const before = await atOldVersion(() => tryCheckedOutVersion(root, { signal, offline }));
   const problems = [
