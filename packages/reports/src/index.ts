@@ -7,3 +7,4 @@ export { formatReport, FORMATS, type Format } from './formats/index.js';
 export { skippedLines, formatTerminal } from './formats/terminal.js';
 export { formatExplanation } from './routes/format-explanation.js';
 export { formatRoutes } from './routes/format-routes.js';
+export { describeTraefik } from './routes/format-traefik.js';

@@ -1,5 +1,5 @@
 import { unmetExpectations } from '@ws-shared/routing/matching';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { cluster, gateway, httpRoute, ingress, middleware, rule } from './manifests.js';
 
 const values = {
@@ -85,4 +85,83 @@ it.for([
     ...side('internal', 'a.local.example.com', port),
   ];
   expect(unmet({ host: 'a.local.example.com', public: false }, resources)).toMatch(message);
+});
+
+describe('what the middlewares do', () => {
+  const through = (name, path, ...names) =>
+    ingress(name, [[`${name.split('-')[0]}.example.com`, 'Prefix', path, name]], {
+      router: {
+        entrypoints: 'web',
+        ...(names.length > 0 && {
+          middlewares: names.map((one) => `shop-${one}@kubernetescrd`).join(),
+        }),
+      },
+    });
+  const resources = [
+    middleware('sso', { forwardAuth: { address: 'http://sso.auth.svc' } }),
+    middleware('strip', { stripPrefix: { prefixes: ['/api'] } }),
+    middleware('https', { redirectScheme: { scheme: 'https', permanent: true } }),
+    middleware('office', { ipAllowList: { sourceRange: ['10.0.0.0/8'] } }),
+    middleware('oidc', { plugin: { oidc: {} } }),
+    through('api', '/api', 'strip'),
+    through('old', '/', 'https'),
+    through('lan', '/', 'office'),
+    through('wiki', '/', 'sso'),
+    through('wiki-old', '/old', 'https'),
+    through('mixed', '/', 'sso'),
+    through('mixed-hook', '/hook'),
+    through('plugged', '/', 'oidc'),
+    through('partly', '/admin', 'sso'),
+    ingress('any', [['', 'Prefix', '/', 'any']], { router: { entrypoints: 'web' } }),
+  ];
+
+  it.for([
+    { url: 'http://api.example.com/api/users?a=1', service: 'api', forwardedPath: '/users?a=1' },
+    { url: 'http://old.example.com/a', status: 301, redirect: 'https://old.example.com/a' },
+    { url: 'http://lan.example.com', status: 403 },
+    { url: 'http://lan.example.com', from: '10.1.1.1', service: 'lan' },
+    { url: 'http://mixed.example.com/hook', authenticated: false },
+    { url: 'http://mixed.example.com/', authenticated: true },
+    { host: 'wiki.example.com', authenticated: true, public: true },
+  ])('%j holds', (expectation) => expect(unmet(expectation, resources)).toBe(''));
+
+  it.for([
+    [
+      { url: 'http://api.example.com/api/users', forwardedPath: '/api/users' },
+      /its backend gets \/users/,
+    ],
+    [{ url: 'http://old.example.com', status: 302 }, /should get 302, but it gets 301 redirect/],
+    [{ url: 'http://old.example.com', redirect: 'https://new.example.com/' }, /should redirect to/],
+    [
+      { url: 'http://lan.example.com', from: '203.0.113.7', service: 'lan' },
+      /from 203.0.113.7, but it gets 403/,
+    ],
+    [{ url: 'http://lan.example.com', from: '10.1', served: true }, /not an IP address/],
+    [
+      { url: 'http://mixed.example.com/hook', authenticated: true },
+      /should be behind authentication/,
+    ],
+    [
+      { host: 'mixed.example.com', authenticated: true },
+      /Ingress\/shop\/mixed-hook, Prefix \/hook is open/,
+    ],
+    [{ host: 'partly.example.com', authenticated: true }, /Ingress\/shop\/any, Prefix \/ is open/],
+    [{ host: 'wiki.example.com', authenticated: false }, /should not be behind authentication/],
+  ])('%j fails', ([expectation, message]) =>
+    expect(unmet(expectation, resources)).toMatch(message),
+  );
+
+  it.for([{ host: 'plugged.example.com' }, { url: 'http://plugged.example.com' }])(
+    'a plugin leaves %j in doubt',
+    (subject) => {
+      const failures = unmetExpectations(
+        [{ ...subject, authenticated: true }],
+        cluster(resources),
+        { name: 'lab', values },
+      );
+      expect(failures).toMatchObject([
+        { doubt: expect.stringContaining('shop-oidc@kubernetescrd') },
+      ]);
+    },
+  );
 });

@@ -54,11 +54,11 @@ export const expectationFailed: RuleDescription = {
   id: 'expectation-failed',
   severity: 'error',
   summary: "Routing does not meet one of an environment's expectations.",
-  explanation: `An environment's \`expectations\` in \`ws-shared.yaml\` state that a URL reaches a Service, that a URL is not
-served, or that a host is or is not public. They are checked against all of the environment's overlays, in the
-way that Traefik routes. A tie that could go the wrong way fails too.
+  explanation: `An environment's \`expectations\` in \`ws-shared.yaml\` state what becomes of a URL (its Service, status,
+redirect or forwarded path), or that a host is public or behind authentication. They are checked against all of the
+environment's overlays, in the way that Traefik routes. A tie that could go the wrong way fails too.
 
-They count as not checked when one of those overlays was not built.`,
+They count as not checked when one of those overlays was not built, or when a plugin may make them hold.`,
   remedy:
     '`ws-shared route <url>` shows where the request goes. Change the routes or the expectation.',
 };

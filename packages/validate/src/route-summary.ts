@@ -28,7 +28,7 @@ export interface RouteSummary {
   match: string;
   backend: string;
   exposure: Exposure;
-  /** The certificate's Secret, `default certificate`, or null without TLS. */
+  /** The certificate's Secret, its resolver, `default certificate` or `passthrough`; null without TLS. */
   tls: string | null;
   className: string | null;
   /** Its entrypoints, or its Gateway and listener; also its class, if that is not Traefik's. */
@@ -41,8 +41,20 @@ export interface RouteSummary {
   fault: string | null;
 }
 
-function entryOf({ gateway, entrypoints }: Route): string {
-  if (gateway === undefined) return entrypoints.toSorted().join(', ') || 'every entrypoint';
+function tlsOf({ tls }: Route): string | null {
+  if (tls === undefined) return null;
+  if (tls.isPassthrough) return 'passthrough';
+  return (
+    tls.secretName ?? (tls.certResolver ? `resolver ${tls.certResolver}` : 'default certificate')
+  );
+}
+
+function entryOf({ gateway, entrypoints, traefik }: Route): string {
+  if (gateway === undefined) {
+    const defaults = Object.entries(traefik?.entrypoints ?? {}).filter(([, one]) => one.asDefault);
+    const names = entrypoints.length > 0 ? entrypoints : defaults.map(([name]) => name);
+    return names.toSorted().join(', ') || 'every entrypoint';
+  }
   const { namespace, name, listener } = gateway;
   return `Gateway ${namespace}/${name}${listener === undefined ? '' : ` (${listener})`}`;
 }
@@ -78,7 +90,7 @@ export function routeSummaries(snapshot: Snapshot): Map<Route, RouteSummary> {
       match: describeMatch(route),
       backend: describeTarget(route),
       exposure: exposureIn(snapshot, route),
-      tls: route.tls ? (route.tls.secretName ?? 'default certificate') : null,
+      tls: tlsOf(route),
       className: route.className ?? null,
       entry: route.traefik ? entryOf(route) : foreignEntryOf(route),
       middlewares: route.middlewares.map(({ reference }) => reference),

@@ -26,7 +26,7 @@ const web = ingress('web', [[HOST, 'Prefix', '/', 'web']], {
 });
 const foo = ingress('foo', [[HOST, 'Exact', '/foo', 'foo']]);
 const OVERLAYS = {
-  'web/overlays/lab': [middleware('sso', { forwardAuth: {} }), web],
+  'web/overlays/lab': [middleware('sso', { forwardAuth: { address: 'http://sso.shop' } }), web],
   'foo/overlays/lab': [foo],
   'web/overlays/stage': [ingress('web', [[HOST, 'Prefix', '/', 'staged']])],
 };
@@ -44,9 +44,16 @@ describe('route', () => {
     expect(stdout).toMatchInlineSnapshot(`
       "http://shop.example.com/foo → shop/web:80  (environment lab, entrypoint web)
         rule         Prefix / on shop.example.com, priority 43
-        from         Ingress/shop/web (web/overlays/lab/all.yaml:21)
+        from         Ingress/shop/web (web/overlays/lab/all.yaml:22)
         middlewares  shop-sso@kubernetescrd (forwardAuth)
         exposure     public
+
+      Steps:
+        entrypoint  web takes plain HTTP
+        router      Ingress/shop/web matches Prefix /, at priority 43
+        gate        shop-sso@kubernetescrd (forwardAuth) lets through only what http://sso.shop approves (web/overlays/lab/all.yaml:6)
+        backend     shop/web:80 gets /foo
+        response    the backend's
 
       Lost:
         Exact /foo on shop.example.com → shop/foo:80
@@ -54,6 +61,8 @@ describe('route', () => {
           Ingress/shop/foo (foo/overlays/lab/all.yaml:12)
 
       The specification differs: shop/foo:80, through Exact /foo on shop.example.com
+
+      Traefik 3.7.1: settings assumed
       "
     `);
   });
@@ -162,9 +171,9 @@ describe('routes', () => {
   it('lists each URL, and marks one that never wins', async () => {
     expect((await wsShared(repo, ['routes', '--env', 'lab'])).stdout).toMatchInlineSnapshot(`
       "Environment lab
-      URL                          MATCH   BACKEND      EXPOSURE  TLS  ENTRY
-      http://shop.example.com/     Prefix  shop/web:80  public    -    every entrypoint
-      http://shop.example.com/foo  Exact   shop/foo:80  public    -    every entrypoint
+      URL                          MATCH   BACKEND      EXPOSURE  AUTH         TLS  ENTRY
+      http://shop.example.com/     Prefix  shop/web:80  public    forwardAuth  -    every entrypoint
+      http://shop.example.com/foo  Exact   shop/foo:80  public    -            -    every entrypoint
         ! it can never win: Prefix / on shop.example.com of Ingress/shop/web comes first in Traefik (priority 43 against 40) and sends its requests to shop/web:80
       "
     `);

@@ -1,18 +1,34 @@
 import { groupBy } from '@ws-shared/collections';
+import type { DeclaredHost, ListedRoute } from '@ws-shared/validate/routes';
 import { alignColumns, oneLine, PLAIN, type Palette } from '../text/terminal.js';
-import type { ListedRoute } from '@ws-shared/validate/routes';
 
-function routeCells({ url, match, path, backend, exposure, tls, entry }: ListedRoute): string[] {
-  return [url, match.replace(` ${path}`, ''), backend, exposure, tls ?? '-', entry];
+function authenticationCell({ authentication, notSimulated }: ListedRoute): string {
+  const types = [...new Set(authentication.map(({ type }) => type))].join(', ');
+  return types || (notSimulated.length > 0 ? 'cannot tell' : '-');
 }
 
-export function formatRoutes(routes: readonly ListedRoute[], colors: Palette = PLAIN): string {
-  const groups = groupBy(routes, ({ environment, overlay }) =>
-    environment === null ? overlay : `Environment ${environment}`,
-  );
-  const tables = [...groups].map(([title, members]) => {
+function routeCells(route: ListedRoute): string[] {
+  const { url, match, path, backend, exposure, tls, entry } = route;
+  return [
+    url,
+    match.replace(` ${path}`, ''),
+    backend,
+    exposure,
+    authenticationCell(route),
+    tls ?? '-',
+    entry,
+  ];
+}
+
+function titleOf({ environment, overlay, isUnused }: ListedRoute): string {
+  const name = environment === null ? overlay : `Environment ${environment}`;
+  return isUnused ? `${name} (nothing here deploys these)` : name;
+}
+
+function routeTables(routes: readonly ListedRoute[], colors: Palette): string[] {
+  return [...groupBy(routes, titleOf)].map(([title, members]) => {
     const [header = '', ...lines] = alignColumns([
-      ['URL', 'MATCH', 'BACKEND', 'EXPOSURE', 'TLS', 'ENTRY'],
+      ['URL', 'MATCH', 'BACKEND', 'EXPOSURE', 'AUTH', 'TLS', 'ENTRY'],
       ...members.map(routeCells),
     ]);
     const rows = members.flatMap(({ exposure, fault }, index) => {
@@ -22,5 +38,27 @@ export function formatRoutes(routes: readonly ListedRoute[], colors: Palette = P
     });
     return [colors.bold(oneLine(title)), colors.dim(header), ...rows].join('\n');
   });
-  return tables.join('\n\n');
+}
+
+export function formatRoutes(
+  routes: readonly ListedRoute[],
+  declared: readonly DeclaredHost[],
+  colors: Palette = PLAIN,
+): string {
+  const hosts = [...groupBy(declared, ({ environment }) => environment)].map(([name, members]) =>
+    [
+      colors.bold(
+        oneLine(
+          `Hosts in the values of charts that were not rendered${name === null ? '' : `, in environment ${name}`}`,
+        ),
+      ),
+      ...alignColumns(members.map(({ host, file, line }) => [host, `${file}:${line}`])),
+    ].join('\n'),
+  );
+  const tables = (isUnused: boolean): string[] =>
+    routeTables(
+      routes.filter((route) => route.isUnused === isUnused),
+      colors,
+    );
+  return [...tables(false), ...hosts, ...tables(true)].join('\n\n');
 }

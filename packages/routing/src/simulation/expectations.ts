@@ -1,115 +1,156 @@
-import { resourceId } from '@ws-shared/manifests';
-import { UsageError, type Problem } from '@ws-shared/problems';
 import type { EnvironmentValues } from '@ws-shared/core';
-import { describeMatch } from '../describe.js';
-import { exposureOf } from '../exposure.js';
-import { matchesHost } from '../matchers/matcher.js';
-import { limitsAddresses } from '../protection.js';
+import { UsageError } from '@ws-shared/problems';
 import { routesOf } from '../readers/index.js';
-import type { Backend, Route } from '../route.js';
 import type { Snapshot } from '../snapshot/index.js';
-import { nearestHost } from './nearest-host.js';
+import {
+  authenticationFailure,
+  describeRoute,
+  exposureFailure,
+  type Failure,
+} from './host-expectations.js';
 import { requestFor } from './request.js';
 import { describeTrace, simulate } from './simulate.js';
-import type { Course } from './trace.js';
+import type { Course, Trace } from './trace.js';
 
-/** Either `url` with `service` or `served`, or `host` with `public`. */
+/** About a `url` or a `host`. The configuration's schema says which keys go with each. */
 export interface Expectation {
   url?: string | null;
   entrypoint?: string | null;
+  from?: string | null;
   service?: string | null;
   namespace?: string | null;
   port?: number | string | null;
   served?: boolean | null;
+  status?: number | null;
+  redirect?: string | null;
+  forwardedPath?: string | null;
+  authenticated?: boolean | null;
   host?: string | null;
   public?: boolean | null;
 }
 
 type Environment = { name: string; values: EnvironmentValues };
-type Failure = Pick<Problem, 'message' | 'fix'>;
 
-function describeRoute(route: Route): string {
-  return `${resourceId(route.resource)}, ${describeMatch(route)}`;
+/** One thing that every way of a request must meet. */
+interface Demand {
+  /** Follows "should". */
+  words: string;
+  isMet: (course: Course) => boolean;
+  /** The choice of a route decides it, whatever the middlewares do. */
+  isAboutRoute?: true;
+  /** What happens instead, where the response does not tell. */
+  instead?: (course: Course) => string | undefined;
+}
+
+const hasAuthentication = ({ steps }: Course): boolean =>
+  steps.some(({ gate }) => gate?.by === 'authentication');
+
+/** A client without credentials gets the answer of the first gate. */
+function statusOf({ steps, response }: Course): number | undefined {
+  const gate = steps.find((step) => step.gate)?.gate;
+  return gate ? gate.status : response.status;
+}
+
+function demandsOf(expectation: Expectation, trace: Trace): Demand[] {
+  const { service, namespace, port, served, status, redirect, forwardedPath, authenticated } =
+    expectation;
+  const demands: [unknown, Demand][] = [
+    [
+      service,
+      {
+        words: `reach ${namespace ? `${namespace}/` : ''}${service}${port ? `:${port}` : ''}`,
+        isAboutRoute: true,
+        isMet: ({ response: { backend } }) =>
+          backend !== undefined &&
+          !backend.fault &&
+          backend.name === service &&
+          backend.namespace === (namespace ?? backend.namespace) &&
+          `${backend.port}` === `${port ?? backend.port}`,
+      },
+    ],
+    [
+      served,
+      {
+        words: `${served ? '' : 'not '}be served`,
+        isAboutRoute: true,
+        isMet: ({ response }) =>
+          served
+            ? !['none', 'error', 'no-handshake', 'unknown'].includes(response.outcome)
+            : trace.winners.length === 0,
+      },
+    ],
+    [
+      status,
+      {
+        words: `get ${status}`,
+        isMet: (course) => statusOf(course) === status,
+        instead: (course) =>
+          course.steps.filter(({ gate }) => gate).map(({ name, effect }) => `${name} ${effect}`)[0],
+      },
+    ],
+    [
+      redirect,
+      { words: `redirect to ${redirect}`, isMet: ({ response }) => response.location === redirect },
+    ],
+    [
+      forwardedPath,
+      {
+        words: `be forwarded as ${forwardedPath}`,
+        isMet: ({ response }) => response.path === forwardedPath,
+        instead: ({ response: { path } }) => path && `its backend gets ${path}`,
+      },
+    ],
+    [
+      authenticated,
+      {
+        words: `${authenticated ? '' : 'not '}be behind authentication`,
+        isMet: (course) =>
+          authenticated
+            ? hasAuthentication(course)
+            : !hasAuthentication(course) && course.response.outcome !== 'none',
+        instead: (course) => (hasAuthentication(course) ? 'it is' : undefined),
+      },
+    ],
+  ];
+  return demands.filter(([given]) => (given ?? null) !== null).map(([, demand]) => demand);
+}
+
+/** A step that is not simulated can do anything to a request but choose its backend. */
+function doubtAbout(
+  { steps, response }: Course,
+  trace: Trace,
+  isAboutRoute: boolean,
+): string | undefined {
+  if (response.outcome === 'unknown') return 'something that is not simulated takes the request';
+  if (isAboutRoute) return undefined;
+  if (trace.semantics === 'spec')
+    return "its class is not Traefik's, so that controller's annotations are not simulated";
+  const step = steps.find(({ isNotSimulated }) => isNotSimulated);
+  return step && `${step.name} is not simulated`;
 }
 
 function urlFailure(
   url: string,
-  { entrypoint, service, namespace, port, served }: Expectation,
+  expectation: Expectation,
   snapshot: Snapshot,
-  environment: Environment,
+  environment: string,
 ): Failure | undefined {
-  const trace = simulate(snapshot, requestFor(url), { entrypoint: entrypoint ?? undefined });
-  const { winners } = trace;
-  const isExpected = (backend: Backend): boolean =>
-    !backend.fault &&
-    backend.name === service &&
-    backend.namespace === (namespace ?? backend.namespace) &&
-    `${backend.port}` === `${port ?? backend.port}`;
-  const reaches = ({ response: { backend, outcome } }: Course): boolean =>
-    service
-      ? backend !== undefined && isExpected(backend)
-      : !['none', 'error', 'no-handshake'].includes(outcome);
-  const holds =
-    served === false ? winners.length === 0 : [trace, ...trace.alternatives].every(reaches);
-  if (holds) return undefined;
-
-  const target = `${namespace ? `${namespace}/` : ''}${service}${port ? `:${port}` : ''}`;
-  const wanted = service ? `reach ${target}` : `${served ? '' : 'not '}be served`;
-  const through = winners.length > 0 ? ` (${winners.map(describeRoute).join('; ')})` : '';
-  const where = entrypoint ? ` on entrypoint ${entrypoint}` : '';
-  return {
-    message: `${url} should ${wanted}${where}, but it gets ${describeTrace(trace)}${through}`,
-    fix: `See why with "ws-shared route ${url} --env ${environment.name}", then change the routes or the expectation.`,
-  };
-}
-
-function hostFailure(
-  host: string,
-  shouldBePublic: boolean,
-  routes: readonly Route[],
-  environment: Environment,
-): Failure | undefined {
-  const live = routes.filter((route) => !route.dropped && !route.redirect && !route.parent);
-  const exposure = (route: Route): string => exposureOf(route, environment.values);
-  const meets = (a: Route, b: Route): boolean =>
-    a.traefik === b.traefik &&
-    (a.traefik
-      ? a.bindings.some(({ entrypoint }) =>
-          b.bindings.some((other) => other.entrypoint === entrypoint),
-        )
-      : a.className === b.className);
-  const isOpen = (route: Route): boolean => {
-    if (exposure(route) === 'public' || exposure(route) === 'unknown') return true;
-    if (shouldBePublic || limitsAddresses(route)) return false;
-    const neighbours = live.filter((other) => exposure(other) === 'public' && meets(route, other));
-    // The internal Gateway confines nothing if it listens on the public one's port.
-    return exposure(route) === 'internal'
-      ? neighbours.length > 0
-      : route.gateway !== undefined && neighbours.some((other) => other.gateway !== undefined);
-  };
-  const own = live.filter((route) => route.host !== '' && matchesHost(route.matcher.host, host));
-  const open = own.find(isOpen);
-  if (shouldBePublic === (open !== undefined)) return undefined;
-
-  if (open === undefined) {
-    const guess = nearestHost(host, live);
-    const hint = own.length === 0 && guess ? `Did you mean "${guess}"? Otherwise give` : 'Give';
+  const [entrypoint, from] = [expectation.entrypoint ?? undefined, expectation.from ?? undefined];
+  const trace = simulate(snapshot, requestFor(url, { from }), { entrypoint });
+  for (const { words, isMet, instead, isAboutRoute = false } of demandsOf(expectation, trace)) {
+    const course = [trace, ...trace.alternatives].find((one) => !isMet(one));
+    if (course === undefined) continue;
+    const through =
+      trace.winners.length > 0 ? ` (${trace.winners.map(describeRoute).join('; ')})` : '';
+    const where = `${entrypoint ? ` on entrypoint ${entrypoint}` : ''}${from ? ` from ${from}` : ''}`;
+    const flags = `${entrypoint ? ` --entrypoint ${entrypoint}` : ''}${from ? ` --from ${from}` : ''}`;
     return {
-      message: `${host} should be public, but ${own.length > 0 ? 'all its routes are internal' : 'no route serves it'}`,
-      fix: `${hint} it a public route, or change the expectation.`,
+      message: `${url} should ${words}${where}, but ${instead?.(course) ?? `it gets ${describeTrace(trace)}`}${through}`,
+      fix: `See why with "ws-shared route ${url} --env ${environment}${flags}", then change the routes or the expectation.`,
+      doubt: doubtAbout(course, trace, isAboutRoute),
     };
   }
-  return exposure(open) === 'internal' || exposure(open) === 'confined'
-    ? {
-        message: `${host} should not be public, but it shares an entrypoint with public hosts, so it answers anyone who sends its name (${describeRoute(open)})`,
-        fix: open.gateway
-          ? 'Give the internal Gateway ports of its own, and attach the route to it.'
-          : "Set confineInternal.entrypoints or confineInternal.allowList in the environment's values.",
-      }
-    : {
-        message: `${host} should not be public, but it is (${describeRoute(open)})`,
-        fix: 'Make that route internal, or change the expectation.',
-      };
+  return undefined;
 }
 
 /** The expectations that do not hold. `index` is each one's place in the list. */
@@ -119,11 +160,19 @@ export function unmetExpectations(
   environment: Environment,
 ): (Failure & { index: number })[] {
   const failureOf = (expectation: Expectation): Failure | undefined => {
-    const { url, host } = expectation;
-    if (!url)
-      return hostFailure(host ?? '', expectation.public === true, routesOf(snapshot), environment);
+    const { url, host, authenticated, public: isPublic } = expectation;
+    if (!url) {
+      return (
+        (typeof isPublic === 'boolean'
+          ? exposureFailure(host ?? '', isPublic, routesOf(snapshot), environment.values)
+          : undefined) ??
+        (typeof authenticated === 'boolean'
+          ? authenticationFailure(snapshot, host ?? '', authenticated)
+          : undefined)
+      );
+    }
     try {
-      return urlFailure(url, expectation, snapshot, environment);
+      return urlFailure(url, expectation, snapshot, environment.name);
     } catch (error) {
       // A bad address or entrypoint is this expectation's fault, and the others still count.
       if (!(error instanceof UsageError)) throw error;

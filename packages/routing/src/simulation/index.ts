@@ -13,3 +13,4 @@ export {
   type Step,
   type Trace,
 } from './trace.js';
+export { unseenHosts, type UnseenHost } from './unseen-hosts.js';

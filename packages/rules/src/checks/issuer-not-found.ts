@@ -1,8 +1,14 @@
-import { describeAbsence, type Absent } from '@ws-shared/routing/snapshot';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { issuerUses, type IssuerUse } from '../issuers.js';
+import { judgeReferences, type Use } from '../references.js';
 import type { Rule } from '../rule.js';
 
-function fixFor({ subject }: IssuerUse, { namesake }: Absent): string | undefined {
+function usesIn(snapshot: Snapshot): Use[] {
+  return issuerUses(snapshot).map((use) => ({ ...use, path: use.issuer.field, routes: [] }));
+}
+
+function fixFor({ subject, lookup }: IssuerUse): string | undefined {
+  const namesake = lookup.state === 'absent' ? lookup.namesake : undefined;
   if (namesake?.differs === 'namespace')
     return 'An Issuer serves only its own namespace. Make it a ClusterIssuer.';
   if (namesake?.differs !== 'kind') return undefined;
@@ -22,22 +28,11 @@ namespace. It is a warning if it is merely absent. An external issuer is not che
   remedy:
     'Name an issuer that the cluster has, or list this one under "provided" in ws-shared.yaml.',
   acrossOverlays: true,
-  check: (snapshot, notChecked) =>
-    issuerUses(snapshot).flatMap((use) => {
-      const { subject, issuer, reference, lookup } = use;
-      const at = { subject, path: issuer.field };
-      if (lookup.state === 'unseen')
-        notChecked({ ...at, reason: `${issuer.kind} ${issuer.name}: ${lookup.reason}` });
-      if (lookup.state !== 'absent') return [];
-      return {
-        ...at,
-        message: describeAbsence(reference, lookup),
-        fix: fixFor(use, lookup),
-        // Where the reference itself is wrong, each one needs its own edit.
-        ...(lookup.evidence !== 'namesake' && {
-          cause: [issuer.kind, reference.namespace, issuer.name].join('/'),
-        }),
-        ...(lookup.evidence === 'others' && { isUnproven: true }),
-      };
-    }),
+  check: (snapshot, notChecked) => {
+    const fixes = new Map(issuerUses(snapshot).map((use) => [use.subject, fixFor(use)]));
+    return judgeReferences(snapshot, usesIn, notChecked).map((diagnostic) => ({
+      ...diagnostic,
+      fix: fixes.get(diagnostic.subject) ?? diagnostic.fix,
+    }));
+  },
 };

@@ -1,56 +1,45 @@
-import { groupBy, memoized } from '@ws-shared/collections';
+import { groupBy } from '@ws-shared/collections';
 import { routesOf } from '@ws-shared/routing';
-import {
-  describeSecret,
-  servedCertificate,
-  tlsSecretUses,
-  type TlsSecretUse,
-} from '@ws-shared/routing/certificates';
-import { describeAbsence, type Absent, type Snapshot } from '@ws-shared/routing/snapshot';
+import { describeSecret, servedCertificate, tlsSecretUses } from '@ws-shared/routing/certificates';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { judgeReferences, type Use } from '../references.js';
 import type { Diagnostic, Rule } from '../rule.js';
 
-const routesBySecretHolder = memoized((snapshot: Snapshot) =>
-  groupBy(routesOf(snapshot), ({ tls }) => tls?.place?.deployed),
-);
-
-/** The Secret that serves its hosts all the same. A listener is dropped without its own. */
-function standIn(snapshot: Snapshot, { from, listed }: TlsSecretUse): TlsSecretUse | undefined {
-  if (from?.resource.kind === 'Gateway') return undefined;
-  const others = listed.map((host) => {
-    const served = servedCertificate(snapshot, host);
-    return served.state === 'found' ? served.secrets[0] : undefined;
+function usesIn(snapshot: Snapshot): Use[] {
+  const byHolder = groupBy(routesOf(snapshot), ({ tls }) => tls?.place?.deployed);
+  const isSelfSigned = snapshot.environment?.values.tls?.selfSigned;
+  return tlsSecretUses(snapshot).flatMap(({ kind, name, namespace, from, field, lookup }) => {
+    const isRemoved = lookup.state === 'absent' && lookup.evidence === 'removed';
+    // `ws-shared certs` makes self-signed ones, outside the repository.
+    if (!from || !field || (isSelfSigned && !isRemoved)) return [];
+    const routes = byHolder.get(from)?.filter(({ tls }) => tls?.secretName === name) ?? [];
+    return {
+      subject: from,
+      path: field,
+      reference: { kind, name, namespace, from },
+      lookup,
+      routes,
+    };
   });
-  return others.every(Boolean) ? others[0] : undefined;
 }
 
-function judge(
-  snapshot: Snapshot,
-  use: TlsSecretUse,
-  absent: Absent,
-): Omit<Diagnostic, 'subject' | 'path'> {
-  const message = describeAbsence(use, absent);
-  const other = standIn(snapshot, use);
-  if (other) {
-    return {
-      message: `${message}; Traefik serves ${describeSecret(other)} in its place`,
-      fix: 'Remove the secretName, or have the Secret made in this namespace.',
-      isUnproven: true,
-    };
-  }
-  // Some certificate that we cannot read may serve its hosts.
-  const isSpared =
-    use.from?.resource.kind !== 'Gateway' &&
-    use.listed.length > 0 &&
-    use.listed.every((host) => servedCertificate(snapshot, host).state !== 'absent');
-  const isElsewhere = absent.namesake?.differs === 'namespace';
-  const routes = (use.from && routesBySecretHolder(snapshot).get(use.from)) ?? [];
+/** Another certificate may serve its hosts all the same. Only a listener needs its very own. */
+function weighed(snapshot: Snapshot, diagnostic: Diagnostic): Diagnostic {
+  const { subject, message, takesDown = [] } = diagnostic;
+  const served = takesDown.map(({ host }) => servedCertificate(snapshot, host));
+  const [first] = served;
+  if (
+    subject.resource.kind === 'Gateway' ||
+    !first ||
+    served.some(({ state }) => state === 'absent')
+  )
+    return diagnostic;
+  const spared = { ...diagnostic, takesDown: [], isUnproven: true as const };
+  if (first.state !== 'found') return spared;
   return {
-    message,
-    takesDown: isSpared ? [] : routes.filter(({ tls }) => tls?.secretName === use.name),
-    fix: isElsewhere
-      ? `A Secret serves only its own namespace. Add a Certificate in ${use.namespace}, or have the Secret copied there.`
-      : undefined,
-    ...((absent.evidence === 'others' || isSpared) && { isUnproven: true }),
+    ...spared,
+    message: `${message}; Traefik serves ${describeSecret(first.secrets[0])} in its place`,
+    fix: 'Remove the secretName, or have the Secret made in this namespace.',
   };
 }
 
@@ -69,17 +58,5 @@ serves its hosts. One that a chart, an operator or an encrypted file may supply 
     'Add a Certificate with that secretName, or list the Secret under "provided" in ws-shared.yaml.',
   acrossOverlays: true,
   check: (snapshot, notChecked) =>
-    tlsSecretUses(snapshot).flatMap((use) => {
-      const { from: subject, field: path, lookup } = use;
-      if (!subject || !path || lookup.state === 'found') return [];
-      if (lookup.state === 'unseen') {
-        notChecked({ subject, path, reason: `${describeSecret(use)}: ${lookup.reason}` });
-        return [];
-      }
-      // `ws-shared certs` makes these, outside the repository.
-      if (snapshot.environment?.values.tls?.selfSigned && lookup.evidence !== 'removed') return [];
-      const cause =
-        lookup.evidence === 'removed' || use.namespace ? describeSecret(use) : undefined;
-      return { subject, path, cause, ...judge(snapshot, use, lookup) };
-    }),
+    judgeReferences(snapshot, usesIn, notChecked).map((one) => weighed(snapshot, one)),
 };

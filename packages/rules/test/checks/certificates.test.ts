@@ -141,6 +141,14 @@ describe('a missing Secret', () => {
     expect(verdicts([web()], { before })).toEqual(['error tls-secret-not-found']);
   });
 
+  test('is an error when the change misspells its name', () => {
+    const misspelt = web({ tls: [{ hosts: [HOST], secretName: 'tsl' }] });
+    const before = cluster([web(), certificate([HOST])]);
+    expect(run([misspelt, certificate([HOST])], { before }).violations).toMatchObject([
+      { rule: 'tls-secret-not-found', severity: 'error', takesDown: [{ host: HOST }] },
+    ]);
+  });
+
   test('is a warning when it is merely absent, or another certificate serves the host', () => {
     expect(verdicts([web(), wildcard])).toEqual(['warning tls-secret-not-found']);
     const named = web({ tls: [{ hosts: [HOST], secretName: 'wildcard' }] });

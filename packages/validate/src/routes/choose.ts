@@ -1,8 +1,9 @@
 import {
-  describeOutcome,
+  describeTrace,
   entrypointNames,
   hostPrecision,
   simulate,
+  unseenHosts,
   type Request,
   type SimulationOptions,
   type Trace,
@@ -17,6 +18,9 @@ export interface Answer {
   result: Trace;
 }
 
+/** The `hostPrecision` of a route that names its host in full. */
+export const NAMED = 3;
+
 function label({ cluster, units }: Snapshot): string {
   return cluster === null ? firstFew(units) : `environment ${cluster}`;
 }
@@ -28,7 +32,9 @@ function hasEntrypoint(snapshot: Snapshot, name: string): boolean {
 /** A snapshot that names the host is meant rather than one with a catch-all, even if it has no match. */
 function relevance({ snapshot, result }: Answer): number {
   const routes = [...result.winners, ...result.losers.map(({ route }) => route)];
-  const precision = Math.max(0, ...routes.map(hostPrecision));
+  const isDeclared = unseenHosts(snapshot, result.request.host).length > 0;
+  // A host that a chart declares comes just after one that a route names.
+  const precision = Math.max(isDeclared ? NAMED - 1 : 0, ...routes.map(hostPrecision));
   return 4 * precision + 2 * Number(snapshot.isDeployed) + Number(result.winners.length > 0);
 }
 
@@ -51,7 +57,7 @@ export function chooseAnswer(snapshots: readonly Snapshot[], question: Question)
       fix: 'Run it in a repository with overlays, or name manifest files.',
     });
   }
-  const outcome = ({ result }: Answer): string => describeOutcome(result);
+  const outcome = ({ result }: Answer): string => describeTrace(result);
   if (equals.every((other) => outcome(other) === outcome(best))) return best;
   const each = [best, ...equals].map((one) => `${outcome(one)} in ${label(one.snapshot)}`);
   throw new UsageError({

@@ -1,5 +1,7 @@
 import type { Exposure, Route } from '@ws-shared/routing';
 import type { Semantics } from '@ws-shared/routing/matching';
+import type { ShownTrace } from './trace.js';
+import type { ShownTraefik } from './traefiks.js';
 
 /** One rule for a request's host, and where it is written. */
 export interface Candidate {
@@ -27,7 +29,7 @@ export interface Explanation {
   semantics: Semantics;
   environment: string | null;
   entrypoint: string | null;
-  outcome: 'match' | 'redirect' | 'error' | 'tie' | 'none';
+  outcome: 'match' | 'redirect' | 'error' | 'tie' | 'none' | 'unknown';
   /** The outcome in words. */
   summary: string;
   /** Null unless one backend is certain to get the request. */
@@ -38,5 +40,12 @@ export interface Explanation {
   losers: (Candidate & { reason: string })[];
   /** Null where the other semantics come to the same. */
   differs: { semantics: Semantics; summary: string; winners: Candidate[] } | null;
+  trace: ShownTrace;
+  /** Null where no Traefik answers. */
+  traefik: ShownTraefik | null;
+  /** The certificate that an HTTPS client gets, in words. Null where that is not known. */
+  certificate: string | null;
+  /** What may route the host, although its routes were not seen. */
+  unseen: { file: string; line: number; reason: string }[];
   notes: string[];
 }

@@ -9,3 +9,5 @@ export {
   type MissingUnit,
 } from './load.js';
 export { chooseSecrets, secretId } from './self-signed.js';
+export type { ShownCourse, ShownTrace } from './trace.js';
+export { listTraefiks, type ShownTraefik } from './traefiks.js';

@@ -1,19 +1,45 @@
-import { summarizeRoutes, type RouteSummary } from '../route-summary.js';
-import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { compareText } from '@ws-shared/collections';
+import { protectionOf, type Route } from '@ws-shared/routing';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { routeSummaries, type RouteSummary } from '../route-summary.js';
 
 export interface ListedRoute extends RouteSummary {
   environment: string | null;
+  protocol: Route['protocol'];
+  /** What every client must pass. */
+  authentication: { name: string; type: string | null }[];
+  /** Plugins, Middlewares that are not here, and another controller's class. They may authenticate too. */
+  notSimulated: string[];
+  /** The repository has deployers, and none of them deploys it. */
+  isUnused: boolean;
 }
 
 /** Named environments first; in each, by host and path. */
 export function listRoutes(snapshots: readonly Snapshot[]): ListedRoute[] {
+  const hasDeployers = snapshots.some(({ isDeployed }) => isDeployed);
   return snapshots
     .flatMap((snapshot) =>
-      summarizeRoutes(snapshot).map((one) => ({ environment: snapshot.cluster, ...one })),
+      [...routeSummaries(snapshot)].map(([route, summary]): ListedRoute => {
+        const { authentication, unknown } = protectionOf(route);
+        return {
+          environment: snapshot.cluster,
+          ...summary,
+          protocol: route.protocol,
+          authentication: authentication.map(({ reference, type }) => ({
+            name: reference,
+            type: type ?? null,
+          })),
+          notSimulated: [
+            ...unknown.map(({ reference }) => reference),
+            ...(route.traefik ? [] : [`class ${route.className}`]),
+          ],
+          isUnused: hasDeployers && !snapshot.isDeployed,
+        };
+      }),
     )
     .sort(
       (a, b) =>
+        Number(a.isUnused) - Number(b.isUnused) ||
         Number(a.environment === null) - Number(b.environment === null) ||
         compareText(a.environment ?? a.overlay, b.environment ?? b.overlay) ||
         compareText(a.host, b.host) ||

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { ROUTING_KINDS } from '@ws-shared/routing';
 import { snapshotOf, type Unseen } from '@ws-shared/routing/snapshot';
@@ -10,6 +11,15 @@ function mayAnswer({ cause, names, kinds, declared = [] }: Unseen, url: string):
   if (cause === 'chart') return declared.some(({ host }) => url.includes(host));
   const spelt = (kinds ?? names)?.map((word) => word.toLowerCase());
   return !spelt || ROUTING_KINDS.some((kind) => spelt.includes(kind.toLowerCase()));
+}
+
+/** What a missing file or chart would have held is not known, so it may have been a route. */
+function lacksInput(workspace: Workspace, { cause, unit }: Unseen): boolean {
+  if (cause !== 'build-failed') return false;
+  const { files, folders } = workspace.inputs(workspace.unit(unit));
+  return [...files, ...folders].some(
+    ({ path }) => !existsSync(workspace.graph.disk.absolute(path)),
+  );
 }
 
 async function check(
@@ -27,10 +37,14 @@ async function check(
     snapshotOf([], { environment });
   const { unmetExpectations } = await import('@ws-shared/routing/matching');
   const unmet = unmetExpectations(expectations, snapshot, environment);
-  const hidden = expectations.map(({ url, host }) =>
-    snapshot.unseen.find((one) => mayAnswer(one, url ?? host ?? '')),
-  );
-  if (unmet.length === 0 && !hidden.some(Boolean)) return { faults: [], doubts: [] };
+  const doubts = expectations.map(({ url, host }, index) => {
+    const unseen = snapshot.unseen.find(
+      (one) => mayAnswer(one, url ?? host ?? '') || lacksInput(workspace, one),
+    );
+    if (unseen) return `${unseen.file} may hold its route, but ${unseen.reason}`;
+    return unmet.find((failure) => failure.index === index)?.doubt;
+  });
+  if (unmet.length === 0 && !doubts.some(Boolean)) return { faults: [], doubts: [] };
 
   const { lineFinder } = await import('@ws-shared/manifests/positions');
   const lineAt = lineFinder(workspace.config.text);
@@ -41,15 +55,13 @@ async function check(
   const rule = expectationFailed.id;
   return {
     faults: unmet
-      .filter(({ index }) => hidden[index] === undefined)
+      .filter(({ index }) => doubts[index] === undefined)
       .map(({ message, fix = expectationFailed.remedy, index }) => {
         return { rule, severity, message, fix, where: where(index) };
       }),
-    doubts: hidden.flatMap((unseen, index) => {
-      if (unseen === undefined) return [];
-      const reason = `${unseen.file} may hold its route, but ${unseen.reason}`;
-      return { rule, reason, where: where(index) };
-    }),
+    doubts: doubts.flatMap((reason, index) =>
+      reason ? { rule, reason, where: where(index) } : [],
+    ),
   };
 }
 

@@ -14,11 +14,13 @@ interface Options extends LoadOptions {
   class?: string;
   method: string;
   header?: string[];
+  from?: string;
+  follow?: boolean;
 }
 
 async function explain(url: string, paths: string[], options: Options): Promise<void> {
-  const { semantics, entrypoint, method, header: headers } = options;
-  const request = requestFor(url, { method, headers });
+  const { semantics, entrypoint, method, header: headers, from, follow } = options;
+  const request = requestFor(url, { method, headers, from });
   const loaded = await loadRoutes(paths, options, ({ isNamed }) => isNamed);
   const { snapshots, workspace, partial } = loaded;
   const missing = loaded.missing.map(({ path }) => path);
@@ -31,7 +33,7 @@ async function explain(url: string, paths: string[], options: Options): Promise<
   const explanation = await explainRequest(
     { snapshots: paths.length > 0 ? joinLoose(snapshots) : snapshots, workspace },
     url,
-    { request, semantics, entrypoint, className: options.class },
+    { request, semantics, entrypoint, className: options.class, follow },
   );
   const { environment, notes } = explanation;
   if (missing.length > 0) notes.push('Some routes were left out, so this may be wrong.');
@@ -55,11 +57,14 @@ export function configure(command: Command): void {
     .option('--class <name>', 'only the routes of this Ingress or Gateway class')
     .option('-X, --method <method>', "the request's method", 'GET')
     .option('-H, --header <line>', 'a request header such as "X-Canary: on"; repeatable', collect)
+    .option('--from <address>', "the client's IP address, for allow-lists and ClientIP")
+    .option('--follow', 'follow redirects to hosts of the cluster')
     .option('--json', 'print the result as JSON')
     .action(explain);
   addExamples(
     command,
     'ws-shared route https://shop.lab.example.com/api/orders',
+    'ws-shared route http://shop.lab.example.com --follow --from 203.0.113.7',
     'ws-shared route https://argocd.lab.local.example.com --entrypoint websecure',
     'ws-shared route http://shop.example.com/foo ingress.yaml --semantics spec',
   );

@@ -10,8 +10,9 @@ async function printRoutes(paths: string[], options: LoadOptions): Promise<void>
   const routes = listRoutes(snapshots);
   const declared = listDeclared(snapshots);
   if (options.json) printJson({ routes, declared, missing: missing.map(({ path }) => path) });
-  else if (routes.length > 0) printResult(formatRoutes(routes, resultColors));
-  else printNotice('Found no Ingress or HTTPRoute.');
+  else if (routes.length + declared.length > 0)
+    printResult(formatRoutes(routes, declared, resultColors));
+  else printNotice('Found no route.');
 }
 
 export function configure(command: Command): void {

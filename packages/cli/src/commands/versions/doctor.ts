@@ -1,6 +1,8 @@
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { formatProblem, UserError } from '@ws-shared/problems';
+import { describeTraefik } from '@ws-shared/reports';
 import type { Context } from '@ws-shared/submodule';
+import { listTraefiks } from '@ws-shared/validate/routes';
 import { buildOptions, type BuildOption } from '@ws-shared/workspace';
 import { loadConfig } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
@@ -11,6 +13,7 @@ import { checkPrograms, checkSubmodule, type Check } from './doctor-checks.js';
 
 interface Diagnosis {
   checks: Check[];
+  traefiks: Awaited<ReturnType<typeof listTraefiks>>;
   argocd: { buildOptions: string; reasons: BuildOption[] };
 }
 
@@ -24,14 +27,26 @@ async function diagnose(context: Context, offline?: boolean): Promise<Diagnosis>
     for (const problem of error.problems)
       checks.push({ name: CONFIG_FILE, status: 'failed', ...problem });
   }
+  let traefiks: Diagnosis['traefiks'] = [];
+  try {
+    traefiks = await listTraefiks(context.root, { offline, signal: context.signal });
+  } catch (error) {
+    if (!(error instanceof UserError) || context.signal?.aborted) throw error;
+    // A fault that stops the builds has mostly been named already.
+    if (checks.every(({ status }) => status === 'ok' || status === 'warning')) {
+      for (const problem of error.problems)
+        checks.push({ name: 'traefik', status: 'warning', ...problem });
+    }
+  }
   const reasons = buildOptions(context.root, ignore);
   return {
     checks,
+    traefiks,
     argocd: { buildOptions: reasons.map(({ option }) => option).join(' '), reasons },
   };
 }
 
-function describe({ checks, argocd }: Diagnosis): string {
+function describe({ checks, traefiks, argocd }: Diagnosis): string {
   const { green, yellow, red } = resultColors;
   const colors = { ok: green, warning: yellow, failed: red, missing: red };
   const rows = checks.map((check) => {
@@ -41,6 +56,11 @@ function describe({ checks, argocd }: Diagnosis): string {
   return [
     ...rows,
     '',
+    ...traefiks.flatMap((traefik) => [
+      `${traefik.environment === null ? '' : `Environment ${traefik.environment} has `}${describeTraefik(traefik)}`,
+      `  entrypoints ${traefik.entrypoints.join(', ')}; providers ${traefik.providers.join(', ')}`,
+    ]),
+    ...(traefiks.length > 0 ? [''] : []),
     'Argo CD needs this under "data" in the ConfigMap argocd-cm:',
     ...argocd.reasons.map(({ option, because }) => `  # ${option}: ${because}`),
     `  kustomize.buildOptions: ${argocd.buildOptions}`,
