@@ -13,6 +13,8 @@ import { suppliersOf } from './unseen.js';
 const SHARED_KINDS = new Set(['Middleware', 'TLSOption', 'TraefikService', 'ServersTransport']);
 const OPERATED_KINDS = new Set(['Service', 'Secret', 'ConfigMap', 'ServiceAccount']);
 
+const BOOTSTRAPPED = /^(?:kube-system|argo-?cd|flux-system)$/;
+
 /** Kubernetes makes these by itself. */
 const BUILT_IN: readonly Provided[] = [
   { kind: 'ServiceAccount', name: 'default' },
@@ -185,6 +187,13 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
 
   if (!snapshot.isDeployed && !SHARED_KINDS.has(kind)) {
     const reason = 'no deployer here says what else the cluster runs';
+    return { state: 'unseen', reason, hasNoSupplier: true };
+  }
+  const { namespace = '' } = reference;
+  const definesAnyThere = (): boolean =>
+    indexOfKind(snapshot.resources, kind).inNamespace(namespace).length > 0;
+  if (kind === 'Service' && BOOTSTRAPPED.test(namespace) && !definesAnyThere()) {
+    const reason = `what runs in ${namespace} is installed before any deployer`;
     return { state: 'unseen', reason, hasNoSupplier: true };
   }
   const hasOthers = [snapshot, elsewhere].some(

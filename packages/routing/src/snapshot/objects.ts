@@ -57,6 +57,10 @@ export class KindIndex {
     return this.by('place', place, `${namespace ?? ''}/${name}`);
   }
 
+  inNamespace(namespace: string): Entry[] {
+    return this.by('namespace', (entry) => entry.namespace ?? '', namespace);
+  }
+
   inUnit(unit: string, name: string): Entry[] {
     return this.by('unit', (entry) => `${entry.name}\n${entry.source.unit}`, `${name}\n${unit}`);
   }

@@ -2,7 +2,8 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { asksForCertificates } from '../certificates/cert-manager.js';
-import { runsOfParts } from './names.js';
+import { apiGroup } from '../kinds.js';
+import { normalised, runsOfParts } from './names.js';
 import type { Deployed } from './snapshot.js';
 
 /** An object that the cluster will have: one that a unit deploys, or one that an operator makes. */
@@ -155,7 +156,7 @@ const PASSIVE_KIND =
 /** Whether it is a custom resource whose operator may make Services, pods and Secrets. */
 function isOperated({ apiVersion, kind }: Resource): boolean {
   if (READERS.has(kind)) return false;
-  return !PASSIVE_GROUP.test(apiVersion.split('/')[0] ?? '') && !PASSIVE_KIND.test(kind);
+  return !PASSIVE_GROUP.test(apiGroup({ apiVersion })) && !PASSIVE_KIND.test(kind);
 }
 
 /** The values of the fields that name something, such as `secretName`. */
@@ -176,12 +177,23 @@ const operatedByNamespace = memoized((resources: readonly Deployed[]) =>
   ),
 );
 
-/** The custom resources of a namespace whose operators may run pods there. */
-export function operatedIn(
+/**
+ * A custom resource whose operator may run pods with these labels. Operators label their pods with
+ * the resource's name or kind, or under their own API group.
+ */
+export function possibleOperator(
   resources: readonly Deployed[],
   namespace: string | undefined,
-): Deployed[] {
-  return operatedByNamespace(resources).get(namespace) ?? [];
+  labels: readonly string[],
+): Deployed | undefined {
+  const words = new Set(labels.flatMap((text) => runsOfParts(normalised(text).toLowerCase())));
+  return operatedByNamespace(resources)
+    .get(namespace)
+    ?.find(({ resource }) => {
+      const project = apiGroup(resource).split('.').slice(0, -1);
+      const name = normalised(textAt(resource, 'metadata', 'name') ?? '');
+      return [name, resource.kind.toLowerCase(), ...project].some((word) => words.has(word));
+    });
 }
 
 const operatedByWord = memoized((resources: readonly Deployed[]) => {
@@ -190,7 +202,10 @@ const operatedByWord = memoized((resources: readonly Deployed[]) => {
     .flatMap((source) => {
       const { resource } = source;
       const namespace = textAt(resource, 'metadata', 'namespace') ?? '';
-      const stems = [textAt(resource, 'metadata', 'name') ?? '', resource.kind.toLowerCase()];
+      const stems = [
+        normalised(textAt(resource, 'metadata', 'name') ?? ''),
+        resource.kind.toLowerCase(),
+      ];
       const words = [...stems, ...namesWithin(resource.spec).map((name) => `=${name}`)];
       return words.map((word) => ({ key: `${namespace}/${word}`, source }));
     });
@@ -208,7 +223,7 @@ export function possibleMakers(
 ): Deployed[] {
   const index = operatedByWord(resources);
   if (index.size === 0) return [];
-  const words = [...runsOfParts(name), `=${name}`];
+  const words = [...runsOfParts(normalised(name)), `=${name}`];
   return [...new Set([namespace ?? '', ''])]
     .flatMap((place) => words.flatMap((word) => index.get(`${place}/${word}`)?.[0] ?? []))
     .map(({ source }) => source);

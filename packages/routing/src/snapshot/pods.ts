@@ -5,7 +5,7 @@ import type { FieldPath } from '@ws-shared/problems';
 import { podTemplatePath } from './kept.js';
 import { isProvided, lookUp } from './look-up.js';
 import { holdsVariable } from './names.js';
-import { operatedIn } from './operators.js';
+import { possibleOperator } from './operators.js';
 import type { Absent, NotSeen } from './reference.js';
 import type { Deployed, Snapshot } from './snapshot.js';
 import { unseenWithPods } from './unseen.js';
@@ -114,20 +114,24 @@ function meantBy(
   selector: Selector,
 ): PodTemplate | undefined {
   const own = indexOf(resources).byUnit.get(service.unit) ?? [];
-  const name = textAt(service.resource, 'metadata', 'name');
+  const { name, namespace } = service.resource.metadata ?? {};
+  const beside = own.filter(
+    (pod) => pod.namespace === namespace && !pod.workload.resource.kind.endsWith('Job'),
+  );
   return (
     own.find((pod) => selector.every((label) => hasLabel(pod, label))) ??
-    own.find(({ workload }) => textAt(workload.resource, 'metadata', 'name') === name) ??
-    (own.length === 1 && !/Job$/.test(own[0]?.workload.resource.kind ?? '') ? own[0] : undefined)
+    beside.find(({ workload }) => workload.resource.metadata?.name === name) ??
+    beside.find(({ labels }) => selector.every(([key]) => labels.has(key))) ??
+    (beside.length === 1 ? beside[0] : undefined)
   );
 }
 
-/** What could run pods for the Service unseen. The key is the same at the base. */
+/** What could run pods for the Service unseen. The key is the same at the base. A faint doubt spells no label. */
 function doubtAbout(
   { resources, unseen }: Snapshot,
   namespace: string | undefined,
   selector: Selector,
-): (NotSeen & { key: string }) | undefined {
+): (NotSeen & { key: string; isFaint?: boolean }) | undefined {
   const supplier = unseenWithPods(
     unseen,
     namespace,
@@ -135,9 +139,10 @@ function doubtAbout(
   );
   if (supplier) {
     const { file, reason, unit } = supplier.unseen;
-    return { state: 'unseen', reason: `${file} may supply its pods, but ${reason}`, key: unit };
+    const said = `${file} may supply its pods, but ${reason}`;
+    return { state: 'unseen', reason: said, key: unit, isFaint: !supplier.spellsName };
   }
-  const [operated] = operatedIn(resources, namespace);
+  const operated = possibleOperator(resources, namespace, selector.flat());
   const key = operated && resourceId(operated.resource);
   return key
     ? { state: 'unseen', reason: `the operator of ${key} may run its pods`, key }
@@ -195,7 +200,9 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
   const isNamesake =
     textAt(meant?.workload.resource, 'metadata', 'name') === name || lacking.length === 0;
   if (meant && isNamesake) return { state: 'absent', evidence: 'namesake', meant };
-  if (doubt) return doubt;
+  // Another unit's chart does not explain a selector that is shaped like the labels beside it.
+  const isAlike = meant !== undefined && selector.every(([key]) => meant.labels.has(key));
+  if (doubt && !(isAlike && doubt.isFaint && doubt.key !== service.unit)) return doubt;
   if (namespace === 'kube-system')
     return { state: 'unseen', reason: 'a cluster comes with pods of its own in kube-system' };
   if (meant || (snapshot.isDeployed && all.length > 0))

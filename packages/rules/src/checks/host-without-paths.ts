@@ -1,8 +1,7 @@
-import { groupBy } from '@ws-shared/collections';
-import { entriesAt, field, listAt, textAt } from '@ws-shared/manifests';
-import { routesOf, type Route } from '@ws-shared/routing';
+import { groupBy, memoized } from '@ws-shared/collections';
+import { entriesAt, field, listAt, resourceId, textAt } from '@ws-shared/manifests';
+import { routesOf } from '@ws-shared/routing';
 import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
-import { nameOf, namespaceOf } from '../reading.js';
 import type { Diagnostic, Rule } from '../rule.js';
 
 /** Such an Ingress may be there only to get the host a DNS record. */
@@ -12,14 +11,9 @@ function isForDns({ resource }: Deployed): boolean {
   );
 }
 
-function formerRoutes({ before }: Snapshot, { resource }: Deployed): Route[] {
-  return (before ? routesOf(before) : []).filter(
-    (route) =>
-      route.kind === 'Ingress' &&
-      nameOf(route.resource) === nameOf(resource) &&
-      namespaceOf(route.resource) === namespaceOf(resource),
-  );
-}
+const objectsWithRoutes = memoized(
+  (snapshot: Snapshot) => new Set(routesOf(snapshot).map(({ resource }) => resourceId(resource))),
+);
 
 export const hostWithoutPaths: Rule = {
   id: 'host-without-paths',
@@ -54,7 +48,8 @@ Ingress may be there for the DNS record alone.`,
       const serving = [host, host.replace(/^[^.]+/, '*')].flatMap((name) => byHost.get(name) ?? []);
       if (withDefault.has(subject) || serving.some(({ deployed }) => deployed === subject))
         return [];
-      const hadPaths = formerRoutes(snapshot, subject).length > 0;
+      const hadPaths =
+        snapshot.before && objectsWithRoutes(snapshot.before).has(resourceId(subject.resource));
       if (serving.length > 0 && !hadPaths) return [];
       return {
         subject,

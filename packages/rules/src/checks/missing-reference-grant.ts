@@ -1,29 +1,58 @@
-import { textAt } from '@ws-shared/manifests';
-import { unseenHolding } from '@ws-shared/routing/snapshot';
+import { groupBy, memoized } from '@ws-shared/collections';
+import { resourceId, textAt } from '@ws-shared/manifests';
+import { routesOf } from '@ws-shared/routing';
+import { unseenHolding, type Snapshot } from '@ws-shared/routing/snapshot';
 import { diagnoseFaults } from '../routes.js';
-import type { Rule } from '../rule.js';
+import type { Diagnostic, Rule } from '../rule.js';
+
+/** The references of the routes that lacked no grant, by the object that holds them. */
+const grantedReferences = memoized((snapshot: Snapshot) =>
+  groupBy(
+    routesOf(snapshot)
+      .filter(({ faults }) => faults.every(({ code }) => code !== 'no-reference-grant'))
+      .flatMap(({ references }) => references),
+    ({ deployed }) => resourceId(deployed.resource),
+  ),
+);
+
+function wasGranted({ before }: Snapshot, { subject, path }: Diagnostic): boolean {
+  const [namespace, name] = ['namespace', 'name'].map((key) =>
+    textAt(subject.resource, ...path.slice(0, -1), key),
+  );
+  const earlier = before && grantedReferences(before).get(resourceId(subject.resource));
+  return earlier?.some((one) => one.namespace === namespace && one.name === name) ?? false;
+}
 
 export const missingReferenceGrant: Rule = {
   id: 'missing-reference-grant',
-  severity: 'warning',
+  severity: 'error',
   summary: 'An HTTPRoute uses a backend in another namespace without a ReferenceGrant.',
   explanation: `A namespace must agree to get another's traffic. Without a ReferenceGrant in the backend's namespace, from
 HTTPRoutes of the route's namespace, the requests for that backend are answered with 500.
 
-It is a warning because the grant may be installed from outside the environment's overlays.`,
+A listener's Secret in another namespace needs one too.
+
+It is an error if the change took the grant away. Otherwise it is a warning, because the grant may be installed
+from elsewhere; \`provided\` with \`kind: ReferenceGrant\` and that namespace says so.`,
   remedy:
     "Add a ReferenceGrant to the backend's namespace. The chart writes one for `paths[].service.namespace`.",
   acrossOverlays: true,
   check: (snapshot, notChecked) =>
-    diagnoseFaults(snapshot, ['no-reference-grant']).filter(({ subject, path }) => {
+    diagnoseFaults(snapshot, ['no-reference-grant']).flatMap((diagnostic): Diagnostic | [] => {
+      const { subject, path, message } = diagnostic;
       const namespace = textAt(subject.resource, ...path);
+      const isRemoved = wasGranted(snapshot, diagnostic);
       const holder = unseenHolding(snapshot, 'ReferenceGrant', namespace);
-      if (!holder) return true;
+      const wasUnseen =
+        snapshot.before && unseenHolding(snapshot.before, 'ReferenceGrant', namespace);
+      if (!holder || (isRemoved && wasUnseen)) {
+        return { ...diagnostic, cause: message, isUnproven: isRemoved ? undefined : true };
+      }
       notChecked({
         subject,
         path,
         reason: `${holder.file} may hold the grant, but ${holder.reason}`,
       });
-      return false;
+      return [];
     }),
 };
