@@ -13,6 +13,7 @@ import { ignoredNginxAnnotation } from './checks/ignored-nginx-annotation.js';
 import { internalHostExposed } from './checks/internal-host-exposed.js';
 import { invalidIngress, readsAsIngress } from './checks/invalid-ingress.js';
 import { issuerNotFound } from './checks/issuer-not-found.js';
+import { invalidResource } from './checks/invalid-resource.js';
 import { managedShape } from './checks/managed-shape.js';
 import { managedUnused } from './checks/managed-unused.js';
 import { middlewareNotFound } from './checks/middleware-not-found.js';
@@ -31,6 +32,7 @@ import { tlsHostUncovered } from './checks/tls-host-uncovered.js';
 import { tlsOnPlainEntrypoint } from './checks/tls-on-plain-entrypoint.js';
 import { tlsSecretConflict } from './checks/tls-secret-conflict.js';
 import { tlsSecretNotFound } from './checks/tls-secret-not-found.js';
+import { unknownField } from './checks/unknown-field.js';
 import { unknownTraefikAnnotation } from './checks/unknown-traefik-annotation.js';
 import { unservedBackend } from './checks/unserved-backend.js';
 import { missingNamespace } from './checks/missing-namespace.js';
@@ -50,6 +52,8 @@ import type { Rule, RuleDescription, RuleSettings } from './rule.js';
 export const RULES: readonly Rule[] = [
   invalidIngress,
   removedApi,
+  invalidResource,
+  unknownField,
   unknownTraefikAnnotation,
   middlewareNotFound,
   backendNotFound,

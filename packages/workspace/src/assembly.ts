@@ -8,6 +8,7 @@ import {
 } from '@ws-shared/routing/snapshot';
 import { placeRemarks } from './builds/findings.js';
 import { allSettled, type Output, type Outputs } from './builds/outputs.js';
+import { addSchemaFaults } from './builds/schemas.js';
 import type { Config, Environment } from './config/index.js';
 import type { Deployment } from './deployers/units.js';
 import type { Inputs } from './graph/index.js';
@@ -142,6 +143,10 @@ export class Assembly {
     const groups = [...groupBy(all, (unit) => this.snapshotKey(unit))].filter(([key]) =>
       keys.has(key),
     );
+    for (const [, members] of groups) {
+      const loaded = members.map((unit) => ({ unit, resources: this.output(unit).resources }));
+      await addSchemaFaults(loaded, this.outputs.builder, this.repo.store);
+    }
     return groups
       .map(([, members]) => this.snapshot(members, context, elsewhere))
       .sort((a, b) => Number(b.isDeployed) - Number(a.isDeployed));

@@ -32,7 +32,7 @@ import { capabilitiesFor } from './capabilities.js';
 import { componentUse } from './components.js';
 import { preflight } from './preflight.js';
 import { findProgram } from './programs.js';
-import { outline, outlineResources, pickResources } from './resources.js';
+import { crdTexts, findCrd, outline, outlineResources, pickResources } from './resources.js';
 
 const SOURCE_KINDS = { kustomize, helm, directory, manifest };
 
@@ -55,9 +55,18 @@ export interface Built extends Entry {
   key?: string;
   /** The ConfigMaps and Secrets of a fresh build, whole. */
   data?: Resource[];
+  /** The CRDs of a fresh build, whole. */
+  crds?: (Resource | string)[];
 }
 
 const holdsData = ({ kind }: Resource): boolean => kind === 'ConfigMap' || kind === 'Secret';
+
+function crdsIn(rendered: Rendered): (Resource | string)[] {
+  if ('text' in rendered) return crdTexts(rendered.text);
+  return 'resources' in rendered
+    ? rendered.resources.filter(({ kind }) => kind === 'CustomResourceDefinition')
+    : [];
+}
 
 function withoutValues(secret: Resource): Resource {
   const blanked = ['data', 'stringData']
@@ -75,6 +84,8 @@ export class Builder {
   private readonly keys = new Map<string, string>();
   private readonly builds = new Map<string, Promise<Built>>();
   private readonly versions = new Map<string, Promise<string>>();
+  private readonly crds = new Map<string, Promise<Resource | undefined>>();
+  private readonly renders = new Map<string, Promise<Rendered>>();
   private readonly progress = { done: 0, total: 0 };
   private readonly charts: ChartCache;
   private readonly limit: LimitFunction;
@@ -180,6 +191,26 @@ export class Builder {
       this.repo.contents.isUntouched(this.inputs(unit));
     if (key && mayKeep) this.repo.store.write(key, harmless);
     return harmless;
+  }
+
+  /** The name of the unit's build in the cache. Undefined if it may not be kept there. */
+  async storedAs(unit: Unit): Promise<string | undefined> {
+    return (await this.build(unit, await this.plan(unit))).key;
+  }
+
+  /** A CRD of the unit with its schemas. */
+  wholeCrd(unit: Unit, name: string): Promise<Resource | undefined> {
+    return cached(this.crds, `${unit.id}\0${name}`, async () => {
+      const plan = await this.plan(unit);
+      const built = await this.build(unit, plan);
+      const find = async (): Promise<Resource | undefined> => {
+        const rendered = built.crds
+          ? undefined
+          : cached(this.renders, unit.id, () => this.render(unit, plan));
+        return findCrd(rendered ? crdsIn(await rendered) : (built.crds ?? []), name);
+      };
+      return built.key ? this.repo.store.remember(['crd', built.key, name], find) : find();
+    });
   }
 
   private async cacheKey(unit: Unit, plan: Plan, recipe: string): Promise<string | undefined> {
@@ -292,6 +323,7 @@ export class Builder {
       durationMs,
       key: isStorable ? key : undefined,
       data,
+      crds: crdsIn(rendered),
     };
   }
 

@@ -56,6 +56,29 @@ export function outlineResources(output: string, file: string): Resource[] {
   });
 }
 
+/** The text of each CRD in an output. Parsing one is slow, and few are ever needed whole. */
+export function crdTexts(output: string): string[] {
+  if (!output.includes(CRD)) return [];
+  return splitDocuments(output).flatMap(({ kind, text }) => (kind === CRD ? text : []));
+}
+
+/** The CRD of that name among parsed objects and texts, without the descriptions of its fields. */
+export function findCrd(crds: readonly (Resource | string)[], name: string): Resource | undefined {
+  const found = crds
+    .flatMap((crd) =>
+      typeof crd !== 'string' ? crd : crd.includes(name) ? parseObjects(crd, name) : [],
+    )
+    .find(({ kind, metadata }) => kind === CRD && metadata?.name === name);
+  const isProse = (key: string, value: unknown): boolean =>
+    key === 'description' && typeof value === 'string';
+  return (
+    found &&
+    JSON.parse(
+      JSON.stringify(found, (key, value: unknown) => (isProse(key, value) ? undefined : value)),
+    )
+  );
+}
+
 /** The same cut for an object that is parsed already. */
 export function outline(resource: Resource): Resource {
   const { apiVersion, kind, metadata } = resource;

@@ -55,7 +55,11 @@ function readValues(
   const inline = fieldsAt(entry, keys.inline)
     .filter(({ value }) => value !== null)
     .map(({ path }) => ({ field: path }));
-  const mode = inline.length > 0 ? textAt(entry, 'valuesMerge') : undefined;
+  // kustomize takes an empty map for no inline values.
+  const hasInline = fieldsAt(entry, keys.inline).some(
+    ({ value }) => Object.keys(value ?? {}).length > 0,
+  );
+  const mode = hasInline ? textAt(entry, 'valuesMerge') : undefined;
   const first = mode === 'merge' ? [...inline, ...main] : [...main, ...inline];
   return {
     layers: [...(mode === 'replace' ? inline : first), ...additional],

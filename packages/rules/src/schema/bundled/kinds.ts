@@ -2,6 +2,9 @@
 import type { Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing';
 
+/** Verdicts are cached under it. Raise it when a schema package or a check changes. */
+export const SCHEMA_CHECK_VERSION = 1;
+
 interface BundledKind {
   /** Versions that have the same fields. The schema is for the first. */
   versions: string[];

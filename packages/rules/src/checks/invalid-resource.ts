@@ -1,0 +1,29 @@
+import type { Rule } from '../rule.js';
+
+export const invalidResource: Rule = {
+  id: 'invalid-resource',
+  severity: 'error',
+  summary: 'The API server would refuse a custom resource.',
+  explanation: `kustomize and Helm build such an object without complaint, and then the sync fails: a required
+field is missing, a value has the wrong type or is out of range, or fields contradict each other, as
+in an HTTPRoute rule with both a redirect and backends.
+
+An object is checked against its CRD where the cluster's units hold it. Otherwise routes, Gateways,
+Traefik's objects, Certificates and deployers are checked against bundled schemas; see
+[Schemas](../schemas.md). A value that a bundled schema does not list is a warning, unless it is a
+slip for one that it does: your cluster's release may be newer.`,
+  remedy: 'Correct the field as the message says.',
+  acrossOverlays: true,
+  holdsForVariables: true,
+  check: ({ resources }, notChecked) =>
+    resources.flatMap((subject) =>
+      (subject.schemaFaults ?? []).flatMap(({ effect, holdsVariables, ...fault }) => {
+        const { path, message } = fault;
+        if (effect === 'unchecked') notChecked({ subject, path, reason: message });
+        if (effect !== 'refused') return [];
+        if (!holdsVariables || !subject.hasVariables) return { subject, ...fault };
+        notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
+        return [];
+      }),
+    ),
+};
