@@ -58,3 +58,12 @@ export const configMap = (name, value) =>
 
 /** `LAB` with namespaces, given as one line of flow style. */
 export const labWith = (namespaces, more = '') => `${LAB}    namespaces: ${namespaces}\n${more}`;
+
+export async function applyAsync(root, planner, request) {
+  const plan = await planner(diskTree(root), request);
+  applyToDisk(root, plan);
+  return plan;
+}
+
+export const service = (name, portName = 'http', port = 80) =>
+  `apiVersion: v1\nkind: Service\nmetadata:\n  name: ${name}\n  namespace: shop\nspec:\n  ports: [{ name: ${portName}, port: ${port} }]\n`;

@@ -21,6 +21,21 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import('./scaffold/add.js'),
     },
     {
+      name: 'rename',
+      summary: 'rename an ingress with its Service and its host',
+      load: () => import('./scaffold/rename.js'),
+    },
+    {
+      name: 'remove',
+      summary: 'remove an ingress or an environment',
+      load: () => import('./scaffold/remove.js'),
+    },
+    {
+      name: 'share',
+      summary: 'give an application one list of ingresses for all its environments',
+      load: () => import('./scaffold/share.js'),
+    },
+    {
       name: 'generate',
       summary: 'rewrite all that derives from ws-shared.yaml',
       load: () => import('./scaffold/generate.js'),

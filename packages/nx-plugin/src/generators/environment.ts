@@ -1,13 +1,21 @@
 import type { Tree } from '@nx/devkit';
-import { planEnvironment, type EnvironmentRequest } from '@ws-shared/scaffold';
+import { planEnvironment, planEnvironmentCopy, type EnvironmentRequest } from '@ws-shared/scaffold';
 import { applyPlan } from './apply.js';
 
 interface Options extends EnvironmentRequest {
   allow?: string[];
+  from?: string;
 }
 
-export default function environment(tree: Tree, options: Options): void {
+export default async function environment(tree: Tree, options: Options): Promise<void> {
   // A prompt that is skipped answers "".
   const domain = options.domain || undefined;
-  applyPlan(tree, planEnvironment(tree, { ...options, domain, allowList: options.allow }));
+  const request = { ...options, domain, allowList: options.allow };
+  const { from } = options;
+  applyPlan(
+    tree,
+    from === undefined
+      ? planEnvironment(tree, request)
+      : await planEnvironmentCopy(tree, { ...request, from }),
+  );
 }

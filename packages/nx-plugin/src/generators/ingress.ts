@@ -1,5 +1,5 @@
 import type { Tree } from '@nx/devkit';
-import { planIngress, type IngressRequest } from '@ws-shared/scaffold';
+import { planDeployedIngress, type IngressRequest } from '@ws-shared/scaffold';
 import { applyPlan } from './apply.js';
 
 interface Options extends Omit<IngressRequest, 'overlays'> {
@@ -9,8 +9,8 @@ interface Options extends Omit<IngressRequest, 'overlays'> {
   class?: string;
 }
 
-export default function ingress(tree: Tree, options: Options): void {
-  const plan = planIngress(tree, {
+export default async function ingress(tree: Tree, options: Options): Promise<void> {
+  const plan = await planDeployedIngress(tree, {
     ...options,
     overlays: [options.overlay],
     environments: options.env,

@@ -6,7 +6,8 @@ import { tidyPath, type Draft } from '../files/index.js';
 import { KUSTOMIZATION_HEAD, kustomizationFiles } from '../overlays/kustomization.js';
 import { compact } from '../yaml/index.js';
 import { objectKey } from './manifests.js';
-import { filesUnder, isClusterFile, type Cluster } from './output.js';
+import { filesUnder } from '../files/search.js';
+import { isClusterFile, type Cluster } from './output.js';
 import { sortedEntries } from './packages.js';
 import type { ClusterFile, RenderedPackage } from './render.js';
 

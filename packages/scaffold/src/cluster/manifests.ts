@@ -9,6 +9,7 @@ export interface Manifest {
   text: string;
 }
 
+/** A change to this list would change the generated files of existing clusters. */
 const CLUSTER_KINDS = new Set(
   `APIService CertificateSigningRequest ClusterIssuer ClusterRole ClusterRoleBinding CSIDriver
   CustomResourceDefinition DeviceClass FlowSchema GatewayClass IngressClass MutatingAdmissionPolicy

@@ -1,15 +1,14 @@
-import { posix } from 'node:path';
 import type { Config, Environment } from '@ws-shared/workspace/config';
 import { isWithin } from '@ws-shared/layout';
 import type { Problem } from '@ws-shared/problems';
 import {
   generatedLabel,
   tidyPath,
-  walkFolders,
   whyOffLimits,
   writeGenerated,
   type Draft,
 } from '../files/index.js';
+import { filesUnder } from '../files/search.js';
 import { kustomizationFiles } from '../overlays/kustomization.js';
 
 export interface Cluster {
@@ -42,12 +41,6 @@ export function outputProblems(cluster: Cluster, all: readonly Cluster[]): Probl
 /** A file names its own path, so a copy that someone made of it is theirs and is never removed. */
 export function isClusterFile(draft: Draft, path: string): boolean {
   return path.endsWith('.yaml') && generatedLabel(draft.read(path)) === `file: ${path}`;
-}
-
-export function filesUnder(draft: Draft, folder: string): string[] {
-  return [...walkFolders(draft, folder)]
-    .flatMap(([parent, names]) => names.map((name) => posix.join(parent, name)))
-    .filter((path) => draft.isFile(path));
 }
 
 /** Makes `files` (text by root-relative path) the only generated ones in the folder. */

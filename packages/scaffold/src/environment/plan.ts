@@ -1,17 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
-import { configSchema, environmentNamed } from '@ws-shared/workspace/config';
+import { configSchema, environmentNamed, type Environment } from '@ws-shared/workspace/config';
 import { renderValues } from '@ws-shared/core';
 import { check } from '@ws-shared/core/checking';
 import { CONFIG_FILE } from '@ws-shared/layout';
-import { field } from '@ws-shared/manifests';
+import { field, listAt } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, UsageError, type FieldPath } from '@ws-shared/problems';
 import { Draft, type FileTree, type Plan } from '../files/index.js';
 import { refuseIfFailed, startGeneration } from '../generate/generation.js';
 import { refreshOverlays } from '../generate/overlays.js';
-import { readConfig } from '../overlays/environment.js';
+import { defaultOverlays, readConfig } from '../overlays/environment.js';
 import { ensureConfigFile } from '../init.js';
-import { compact, emptyValues, leafFields, readValue, setIn } from '../yaml/index.js';
+import {
+  appendIn,
+  compact,
+  emptyValues,
+  leafFields,
+  readValue,
+  setIn,
+  updateIn,
+  withValueAt,
+} from '../yaml/index.js';
+import { changedSuffixes, declaredSuffixes, withNewSuffixes } from './domains.js';
 
 export interface EnvironmentRequest {
   name: string;
@@ -47,8 +57,14 @@ function optionAt([, , ...path]: FieldPath): string {
   return Object.entries(OPTIONS).find(([key]) => path.includes(key))?.[1] ?? '<name>';
 }
 
-function settingsOf(request: EnvironmentRequest): unknown {
+export function requestedSettings(request: EnvironmentRequest): unknown {
   const { name, domain, publicDomain, issuer, selfSigned, sso, allowList, overlays } = request;
+  if (issuer && selfSigned) {
+    throw new UsageError({
+      message: '--issuer and --self-signed exclude each other',
+      fix: 'Keep one.',
+    });
+  }
   const settings = compact({
     overlays: overlays?.length ? overlays : undefined,
     values: {
@@ -78,7 +94,7 @@ function settingsOf(request: EnvironmentRequest): unknown {
 }
 
 /** Settings that exclude each other show only once there is an ingress to apply them to. */
-function refuseUnusable(draft: Draft, name: string): void {
+export function refuseUnusable(draft: Draft, name: string): void {
   const values = readConfig(draft).environments.find((known) => known.name === name)?.values;
   if (!values?.domains?.localDomainSuffix) {
     const fix = `Add --domain, such as --domain ${name.toLowerCase()}.example.com.`;
@@ -95,19 +111,35 @@ function refuseUnusable(draft: Draft, name: string): void {
   );
 }
 
+/** An environment's expectations are about its own hosts. Returns the domains that it gave up. */
+function moveExpectations(draft: Draft, name: string, before?: Environment): string[] {
+  const config = readConfig(draft);
+  const changes = changedSuffixes(
+    before?.values.domains,
+    environmentNamed(config, name).values.domains,
+  );
+  const path = ['environments', name, 'expectations'];
+  for (const [index, expectation] of listAt(readValue(draft, CONFIG_FILE), ...path).entries()) {
+    const moved = withNewSuffixes(JSON.stringify(expectation), changes, declaredSuffixes(config));
+    updateIn(draft, CONFIG_FILE, [...path, index], JSON.parse(moved));
+  }
+  return before?.builtIn ? [] : [...changes.keys()];
+}
+
 /** Declares an environment, and refreshes the overlays that are in it already. */
 export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Plan {
-  const { name, update, issuer, selfSigned } = request;
-  if (issuer && selfSigned) {
-    throw new UsageError({
-      message: '--issuer and --self-signed exclude each other',
-      fix: 'Keep one.',
-    });
-  }
-  const leaves = leafFields(settingsOf(request), ['environments', name]);
+  const { name, update } = request;
   const draft = new Draft(tree);
   ensureConfigFile(draft);
-  const { text } = readConfig(draft);
+  const { text, environments } = readConfig(draft);
+  const before = environments.find((known) => known.name === name);
+  // New overlays join those that it has, which without a list are the default ones.
+  const appends = before !== undefined && !update;
+  const settings = requestedSettings(request);
+  const leaves = leafFields(appends ? withValueAt(settings, ['overlays'], undefined) : settings, [
+    'environments',
+    name,
+  ]);
   const content = readValue(draft, CONFIG_FILE);
   const conflicts = leaves.flatMap(([path, value]) => {
     const present = field(content, ...path) ?? value;
@@ -120,9 +152,16 @@ export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Pl
   });
   if (conflicts.length > 0) throw new Refusal(locateProblems(conflicts, text, CONFIG_FILE));
   for (const [path, value] of leaves) setIn(draft, CONFIG_FILE, path, value);
+  if (appends && request.overlays?.length) {
+    for (const glob of [...(before.overlays ? [] : [defaultOverlays(name)]), ...request.overlays]) {
+      appendIn(draft, CONFIG_FILE, ['environments', name, 'overlays'], glob);
+    }
+  }
   refuseUnusable(draft, name);
+  const suffixes = moveExpectations(draft, name, before);
 
   const generation = startGeneration(draft, [name]);
+  generation.oldSuffixes.push(...suffixes);
   refreshOverlays(generation);
   refuseIfFailed(generation);
   if (environmentNamed(generation.config, name).namespaces && generation.config.text !== text) {

@@ -1,8 +1,9 @@
 import { environmentNamed, type Config } from '@ws-shared/workspace/config';
-import { CONFIG_FILE, KUSTOMIZATION_FILES } from '@ws-shared/layout';
+import { CONFIG_FILE } from '@ws-shared/layout';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { formatProblem, Refusal, type Problem } from '@ws-shared/problems';
-import { walkFolders, type Draft } from '../files/index.js';
+import type { Draft } from '../files/index.js';
+import { kustomizationFolders } from '../overlays/kustomization.js';
 import { readConfig } from '../overlays/environment.js';
 
 /** One run of `generate`. */
@@ -13,6 +14,10 @@ export interface Generation {
   only?: readonly string[];
   /** The folder of every kustomization. */
   kustomizations: string[];
+  /** What git ignores. */
+  ignored?: ReadonlySet<string>;
+  /** Domains that an environment no longer has. */
+  oldSuffixes: string[];
   /** Every generated file, changed or not. */
   files: string[];
   /** One with no `file` is about the config. */
@@ -26,11 +31,9 @@ export function startGeneration(
 ): Generation {
   const config = readConfig(draft);
   const names = environments.map((name) => environmentNamed(config, name).name);
-  const kustomizations = [...walkFolders(draft, '.', ignored)]
-    .filter(([, children]) => children.some((name) => KUSTOMIZATION_FILES.includes(name)))
-    .map(([folder]) => folder);
+  const kustomizations = kustomizationFolders(draft, '.', ignored);
   const only = names.length > 0 ? names : undefined;
-  return { draft, config, only, kustomizations, files: [], problems: [] };
+  return { draft, config, only, kustomizations, ignored, oldSuffixes: [], files: [], problems: [] };
 }
 
 /** Runs a step, and keeps its refusal so that all problems are shown at once. */

@@ -2,9 +2,10 @@ import { posix } from 'node:path';
 import type { Environment } from '@ws-shared/workspace/config';
 import { renderValues } from '@ws-shared/core';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
-import { listAt, textAt } from '@ws-shared/manifests';
+import { field } from '@ws-shared/manifests';
 import { formatProblem, Refusal } from '@ws-shared/problems';
-import picomatch from 'picomatch';
+import { ignoreMatcher } from '@ws-shared/workspace';
+import { helmReleases } from '@ws-shared/workspace/kustomization';
 import { generatedLabel, tidyPath, whyOffLimits } from '../files/index.js';
 import { hasOwnSettings, usesComponent } from '../overlays/component.js';
 import { writeDerived } from '../overlays/derived.js';
@@ -21,10 +22,13 @@ import {
   readKustomization,
   type Kustomization,
 } from '../overlays/kustomization.js';
-import { locateInRelease, releasesOf } from '../overlays/releases.js';
+import { locateInRelease, refuseHiddenEntries, readReleases } from '../overlays/releases.js';
+import { changedSuffixes, noteOldSuffixes } from '../environment/domains.js';
+import { COPY_FILE } from '../shared-list/format.js';
+import { parseFile } from '../yaml/index.js';
 import { attempt, type Generation } from './generation.js';
 
-const DERIVED = [ENVIRONMENT_VALUES_FILE, SETTINGS_FILE];
+const DERIVED = [ENVIRONMENT_VALUES_FILE, SETTINGS_FILE, COPY_FILE];
 const SIGNS_OF_USE = [...DERIVED, 'ingress-management'];
 
 /** Others are not parsed: that is quicker, and a template among them is no obstacle. */
@@ -38,17 +42,15 @@ function isChosen({ draft, config, only }: Generation, file: string): boolean {
   const declared = environmentAt(config, posix.dirname(file));
   if (declared) return only?.includes(declared.name) ?? true;
   // Samples and templates are in no environment, and that is no fault.
-  const ignored = (config.validate?.ignore ?? []).flatMap((glob) => [glob, posix.join(glob, '**')]);
-  if (picomatch.isMatch(file, ignored, { dot: true })) return false;
+  if (ignoreMatcher(config.validate?.ignore ?? [])(file)) return false;
   if (only === undefined) return true;
   return only.some((name) => generatedLabel(draft.read(file)) === environmentLabel(name));
 }
 
 function derivedFiles(kustomization: Kustomization): string[] {
-  const valuesFiles = listAt(kustomization.content, 'helmCharts')
-    .flatMap((chart) => [textAt(chart, 'valuesFile'), ...listAt(chart, 'additionalValuesFiles')])
-    .filter((reference) => typeof reference === 'string')
-    .map((reference) => tidyPath(posix.join(kustomization.folder, reference)));
+  const valuesFiles = helmReleases(kustomization.content)
+    .flatMap((release) => release.valuesFiles)
+    .map(({ reference }) => tidyPath(posix.join(kustomization.folder, reference)));
   return [...valuesFiles, ...pathsIn(kustomization, 'resources')].filter(
     (file) => DERIVED.includes(posix.basename(file)) && whyOffLimits(file) === undefined,
   );
@@ -80,7 +82,7 @@ function noteBrokenReleases(
 ): void {
   if (!derivedFiles(kustomization).some((file) => changed.has(file))) return;
   try {
-    const problems = releasesOf(draft, kustomization).flatMap((release) =>
+    const problems = readReleases(draft, kustomization).flatMap((release) =>
       renderValues(release.values, release).problems.flatMap((problem) =>
         locateInRelease(draft, release, problem),
       ),
@@ -105,6 +107,17 @@ function noteRemainingIngresses({ draft }: Generation, byFile: Map<string, Envir
     draft.note(
       `environment ${name} uses Gateway API, but the ingress-management component still makes Ingresses in ${list.join(', ')}: keep Traefik's kubernetesIngress provider on, or list them in the chart's values`,
     );
+  }
+}
+
+/** The map with the suffixes in a generated values file or ConfigMap. */
+function domainsIn(text: string | undefined, file: string): unknown {
+  try {
+    const content = parseFile(text ?? '', file);
+    return field(content, 'domains') ?? field(content, 'data');
+  } catch {
+    // It may hold the marks of a merge conflict, and is about to be replaced.
+    return undefined;
   }
 }
 
@@ -135,8 +148,13 @@ export function refreshOverlays(generation: Generation): void {
     };
     if (attempt(generation, () => writeDerived(draft, file, environmentOf)))
       generation.files.push(file);
-    if (draft.read(file) !== before) changed.add(file);
+    if (draft.read(file) === before) continue;
+    changed.add(file);
+    const [old, current] = [before, draft.read(file)].map((text) => domainsIn(text, file));
+    generation.oldSuffixes.push(...changedSuffixes(old, current).keys());
   }
+  noteOldSuffixes(draft, config, generation.oldSuffixes, generation.ignored);
+  for (const user of users) attempt(generation, () => refuseHiddenEntries(draft, user));
   for (const user of users) noteBrokenReleases(generation, user, changed);
   noteRemainingIngresses(generation, environments);
 

@@ -9,7 +9,9 @@ import { addEntry } from '../overlays/entries.js';
 import { RELEASE_FOLDER } from '../overlays/environment.js';
 import { readKustomization, startOverlay } from '../overlays/kustomization.js';
 import { findObject } from '../overlays/objects.js';
-import { chosenOverlays } from '../overlays/targets.js';
+import { applicationFolder, chosenOverlays } from '../overlays/targets.js';
+import { shareList } from '../shared-list/share.js';
+import { saveEditedCopies } from '../shared-list/store.js';
 import { withServiceDetails } from './infer.js';
 import { requestedEntry, type IngressRequest } from './request.js';
 
@@ -19,7 +21,7 @@ export interface IngressPlan extends Plan {
 }
 
 /** kustomize would refuse to build an overlay that has the same object twice. */
-function refuseTakenNames(draft: Draft, folder: string, resources: Resource[]): void {
+export function refuseTakenNames(draft: Draft, folder: string, resources: Resource[]): void {
   const overlay = readKustomization(draft, folder)?.content;
   const [prefix, suffix] = ['namePrefix', 'nameSuffix'].map((key) => textAt(overlay, key) ?? '');
   // The entry itself is in a release of one of these two.
@@ -39,21 +41,39 @@ function refuseTakenNames(draft: Draft, folder: string, resources: Resource[]): 
   }
 }
 
-export function planIngress(tree: FileTree, request: IngressRequest): IngressPlan {
+export function servedRoutes(overlay: string, resources: Resource[]): IngressPlan['routes'] {
+  return routesOf(snapshotOf(resources))
+    .filter(({ redirect }) => redirect === undefined)
+    .map((route) => ({ overlay, url: urlOf(route), backend: describeTarget(route) }));
+}
+
+/** `destination` gives the namespace that an overlay is deployed to, if that is known. */
+export function planIngress(
+  tree: FileTree,
+  request: IngressRequest,
+  destination: (folder: string) => string | undefined = () => undefined,
+): IngressPlan {
   const asked = requestedEntry(request);
   const draft = new Draft(tree);
-  const routes = chosenOverlays(draft, request).flatMap(({ folder, environment }) => {
+  const edited = new Set<string>();
+  const overlays = chosenOverlays(draft, request);
+  const routes = overlays.flatMap(({ folder, environment }) => {
     startOverlay(draft, folder);
     const resources = addEntry(draft, folder, asked, {
       environment,
       release: request.release,
       update: request.update,
-      complete: (entry, release) => withServiceDetails(draft, folder, entry, release),
+      complete: (entry, release, present) =>
+        withServiceDetails(draft, folder, entry, release, { present, destination }),
+      onEdit: (file) => edited.add(file),
     });
     refuseTakenNames(draft, folder, resources);
-    return routesOf(snapshotOf(resources))
-      .filter(({ redirect }) => redirect === undefined)
-      .map((route) => ({ overlay: folder, url: urlOf(route), backend: describeTarget(route) }));
+    return servedRoutes(folder, resources);
   });
+  saveEditedCopies(draft, edited);
+  if (request.shared) {
+    for (const folder of new Set(overlays.map(({ folder }) => applicationFolder(folder))))
+      shareList(draft, folder);
+  }
   return { ...draft.plan(), routes };
 }

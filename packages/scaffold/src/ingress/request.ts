@@ -22,6 +22,8 @@ export interface IngressRequest extends OverlayChoice {
   sso?: boolean;
   release?: string;
   update?: boolean;
+  /** Keep the application's entries in one list for all its environments. */
+  shared?: boolean;
 }
 
 /** The option that sets each field, most specific first. */

@@ -5,9 +5,8 @@ import { useComponent } from '../overlays/component.js';
 import { appendEntries } from '../overlays/entries.js';
 import { ensureKustomization } from '../overlays/kustomization.js';
 import { addRelease } from '../overlays/use-chart.js';
-import { commentsIn } from '../yaml/comments.js';
+import { appendComments, commentsIn } from '../yaml/comments.js';
 import { rewriteDocument } from '../yaml/documents.js';
-import { detectLineEnd } from '../yaml/index.js';
 import { appendItems, removeItems } from '../yaml/lists.js';
 import {
   giveUp,
@@ -16,6 +15,7 @@ import {
   type ReleaseHome,
   type Repository,
 } from './model.js';
+import { changeRelease } from './releases.js';
 
 const OWN_VALUES_FILE = 'ingress-values.yaml';
 
@@ -105,13 +105,6 @@ function deleteUnlistedPatches(draft: Draft, repository: Repository, edits: read
   }
 }
 
-function appendComments(draft: Draft, file: string, comments: readonly string[]): void {
-  if (comments.length === 0) return;
-  const text = draft.read(file) ?? '';
-  const lines = [...(text.endsWith('\n') ? [] : ['']), ...comments];
-  draft.write(file, text + lines.map((line) => line + detectLineEnd(text)).join(''));
-}
-
 /** Makes all the edits. Each file is edited a fixed number of times, however many touch it. */
 export function applyEdits(draft: Draft, repository: Repository, edits: readonly Edit[]): void {
   const documents: DocumentChange[] = [];
@@ -133,6 +126,8 @@ export function applyEdits(draft: Draft, repository: Repository, edits: readonly
   });
   removeListItems(draft, [...items, ...changeDocuments(draft, repository, documents)]);
   deleteUnlistedPatches(draft, repository, edits);
+
+  for (const { release } of edits) if (release) changeRelease(draft, release);
 
   const entries = commented.flatMap(({ edit, commentsFor }) =>
     (edit.entries ?? []).map((it) => ({

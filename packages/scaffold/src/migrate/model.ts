@@ -1,6 +1,6 @@
 import type { Entry } from '@ws-shared/core';
 import type { Resource } from '@ws-shared/manifests';
-import { Refusal } from '@ws-shared/problems';
+import { Refusal, type FieldPath } from '@ws-shared/problems';
 import type { Environment } from '@ws-shared/workspace/config';
 import type { Kustomization } from '../overlays/kustomization.js';
 import type { Release } from '../overlays/releases.js';
@@ -22,12 +22,12 @@ export interface Reason {
   fix: string;
 }
 
-/** An Ingress as it is written in a file. */
+/** An Ingress or IngressRoute as it is written in a file. */
 export interface Candidate {
   place: DocumentPlace;
   line: number;
   written: Resource;
-  /** In the form of networking.k8s.io/v1. */
+  /** An Ingress in the form of networking.k8s.io/v1; an IngressRoute as it is. */
   ingress: Resource;
   /** The folders of the kustomizations that list the file. */
   owners: string[];
@@ -56,6 +56,8 @@ export interface Repository {
   environment: (folder: string) => Environment | undefined;
   /** No environment is declared, so an overlay gets the values of `local`. */
   hasOnlyLocal: boolean;
+  /** The kustomizations that Flux builds. It runs kustomize without Helm. */
+  builtByFlux: ReadonlySet<string>;
   kustomization: (folder: string) => Kustomization;
   /** Undefined if there is no such file. */
   documents: (file: string) => YamlDocument[] | undefined;
@@ -71,10 +73,20 @@ export type PatchRemoval = { overlay: string } & (
   | DocumentPlace
 );
 
-/** One way to migrate one Ingress, as plain data. Any number of these are applied in one pass. */
+/** A release that is to take its environment's values in place of its own. */
+export interface ReleaseChange {
+  folder: string;
+  environment: string;
+  path: FieldPath;
+  /** The inline values that go. */
+  dropped: FieldPath[];
+}
+
+/** One way to migrate one Ingress or release, as plain data. Any number of these are applied in one pass. */
 export interface Edit {
   /** Without `becomes`, the manifest is removed. */
   manifest?: DocumentPlace & { becomes?: unknown };
+  release?: ReleaseChange;
   patches?: PatchRemoval[];
   entries?: (ReleaseHome & { entry: Entry })[];
   /** The overlays that get the ingress-management component, and maybe a patch. */

@@ -1,18 +1,24 @@
+import { memoized } from '@ws-shared/collections';
 import { managedLabelOf } from '@ws-shared/core/transform';
-import { resourceId } from '@ws-shared/manifests';
-import { discover, findFiles, Graph } from '@ws-shared/workspace';
-import { loadConfig } from '@ws-shared/workspace/config';
+import { resourceId, type Resource } from '@ws-shared/manifests';
+import { lineFinder } from '@ws-shared/manifests/positions';
+import { discover, filesNamed, openWorkspace, type Workspace } from '@ws-shared/workspace';
+import type { Config } from '@ws-shared/workspace/config';
 import { diskTree, Draft, type Plan } from '../files/index.js';
+import type { Release } from '../overlays/releases.js';
 import { chartAttempts } from './chart/attempts.js';
 import { applyEdits } from './edits.js';
 import { findCandidates } from './find/candidates.js';
 import { deployedFolders } from './find/deployed.js';
 import { Includes } from './find/includes.js';
-import { manifestFiles } from './find/manifest-files.js';
+import { chosenFolders, manifestFiles } from './find/manifest-files.js';
 import { readRepository } from './find/repository.js';
+import { isIngressRoute } from './ingress-route.js';
 import { managedAttempts } from './managed.js';
 import type { Candidate, Edit, Reason, Repository, Target } from './model.js';
+import { findOwnValuedReleases, releaseAttempt } from './releases.js';
 import { runTrials, type Trial } from './trials.js';
+import { requestCheck } from './verify/requests.js';
 import { withTrialBuilds } from './verify/trial-builds.js';
 import { Verifier, type Builder } from './verify/verifier.js';
 
@@ -24,6 +30,8 @@ export interface MigrationRequest {
   target: Target;
   /** The environment that overlays join if they are in none. */
   environment?: string;
+  /** Build nothing that needs the network. */
+  offline?: boolean;
   signal?: AbortSignal;
 }
 
@@ -39,10 +47,30 @@ export interface IngressOutcome {
   reason: string | null;
 }
 
+/** A release of the chart that had its environment's values inline. */
+export interface ReleaseOutcome {
+  release: string;
+  file: string;
+  line: number;
+  /** The one whose values it now takes, or null if it is left alone. */
+  environment: string | null;
+  reason: string | null;
+}
+
 export interface Migration extends Plan {
   ingresses: IngressOutcome[];
+  releases: ReleaseOutcome[];
   /** The overlays that were built before and after, to the same resources. */
   verified: string[];
+}
+
+const NEEDS_HELM =
+  'overlays with the chart need kustomize build --enable-helm: in Argo CD, set kustomize.buildOptions; for Flux, which has no such flag, use --to managed';
+const NEEDS_PRUNING =
+  'an Ingress takes the place of each IngressRoute: if your syncs do not prune, delete the old one by hand';
+
+function inWords(reason: Reason | undefined): string | null {
+  return reason ? `${reason.message}. ${reason.fix}` : null;
 }
 
 const ATTEMPTS = { chart: chartAttempts, managed: managedAttempts, v1: () => [] };
@@ -95,66 +123,113 @@ function describeOutcome(candidate: Candidate, trial: Trial, target: Target): In
     line: candidate.line,
     to,
     derivedIn: trial.edit?.derivedIn ?? [],
-    reason: reason ? `${reason.message}. ${reason.fix}` : null,
+    reason: inWords(reason),
+  };
+}
+
+function releaseTrial(
+  release: Release,
+  repository: Repository,
+  config: Config,
+  verifier: Verifier,
+): Trial {
+  const overlays = verifier.overlaysAbove([release.kustomization.folder]);
+  const obstacle = overlays.map((overlay) => verifier.whyUnverifiable(overlay)).find(Boolean);
+  const run = releaseAttempt(repository, config, release);
+  return { attempts: obstacle ? [] : [{ target: 'chart', run }], reasons: { chart: obstacle } };
+}
+
+function describeRelease(draft: Draft, release: Release, { edit, reasons }: Trial): ReleaseOutcome {
+  const { file } = release.kustomization;
+  return {
+    release: release.name ?? '',
+    file,
+    line: lineFinder(draft.read(file) ?? '')(release.path),
+    environment: edit?.release?.environment ?? null,
+    reason: edit ? null : inWords(reasons.chart),
   };
 }
 
 async function planWith(
-  graph: Graph,
-  { paths = [], target, environment, signal }: MigrationRequest,
+  workspace: Workspace,
+  request: MigrationRequest,
   build: Builder,
 ): Promise<Migration> {
-  const tree = diskTree(graph.root);
-  const config = loadConfig(graph.root);
-  // Ignored overlays are not migrated, but they must not break either.
-  const { folders } = discover(graph);
-  const yamlFiles = findFiles(graph.root, ['*.yaml', '*.yml']);
-  const files = manifestFiles(graph, folders, yamlFiles, paths, config.validate?.ignore ?? []);
-  const includes = new Includes(folders.map((folder) => graph.node(folder)));
-  const built = (folder: string) => verifier.original(folder);
-  const repository = readRepository(tree, config, includes, built, environment);
-
+  const { paths = [], target, environment, signal } = request;
+  const { graph, config, repo } = workspace;
+  const tree = diskTree(workspace.root);
   const reading = new Draft(tree);
-  const candidates = findCandidates(reading, repository, files).filter(
-    ({ written, ingress }) => target !== 'v1' || written !== ingress,
-  );
-  const deployed = new Set(deployedFolders(reading, includes, yamlFiles));
+  // Ignored overlays are not migrated, but they must not break either.
+  const { folders } = discover(graph, [], repo.files);
+  const yamlFiles = filesNamed(repo.files, ['*.yaml', '*.yml']);
+  const files = manifestFiles(workspace, folders, yamlFiles, paths);
+  const includes = new Includes(folders.map((folder) => graph.node(folder)));
+  const built = (folder: string): Resource[] => verifier.original(folder);
+  const repository = readRepository(tree, workspace, includes, built, environment);
+  const deployed = new Set(deployedFolders(reading, workspace, includes, yamlFiles));
   const verifier: Verifier = new Verifier(
     includes,
     build,
     (folder) => includes.isRoot(folder) || deployed.has(folder) || !!repository.environment(folder),
   );
-  await verifier.buildOriginals(verifier.overlaysAbove(candidates.flatMap(({ owners }) => owners)));
 
-  const trials = candidates.map((candidate) => ({
+  const candidates = findCandidates(reading, repository, files).filter(({ written, ingress }) =>
+    isIngressRoute(written) ? target === 'chart' : target !== 'v1' || written !== ingress,
+  );
+  const releases =
+    target === 'chart'
+      ? findOwnValuedReleases(reading, chosenFolders(workspace, folders, paths))
+      : [];
+  const owners = [
+    ...candidates.flatMap((it) => it.owners),
+    ...releases.map((it) => it.kustomization.folder),
+  ];
+  await verifier.buildOriginals(verifier.overlaysAbove(owners));
+  const ingressRoutes = candidates.filter(({ written }) => isIngressRoute(written));
+  if (ingressRoutes.length > 0) {
+    const whyAnswersChange = await requestCheck(workspace);
+    for (const candidate of ingressRoutes) candidate.obstacle ??= whyAnswersChange(candidate);
+  }
+
+  const ofIngresses = candidates.map((candidate) => ({
     candidate,
     ...startTrial(candidate, target, repository, verifier),
   }));
-  let last: { edits: readonly Edit[]; plan: Plan } | undefined;
-  const planEdits = (edits: readonly Edit[]): Plan => {
-    if (last?.edits === edits) return last.plan;
+  const ofReleases = releases.map((release) => ({
+    release,
+    ...releaseTrial(release, repository, config, verifier),
+  }));
+  const plan = memoized((edits: readonly Edit[]): Plan => {
     const draft = new Draft(tree);
     applyEdits(draft, repository, edits);
-    last = { edits, plan: draft.plan() };
-    return last.plan;
-  };
+    return draft.plan();
+  });
   const verify = ({ changes }: Plan): Promise<Reason | undefined> => verifier.objectionTo(changes);
-  const { changes, notes } = planEdits(
-    await runTrials(trials, { plan: planEdits, verify, signal }),
+  const { changes, notes } = plan(
+    await runTrials([...ofReleases, ...ofIngresses], { plan, verify, signal }),
   );
 
-  const ingresses = trials.map((trial) => describeOutcome(trial.candidate, trial, target));
+  const ingresses = ofIngresses.map((trial) => describeOutcome(trial.candidate, trial, target));
+  const converted = ingresses.filter(({ to }) => to === 'chart');
   notes.push(...reading.plan().notes);
-  if (ingresses.some(({ to }) => to === 'chart')) {
-    notes.push(
-      'overlays with the chart need kustomize build --enable-helm: in Argo CD, set kustomize.buildOptions; for Flux, which has no such flag, use --to managed',
-    );
-  }
-  return { changes, notes, ingresses, verified: [...verifier.affectedBy(changes).keys()].sort() };
+  if (converted.length > 0) notes.push(NEEDS_HELM);
+  if (converted.some(({ resource }) => resource.startsWith('IngressRoute/')))
+    notes.push(NEEDS_PRUNING);
+  return {
+    changes,
+    notes,
+    ingresses,
+    releases: ofReleases.map((trial) => describeRelease(reading, trial.release, trial)),
+    verified: [...verifier.affectedBy(changes).keys()].sort(),
+  };
 }
 
 /** Plans only edits after which real builds give the same resources. Writes nothing. */
-export function planMigration(root: string, request: MigrationRequest): Promise<Migration> {
-  const graph = new Graph(root);
-  return withTrialBuilds(graph.root, request.signal, (build) => planWith(graph, request, build));
+export async function planMigration(root: string, request: MigrationRequest): Promise<Migration> {
+  const { signal, offline } = request;
+  // What is deployed where is known without pulling any chart.
+  const workspace = await openWorkspace(root, { signal, offline: true });
+  return withTrialBuilds(workspace.root, { signal, offline }, (build) =>
+    planWith(workspace, request, build),
+  );
 }

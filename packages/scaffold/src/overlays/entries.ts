@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { mergeValues, renderValues, type Entry, type Rendered } from '@ws-shared/core';
 import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin } from '@ws-shared/layout';
-import { listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
+import { resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import {
   formatFieldPath,
   formatProblem,
@@ -11,9 +11,11 @@ import {
   type Problem,
 } from '@ws-shared/problems';
 import { generatedLabel, type Draft } from '../files/index.js';
+import { entryName } from '../shared-list/format.js';
+import { saveEditedCopies } from '../shared-list/store.js';
 import { updateIn, withValueAt } from '../yaml/index.js';
 import { appendItems, type CommentedItem } from '../yaml/lists.js';
-import { locateInRelease, type Release } from './releases.js';
+import { locateInRelease, releaseEntries, usesSharedList, type Release } from './releases.js';
 import { releaseNamed, useChart } from './use-chart.js';
 
 export interface EntryOptions {
@@ -22,20 +24,13 @@ export interface EntryOptions {
   release?: string;
   /** Change an entry of the same name instead of refusing. */
   update?: boolean;
-  /** Fills in what a new entry leaves open. */
-  complete?: (entry: Entry, release: Release) => Entry;
-}
-
-function entryName(entry: unknown): string {
-  return textAt(entry, 'ingress', 'name') || `${textAt(entry, 'service', 'name')}-ingress`;
+  /** Fills in what the request leaves open. `present` is the entry that it would change. */
+  complete?: (entry: Entry, release: Release, present?: unknown) => Entry;
+  onEdit?: (file: string) => void;
 }
 
 function render({ values, namespace }: Release, entries: unknown[]): Rendered {
   return renderValues(withValueAt(values, ['ingresses'], entries), { namespace });
-}
-
-function releaseEntries(release: Release): unknown[] {
-  return listAt(release.values, 'ingresses');
 }
 
 export function usesEnvironment({ valuesFile }: Release): boolean {
@@ -106,7 +101,7 @@ function refuseUnsafeList(draft: Draft, folder: string, release: Release): void 
       fix: 'Add the entry there by hand, or move the list into the overlay.',
     });
   }
-  if (generatedLabel(draft.read(file)) !== undefined) {
+  if (generatedLabel(draft.read(file)) !== undefined && !usesSharedList(release)) {
     throw new Refusal({
       file: release.kustomization.file,
       message: `has "valuesMerge: replace", so an inline entry would switch off the generated ${posix.basename(file)}`,
@@ -116,7 +111,7 @@ function refuseUnsafeList(draft: Draft, folder: string, release: Release): void 
 }
 
 /** The release that has the entry already, else the one that follows the environment. */
-export function chooseRelease(releases: Release[], entry: Entry, options: EntryOptions): Release {
+function chooseRelease(releases: Release[], entry: Entry, options: EntryOptions): Release {
   const candidates =
     options.release === undefined ? releases : [releaseNamed(releases, options.release)];
   return (candidates.find((candidate) => indexOfSame(candidate, entry, options) >= 0) ??
@@ -140,8 +135,8 @@ export function addEntry(
   const entries = releaseEntries(release);
   const same = indexOfSame(release, entry, options);
   const index = same < 0 ? entries.length : same;
-  const wanted =
-    same < 0 ? (options.complete?.(entry, release) ?? entry) : updated(entries[same], entry);
+  const completed = options.complete?.(entry, release, entries[same]) ?? entry;
+  const wanted = same < 0 ? completed : updated(entries[same], completed);
 
   const whole = render(release, entries.toSpliced(index, 1, wanted));
   if (whole.problems.length > 0) {
@@ -161,6 +156,7 @@ export function addEntry(
   refuseClashes(all, release, resources);
   for (const { message, fix } of warnings) draft.note(formatProblem({ file, message, fix }));
   updateIn(draft, file, [...path, 'ingresses', index], wanted);
+  options.onEdit?.(file);
   return resources;
 }
 
@@ -183,4 +179,5 @@ export function appendEntries(
   refuseUnsafeList(draft, folder, release);
   refuseClashes(all, release, resources);
   appendItems(draft, file, [...path, 'ingresses'], items);
+  saveEditedCopies(draft, [file]);
 }

@@ -7,10 +7,11 @@ import {
   type Config,
   type Environment,
 } from '@ws-shared/workspace/config';
-import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
+import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin } from '@ws-shared/layout';
 import { nearest, Refusal } from '@ws-shared/problems';
-import { generatedLabel, type Draft } from '../files/index.js';
-import { appendIn } from '../yaml/index.js';
+import { generatedLabel, tidyPath, type Draft } from '../files/index.js';
+import { kustomizationFolders } from './kustomization.js';
+import { appendIn, removeIn } from '../yaml/index.js';
 
 export const SETTINGS_FILE = 'ingress-environment-config.yaml';
 /** Holds the release of an overlay whose own `chartHome` is taken by other charts. */
@@ -65,12 +66,60 @@ export function environmentOrLocal(draft: Draft, config: Config, folder: string)
   });
 }
 
+/** What an environment without `overlays` claims. */
+export function defaultOverlays(name: string): string {
+  return `**/overlays/**/${name}`;
+}
+
+function asGlob(folder: string): string {
+  return folder.replace(/[*?[\]{}()!+@|]/g, '\\$&');
+}
+
 /** Records the folder in the config, so that `generate` and `validate` see the same environment. */
 function claim(draft: Draft, { name, overlays }: Environment, folder: string): void {
   const path = ['environments', name, 'overlays'];
   // A list replaces the default, so the default has to be written out.
-  if (!overlays) appendIn(draft, CONFIG_FILE, path, `**/overlays/**/${name}`);
-  appendIn(draft, CONFIG_FILE, path, folder.replace(/[*?[\]{}()!+@|]/g, '\\$&'));
+  if (!overlays) appendIn(draft, CONFIG_FILE, path, defaultOverlays(name));
+  appendIn(draft, CONFIG_FILE, path, asGlob(folder));
+}
+
+/** Takes back what `claim` wrote. */
+export function disclaim(draft: Draft, folder: string): void {
+  for (const { name, overlays } of readConfig(draft).environments) {
+    const index = overlays?.indexOf(asGlob(folder)) ?? -1;
+    const path = ['environments', name, 'overlays'];
+    const isOnlyClaim = overlays?.length === 2 && overlays[0] === defaultOverlays(name);
+    if (index >= 0) removeIn(draft, CONFIG_FILE, isOnlyClaim ? path : [...path, index]);
+  }
+}
+
+/**
+ * The environment's overlays, without those that lie inside another of them. Refuses one that also
+ * holds another environment's overlay, since these folders are copied or removed whole.
+ */
+export function environmentOverlays(
+  draft: Draft,
+  config: Config,
+  { name, output }: Environment,
+  ignored: ReadonlySet<string>,
+): string[] {
+  const all = kustomizationFolders(draft, '.', ignored).map((folder) => ({
+    folder,
+    owner: environmentAt(config, folder)?.name,
+  }));
+  const own = all
+    .filter(({ folder, owner }) => owner === name && folder !== tidyPath(output ?? '/'))
+    .map(({ folder }) => folder);
+  for (const folder of own) {
+    const inner = all.find((it) => it.owner && it.owner !== name && isWithin(it.folder, folder));
+    if (folder !== '.' && inner === undefined) continue;
+    throw new Refusal({
+      file: folder,
+      message: `is an overlay of ${name}, but also holds ${inner?.folder ?? 'the whole repository'}`,
+      fix: `Take it out of the "overlays" of ${name} in ${CONFIG_FILE}, and deal with it by hand.`,
+    });
+  }
+  return own.filter((folder) => !own.some((other) => other !== folder && isWithin(folder, other)));
 }
 
 /** The environment of an overlay, which joins the one that is asked for if it has none yet. */

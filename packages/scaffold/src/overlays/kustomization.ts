@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import { KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout';
-import { isRecord, isResource, listAt, parseYaml } from '@ws-shared/manifests';
-import { Refusal } from '@ws-shared/problems';
-import { referenceTo, tidyPath, type Draft } from '../files/index.js';
+import { isWithin, KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout';
+import { isRecord, isResource, parseYaml } from '@ws-shared/manifests';
+import { Refusal, UserError } from '@ws-shared/problems';
+import { pathsNamed } from '@ws-shared/workspace/kustomization';
+import { referenceTo, tidyPath, walkFolders, type Draft } from '../files/index.js';
 import { appendIn, readValue } from '../yaml/index.js';
 
 export const KUSTOMIZATION_HEAD = {
@@ -33,6 +34,40 @@ export function readKustomization(draft: Draft, folder: string): Kustomization |
   throw new Refusal({ file, message: 'must be a map', fix: 'Correct it and run this again.' });
 }
 
+/** For a search of many folders, in which a template or a broken file is no obstacle. */
+export function readableKustomization(draft: Draft, folder: string): Kustomization | undefined {
+  try {
+    return readKustomization(draft, folder);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+export function kustomizationFolders(
+  draft: Draft,
+  under: string,
+  ignored?: ReadonlySet<string>,
+): string[] {
+  return [...walkFolders(draft, under, ignored)]
+    .filter(([, children]) => children.some((name) => KUSTOMIZATION_FILES.includes(name)))
+    .map(([folder]) => folder);
+}
+
+/** The folder's kustomization, and the local ones that it includes at any depth. */
+export function includedKustomizations(draft: Draft, start: string): Kustomization[] {
+  const folders = new Set([start]);
+  const found: Kustomization[] = [];
+  for (const folder of folders) {
+    const kustomization = isWithin(folder, '..') ? undefined : readableKustomization(draft, folder);
+    if (kustomization === undefined) continue;
+    found.push(kustomization);
+    for (const path of pathsIn(kustomization, 'resources', 'bases', 'components'))
+      folders.add(path);
+  }
+  return found;
+}
+
 /** The folder's kustomization; an empty one is created if it has none. */
 export function ensureKustomization(draft: Draft, folder: string): Kustomization {
   const existing = readKustomization(draft, folder);
@@ -45,10 +80,11 @@ export function ensureKustomization(draft: Draft, folder: string): Kustomization
 
 /** The root-relative paths that list fields such as `resources` name. */
 export function pathsIn({ folder, content }: Kustomization, ...fields: string[]): string[] {
-  return fields
-    .flatMap((field) => listAt(content, field))
-    .filter((reference) => typeof reference === 'string')
-    .map((reference) => tidyPath(posix.join(folder, reference)));
+  return pathsNamed(content)
+    .filter(({ field }) =>
+      fields.some((name) => name.toLowerCase() === `${field[0]}`.toLowerCase()),
+    )
+    .map(({ reference }) => tidyPath(posix.join(folder, reference)));
 }
 
 /** Lists a root-relative path, unless it is there in any spelling. */

@@ -4,7 +4,7 @@ import { isResource, parseYaml, textAt, type Resource } from '@ws-shared/manifes
 import { UserError } from '@ws-shared/problems';
 import type { Draft } from '../files/index.js';
 import { pathsIn, readKustomization, type Kustomization } from './kustomization.js';
-import { releasesOf } from './releases.js';
+import { readReleases } from './releases.js';
 
 interface Found {
   object: Resource;
@@ -15,7 +15,7 @@ interface Found {
 /** What the kustomization's releases of the ingress chart make, as far as their values can be read. */
 function releasedBy(draft: Draft, kustomization: Kustomization): Resource[] {
   try {
-    return releasesOf(draft, kustomization).flatMap(
+    return readReleases(draft, kustomization).flatMap(
       ({ values, namespace }) => renderValues(values, { namespace }).resources,
     );
   } catch (error) {

@@ -4,9 +4,20 @@ import { INGRESS_CHART } from '@ws-shared/layout';
 import { field, listAt, textAt } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, type FieldPath, type Problem } from '@ws-shared/problems';
+import {
+  helmReleases,
+  type Release as HelmRelease,
+  type ValuesLayer,
+} from '@ws-shared/workspace/kustomization';
 import { tidyPath, type Draft } from '../files/index.js';
 import { readValue } from '../yaml/index.js';
-import type { Kustomization } from './kustomization.js';
+import { COPY_FILE, LIST_FILE } from '../shared-list/format.js';
+import {
+  kustomizationFiles,
+  kustomizationFolders,
+  readableKustomization,
+  type Kustomization,
+} from './kustomization.js';
 
 /** One source of a release's values, and where it is written. */
 export interface Layer {
@@ -29,8 +40,13 @@ export interface Release {
   entriesLayer: Layer;
 }
 
-function fileLayer(draft: Draft, kustomization: Kustomization, path: FieldPath): Layer {
-  const reference = String(field(kustomization.content, ...path));
+function readLayer(
+  draft: Draft,
+  kustomization: Kustomization,
+  { field: path, reference }: ValuesLayer,
+): Layer {
+  if (reference === undefined)
+    return { file: kustomization.file, path, values: field(kustomization.content, ...path) };
   const file = tidyPath(posix.join(kustomization.folder, reference));
   if (draft.isFile(file)) return { file, path: [], values: readValue(draft, file) };
   const problem = {
@@ -42,50 +58,96 @@ function fileLayer(draft: Draft, kustomization: Kustomization, path: FieldPath):
   throw new Refusal(locateProblems([problem], text, kustomization.file));
 }
 
-function releaseAt(draft: Draft, kustomization: Kustomization, path: FieldPath): Release {
-  const { file, content } = kustomization;
-  const chart = field(content, ...path);
-  const inlinePath = [...path, 'valuesInline'];
-  const inline = { file, path: inlinePath, values: field(content, ...inlinePath) };
-  const fromFile = textAt(chart, 'valuesFile')
-    ? [fileLayer(draft, kustomization, [...path, 'valuesFile'])]
-    : [];
-  const hasInline = Object.keys(inline.values ?? {}).length > 0;
-  const merging = !hasInline ? 'override' : textAt(chart, 'valuesMerge');
-  const layers = [
-    ...(merging === 'merge' ? [inline, ...fromFile] : []),
-    ...(merging === 'replace' ? [inline] : []),
-    ...(merging !== 'merge' && merging !== 'replace' ? [...fromFile, inline] : []),
-    ...listAt(chart, 'additionalValuesFiles').map((_, index) =>
-      fileLayer(draft, kustomization, [...path, 'additionalValuesFiles', index]),
-    ),
-  ];
+function withValues(draft: Draft, kustomization: Kustomization, release: HelmRelease): Release {
+  const { field: path, releaseName, namespace } = release;
+  const layers = release.layers.map((layer) => readLayer(draft, kustomization, layer));
+  const mainFile = mainValuesFile(kustomization, release);
+  const inline = { file: kustomization.file, path: [...path, 'valuesInline'], values: undefined };
   // With `replace`, the first inline value would switch the file off.
-  const replacesFile = textAt(chart, 'valuesMerge') === 'replace' && !hasInline;
+  const replaces = textAt(kustomization.content, ...path, 'valuesMerge') === 'replace';
   return {
     kustomization,
     path,
-    name: textAt(chart, 'releaseName'),
-    namespace: textAt(chart, 'namespace') ?? textAt(content, 'namespace'),
-    valuesFile: fromFile[0]?.file,
+    name: releaseName,
+    namespace,
+    valuesFile: mainFile,
     layers,
     values: mergeValues(...layers.map(({ values }) => values)),
     entriesLayer:
       layers.findLast(({ values }) => field(values, 'ingresses') !== undefined) ??
-      (replacesFile ? fromFile[0] : undefined) ??
+      (replaces ? layers.find(({ file }) => file === mainFile) : undefined) ??
       inline,
   };
 }
 
-/** The paths of the kustomization's `helmCharts` items that install the ingress chart. */
-export function releasePaths({ content }: Kustomization): FieldPath[] {
-  return listAt(content, 'helmCharts').flatMap((chart, index) =>
-    posix.basename(textAt(chart, 'name') ?? '') === INGRESS_CHART ? [['helmCharts', index]] : [],
+/** The release's `valuesFile`, from the repository's root. */
+export function mainValuesFile(
+  { folder }: Kustomization,
+  { valuesFiles }: HelmRelease,
+): string | undefined {
+  const main = valuesFiles.find(({ field }) => typeof field.at(-1) === 'string');
+  return main && tidyPath(posix.join(folder, main.reference));
+}
+
+/** The kustomization's `helmCharts` items that install the ingress chart, without their values. */
+export function chartReleases({ content }: Kustomization): HelmRelease[] {
+  return helmReleases(content).filter(
+    ({ name, field }) => posix.basename(name) === INGRESS_CHART && field[0] === 'helmCharts',
   );
 }
 
-export function releasesOf(draft: Draft, kustomization: Kustomization): Release[] {
-  return releasePaths(kustomization).map((path) => releaseAt(draft, kustomization, path));
+export function readReleases(draft: Draft, kustomization: Kustomization): Release[] {
+  return chartReleases(kustomization).map((release) => withValues(draft, kustomization, release));
+}
+
+/** Every release in or below the folder. `prepare` runs on each kustomization that has one, first. */
+export function releasesUnder(
+  draft: Draft,
+  under: string,
+  {
+    ignored,
+    prepare,
+  }: {
+    ignored?: ReadonlySet<string>;
+    prepare?: (draft: Draft, kustomization: Kustomization) => void;
+  } = {},
+): Release[] {
+  return kustomizationFolders(draft, under, ignored)
+    .filter((folder) =>
+      kustomizationFiles(draft, folder).some((file) => draft.read(file)?.includes(INGRESS_CHART)),
+    )
+    .flatMap((folder) => readableKustomization(draft, folder) ?? [])
+    .flatMap((kustomization) => {
+      prepare?.(draft, kustomization);
+      return readReleases(draft, kustomization);
+    });
+}
+
+export function releaseEntries(release: Release): unknown[] {
+  return listAt(release.values, 'ingresses');
+}
+
+export function usesSharedList({ entriesLayer }: Release): boolean {
+  return posix.basename(entriesLayer.file) === COPY_FILE;
+}
+
+/** Lists do not merge, so entries beside the copy of a shared list would silently be left out. */
+export function refuseHiddenEntries(draft: Draft, kustomization: Kustomization): void {
+  if (!draft.read(kustomization.file)?.includes(COPY_FILE)) return;
+  for (const { layers, entriesLayer } of readReleases(draft, kustomization).filter(
+    usesSharedList,
+  )) {
+    const hidden = layers.find(
+      (it) => it !== entriesLayer && listAt(it.values, 'ingresses').length > 0,
+    );
+    if (hidden === undefined) continue;
+    const problem = {
+      path: [...hidden.path, 'ingresses'],
+      message: `is not read, because the list in ${COPY_FILE} replaces it`,
+      fix: `Move its entries into ${LIST_FILE}.`,
+    };
+    throw new Refusal(locateProblems([problem], draft.read(hidden.file) ?? '', hidden.file));
+  }
 }
 
 /** Points a problem with the merged values at the file and line that the value comes from. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { environmentNamed, type Config } from '@ws-shared/workspace/config';
 import { isWithin } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
-import { tidyPath, whyOffLimits, type Draft } from '../files/index.js';
+import { Draft, tidyPath, whyOffLimits, type FileTree } from '../files/index.js';
 import { readConfig, environmentAt } from './environment.js';
 import { kustomizationFiles } from './kustomization.js';
 
@@ -15,6 +15,8 @@ export interface OverlayChoice {
 export interface Target {
   folder: string;
   environment?: string;
+  /** The folder is a kustomization with `overlays/` below it, so this one may have been meant. */
+  meant?: string;
 }
 
 const PLACEHOLDER = '{env}';
@@ -52,7 +54,17 @@ function expand(draft: Draft, config: Config, given: string, names: readonly str
     declared === undefined &&
     (names.length > 1 || (!isOverlay && (hasBase || draft.exists(overlays))));
   if (isApplication) return each(`${overlays}/${PLACEHOLDER}`);
-  return [{ folder, environment: names[0] }];
+  const meant =
+    declared === undefined && isOverlay && names[0] && draft.exists(overlays)
+      ? `${overlays}/${names[0]}`
+      : undefined;
+  return [{ folder, environment: names[0], meant }];
+}
+
+/** The folder that holds the overlay's `overlays/`, or else the overlay's own parent. */
+export function applicationFolder(overlay: string): string {
+  const match = /^(?:(.*?)\/)?overlays\//.exec(overlay);
+  return match ? (match[1] ?? '.') : posix.dirname(overlay);
 }
 
 export function chosenOverlays(
@@ -72,5 +84,17 @@ export function chosenOverlays(
       fix: `Name the folder that holds "overlays", or write ${PLACEHOLDER} for the environment's name.`,
     });
   }
+  for (const { folder, environment, meant } of targets) {
+    if (meant === undefined) continue;
+    draft.note(
+      `${folder} is a kustomization itself, so it is edited and given to ${environment}; for a new overlay below it, name ${meant}`,
+    );
+  }
   return [...new Map(targets.map((target) => [target.folder, target])).values()];
+}
+
+/** The folders that could be an overlay or an application, each with its overlay as the latter. */
+export function doubtfulOverlays(tree: FileTree, choice: OverlayChoice): Map<string, string> {
+  const targets = chosenOverlays(new Draft(tree), choice);
+  return new Map(targets.flatMap(({ folder, meant }) => (meant ? [[folder, meant] as const] : [])));
 }

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { ENVIRONMENT_VALUES_FILE, INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
-import { field, listAt, textAt } from '@ws-shared/manifests';
+import { field, listAt } from '@ws-shared/manifests';
 import { didYouMean, Refusal, UsageError } from '@ws-shared/problems';
+import { helmReleases } from '@ws-shared/workspace/kustomization';
 import { referenceTo, tidyPath, type Draft } from '../files/index.js';
+import { COPY_FILE, findList } from '../shared-list/format.js';
 import { appendIn, setIn } from '../yaml/index.js';
 import { writeDerived } from './derived.js';
 import { joinEnvironment, RELEASE_FOLDER } from './environment.js';
@@ -14,21 +16,19 @@ import {
   sharedPath,
   type Kustomization,
 } from './kustomization.js';
-import { releasePaths, releasesOf, type Release } from './releases.js';
+import { chartReleases, mainValuesFile, readReleases, type Release } from './releases.js';
+
+export const RELEASE_NAME = 'ingresses';
 
 function findsChart(draft: Draft, { folder, content }: Kustomization): boolean {
-  const home = tidyPath(
-    posix.join(folder, textAt(content, 'helmGlobals', 'chartHome') ?? 'charts'),
-  );
-  return home === `${SUBMODULE_PATH}/helm` || draft.exists(`${home}/${INGRESS_CHART}`);
+  const [release] = helmReleases({ ...content, helmCharts: [{ name: INGRESS_CHART }] });
+  const chart = tidyPath(posix.join(folder, release?.chart ?? ''));
+  return chart === `${SUBMODULE_PATH}/helm/${INGRESS_CHART}` || draft.exists(chart);
 }
 
 /** A kustomization has one `chartHome`, and kustomize downloads its remote charts into it. */
 function chartHomeIsTaken(draft: Draft, kustomization: Kustomization): boolean {
-  const hasCharts = ['helmCharts', 'helmChartInflationGenerator'].some(
-    (key) => listAt(kustomization.content, key).length > 0,
-  );
-  return hasCharts && !findsChart(draft, kustomization);
+  return helmReleases(kustomization.content).length > 0 && !findsChart(draft, kustomization);
 }
 
 function ownFolderFor(draft: Draft, overlay: Kustomization): Kustomization {
@@ -58,8 +58,11 @@ export function addRelease(draft: Draft, kustomization: Kustomization, valuesFil
   // A local values file is also what lets kustomize read a chart from outside the overlay.
   const release = {
     name: INGRESS_CHART,
-    releaseName: 'ingresses',
+    releaseName: RELEASE_NAME,
     valuesFile,
+    // A new overlay of an application with one list gets the entries of that list.
+    ...(valuesFile === ENVIRONMENT_VALUES_FILE &&
+      findList(draft, folder) && { additionalValuesFiles: [COPY_FILE] }),
   };
   appendIn(draft, file, ['helmCharts'], release);
 }
@@ -74,34 +77,37 @@ function isBare(chart: unknown): boolean {
   );
 }
 
+/** A command must start from the shared list as it is now, not as it was last copied. */
+export function refreshSharedCopy(draft: Draft, { folder, file }: Kustomization): void {
+  if (!draft.read(file)?.includes(COPY_FILE)) return;
+  writeDerived(draft, posix.join(folder, COPY_FILE), () => joinEnvironment(draft, folder));
+}
+
 /** The overlay's releases of the ingress chart. One is added if it has none. */
 export function useChart(draft: Draft, overlay: string, environment?: string): Release[] {
   let host = ensureKustomization(draft, overlay);
-  if (releasePaths(host).length === 0 && chartHomeIsTaken(draft, host)) {
+  if (chartReleases(host).length === 0 && chartHomeIsTaken(draft, host)) {
     host = ownFolderFor(draft, host);
   }
   const { folder, file, content } = host;
-  const [first, second] = releasePaths(host);
+  const [first, second] = chartReleases(host).map((release) => release.field);
   if (first === undefined) addRelease(draft, host, ENVIRONMENT_VALUES_FILE);
   else if (second === undefined && isBare(field(content, ...first))) {
     setIn(draft, file, [...first, 'valuesFile'], ENVIRONMENT_VALUES_FILE);
   }
 
   const edited = ensureKustomization(draft, folder);
-  const valuesFiles = releasePaths(edited).map((path) =>
-    textAt(edited.content, ...path, 'valuesFile'),
-  );
-  if (valuesFiles.some((name) => name && tidyPath(name) === ENVIRONMENT_VALUES_FILE)) {
+  const valuesFile = posix.join(folder, ENVIRONMENT_VALUES_FILE);
+  if (chartReleases(edited).some((release) => mainValuesFile(edited, release) === valuesFile)) {
     const owner = environment === undefined ? folder : overlay;
-    writeDerived(draft, posix.join(folder, ENVIRONMENT_VALUES_FILE), () =>
-      joinEnvironment(draft, owner, environment),
-    );
+    writeDerived(draft, valuesFile, () => joinEnvironment(draft, owner, environment));
   } else if (environment !== undefined) {
     draft.note(
       `the release in ${file} has values of its own, so those of "${environment}" are not used`,
     );
   }
-  return releasesOf(draft, edited);
+  refreshSharedCopy(draft, edited);
+  return readReleases(draft, edited);
 }
 
 export function releaseNamed(releases: Release[], name: string): Release {

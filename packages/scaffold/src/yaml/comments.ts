@@ -1,5 +1,6 @@
 import { groupBy } from '@ws-shared/collections';
 import { CST, Lexer } from 'yaml';
+import type { Draft } from '../files/index.js';
 import { detectLineEnd } from './style.js';
 
 export function commentsIn(text: string): string[] {
@@ -35,4 +36,11 @@ export function commentsAbove(
       return comments.map((comment) => indent + comment + lineEnd).join('') + line;
     })
     .join('');
+}
+
+export function appendComments(draft: Draft, file: string, comments: readonly string[]): void {
+  if (comments.length === 0) return;
+  const text = draft.read(file) ?? '';
+  const lines = [...(text.endsWith('\n') ? [] : ['']), ...comments];
+  draft.write(file, text + lines.map((line) => line + detectLineEnd(text)).join(''));
 }

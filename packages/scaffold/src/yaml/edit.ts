@@ -117,3 +117,13 @@ export function updateIn(draft: Draft, file: string, path: FieldPath, wanted: un
     updateIn(draft, file, [...path, key], wanted[key]);
   }
 }
+
+/** Removes the field, and the maps above it that this leaves empty. */
+export function removeWithParents(draft: Draft, file: string, path: FieldPath): void {
+  const content = readValue(draft, file);
+  if (field(content, ...path) === undefined) return;
+  let depth = path.length;
+  while (depth > 1 && Object.keys(field(content, ...path.slice(0, depth - 1)) ?? {}).length === 1)
+    depth -= 1;
+  removeIn(draft, file, path.slice(0, depth));
+}

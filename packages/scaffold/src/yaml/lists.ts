@@ -4,9 +4,18 @@ import { lineFinder } from '@ws-shared/manifests/positions';
 import type { FieldPath } from '@ws-shared/problems';
 import { isCollection, isSeq, type YAMLSeq } from 'yaml';
 import type { Draft } from '../files/index.js';
-import { commentsAbove, lostComments } from './comments.js';
+import { commentsAbove, commentsIn, lostComments } from './comments.js';
 import { editText, parseFile, readsAs } from './edit.js';
-import { endOf, lineStart, nextLine, parseSource, startOf, type Source } from './source.js';
+import {
+  dashOf,
+  endOf,
+  lineStart,
+  nextLine,
+  parseSource,
+  splice,
+  startOf,
+  type Source,
+} from './source.js';
 import { addItems, removeChild } from './splices.js';
 import { withValueAt } from './values.js';
 
@@ -100,4 +109,39 @@ export function removeItems(
   if (empties) removeAlone(0, keepEmpty ? [...path, 0] : path);
   draft.write(file, text);
   return comments;
+}
+
+/** The comments of each item: those within it, and those between it and the one before. */
+export function itemComments(text: string, path: FieldPath): string[][] {
+  const found = findList(text, path);
+  if (!found) return [];
+  const { items } = found.list;
+  const before = /(?:^[ \t]*(?:#.*)?\r?\n)*(?![^])/m.exec(
+    text.slice(0, lineStart(text, startOf(found.list))),
+  );
+  return items.map((item, index) => {
+    const start = index === 0 ? (before?.index ?? 0) : nextLine(text, endOf(items[index - 1]));
+    return commentsIn(text.slice(start, nextLine(text, endOf(item))));
+  });
+}
+
+/** Removes an item with the comments straight above it. An empty list stays, as `[]`. */
+export function removeCommentedItem(
+  draft: Draft,
+  file: string,
+  path: FieldPath,
+  index: number,
+): void {
+  let text = draft.read(file) ?? '';
+  const list = findList(text, path)?.list;
+  if (list && !list.flow) {
+    const dash = dashOf(list, index);
+    const end = lineStart(text, dash);
+    let start = end;
+    while (start > 0 && text.startsWith(`${text.slice(end, dash)}#`, lineStart(text, start - 1))) {
+      start = lineStart(text, start - 1);
+    }
+    text = splice(text, start, end);
+  }
+  draft.write(file, editText(text, file, [...path, index], undefined));
 }

@@ -5,6 +5,7 @@ import {
   TARGETS,
   type IngressOutcome,
   type Migration,
+  type ReleaseOutcome,
   type Target,
 } from '@ws-shared/scaffold/migrate';
 import { Option, type Command } from 'commander';
@@ -16,6 +17,7 @@ interface Options {
   to: Target;
   env?: string;
   write?: boolean;
+  offline?: boolean;
   json?: boolean;
 }
 
@@ -36,10 +38,21 @@ function describe({ resource, file, line, to, derivedIn, reason }: IngressOutcom
   return `${head}\n  ${resultColors.green('becomes')} ${BECOMES[to]}${hosts || ''}${rest ?? ''}`;
 }
 
-function summary({ ingresses, verified, changes }: Migration, isWritten: boolean): string {
-  const changed = ingresses.filter(({ to }) => to !== null).length;
+function describeRelease({ release, file, line, environment, reason }: ReleaseOutcome): string {
+  const head = `release ${release} ${resultColors.dim(`(${file}:${line})`)}`;
+  if (environment === null) return `${head}\n  ${resultColors.yellow('left alone:')} ${reason}`;
+  return `${head}\n  ${resultColors.green('takes')} the values of the environment ${environment}`;
+}
+
+function summary(
+  { ingresses, releases, verified, changes }: Migration,
+  isWritten: boolean,
+): string {
+  const changed =
+    ingresses.filter(({ to }) => to).length +
+    releases.filter(({ environment }) => environment).length;
   return [
-    `${changed} of ${ingresses.length} ${isWritten ? 'migrated' : 'can be migrated'}.`,
+    `${changed} of ${ingresses.length + releases.length} ${isWritten ? 'migrated' : 'can be migrated'}.`,
     verified.length > 0 && `Same resources before and after in ${verified.join(', ')}.`,
     !isWritten && changes.length > 0 && 'Nothing was written: add --write to apply this.',
   ]
@@ -47,17 +60,21 @@ function summary({ ingresses, verified, changes }: Migration, isWritten: boolean
     .join('\n');
 }
 
-async function migrate(paths: string[], { to, env, write = false, json }: Options): Promise<void> {
+async function migrate(
+  paths: string[],
+  { to, env, write = false, offline, json }: Options,
+): Promise<void> {
   const root = findRoot(process.cwd());
   const migration = await interruptible((signal) =>
-    planMigration(root, { paths, target: to, environment: env, signal }),
+    planMigration(root, { paths, target: to, environment: env, offline, signal }),
   );
   if (write) applyToDisk(root, migration);
 
-  const { ingresses, verified } = migration;
-  printPlan(migration, { dryRun: !write, json }, { ingresses, verified });
-  if (json || ingresses.length === 0) return;
-  printResult(`\n${ingresses.map(describe).join('\n')}\n\n${summary(migration, write)}`);
+  const { ingresses, releases, verified } = migration;
+  printPlan(migration, { dryRun: !write, json }, { ingresses, releases, verified });
+  const outcomes = [...releases.map(describeRelease), ...ingresses.map(describe)];
+  if (json || outcomes.length === 0) return;
+  printResult(`\n${outcomes.join('\n')}\n\n${summary(migration, write)}`);
 }
 
 export function configure(command: Command): void {
@@ -72,6 +89,7 @@ export function configure(command: Command): void {
         .default('chart'),
     )
     .option('--env <name>', 'the environment that overlays join if they are in none')
+    .option('--offline', 'leave alone what needs the network to build')
     .option('--write', 'apply the plan')
     .addOption(new Option('--dry-run', 'only print the plan (the default)').conflicts('write'))
     .option('--json', 'print the result as JSON')

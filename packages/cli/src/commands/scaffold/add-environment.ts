@@ -1,6 +1,11 @@
 import { loadConfig } from '@ws-shared/workspace/config';
 import { findRoot } from '@ws-shared/layout';
-import { diskTree, planEnvironment, type EnvironmentRequest } from '@ws-shared/scaffold';
+import {
+  diskTree,
+  planEnvironment,
+  planEnvironmentCopy,
+  type EnvironmentRequest,
+} from '@ws-shared/scaffold';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addPlanOptions, finishPlan, type PlanOptions } from './finish.js';
@@ -9,6 +14,7 @@ import { askRequired } from './prompts.js';
 
 interface Options extends PlanOptions, Omit<EnvironmentRequest, 'name'> {
   allow?: string[];
+  from?: string;
 }
 
 async function addEnvironment(given: string | undefined, options: Options): Promise<void> {
@@ -18,13 +24,19 @@ async function addEnvironment(given: string | undefined, options: Options): Prom
   const question = { message: 'Suffix of internal hosts', placeholder: 'lab.local.example.com' };
   const domain = options.domain ?? (isNew ? await askRequired('--domain', question) : undefined);
   const request = { ...options, name, domain, allowList: options.allow };
-  finishPlan(root, planEnvironment(diskTree(root), request), options);
+  const [tree, from] = [diskTree(root), options.from];
+  const plan =
+    from === undefined
+      ? planEnvironment(tree, request)
+      : await planEnvironmentCopy(tree, { ...request, from });
+  finishPlan(root, plan, options);
 }
 
 export function configureAddEnvironment(command: Command): void {
   command
     .description('declare an environment in ws-shared.yaml')
     .argument('[name]', "the environment's name")
+    .option('--from <name>', "start with another environment's settings, overlays and ingresses")
     .option('--domain <suffix>', 'the suffix of internal hosts')
     .option('--public-domain <suffix>', 'the suffix of public hosts')
     .option('--issuer <name>', 'turn TLS on, with this cert-manager ClusterIssuer')
@@ -32,11 +44,12 @@ export function configureAddEnvironment(command: Command): void {
     .option('--sso <url>', 'the forward-auth address, for ingresses that ask for single sign-on')
     .option('--allow <ranges>', 'serve internal hosts to these IP ranges only', collectList)
     .option('--internal-entrypoints <names>', 'serve internal hosts on these entrypoints only')
-    .option('--overlays <glob>', 'its overlay folders (default: overlays/<name>)', collect)
+    .option('--overlays <glob>', 'more overlay folders; with --update, all of them', collect)
     .option('--update', 'change settings that it has already');
   addPlanOptions(command).action(addEnvironment);
   addExamples(
     command,
     'ws-shared add environment lab --domain lab.local.example.com --issuer letsencrypt-prod',
+    'ws-shared add environment edge --from lab --domain edge.local.example.com',
   );
 }

@@ -1,11 +1,11 @@
 import { findRoot } from '@ws-shared/layout';
-import { diskTree, planIngress, type IngressRequest } from '@ws-shared/scaffold';
+import { diskTree, planDeployedIngress, type IngressRequest } from '@ws-shared/scaffold';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printResult } from '../../output.js';
 import { addPlanOptions, finishPlan, type PlanOptions } from './finish.js';
 import { collect, collectList, fromRoot } from './options.js';
-import { askChoice, askOptional, askRequired } from './prompts.js';
+import { askChoice, askOptional, askRequired, settleOverlays } from './prompts.js';
 
 interface Options extends PlanOptions, Omit<IngressRequest, 'service' | 'overlays'> {
   overlay?: string[];
@@ -34,11 +34,11 @@ async function addIngress(given: string | undefined, options: Options): Promise<
       placeholder: `apps/${service}/overlays/local`,
     }),
   ];
-  const plan = planIngress(diskTree(root), {
+  const plan = await planDeployedIngress(diskTree(root), {
     ...options,
     ...(given === undefined ? await askDetails(options) : {}),
     service,
-    overlays: fromRoot(root, overlays),
+    overlays: await settleOverlays(root, fromRoot(root, overlays), options.env),
     environments: options.env,
     paths: options.path,
     className: options.class,
@@ -68,6 +68,8 @@ export function configureAddIngress(command: Command): void {
     .option('--subdomain <name>', 'goes before that name')
     .option('--class <name>', 'the IngressClass (default: traefik)')
     .option('--sso', "send requests through the environment's single sign-on")
+    .option('--no-sso', 'switch single sign-on off for it')
+    .option('--shared', "keep the application's entries in one list for all its environments")
     .option('--release <name>', 'the release to add to, if the overlay has several')
     .option('--update', 'change an entry of the same name');
   addPlanOptions(command).action(addIngress);

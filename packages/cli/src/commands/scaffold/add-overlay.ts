@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addPlanOptions, finishPlan, type PlanOptions } from './finish.js';
 import { collect, collectList, fromRoot } from './options.js';
-import { askRequired } from './prompts.js';
+import { askRequired, settleOverlays } from './prompts.js';
 
 interface Options extends PlanOptions {
   env?: string[];
@@ -18,7 +18,7 @@ async function addOverlay(given: string[], options: Options): Promise<void> {
   const question = { message: 'Overlay folder', placeholder: 'apps/web/overlays/local' };
   const folders = given.length > 0 ? given : [await askRequired('<dir>', question)];
   const plan = planOverlay(diskTree(root), {
-    overlays: fromRoot(root, folders),
+    overlays: await settleOverlays(root, fromRoot(root, folders), options.env),
     environments: options.env,
     bases: fromRoot(root, options.base),
     namespace: options.namespace,

@@ -1,4 +1,5 @@
 import { Refusal, UsageError } from '@ws-shared/problems';
+import { diskTree, doubtfulOverlays } from '@ws-shared/scaffold';
 
 interface Question {
   message: string;
@@ -35,4 +36,21 @@ export async function askOptional(question: Question): Promise<string | undefine
 export async function askChoice(message: string, choices: readonly string[]): Promise<string> {
   const { select } = await import('@clack/prompts');
   return answered(await select({ message, options: choices.map((value) => ({ value })), output }));
+}
+
+/** On a terminal, asks about each folder that could be an overlay or the folder above overlays. */
+export async function settleOverlays(
+  root: string,
+  overlays: string[],
+  environments: string[] | undefined,
+): Promise<string[]> {
+  if (!canPrompt()) return overlays;
+  const doubts = doubtfulOverlays(diskTree(root), { overlays, environments });
+  const settled: string[] = [];
+  for (const folder of overlays) {
+    const meant = doubts.get(folder);
+    const question = `${folder} is a kustomization itself. Which overlay do you mean?`;
+    settled.push(meant ? await askChoice(question, [meant, folder]) : folder);
+  }
+  return settled;
 }

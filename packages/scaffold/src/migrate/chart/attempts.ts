@@ -14,6 +14,7 @@ import {
   type ReleaseHome,
   type Repository,
 } from '../model.js';
+import { asIngress } from '../ingress-route.js';
 import { tlsDifference } from '../tls.js';
 import { entryFor } from './entry.js';
 import { beforeOverlay } from './unbuilt.js';
@@ -31,6 +32,9 @@ function newEntry(
   inheritsNamespace = false,
 ): NewEntry {
   const { name = '', namespace } = ingress.metadata ?? {};
+  if (repository.builtByFlux.has(home.folder)) {
+    giveUp(`Flux deploys ${home.folder}, and cannot build helmCharts`, 'Use --to managed.');
+  }
   const releases = repository.releases(home);
   const namesake = { service: { name, namespace }, ingress: { name } };
   if (releases.some((release) => indexOfSame(release, namesake, {}) >= 0)) {
@@ -88,10 +92,11 @@ function intoOverlays(repository: Repository, candidate: Candidate): Attempt {
 function inPlace(
   repository: Repository,
   candidate: Candidate,
-  ingress: Resource,
+  written: Resource,
   inheritsNamespace = false,
 ): Attempt {
   return () => {
+    const ingress = asIngress(written);
     const entries = candidate.owners.map((folder) => {
       const environment = repository.environment(folder)?.name;
       const getsLocal = repository.includes.isRoot(folder) && repository.hasOnlyLocal;

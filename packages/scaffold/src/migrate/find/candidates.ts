@@ -1,8 +1,9 @@
 import { cached } from '@ws-shared/collections';
 import { isIngress } from '@ws-shared/core/transform';
-import { listAt, type Resource } from '@ws-shared/manifests';
+import { isResource, listAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { generatedLabel, whyOffLimits, type Draft } from '../../files/index.js';
+import { isIngressRoute } from '../ingress-route.js';
 import type { Candidate, Reason, Repository } from '../model.js';
 import { upgraded } from '../upgrade.js';
 import type { Includes } from './includes.js';
@@ -72,7 +73,8 @@ export function findCandidates(
         owners,
         obstacle,
       });
-      if (isIngress(value)) return candidate(value, obstacleIn(file, owners));
+      if (isIngress(value) || (isResource(value) && isIngressRoute(value)))
+        return candidate(value, obstacleIn(file, owners));
       return [...listAt(value, 'items'), ...listAt(value)]
         .filter(isIngress)
         .map((item) => candidate(item, IN_A_LIST));

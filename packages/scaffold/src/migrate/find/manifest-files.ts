@@ -3,7 +3,7 @@ import { isWithin } from '@ws-shared/layout';
 import { parseYaml } from '@ws-shared/manifests';
 import { UsageError } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
-import { findFiles, ignoreMatcher, type Graph } from '@ws-shared/workspace';
+import { filesNamed, ignoreMatcher, type Workspace } from '@ws-shared/workspace';
 
 function refuse(file: string, message: string, fix = 'Check the path.'): never {
   throw new UsageError({ file, message, fix });
@@ -11,19 +11,18 @@ function refuse(file: string, message: string, fix = 'Check the path.'): never {
 
 /** The manifests at or below the paths, and those that the overlays there include. */
 export function manifestFiles(
-  graph: Graph,
+  { graph, repo, config }: Workspace,
   folders: readonly string[],
   yamlFiles: readonly string[],
   paths: readonly string[],
-  ignore: readonly string[],
 ): string[] {
   const inputs = folders.flatMap((folder) => graph.node(folder).inputs);
   const others = new Set(inputs.filter(({ role }) => role !== 'resource').map(({ path }) => path));
   const resources = new Set(
     inputs.filter(({ role }) => role === 'resource').map(({ path }) => path),
   );
-  const charts = findFiles(graph.root, ['Chart.yaml']).map(posix.dirname);
-  const isIgnored = ignoreMatcher(ignore);
+  const charts = filesNamed(repo.files, ['Chart.yaml']).map(posix.dirname);
+  const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
 
   const under = (start: string): string[] => [
     ...yamlFiles.filter(
@@ -59,4 +58,18 @@ export function manifestFiles(
     return path;
   });
   return [...new Set(files)].sort();
+}
+
+/** The kustomizations at or below the paths. */
+export function chosenFolders(
+  { graph, config }: Workspace,
+  folders: readonly string[],
+  paths: readonly string[],
+): string[] {
+  const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
+  const starts =
+    paths.length > 0 ? paths.map((given) => graph.disk.locate('.', resolve(given)).path) : ['.'];
+  return folders.filter((folder) =>
+    starts.some((start) => isWithin(folder, start) && (isIgnored(start) || !isIgnored(folder))),
+  );
 }

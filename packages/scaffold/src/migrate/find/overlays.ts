@@ -2,7 +2,7 @@ import { textAt, type Resource } from '@ws-shared/manifests';
 import type { Environment } from '@ws-shared/workspace/config';
 import type { Kustomization } from '../../overlays/kustomization.js';
 import { giveUp, type Candidate, type Repository } from '../model.js';
-import { upgraded } from '../upgrade.js';
+import { asIngress } from '../ingress-route.js';
 
 /** The nearest overlay above an Ingress that has an environment. */
 export interface EnvironmentOverlay {
@@ -46,7 +46,7 @@ function describeOverlay(
     ({ metadata }) => named.length === 1 || metadata?.namespace === namespace,
   );
   const isOnlyOne = built !== undefined && output.ofKind(written.kind).length === 1;
-  return { folder, environment, chain, names, built: built && upgraded(built), isOnlyOne };
+  return { folder, environment, chain, names, built: built && asIngress(built), isOnlyOne };
 }
 
 /** Gives up unless every use of the Ingress goes through exactly one such overlay. */

@@ -1,6 +1,7 @@
 import { cached, groupBy } from '@ws-shared/collections';
 import type { Resource } from '@ws-shared/manifests';
-import { environmentNamed, type Config } from '@ws-shared/workspace/config';
+import type { Workspace } from '@ws-shared/workspace';
+import { environmentNamed } from '@ws-shared/workspace/config';
 import { Draft, type FileTree } from '../../files/index.js';
 import { environmentAt } from '../../overlays/environment.js';
 import { readKustomization } from '../../overlays/kustomization.js';
@@ -27,16 +28,23 @@ function indexBuild(resources: readonly Resource[]): Built {
 /** `joined` is the environment that overlays join if they are in none. */
 export function readRepository(
   tree: FileTree,
-  config: Config,
+  workspace: Workspace,
   includes: Includes,
   built: (folder: string) => readonly Resource[],
   joined?: string,
 ): Repository {
+  const { config } = workspace;
+  const fluxUnits = workspace.units.filter(({ deployer }) => deployer?.tool === 'flux');
   const original = new Draft(tree);
   const asked = joined === undefined ? undefined : environmentNamed(config, joined);
   const releases = new Map<string, ReturnType<Repository['releases']>>();
   return {
     includes,
+    builtByFlux: new Set(
+      fluxUnits.flatMap((unit) =>
+        workspace.inputs(unit).kustomizations.map(({ folder }) => folder),
+      ),
+    ),
     hasOnlyLocal: config.environments.length === 1,
     environment: once((folder) => {
       if (includes.node(folder)?.kind !== 'Kustomization') return undefined;

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import { MANAGED_LABEL } from '@ws-shared/core/naming';
 import { isIngress, MANAGED_BY, managedLabelOf } from '@ws-shared/core/transform';
 import { field, isRecord, resourceId, type Resource } from '@ws-shared/manifests';
-import { formatFieldPath, type FieldPath } from '@ws-shared/problems';
+import { formatFieldPath, UserError, type FieldPath } from '@ws-shared/problems';
 import { withValueAt } from '../../yaml/index.js';
+import { asIngress, isIngressRoute } from '../ingress-route.js';
 import { upgraded } from '../upgrade.js';
 
 function withoutBlanks(value: unknown): unknown {
@@ -54,9 +55,20 @@ function withoutNewMarks(before: Resource, after: Resource): Resource {
   return (isNew ? withValueAt(unlabelled, mark, undefined) : unlabelled) as Resource;
 }
 
+function objectKey(resource: Resource): string {
+  return `${upgraded(resource).apiVersion} ${resourceId(resource)}`;
+}
+
+function asIngressIfPossible(resource: Resource): Resource {
+  try {
+    return asIngress(resource);
+  } catch (error) {
+    if (error instanceof UserError) return resource;
+    throw error;
+  }
+}
+
 function byIdentity(resources: readonly Resource[]): Map<string, Resource> {
-  const objectKey = (resource: Resource): string =>
-    `${upgraded(resource).apiVersion} ${resourceId(resource)}`;
   return new Map(resources.map((resource) => [objectKey(resource), resource]));
 }
 
@@ -65,7 +77,12 @@ export function buildDifference(
   before: readonly Resource[],
   after: readonly Resource[],
 ): string | undefined {
-  const [old, current] = [byIdentity(before), byIdentity(after)];
+  const current = byIdentity(after);
+  const isReplaced = (resource: Resource): boolean =>
+    isIngressRoute(resource) && !current.has(objectKey(resource));
+  const old = byIdentity(
+    before.map((resource) => (isReplaced(resource) ? asIngressIfPossible(resource) : resource)),
+  );
   const added = [...current].find(([key]) => !old.has(key))?.[1];
   for (const [key, resource] of old) {
     const id = resourceId(resource);

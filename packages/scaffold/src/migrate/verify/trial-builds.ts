@@ -2,7 +2,12 @@ import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
 import { tempFolder } from '@ws-shared/system';
-import { buildOverlays, openRepository } from '@ws-shared/workspace';
+import {
+  openWorkspace,
+  type Unit,
+  type Workspace,
+  type WorkspaceOptions,
+} from '@ws-shared/workspace';
 import type { Build, Builder } from './verifier.js';
 
 const NOT_COPIED = new Set(['.git', '.nx', 'node_modules']);
@@ -48,14 +53,28 @@ function put(copy: string, path: string, content: Buffer | null): void {
   fs.writeFileSync(target, content);
 }
 
+/** Why a build would lack a part of the overlay, so that comparing it would prove too little. */
+async function whyPartial(workspace: Workspace, unit: Unit): Promise<string | undefined> {
+  const { plugins, remotes } = workspace.inputs(unit);
+  if (plugins.length + remotes.length === 0) return undefined;
+  await workspace.load([unit]);
+  return workspace.output(unit).unseen.find(({ cause }) => cause !== 'build-failed')?.reason;
+}
+
 async function buildIn(
   copy: string,
   folders: readonly string[],
-  signal?: AbortSignal,
+  options: WorkspaceOptions,
 ): Promise<Map<string, Build>> {
-  const builds = await buildOverlays(openRepository(copy), folders, { signal });
+  const workspace = await openWorkspace(copy, { ...options, cache: false, followDeployers: false });
+  const units = folders.map((folder) => workspace.overlay(folder));
+  const builds = await workspace.fullOutput(units);
+  for (const unit of units) {
+    const reason = await whyPartial(workspace, unit);
+    if (reason !== undefined) builds.set(unit.id, { status: 'skipped', reason });
+  }
   // A build that was ended says nothing about the edit.
-  signal?.throwIfAborted();
+  options.signal?.throwIfAborted();
   return new Map(
     [...builds].map(([folder, build]): [string, Build] => {
       if (build.status === 'built') return [folder, { text: build.text }];
@@ -69,7 +88,7 @@ async function buildIn(
 /** Gives the task a builder that works in a temporary copy of the repository. */
 export async function withTrialBuilds<Result>(
   root: string,
-  signal: AbortSignal | undefined,
+  options: Pick<WorkspaceOptions, 'signal' | 'offline'>,
   task: (build: Builder) => Promise<Result>,
 ): Promise<Result> {
   const scratch = tempFolder('migrate');
@@ -79,7 +98,7 @@ export async function withTrialBuilds<Result>(
       if (folders.length === 0) return new Map();
       if (!fs.existsSync(copy)) copyRepository(root, copy);
       for (const { path, after } of changes) put(copy, path, after);
-      const builds = await buildIn(copy, folders, signal);
+      const builds = await buildIn(copy, folders, { ...options, origin: root });
       for (const { path, before } of changes) put(copy, path, before);
       return builds;
     });
