@@ -107,6 +107,15 @@ function selectedBy(resources: readonly Deployed[], service: Deployed): PodTempl
   return byUnit.get(service.unit)?.filter((pod) => isBeside(pod) && matches(pod)) ?? [];
 }
 
+/** The workload has the Service's name, or has the selector's labels itself and not on its pods. */
+function isNamesake({ workload }: PodTemplate, service: Deployed, selector: Selector): boolean {
+  const { metadata } = workload.resource;
+  return (
+    textAt(metadata, 'name') === textAt(service.resource, 'metadata', 'name') ||
+    selector.every(([key, value]) => field(metadata, 'labels', key) === value)
+  );
+}
+
 /** The workload of the Service's own unit that it was written for. */
 function meantBy(
   { resources }: Snapshot,
@@ -114,24 +123,23 @@ function meantBy(
   selector: Selector,
 ): PodTemplate | undefined {
   const own = indexOf(resources).byUnit.get(service.unit) ?? [];
-  const { name, namespace } = service.resource.metadata ?? {};
+  const namespace = textAt(service.resource, 'metadata', 'namespace');
   const beside = own.filter(
     (pod) => pod.namespace === namespace && !pod.workload.resource.kind.endsWith('Job'),
   );
   return (
     own.find((pod) => selector.every((label) => hasLabel(pod, label))) ??
-    beside.find(({ workload }) => workload.resource.metadata?.name === name) ??
-    beside.find(({ labels }) => selector.every(([key]) => labels.has(key))) ??
+    beside.find((pod) => isNamesake(pod, service, selector)) ??
     (beside.length === 1 ? beside[0] : undefined)
   );
 }
 
-/** What could run pods for the Service unseen. The key is the same at the base. A faint doubt spells no label. */
+/** What could run pods for the Service unseen. The key is the same at the base. */
 function doubtAbout(
   { resources, unseen }: Snapshot,
   namespace: string | undefined,
   selector: Selector,
-): (NotSeen & { key: string; isFaint?: boolean }) | undefined {
+): (NotSeen & { key: string }) | undefined {
   const supplier = unseenWithPods(
     unseen,
     namespace,
@@ -140,7 +148,7 @@ function doubtAbout(
   if (supplier) {
     const { file, reason, unit } = supplier.unseen;
     const said = `${file} may supply its pods, but ${reason}`;
-    return { state: 'unseen', reason: said, key: unit, isFaint: !supplier.spellsName };
+    return { state: 'unseen', reason: said, key: unit };
   }
   const operated = possibleOperator(resources, namespace, selector.flat());
   const key = operated && resourceId(operated.resource);
@@ -197,12 +205,10 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
       reason: `the pods of ${resourceId(meant.workload.resource)} may label themselves`,
     };
   }
-  const isNamesake =
-    textAt(meant?.workload.resource, 'metadata', 'name') === name || lacking.length === 0;
-  if (meant && isNamesake) return { state: 'absent', evidence: 'namesake', meant };
-  // Another unit's chart does not explain a selector that is shaped like the labels beside it.
-  const isAlike = meant !== undefined && selector.every(([key]) => meant.labels.has(key));
-  if (doubt && !(isAlike && doubt.isFaint && doubt.key !== service.unit)) return doubt;
+  if (meant && (lacking.length === 0 || isNamesake(meant, service, selector))) {
+    return { state: 'absent', evidence: 'namesake', meant };
+  }
+  if (doubt) return doubt;
   if (namespace === 'kube-system')
     return { state: 'unseen', reason: 'a cluster comes with pods of its own in kube-system' };
   if (meant || (snapshot.isDeployed && all.length > 0))

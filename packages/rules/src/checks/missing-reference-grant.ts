@@ -33,7 +33,7 @@ HTTPRoutes of the route's namespace, the requests for that backend are answered 
 A listener's Secret in another namespace needs one too.
 
 It is an error if the change took the grant away. Otherwise it is a warning, because the grant may be installed
-from elsewhere; \`provided\` with \`kind: ReferenceGrant\` and that namespace says so.`,
+from elsewhere.`,
   remedy:
     "Add a ReferenceGrant to the backend's namespace. The chart writes one for `paths[].service.namespace`.",
   acrossOverlays: true,

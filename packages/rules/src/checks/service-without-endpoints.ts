@@ -82,8 +82,8 @@ export const serviceWithoutEndpoints: Rule = {
   explanation: `Everything syncs, and Traefik answers 503 or 404. The selector is compared with the pod templates of
 the Service's namespace in all of the cluster's units, and with the labels that their controllers add.
 
-It is an error if it matched at \`--base\`, if the Service's unit has a workload of the same name, or if
-that unit has the pods in another namespace. Otherwise it is a warning.
+It is an error if it matched at \`--base\`, or if the Service's unit has a workload of the same name, one that has
+the labels itself and not on its pods, or the pods in another namespace. Otherwise it is a warning.
 
 It is not checked where a chart that was not rendered or an operator's resource may run pods in the
 namespace, or where a StatefulSet lacks only a label that its pods may set themselves, such as a leader's.

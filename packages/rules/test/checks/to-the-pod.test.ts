@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checker, clusterOf, ingress, middleware, ROUTER, service } from '../objects.js';
+import { checker, clusterOf, httpRoute, ingress, middleware, ROUTER, service } from '../objects.js';
 
 const object = (apiVersion, kind, name, fields = {}, metadata = {}) => ({
   apiVersion,
@@ -69,6 +69,12 @@ describe('service-without-endpoints', () => {
     ],
     ['a Service that no route uses', [web({ app: 'x' }), workload()], DEPLOYED, 'fine'],
   ])('%s', (_, units, options, expected) => expect(verdict(check(units, options))).toBe(expected));
+
+  test("knows a selector that has the workload's own labels, not its pods'", () => {
+    const labelled = workload({ name: 'store', labels: { app: 'store' } });
+    labelled.metadata.labels = { app: 'web' };
+    expect(verdict(check([ROUTE, web(), labelled, stranger], { unseen: [chart] }))).toBe('error');
+  });
 
   test('points at the label, where that is what changed', () => {
     const after = [ROUTE, web(), workload({ labels: { app: 'store' } })];
@@ -272,6 +278,26 @@ test.each([
   expect(
     verdict(checker('class-not-found')([ingress('web', { className }), internal], DEPLOYED)),
   ).toBe(expected);
+});
+
+test('a missing ReferenceGrant is an error once the change has taken it away', () => {
+  const check = checker('missing-reference-grant');
+  const route = httpRoute('web', {
+    rule: { backendRefs: [{ name: 'pay', namespace: 'bank', port: 80 }] },
+  });
+  const spec = {
+    from: [{ group: 'gateway.networking.k8s.io', kind: 'HTTPRoute', namespace: 'shop' }],
+    to: [{ kind: 'Service' }],
+  };
+  const grant = object(
+    'gateway.networking.k8s.io/v1',
+    'ReferenceGrant',
+    'a',
+    { spec },
+    { namespace: 'bank' },
+  );
+  expect(verdict(check([route], since([route])))).toBe('warning');
+  expect(verdict(check([route], since([route, grant])))).toBe('error');
 });
 
 describe('one cause', () => {
