@@ -18,7 +18,7 @@ const CREDENTIAL =
   /(?:password|passphrase|token|(?:api|private)[_-]?key|client[_-]?secret)(?:":"|: +(?:\\"|')?|","value":")([^"'\\\s]+)(?=["'\\])/gi;
 /** Stands for a value that something else fills in, or is too common a word to blank. */
 const NO_SECRET =
-  /^(?:\$\{.*\}|\{\{.*|<.*>|ENC\[.*\])$|^(?:password|changeme|postgres|username|database)$/i;
+  /^(?:\$\w*[{(].*[})]|\$[A-Z_]+|\{\{.*|<.*>|ENC\[.*\])$|^(?:password|changeme|postgres|username|database)$/i;
 
 /** Compares as its value does, but cannot be printed. */
 export class Hidden {
