@@ -68,7 +68,8 @@ export class SecretKeeper {
       const holdsValues =
         (isInSecret && (key === 'data' || key === 'stringData')) ||
         (isWholeSecret && !OPEN_IN_A_SECRET.test(key));
-      if (!holdsValues) return this.walk(child, { isInSecret, isName: place.isName || NAMING_KEY.test(key) });
+      if (!holdsValues)
+        return this.walk(child, { isInSecret, isName: place.isName || NAMING_KEY.test(key) });
       const hide = (secret: unknown): Hidden => {
         if (typeof secret === 'string' || typeof secret === 'number') {
           this.learn(Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8'));

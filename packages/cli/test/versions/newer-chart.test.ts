@@ -15,6 +15,11 @@ test('a key that only the pinned chart knows is passed on, and any other is refu
   writeFiles(shared, { [SCHEMA]: JSON.stringify(schema) });
   writeFiles(root, { 'ws-shared.yaml': config('stapling'), 'values.yaml': '{}\n' });
 
+  const add = ['add', 'ingress', 'web', '--overlay', 'overlays/lab', '--namespace', 'shop'];
+  expect(await wsShared(root, add)).toMatchObject({ exitCode: 0 });
+  expect(readFileSync(join(root, 'overlays/lab/environment-values.yaml'), 'utf8')).toContain(
+    'stapling: true',
+  );
   expect(await wsShared(root, ['validate'])).toMatchObject({ exitCode: 0 });
   expect(await wsShared(root, ['render', '-f', 'values.yaml', '--env', 'lab'])).toMatchObject({
     exitCode: 0,
@@ -22,7 +27,7 @@ test('a key that only the pinned chart knows is passed on, and any other is refu
   });
 
   writeFiles(root, { 'ws-shared.yaml': config('staplng') });
-  expect((await wsShared(root, ['validate'])).stderr).toContain('staplng: is not a known key');
+  expect((await wsShared(root, ['generate'])).stderr).toContain('staplng: is not a known key');
 });
 
 test('pin and dev test take --offline, and name what they skip', async () => {

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Config, Environment } from '@ws-shared/workspace/config';
 import { mergeValues, renderValues } from '@ws-shared/core';
 import { INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
 import { field } from '@ws-shared/manifests';
 import { didYouMean, type FieldPath, type Problem } from '@ws-shared/problems';
+import { pinnedChartKeys, type Config, type Environment } from '@ws-shared/workspace/config';
 import { tidyPath, type Draft } from '../files/index.js';
 
 /** One Helm release of a cluster. */
@@ -80,15 +80,13 @@ export function missingChart(draft: Draft, config: Config, { chart, path }: Pack
 }
 
 /** Helm would refuse the same values, but could not say on which line of the config they are. */
-export function ingressProblems({
-  chart,
-  values,
-  namespace,
-  path,
-  environment,
-}: Package): Problem[] {
+export function ingressProblems(
+  { chart, values, namespace, path, environment }: Package,
+  root: string,
+): Problem[] {
   if (chart !== INGRESS_CHART) return [];
-  return renderValues(values, { namespace }).problems.map(({ path: inner = [], ...problem }) => {
+  const { problems } = renderValues(values, { namespace, isNewerKey: pinnedChartKeys(root) });
+  return problems.map(({ path: inner = [], ...problem }) => {
     const isInherited =
       inner.length > 0 &&
       field(environment.values, ...inner) === field(values, ...inner) &&

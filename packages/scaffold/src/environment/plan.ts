@@ -1,16 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
-import { configSchema, environmentNamed, type Environment } from '@ws-shared/workspace/config';
 import { renderValues } from '@ws-shared/core';
 import { check } from '@ws-shared/core/checking';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { field, listAt } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, UsageError, type FieldPath } from '@ws-shared/problems';
+import {
+  configSchema,
+  environmentNamed,
+  pinnedChartKeys,
+  type Environment,
+} from '@ws-shared/workspace/config';
 import { Draft, type FileTree, type Plan } from '../files/index.js';
 import { refuseIfFailed, startGeneration } from '../generate/generation.js';
 import { refreshOverlays } from '../generate/overlays.js';
-import { defaultOverlays, readConfig } from '../overlays/environment.js';
 import { ensureConfigFile } from '../init.js';
+import { defaultOverlays, readConfig } from '../overlays/environment.js';
 import {
   appendIn,
   compact,
@@ -101,7 +106,10 @@ export function refuseUnusable(draft: Draft, name: string): void {
     throw new UsageError({ message: `the environment "${name}" needs a domain`, fix });
   }
   const ingresses = [{ service: { name: 'app', port: { number: 80 } } }];
-  const { problems } = renderValues({ ...values, ingresses });
+  const { problems } = renderValues(
+    { ...values, ingresses },
+    { isNewerKey: pinnedChartKeys(draft.root) },
+  );
   if (problems.length === 0) return;
   throw new Refusal(
     problems.map(({ message, fix }) => ({

@@ -127,13 +127,13 @@ export function findEntries(
 }
 
 /** What one entry renders to in its release. */
-export function renderEntry({ values, namespace }: Release, entry: unknown): Resource[] {
+export function renderEntry(release: Release, entry: unknown): Resource[] {
   const alone = withValueAt(
-    withValueAt(values, ['ingressClasses'], undefined),
+    withValueAt(release.values, ['ingressClasses'], undefined),
     ['ingresses'],
     [entry],
   );
-  return renderValues(alone, { namespace }).resources;
+  return renderValues(alone, release).resources;
 }
 
 /** As `namespace/name`. */

@@ -29,8 +29,8 @@ export interface EntryOptions {
   onEdit?: (file: string) => void;
 }
 
-function render({ values, namespace }: Release, entries: unknown[]): Rendered {
-  return renderValues(withValueAt(values, ['ingresses'], entries), { namespace });
+function render(release: Release, entries: unknown[]): Rendered {
+  return renderValues(withValueAt(release.values, ['ingresses'], entries), release);
 }
 
 export function usesEnvironment({ valuesFile }: Release): boolean {

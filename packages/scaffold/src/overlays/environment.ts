@@ -1,17 +1,18 @@
 import { posix } from 'node:path';
+import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin } from '@ws-shared/layout';
+import { nearest, Refusal } from '@ws-shared/problems';
 import {
   environmentNamed,
   environmentOf,
   parseConfig,
+  pinnedChartKeys,
   refuseMisnamedConfig,
   type Config,
   type Environment,
 } from '@ws-shared/workspace/config';
-import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin } from '@ws-shared/layout';
-import { nearest, Refusal } from '@ws-shared/problems';
 import { generatedLabel, tidyPath, type Draft } from '../files/index.js';
-import { kustomizationFolders } from './kustomization.js';
 import { appendIn, removeIn } from '../yaml/index.js';
+import { kustomizationFolders } from './kustomization.js';
 
 export const SETTINGS_FILE = 'ingress-environment-config.yaml';
 /** Holds the release of an overlay whose own `chartHome` is taken by other charts. */
@@ -19,7 +20,7 @@ export const RELEASE_FOLDER = 'ingresses';
 
 export function readConfig(draft: Draft): Config {
   refuseMisnamedConfig((file) => draft.isFile(file));
-  return parseConfig(draft.read(CONFIG_FILE) ?? '');
+  return parseConfig(draft.read(CONFIG_FILE) ?? '', pinnedChartKeys(draft.root));
 }
 
 export function environmentLabel(name: string): string {

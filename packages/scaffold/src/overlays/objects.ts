@@ -16,7 +16,7 @@ interface Found {
 function releasedBy(draft: Draft, kustomization: Kustomization): Resource[] {
   try {
     return readReleases(draft, kustomization).flatMap(
-      ({ values, namespace }) => renderValues(values, { namespace }).resources,
+      (release) => renderValues(release.values, release).resources,
     );
   } catch (error) {
     if (error instanceof UserError) return [];

@@ -1,17 +1,19 @@
 import { posix } from 'node:path';
 import { mergeValues } from '@ws-shared/core';
+import type { IsNewerKey } from '@ws-shared/core/checking';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { field, listAt, textAt } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, type FieldPath, type Problem } from '@ws-shared/problems';
+import { pinnedChartKeys } from '@ws-shared/workspace/config';
 import {
   helmReleases,
   type Release as HelmRelease,
   type ValuesLayer,
 } from '@ws-shared/workspace/kustomization';
 import { tidyPath, type Draft } from '../files/index.js';
-import { readValue } from '../yaml/index.js';
 import { COPY_FILE, LIST_FILE } from '../shared-list/format.js';
+import { readValue } from '../yaml/index.js';
 import {
   kustomizationFiles,
   kustomizationFolders,
@@ -38,6 +40,8 @@ export interface Release {
   values: unknown;
   /** Lists do not merge, so only the last layer that has `ingresses` counts. */
   entriesLayer: Layer;
+  /** For `renderValues`: the pinned chart may have keys that this program lacks. */
+  isNewerKey: IsNewerKey;
 }
 
 function readLayer(
@@ -72,6 +76,7 @@ function withValues(draft: Draft, kustomization: Kustomization, release: HelmRel
     namespace,
     valuesFile: mainFile,
     layers,
+    isNewerKey: pinnedChartKeys(draft.root),
     values: mergeValues(...layers.map(({ values }) => values)),
     entriesLayer:
       layers.findLast(({ values }) => field(values, 'ingresses') !== undefined) ??

@@ -55,7 +55,7 @@ function configurePush(command: Command): void {
 
 function configureTest(command: Command): void {
   command.addOption(new Option('--only <part>', 'run one part').choices(['charts', 'overlays']));
-  command.option('--offline', 'skip overlays with remote input');
+  command.option('--offline', 'build without remote input');
   addJsonOption(command).action(async (flags: TestFlags) =>
     (await import('./dev-test.js')).devTest(flags),
   );

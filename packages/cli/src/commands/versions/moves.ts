@@ -15,7 +15,7 @@ export function addMoveOptions(command: Command): Command {
     command
       .option('--no-commit', 'stage the change and leave the commit to you')
       .option('--no-validate', 'do not build the overlays with the new version first')
-      .option('--offline', 'skip overlays with remote input; git still fetches the version')
+      .option('--offline', 'build without remote input; git still fetches the version')
       .option('--no-package', 'leave the ws-shared package in package.json at its version'),
   );
 }
