@@ -29,6 +29,12 @@ const READERS: readonly DeployerReader[] = [
     read: async (...args) => (await import('./flux/helm-release.js')).readHelmRelease(...args),
   },
   {
+    tool: 'flux',
+    group: 'fluxcd.controlplane.io',
+    kind: 'FluxInstance',
+    read: async (...args) => (await import('./flux/instance.js')).readFluxInstance(...args),
+  },
+  {
     tool: 'k3s',
     group: 'helm.cattle.io',
     kind: 'HelmChart',

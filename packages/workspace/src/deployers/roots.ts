@@ -65,6 +65,20 @@ function chartCandidate(path: string): Candidate {
 }
 
 /** Each file, overlay or chart that would be a root if no deployer reached it. */
+const FLUX_DEPLOYER = /\.toolkit\.fluxcd\.io\/v\d/;
+const FLUX_INPUT = /^kind: *["']?(?:ConfigMap|Secret|(?:Git|Helm|OCI)Repository)["']?\s*$/m;
+
+/** Whoever applies a loose Flux deployer applies the settings and sources that lie beside it too. */
+function besideFluxRoots({ files, contents }: Repository, loose: readonly string[]): string[] {
+  const home = (file: string): string =>
+    /^(?:.*\/)?clusters\/[^/]+(?=\/)/.exec(file)?.[0] ?? posix.dirname(file);
+  const homes = new Set(loose.filter((file) => contents.matches(file, FLUX_DEPLOYER)).map(home));
+  if (homes.size === 0) return [];
+  return filesNamed(files, ['*.yaml', '*.yml']).filter(
+    (file) => homes.has(home(file)) && contents.matches(file, FLUX_INPUT),
+  );
+}
+
 export function findRootCandidates(
   repo: Repository,
   { folders }: Discovery,
@@ -112,15 +126,21 @@ export function findRootCandidates(
       hasChart || deployers.some(({ hasOnlyReleases }) => !hasOnlyReleases || !hasLeaders);
     return isRoot ? [{ source: { kind: 'kustomize', path }, path, deployers }] : [];
   };
+  const isLoose = (file: string): boolean =>
+    !graph.has(posix.dirname(file)) && !abandoned.has(posix.dirname(file));
+  const loose = unlisted
+    .filter((entry) => !isSwitchedOff(entry))
+    .map(({ file }) => file)
+    .filter(isLoose);
+  const beside = besideFluxRoots(repo, loose.filter(isVisible)).filter(
+    (file) => isLoose(file) && !byFile.has(file) && !listed.has(file) && !isUnder(file, charts),
+  );
   const found = [
-    ...unlisted
-      .filter((entry) => !isSwitchedOff(entry))
-      .filter(({ file }) => !graph.has(posix.dirname(file)) && !abandoned.has(posix.dirname(file)))
-      .map((entry): Candidate => ({
-        source: { kind: 'manifest', path: entry.file },
-        path: entry.file,
-        deployers: [entry],
-      })),
+    ...[...loose, ...beside].map((path): Candidate => ({
+      source: { kind: 'manifest', path },
+      path,
+      deployers: [byFile.get(path) ?? []].flat(),
+    })),
     ...overlays.flatMap(overlayCandidate),
     ...deployingCharts.filter((path) => !listed.has(path)).map(chartCandidate),
   ].filter(({ path }) => isVisible(path) && !isCommentedOut(path) && !abandoned.has(path));

@@ -71,7 +71,9 @@ function describeFiles(repo: Repository, files: readonly string[]): DeployerFile
   const targetsOf = ({ kind, spec }: Resource): DeployerFile['targets'] =>
     kind === 'Kustomization'
       ? [{ url: urls.get(textAt(spec, 'sourceRef', 'name')), path: textAt(spec, 'path') ?? '.' }]
-      : argoTargets(spec);
+      : kind === 'FluxInstance' && textAt(spec, 'sync', 'url')
+        ? [{ url: textAt(spec, 'sync', 'url'), path: textAt(spec, 'sync', 'path') ?? '.' }]
+        : argoTargets(spec);
   return files.flatMap((file, index) => {
     const deployers = objects[index]?.filter(readerFor);
     // A broken deployer must be reported, not passed over. A template for another tool is none.

@@ -106,6 +106,34 @@ describe('variables', () => {
     expect(units.map(({ path }) => path).sort()).toEqual(['charts/web', 'cluster']);
   });
 
+  test.each([
+    ['lie beside a loose Kustomization', {}],
+    [
+      'lie in the folder that a FluxInstance syncs',
+      {
+        'bootstrap/flux.yaml': yaml(
+          object('fluxcd.controlplane.io/v1', 'FluxInstance', 'flux', {
+            spec: { sync: { kind: 'GitRepository', url: URL, path: 'clusters/lab' } },
+          }),
+        ),
+      },
+    ],
+  ])('may %s', async (_, files) => {
+    const postBuild = { substituteFrom: from('ConfigMap/settings') };
+    const { data, objects, errors, units } = await deployed(
+      repository({
+        ...files,
+        'clusters/lab/apps.yaml': yaml(kustomization('apps', { postBuild })),
+        'clusters/lab/config/settings.yaml': yaml(configMap('settings', { A: 'lab' })),
+        'clusters/other/settings.yaml': yaml(configMap('settings', { A: 'other' })),
+        'apps/shown.yaml': yaml(shown),
+      }),
+    );
+    expect([data('shown').a, errors]).toEqual(['lab', []]);
+    expect(objects.filter(({ metadata }) => metadata.name === 'settings')).toHaveLength(1);
+    expect(units).toHaveLength(1 + Object.keys(files).length);
+  });
+
   test('from a plain Secret are filled in, and reach no cache', async () => {
     const password = 'correct-horse-battery';
     const root = repository({

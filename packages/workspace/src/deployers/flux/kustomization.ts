@@ -86,11 +86,11 @@ async function readVariables(
 export async function readKustomization(
   kustomization: Resource,
   context: ReaderContext,
+  source = findSource(field(kustomization, 'spec', 'sourceRef'), kustomization, context),
 ): Promise<Reading> {
   const { spec } = kustomization;
   const { parent } = context;
   const namespace = textAt(spec, 'targetNamespace');
-  const source = findSource(field(spec, 'sourceRef'), kustomization, context);
   const { variables, holdsSecrets } = await readVariables(kustomization, context);
   const missing = variables.flatMap((layer) => ('values' in layer ? [] : layer.kind));
   if (isAwaited(source, context)) missing.push(source.kind);
