@@ -1,14 +1,7 @@
 export { conflictKeys } from './conflict-keys.js';
 export { buildFailed, expectationFailed, pinRegression, pinUnreachable } from './descriptions.js';
 export { IGNORE_ANNOTATION } from './reading.js';
-export {
-  ALL_RULES,
-  describeRule,
-  isReadByRules,
-  RULE_KINDS,
-  RULES,
-  ruleSettingProblems,
-} from './registry.js';
+export { ALL_RULES, describeRule, RULES, ruleSettingProblems } from './registry.js';
 export {
   severityOf,
   type Diagnostic,
@@ -25,13 +18,3 @@ export {
   type Unchecked,
   type Violation,
 } from './run.js';
-export {
-  routesOfScope,
-  runRules,
-  snapshotOfScope,
-  type Scope,
-  type ScopeViolation,
-  type Subject,
-  type SubjectRoute,
-} from './scope.js';
-export type { ComponentUse } from '@ws-shared/routing/snapshot';

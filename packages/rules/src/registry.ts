@@ -11,7 +11,7 @@ import { environmentMismatch } from './checks/environment-mismatch.js';
 import { hostWithoutPaths } from './checks/host-without-paths.js';
 import { ignoredNginxAnnotation } from './checks/ignored-nginx-annotation.js';
 import { internalHostExposed } from './checks/internal-host-exposed.js';
-import { invalidIngress, readsAsIngress } from './checks/invalid-ingress.js';
+import { invalidIngress } from './checks/invalid-ingress.js';
 import { issuerNotFound } from './checks/issuer-not-found.js';
 import { invalidResource } from './checks/invalid-resource.js';
 import { managedShape } from './checks/managed-shape.js';
@@ -102,27 +102,6 @@ export const ALL_RULES: readonly RuleDescription[] = [
   pinRegression,
   pinUnreachable,
 ];
-
-/** The kinds that rules read. The rest of a build need not be parsed or kept. */
-export const RULE_KINDS: ReadonlySet<string> = new Set([
-  'Ingress',
-  'IngressClass',
-  'Service',
-  'Middleware',
-  'HTTPRoute',
-  'Gateway',
-  'GatewayClass',
-  'ReferenceGrant',
-  'Namespace',
-  'Certificate',
-  'Application',
-  'ApplicationSet',
-]);
-
-/** One of `RULE_KINDS`, or a misspelling that would otherwise pass unseen. */
-export function isReadByRules(kind: string): boolean {
-  return RULE_KINDS.has(kind) || readsAsIngress(kind);
-}
 
 export function describeRule(id: string): RuleDescription | undefined {
   return ALL_RULES.find((rule) => rule.id === id);

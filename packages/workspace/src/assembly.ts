@@ -3,6 +3,7 @@ import { resourceId } from '@ws-shared/manifests';
 import {
   podTemplatePath,
   type Deployed,
+  type Provided,
   type Snapshot,
   type UnitDeployer,
 } from '@ws-shared/routing/snapshot';
@@ -26,6 +27,12 @@ export function environmentOfUnit(
   { destination }: Unit,
 ): Environment | undefined {
   return environments.find(({ name }) => name === destination.cluster);
+}
+
+/** Switching the rule off says that Middlewares come from elsewhere, so routes may count on them. */
+function providedEverywhere({ provided, validate }: Config): Provided[] {
+  const isOff = validate?.rules?.['middleware-not-found'] === 'off';
+  return [...(provided ?? []), ...(isOff ? [{ kind: 'Middleware', name: '*' }] : [])];
 }
 
 /** The one place that says what is deployed together. */
@@ -196,7 +203,7 @@ export class Assembly {
       unseen: members.flatMap((unit) => this.output(unit).unseen),
       ...(isDeployed ? { deployers: this.deployers(members, resources) } : { elsewhere }),
       environment,
-      provided: [...(this.repo.config.provided ?? []), ...(environment?.provided ?? [])],
+      provided: [...providedEverywhere(this.repo.config), ...(environment?.provided ?? [])],
     };
   }
 

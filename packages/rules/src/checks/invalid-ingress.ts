@@ -16,7 +16,7 @@ function ancestry(path: FieldPath = []): string[] {
 }
 
 /** Also true of a misspelling, such as `ingress`. */
-export function readsAsIngress(kind: string): boolean {
+function readsAsIngress(kind: string): boolean {
   return nearest(kind.normalize('NFKC'), ['Ingress']) !== undefined;
 }
 

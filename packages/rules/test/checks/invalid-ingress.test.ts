@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isReadByRules } from '../../src/index.js';
+import { isKept } from '@ws-shared/routing/snapshot';
 import { checker, ingress, ROUTER } from '../objects.js';
 
 const check = checker('invalid-ingress');
@@ -53,7 +53,7 @@ test.each([
 });
 
 test.each(['ingress', 'INGRESS', 'Ingres', 'Ingress.'])('kind %s does not pass unseen', (kind) => {
-  expect(isReadByRules(kind)).toBe(true);
+  expect(isKept(kind)).toBe(true);
   expect(check([{ ...ingress('shop'), kind }]).fixes).toEqual(['Write "kind: Ingress".']);
 });
 

@@ -160,7 +160,7 @@ async function planWith(
   const tree = diskTree(workspace.root);
   const reading = new Draft(tree);
   // Ignored overlays are not migrated, but they must not break either.
-  const { folders } = discover(graph, [], repo.files);
+  const { folders } = discover(graph, repo.files);
   const yamlFiles = filesNamed(repo.files, ['*.yaml', '*.yml']);
   const files = manifestFiles(workspace, folders, yamlFiles, paths);
   const includes = new Includes(folders.map((folder) => graph.node(folder)));

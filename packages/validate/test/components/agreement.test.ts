@@ -57,14 +57,14 @@ test.each([
     { tls: { enabled: true, existingSecret: 'all' }, defaultIngress: { className: '' } },
   ],
   ['self-signed secrets', { tls: { enabled: true, selfSigned: true } }],
-])('the component agrees with transform, or is stopped, with %s', (title, values) => {
+])('the component agrees with transform, or is stopped, with %s', async (title, values) => {
   const settings = managedSettings({ ...values, domains: { localDomainSuffix: SUFFIX } });
   const shapes = fc.sample(shape, { numRuns: 40, seed: PROPERTY_SEED + title.length });
   const inputs = shapes.map(({ hosts, tls, annotations, ingressClassName }, index) => {
     const spec = { rules: hosts.map((host) => ({ host })), tls, ingressClassName };
     return JSON.parse(JSON.stringify(ingress(`i${index}`, spec, { annotations })));
   });
-  const { built, said } = buildAndCheck(ingressOverlay(inputs, settings));
+  const { built, said } = await buildAndCheck(ingressOverlay(inputs, settings));
 
   for (const [index, input] of inputs.entries()) {
     const { name } = input.metadata;

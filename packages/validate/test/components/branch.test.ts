@@ -116,7 +116,7 @@ function overlay(applications, extra = {}) {
 }
 
 let result;
-beforeAll(() => {
+beforeAll(async () => {
   const patch = toYaml([
     { op: 'replace', path: '/spec/sources/1/targetRevision', value: 'stable' },
   ]);
@@ -126,7 +126,7 @@ beforeAll(() => {
       application(name, ...rest),
     ),
   ];
-  result = buildAndCheck(
+  result = await buildAndCheck(
     overlay(applications, { patches: [{ target: { name: 'set-back' }, patch }] }),
   );
 });
@@ -152,9 +152,9 @@ test('a source without a revision gets the branch', () => {
   expect(built.spec.source).toEqual(git(BRANCH));
 });
 
-test('nothing is reported where the component is not used', () => {
+test('nothing is reported where the component is not used', async () => {
   const [, spec, labels] = STOPPED['third-party'];
-  const { said } = buildAndCheck(
+  const { said } = await buildAndCheck(
     overlay([application('web', spec, labels)], { components: undefined }),
   );
   expect(said('web')).toEqual([]);

@@ -1,7 +1,7 @@
 import { settingsConfigMap } from '@ws-shared/core/transform';
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
 import { expect, test } from 'vitest';
-import { buildOverlays, openRepository } from '@ws-shared/workspace';
+import { openWorkspace } from '@ws-shared/workspace';
 import { componentPath, ingress, LAB, repoWith } from './overlays.js';
 
 const BRANCH = 'argocd-branch-targetrevision';
@@ -53,7 +53,8 @@ test.each([
     }),
     'app/all.yaml': toYamlStream(resources),
   });
-  const builds = await buildOverlays(openRepository(root), ['app']);
+  const workspace = await openWorkspace(root, { followDeployers: false });
+  const builds = await workspace.fullOutput([workspace.overlay('app')]);
   expect(builds.get('app').problems).toMatchObject([
     {
       file: 'app/kustomization.yaml',

@@ -50,13 +50,13 @@ test('only labelled Ingresses change, and the settings stay out of the output', 
   ]);
 });
 
-test('a parent may gather overlays that use it, and use it again', () => {
+test('a parent may gather overlays that use it, and use it again', async () => {
   const overlay = (name, bases = []) => ({
     [`${name}/kustomization.yaml`]: toYaml({ resources: [...bases, 'all.yaml'], components }),
     [`${name}/all.yaml`]: toYamlStream([ingress(name, rules(name)), settingsConfigMap(LAB)]),
   });
   const root = repoWith({ ...overlay('a'), ...overlay('b'), ...overlay('app', ['../a', '../b']) });
-  const { built, said } = buildAndCheck(root);
+  const { built, said } = await buildAndCheck(root);
   expect(Object.keys(built)).toEqual(['a', 'app', 'b']);
   expect(built.a).toEqual(build(root, 'a')[0]);
   expect(said('a')).toEqual([]);
@@ -80,12 +80,12 @@ test("it reaches the Ingress of another project's chart", () => {
   expect(build(root)).toEqual(build(ingressOverlay([ingress('web', rules('web'))])));
 });
 
-test('a wrong label value, and a label that comes too late, are errors', () => {
+test('a wrong label value, and a label that comes too late, are errors', async () => {
   const labelled = (name, value) =>
     ingress(name, rules(name), { labels: { 'ingress.ctoaas.co/managed': value } });
   const patches = [{ patch: toYaml(ingress('late')) }];
   const inputs = [labelled('upper', 'True'), labelled('off', 'false'), labelled('late', 'false')];
-  const { said } = buildAndCheck(ingressOverlay(inputs, LAB, { patches }));
+  const { said } = await buildAndCheck(ingressOverlay(inputs, LAB, { patches }));
   expect(said('upper')).toEqual([
     expect.stringMatching(/^error component-label: .* but is "True"/),
   ]);

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { managedSettings, settingsConfigMap } from '@ws-shared/core/transform';
 import { parseYaml, toYaml, toYamlStream } from '@ws-shared/manifests';
-import { runRules } from '@ws-shared/rules';
+import { checkSnapshot } from '@ws-shared/rules';
 import { copyShared, kustomizeBuild, tempDir } from '@ws-shared/testkit';
-import { componentUseOf, Graph } from '@ws-shared/workspace';
+import { openWorkspace } from '@ws-shared/workspace';
 
 export const LAB = managedSettings({
   domains: { localDomainSuffix: 'lab.local.example.com' },
@@ -42,10 +42,11 @@ export const build = (root, overlay = 'app') =>
   parseYaml(kustomizeBuild(join(root, overlay)), overlay);
 
 /** The built resources by name, and what the components' rules say about each. */
-export function buildAndCheck(root, overlay = 'app') {
-  const components = componentUseOf(new Graph(root), overlay);
-  const subjects = build(root, overlay).map((resource) => ({ resource, overlay, components }));
-  const { violations } = runRules({ subjects, middlewares: [] });
+export async function buildAndCheck(root, overlay = 'app') {
+  const workspace = await openWorkspace(root, { cache: false, followDeployers: false });
+  const [snapshot] = await workspace.snapshots([workspace.overlay(overlay)]);
+  const subjects = snapshot.resources;
+  const { violations } = checkSnapshot(snapshot);
   const ours = violations.filter(({ rule }) =>
     /^(?:managed|branch|component|placeholder|tls-host)-/.test(rule),
   );

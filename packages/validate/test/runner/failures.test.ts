@@ -132,6 +132,19 @@ it('points at each bad value of our chart, in the file that sets it', async () =
   ]);
 });
 
+it.each([
+  ['merge', 'a/v.yaml:2'],
+  ['override', 'a/kustomization.yaml:7'],
+])('blames the values that win with valuesMerge: %s', async (mode, place) => {
+  const root = tempDir({
+    [K]: `helmCharts:\n- name: c\n  valuesFile: v.yaml\n  valuesMerge: ${mode}\n  valuesInline:\n    a: 1\n    port: ${mode === 'merge' ? 80 : 'x'}\n`,
+    'a/v.yaml': `b: 1\nport: ${mode === 'merge' ? 'x' : 80}\n`,
+    ...chart('a/charts/c', ''),
+    'a/charts/c/values.schema.json': '{"properties": {"port": {"type": "integer"}}}',
+  });
+  expect(await failuresOf(root)).toEqual([expect.stringContaining(`${place} port: `)]);
+});
+
 it("points at a value that another chart's schema refuses", async () => {
   const root = tempDir({
     [K]: 'helmCharts:\n- name: c\n  valuesInline:\n    a: 1\n    port: x\n',

@@ -82,7 +82,7 @@ function besideOverlays(repo: Repository, trees: readonly Tree[]): Unit[] {
 
 export async function findUnits(repo: Repository, outputs: Outputs): Promise<Deployment> {
   const { graph, config, options } = repo;
-  const discovery = discover(graph, config.validate?.ignore ?? [], repo.files);
+  const discovery = discover(graph, repo.files, config.validate?.ignore ?? []);
   const overlays = overlaysOf(graph, config, discovery);
   const isFollowing = options.followDeployers !== false;
   const scanned = isFollowing ? await scanForDeployers(repo) : [];

@@ -1,4 +1,5 @@
 import { isWithin } from '@ws-shared/layout';
+import { listFiles } from './discover.js';
 import { Graph } from './graph.js';
 import type { Kustomization, Reference } from './model.js';
 import { discover } from './roots.js';
@@ -22,9 +23,13 @@ function isRestricted({ folder, inputs }: Kustomization, input: Reference): bool
 }
 
 /** What `kustomize.buildOptions` in argocd-cm must hold for this repository's overlays. */
-export function buildOptions(root: string, ignore?: readonly string[]): BuildOption[] {
+export async function buildOptions(
+  root: string,
+  ignore?: readonly string[],
+): Promise<BuildOption[]> {
   const graph = new Graph(root);
-  const nodes = discover(graph, ignore).roots.flatMap((f) => graph.inputsOf(f).kustomizations);
+  const { roots } = discover(graph, await listFiles(root), ignore);
+  const nodes = roots.flatMap((f) => graph.inputsOf(f).kustomizations);
   const options = [{ option: '--enable-helm', because: 'ingresses come from a Helm chart' }];
 
   const [outside] = nodes.flatMap((node) => node.inputs.filter((i) => isRestricted(node, i)));

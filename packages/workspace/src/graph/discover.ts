@@ -1,21 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
 import { memoized } from '@ws-shared/collections';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { listGit } from '@ws-shared/system/git';
-
-function listedByGit(root: string, names: readonly string[]): string[] | undefined {
-  // A folder that only lies inside a repository may be ignored by it as a whole.
-  if (!existsSync(join(root, '.git'))) return undefined;
-  const patterns = names.map((name) => `:(glob)**/${name}`);
-  const { status, stdout } = spawnSync(
-    'git',
-    ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...patterns],
-    { cwd: root, encoding: 'utf8', maxBuffer: Infinity },
-  );
-  return status === 0 ? stdout.split('\0').filter(Boolean) : undefined;
-}
 
 /** Like git, this passes over a folder that may not be read. */
 function entriesOf(folder: string): Dirent[] {
@@ -52,10 +39,6 @@ export function filesNamed(files: readonly string[], names: readonly string[]): 
       !isWithin(file, SUBMODULE_PATH) &&
       !/(?:^|\/)node_modules\//.test(file),
   );
-}
-
-export function findFiles(root: string, names: readonly string[]): string[] {
-  return filesNamed([...new Set(listedByGit(root, names) ?? walk(root, '.'))], names).sort();
 }
 
 export const yamlFiles = memoized((files: readonly string[]) =>

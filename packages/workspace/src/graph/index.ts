@@ -1,5 +1,4 @@
 export { buildOptions, type BuildOption } from './argocd.js';
-export { findFiles } from './discover.js';
 export { Graph, type Inputs } from './graph.js';
 export type { Kustomization, Mention, Reference, Remote } from './model.js';
 export { readKustomization } from './read.js';

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import picomatch from 'picomatch';
 import { environmentOf, type Config } from '../config/index.js';
-import { filesNamed, findFiles } from './discover.js';
+import { filesNamed } from './discover.js';
 import type { Graph } from './graph.js';
 
 export interface Discovery {
@@ -21,8 +21,8 @@ export function ignoreMatcher(globs: readonly string[]): (path: string) => boole
 
 export function discover(
   graph: Graph,
+  files: readonly string[],
   ignore: readonly string[] = [],
-  files: readonly string[] = findFiles(graph.root, KUSTOMIZATION_FILES),
 ): Discovery {
   const isIgnored = ignoreMatcher(ignore);
   const all = [...new Set(filesNamed(files, KUSTOMIZATION_FILES).map(posix.dirname))]
@@ -56,11 +56,7 @@ export function discover(
  * The roots, and each overlay of a declared environment that no root of that environment includes:
  * `overlays/staging` is deployed even though `overlays/prod` is built on it.
  */
-export function overlaysOf(
-  graph: Graph,
-  config: Config,
-  { folders, roots }: Discovery = discover(graph, config.validate?.ignore ?? []),
-): string[] {
+export function overlaysOf(graph: Graph, config: Config, { folders, roots }: Discovery): string[] {
   const overlays = new Set(roots);
   const declared = (folder: string): string | undefined => {
     const settings = environmentOf(config, folder)?.settings;

@@ -38,7 +38,7 @@ async function diagnose(context: Context, offline?: boolean): Promise<Diagnosis>
         checks.push({ name: 'traefik', status: 'warning', ...problem });
     }
   }
-  const reasons = buildOptions(context.root, ignore);
+  const reasons = await buildOptions(context.root, ignore);
   return {
     checks,
     traefiks,

@@ -1,8 +1,4 @@
-import { join } from 'node:path';
-import { isResource, parseYaml } from '@ws-shared/manifests';
-import { readText } from '@ws-shared/system';
-import { kustomizeBuild } from '@ws-shared/testkit';
-import { openSources } from '@ws-shared/workspace';
+import { openWorkspace } from '../../src/index.js';
 
 export const HOST = ['spec', 'rules', 0, 'host'];
 export const ENTRY = ['spec', 'rules', 0, 'http', 'paths', 0];
@@ -26,18 +22,18 @@ spec:
 `;
 
 /** Builds an overlay with kustomize. `at` gives the file and the text of the line of a field. */
-export function built(root, overlay) {
-  const sources = openSources(root);
-  const subjects = parseYaml(kustomizeBuild(join(root, overlay)), overlay)
-    .filter(isResource)
-    .map((resource) => sources.subjectOf(overlay, resource));
+export async function built(root, overlay) {
+  const workspace = await openWorkspace(root, { cache: false });
+  const unit = workspace.overlay(overlay);
+  await workspace.load([unit]);
+  const subjects = workspace.output(unit).resources;
   const named = (id) =>
     subjects.find(({ resource: { metadata } }) =>
       [metadata.name, `${metadata.namespace}/${metadata.name}`].includes(id),
     );
   async function at(id, path, part) {
-    const { file, line } = await sources.locate({ subject: named(id), path, part });
-    return `${file}: ${readText(join(root, file)).split('\n')[line - 1].trim()}`;
+    const { file, line } = await workspace.locate({ subject: named(id), path, part });
+    return `${file}: ${workspace.textOf(file).split('\n')[line - 1].trim()}`;
   }
   return { subjects, named, at };
 }

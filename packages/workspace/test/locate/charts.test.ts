@@ -73,10 +73,10 @@ patches:
 };
 
 let lab;
-beforeAll(() => {
+beforeAll(async () => {
   const root = tempDir(files);
   copyShared(join(root, 'libs/workspace-shared'));
-  lab = built(root, 'lab');
+  lab = await built(root, 'lab');
 });
 
 const INLINE = 'lab/kustomization.yaml:';

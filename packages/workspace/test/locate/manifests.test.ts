@@ -1,7 +1,7 @@
 import { parseYaml } from '@ws-shared/manifests';
 import { tempDir } from '@ws-shared/testkit';
-import { expect, test } from 'vitest';
-import { openSources } from '@ws-shared/workspace';
+import { expect, test, vi } from 'vitest';
+import { openWorkspace } from '../../src/index.js';
 import { annotation, built, ENTRY, HOST, manifest } from './places.js';
 
 const base = {
@@ -15,7 +15,7 @@ const overlay = (settings, files) =>
   );
 
 test('a base manifest, through new names and a namespace', async () => {
-  const { at } = overlay(
+  const { at } = await overlay(
     'namePrefix: lab-\nnameSuffix: -v2\nnamespace: lab\ncommonAnnotations:\n  team: web\n',
   );
   const name = 'lab-base-blog-v2';
@@ -31,7 +31,7 @@ test.each(['patches: [{ path: patch.yaml }]', 'patchesStrategicMerge: [patch.yam
   'a merge patch owns only what it sets: %s',
   async (settings) => {
     const patch = `${patchHead}  annotations:\n    added: patch\nspec:\n  rules:\n    - host: new.example.com\n`;
-    const { at } = overlay(settings, { 'lab/patch.yaml': patch });
+    const { at } = await overlay(settings, { 'lab/patch.yaml': patch });
     expect(await at('base-shop', HOST)).toBe('lab/patch.yaml: - host: new.example.com');
     expect(await at('base-shop', annotation('added'))).toBe('lab/patch.yaml: added: patch');
     expect(await at('base-shop', annotation('note'))).toBe('base/routes.yaml: note: base');
@@ -40,7 +40,7 @@ test.each(['patches: [{ path: patch.yaml }]', 'patchesStrategicMerge: [patch.yam
 );
 
 test("a transformer's patch, whose path starts at the kustomization", async () => {
-  const { at } = overlay('transformers: [more/transformer.yaml]\n', {
+  const { at } = await overlay('transformers: [more/transformer.yaml]\n', {
     'lab/more/transformer.yaml':
       'apiVersion: builtin\nkind: PatchTransformer\nmetadata: { name: a }\npath: more/patch.yaml\n',
     'lab/more/patch.yaml': `${patchHead}  annotations:\n    note: patch\n`,
@@ -49,7 +49,7 @@ test("a transformer's patch, whose path starts at the kustomization", async () =
 });
 
 test('an inline JSON patch that renames, inserts and removes', async () => {
-  const { at } = overlay(`patches:
+  const { at } = await overlay(`patches:
   - target: { kind: Ingress, labelSelector: 'app in (shop, other)' }
     patch: |-
       - { op: replace, path: /metadata/name, value: store }
@@ -67,7 +67,7 @@ test('an inline JSON patch that renames, inserts and removes', async () => {
 });
 
 test("a component's patch, and a replacement's literal", async () => {
-  const { at } = overlay(
+  const { at } = await overlay(
     `components: [../hosts]
 configMapGenerator:
   - name: settings
@@ -109,17 +109,22 @@ test('namesakes in two namespaces, in a List, saved with a BOM and CRLF', async 
     'b/Kustomization': 'namespace: b\nresources: [list.yaml]\n',
     'b/list.yaml': list,
   });
-  const { at } = built(root, '.');
+  const { at } = await built(root, '.');
   expect(await at('a/web', HOST)).toBe('a/web.yml: - host: a.example.com');
   expect(await at('b/web', HOST)).toBe('b/list.yaml: - host: b.example.com');
 });
 
 const [resource] = parseYaml(manifest('shop'), 'shop.yaml');
-const locate = (sources, overlay) => sources.locate({ subject: { overlay, resource }, path: HOST });
+const locate = (workspace, { id }) =>
+  workspace.locate({ subject: { unit: id, resource }, path: HOST });
 
 test('text that is not on disk', async () => {
-  const sources = openSources(tempDir(), { '-': `${manifest('blog')}---\n${manifest('shop')}` });
-  expect(await locate(sources, '-')).toEqual({ file: '-', line: 26 });
+  const text = `${manifest('blog')}---\n${manifest('shop')}`;
+  const stdin = vi.spyOn(process, 'stdin', 'get').mockReturnValue([Buffer.from(text)]);
+  const workspace = await openWorkspace(tempDir());
+  const [unit] = await workspace.select({ paths: ['-'] });
+  stdin.mockRestore();
+  expect(await locate(workspace, unit)).toEqual({ file: 'stdin', line: 26 });
 });
 
 const { kind, ...untyped } = resource;
@@ -129,12 +134,13 @@ test.each([
   ['a JSON array', JSON.stringify([resource], null, 2)],
   ['a typed list', JSON.stringify({ kind: `${kind}List`, items: [untyped] }, null, 2)],
 ])('a manifest file with %s', async (_, text) => {
-  const { line } = await locate(openSources(tempDir({ 'shop.yaml': text })), 'shop.yaml');
+  const workspace = await openWorkspace(tempDir({ 'shop.yaml': text }));
+  const { line } = await locate(workspace, ...(await workspace.select({ paths: ['shop.yaml'] })));
   expect(text.split(/[\r\n]/)[line - 1]).toContain('shop.example.com');
 });
 
 test('what cannot be followed still gets a place', async () => {
-  const sources = openSources(
+  const workspace = await openWorkspace(
     tempDir({
       'remote/kustomization.yaml':
         'namespace: a\nresources:\n  - https://example.com/base?ref=v1\n',
@@ -143,7 +149,13 @@ test('what cannot be followed still gets a place', async () => {
       'cycle/broken.yaml': 'kind: Ingress\n  : [',
     }),
   );
-  expect(await locate(sources, 'remote')).toEqual({ file: 'remote/kustomization.yaml', line: 3 });
-  expect(await locate(sources, 'cycle')).toEqual({ file: 'cycle/kustomization.yaml', line: 1 });
-  expect(await locate(sources, 'gone')).toEqual({ file: 'gone', line: 1 });
+  expect(await locate(workspace, workspace.overlay('remote'))).toEqual({
+    file: 'remote/kustomization.yaml',
+    line: 3,
+  });
+  expect(await locate(workspace, workspace.overlay('cycle'))).toEqual({
+    file: 'cycle/kustomization.yaml',
+    line: 1,
+  });
+  expect(await locate(workspace, workspace.overlay('gone'))).toEqual({ file: 'gone', line: 1 });
 });

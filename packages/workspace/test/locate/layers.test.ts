@@ -70,7 +70,7 @@ test('through any stack of patches and renames, a host is found where it is writ
     files[`${name}/0/ingress.yaml`] = toYaml(ingress(name, [`a.${name}.test`, `b.${name}.test`]));
     layers.forEach((one, below) => Object.assign(files, layerFiles(one, name, below + 1)));
   });
-  const { subjects, at } = built(tempDir(files), '.');
+  const { subjects, at } = await built(tempDir(files), '.');
   expect(subjects).toHaveLength(stacks.length);
   for (const { resource } of subjects) {
     for (const [index, { host }] of resource.spec.rules.entries()) {

@@ -3,8 +3,15 @@ import { join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
 import { createRepo, tempDir, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { discover, Graph, openRepository } from '@ws-shared/workspace';
-import { chart, overlay } from './fixtures.js';
+import { discover, Graph, listFiles, openWorkspace } from '../src/index.js';
+import { asFiles, chart as chartFiles } from './repositories.js';
+
+const chart = (folder, template) => asFiles(chartFiles(folder, { 'all.yaml': template }));
+const overlay = (folder, files, { resources = [], ...rest } = {}) =>
+  asFiles({
+    [`${folder}/kustomization.yaml`]: { resources: [...resources, ...Object.keys(files)], ...rest },
+    ...Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text])),
+  });
 
 const inputsOf = (content, files = {}) =>
   new Graph(
@@ -119,13 +126,14 @@ describe('inputs', () => {
 });
 
 describe('discovery', () => {
-  const rootsOf = (root, ignore = []) => discover(new Graph(root), ignore).roots;
+  const rootsOf = async (root, ignore = []) =>
+    discover(new Graph(root), await listFiles(root), ignore).roots;
   const app = {
     ...overlay('base', {}),
     ...overlay('overlays/lab', {}, { resources: ['../../base'] }),
   };
 
-  it("takes tracked and new roots, but not ignored or deleted ones, components or the submodule's", () => {
+  it("takes tracked and new roots, but not ignored or deleted ones, components or the submodule's", async () => {
     const root = createRepo({
       ...app,
       ...overlay('deleted', {}),
@@ -139,27 +147,30 @@ describe('discovery', () => {
       'new é/kustomization.yml': '{}',
       'old/Kustomization': '{}',
     });
-    expect(rootsOf(root)).toEqual(['new é', 'old', 'overlays/lab']);
+    expect(await rootsOf(root)).toEqual(['new é', 'old', 'overlays/lab']);
   });
 
-  it('keeps a base a base when its overlay is ignored or has a syntax error', () => {
-    expect(rootsOf(tempDir(app), ['overlays'])).toEqual([]);
+  it('keeps a base a base when its overlay is ignored or has a syntax error', async () => {
+    expect(await rootsOf(tempDir(app), ['overlays'])).toEqual([]);
     const broken = { 'overlays/lab/kustomization.yaml': 'resources:\n  - ../../base\n x: [' };
-    expect(rootsOf(tempDir({ ...app, ...broken }))).toEqual(['overlays/lab']);
+    expect(await rootsOf(tempDir({ ...app, ...broken }))).toEqual(['overlays/lab']);
   });
 
-  it('lets no ignored example hide an overlay', () => {
+  it('lets no ignored example hide an overlay', async () => {
     const root = tempDir({ ...app, ...overlay('docs', {}, { resources: ['../overlays/lab'] }) });
-    expect(rootsOf(root, ['docs/**'])).toEqual(['overlays/lab']);
+    expect(await rootsOf(root, ['docs/**'])).toEqual(['overlays/lab']);
   });
 
-  it("builds a declared environment's overlay that only another environment includes", () => {
+  it("builds a declared environment's overlay that only another environment includes", async () => {
     const root = tempDir({
       ...app,
       ...overlay('overlays/prod', {}, { resources: ['../lab', '../common'] }),
       ...overlay('overlays/common', {}),
       'ws-shared.yaml': 'environments: {lab: {}, prod: {}}',
     });
-    expect(openRepository(root).overlays).toEqual(['overlays/lab', 'overlays/prod']);
+    expect((await openWorkspace(root)).units.map(({ id }) => id)).toEqual([
+      'overlays/lab',
+      'overlays/prod',
+    ]);
   });
 });
