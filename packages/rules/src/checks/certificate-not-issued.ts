@@ -1,11 +1,23 @@
+import { groupBy, memoized } from '@ws-shared/collections';
+import { routesOf } from '@ws-shared/routing';
 import { certificateOrders, servedCertificate } from '@ws-shared/routing/certificates';
-import { listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { servedHosts } from '../hosts.js';
+import { listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Rule } from '../rule.js';
 
-function hostsOf(resource: Resource): string[] {
-  if (resource.kind === 'Ingress') return servedHosts(resource).map(({ host }) => host);
-  return listAt(resource, 'spec', 'listeners').flatMap((item) => textAt(item, 'hostname') ?? []);
+const routesByObject = memoized((snapshot: Snapshot) =>
+  groupBy(routesOf(snapshot), ({ resource }) => resourceId(resource)),
+);
+
+function hostsOf(snapshot: Snapshot, resource: Resource): string[] {
+  const listeners = listAt(resource, 'spec', 'listeners');
+  const routes = routesByObject(snapshot).get(resourceId(resource)) ?? [];
+  // The annotation of any other kind may be a leftover beside a resolver or a Gateway's certificate.
+  if (resource.kind !== 'Ingress')
+    return listeners.flatMap((item) => textAt(item, 'hostname') ?? []);
+  return routes
+    .filter(({ host, tls }) => host !== '' && !tls?.certResolver)
+    .map(({ host }) => host);
 }
 
 export const certificateNotIssued: Rule = {
@@ -26,7 +38,7 @@ It is an error if a host is then left without a certificate, and otherwise a war
   check: (snapshot) =>
     snapshot.resources.flatMap((subject) =>
       certificateOrders(subject.resource).faults.map(({ field, message, fix, hosts }) => {
-        const isLeftWithout = (hosts ?? hostsOf(subject.resource)).some(
+        const isLeftWithout = (hosts ?? hostsOf(snapshot, subject.resource)).some(
           (host) => servedCertificate(snapshot, host).state === 'absent',
         );
         return {

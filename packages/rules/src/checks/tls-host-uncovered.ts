@@ -1,7 +1,7 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { isCertified } from '@ws-shared/core/transform';
 import { listAt, resourceId } from '@ws-shared/manifests';
-import { routesOf, type Route } from '@ws-shared/routing';
+import { routesOf, traefikAnnotations, type Route } from '@ws-shared/routing';
 import {
   certificateOrders,
   describeSecret,
@@ -10,7 +10,7 @@ import {
   tlsSecretUses,
   type TlsSecretUse,
 } from '@ws-shared/routing/certificates';
-import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import { isTransformed } from '../components.js';
 import { certifiedHosts, servedHosts } from '../hosts.js';
 import { onEveryCopy } from '../routes.js';
@@ -54,7 +54,7 @@ function uncovered(host: string, names: readonly string[], where: string): strin
 }
 
 /** Where nothing at all is known of an Ingress's certificates, its own list of hosts is the best clue. */
-function byListedHosts({ resource, host, deployed }: Route): Verdict {
+function byListedHosts({ resource, host }: Pick<Route, 'resource' | 'host'>): Verdict {
   const entries = listAt(resource, 'spec', 'tls');
   const names = certifiedHosts(resource).map((written) => written.host);
   if (entries.length === 0 || isCertified(host, names)) return undefined;
@@ -64,12 +64,11 @@ function byListedHosts({ resource, host, deployed }: Route): Verdict {
     const reason = 'an entry of spec.tls lists no hosts, so what its certificate covers is unknown';
     return isFirst ? { reason } : undefined;
   }
-  const fix = isTransformed(deployed) ? COMPONENT_FIX : undefined;
-  return { message: uncovered(host, names, 'the hosts of spec.tls'), fix, isUnproven: true };
+  return { message: uncovered(host, names, 'the hosts of spec.tls'), isUnproven: true };
 }
 
 function byCertificates(route: Route, own: TlsSecretUse[]): Verdict {
-  const { host, gateway, deployed } = route;
+  const { host, gateway } = route;
   const names = own.flatMap(({ issued }) => issued?.names ?? []);
   const maker = own[0]?.issued?.by.resource;
   if (gateway) {
@@ -94,7 +93,6 @@ function byCertificates(route: Route, own: TlsSecretUse[]): Verdict {
       : `the certificate that ${maker && resourceId(maker)} asks for`;
   return {
     message: uncovered(host, names, where),
-    fix: isTransformed(deployed) ? COMPONENT_FIX : undefined,
   };
 }
 
@@ -144,6 +142,19 @@ function judge(snapshot: Snapshot, route: Route): Verdict {
   return route.kind === 'Ingress' ? byListedHosts(route) : undefined;
 }
 
+/** The component is meant to list every host in `spec.tls`, whatever certificate serves it today. */
+function leftOutByComponent(subject: Deployed): Diagnostic[] {
+  const { resource } = subject;
+  if (!isTransformed(subject) || traefikAnnotations(resource).values.has('router.tls.certresolver'))
+    return [];
+  return servedHosts(resource).flatMap(({ host, path }) => {
+    const verdict = byListedHosts({ resource, host });
+    return verdict && 'message' in verdict
+      ? { subject, path, message: verdict.message, fix: COMPONENT_FIX }
+      : [];
+  });
+}
+
 export const tlsHostUncovered: Rule = {
   id: 'tls-host-uncovered',
   severity: 'error',
@@ -157,7 +168,8 @@ The names are known where cert-manager makes the Secret, from a Certificate or a
 It is an error if the route's own certificate lacks the host, or if the change took the name away. It
 is a warning if only the default certificate lacks it, or if nothing is known of an Ingress's Secret and
 \`spec.tls\` does not list the host. A Secret that is sealed, external or written by hand is not checked.
-A route with a certificate resolver is left alone.`,
+A route with a certificate resolver is left alone. A host that the ingress-management component leaves out
+of \`spec.tls\` is always an error.`,
   remedy: 'Add the host to spec.tls[].hosts, or serve it from an Ingress without TLS.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => {
@@ -175,6 +187,11 @@ A route with a certificate resolver is left alone.`,
         return verdict && 'message' in verdict ? { ...at, ...verdict, takesDown } : [];
       }),
     );
-    return onEveryCopy(snapshot, diagnostics);
+    const leftOut = objectsOfKind(snapshot, 'Ingress').flatMap(leftOutByComponent);
+    const reported = new Set(leftOut.map(({ subject }) => subject));
+    return [
+      ...leftOut,
+      ...onEveryCopy(snapshot, diagnostics).filter(({ subject }) => !reported.has(subject)),
+    ];
   },
 };

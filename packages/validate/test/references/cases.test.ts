@@ -161,3 +161,65 @@ test('an overlay that is not built whole hides only the names that it spells', a
     `error ${finding}`,
   ]);
 });
+
+describe('certificates', () => {
+  test.for([
+    [
+      'issuer-kind',
+      [`error issuer-not-found ${BASE}/ingress.yaml:8`],
+      { [`${BASE}/ingress.yaml`]: ['/issuer:', '/cluster-issuer:'] },
+    ],
+    [
+      'tls-certificate-lacks-host',
+      ['error tls-host-uncovered all.yaml:22'],
+      { 'all.yaml': ['- a.lack', '- b.lack'] },
+    ],
+  ])('%s is found, and silent once mended', async ([name, findings, mend]) => {
+    expect((await check(name)).found).toEqual(findings);
+    expect((await check(name, mend)).found).toEqual([]);
+  });
+
+  test('each request that cert-manager passes over is found, and silent once mended', async () => {
+    const name = 'certmanager-secret-twice';
+    const mended = readFiles(join(import.meta.dirname, 'cases', name))
+      ['all.yaml'].replace('secretName: t', 'secretName: a')
+      .replace('    cert-manager.io/issuer: ca\n', '')
+      .replace('- d.example.com\n', '$&      secretName: d\n')
+      .replace(
+        /( {2}rules:\s+- host: (e.example.com))/,
+        '  tls: [{hosts: [$2], secretName: e}]\n$1',
+      );
+    expect((await check(name)).found).toEqual(
+      [15, 45, 72, 92].map((line) => `error certificate-not-issued all.yaml:${line}`),
+    );
+    expect((await check(name, { 'all.yaml': mended })).found).toEqual([]);
+  });
+
+  test('a wildcard serves a host that spec.tls does not list', async () => {
+    expect((await check('tls-wildcard-secret')).found).toEqual([]);
+    const narrowed = await check('tls-wildcard-secret', { 'all.yaml': ['*.wild', 'a.wild'] });
+    expect(narrowed.found).toEqual([expect.stringMatching(/^error tls-host-uncovered/)]);
+  });
+
+  const NO_ANNOTATION: Edits = { 'app/ingress.yaml': [/ +cert-manager.*\n/, ''] };
+  const SEALED =
+    'apiVersion: bitnami.com/v1alpha1\nkind: SealedSecret\nmetadata: {name: shop-tls}\nspec: {encryptedData: {}}\n';
+
+  test.for([
+    ['Secret', 'shop-tls', NO_ANNOTATION, SEALED, 'tls-secret-not-found'],
+    ['ClusterIssuer', 'acme', unlisted('issuer.yaml'), SHOP['app/issuer.yaml'], 'issuer-not-found'],
+  ])(
+    'a %s may move to another unit, a chart or the cluster',
+    async ([kind, name, edits, manifest, rule]) => {
+      const twin = async (supply) =>
+        (await check('argo-shop', { ...edits, ...supply }, 'HEAD')).found;
+      expect(await twin({})).toEqual([expect.stringContaining(`error ${rule} app/ingress.yaml`)]);
+      const chart = application(
+        'extra',
+        `{repoURL: "http://127.0.0.1:1", chart: extra, targetRevision: 1.0.0, helm: {values: "name: ${name}"}}`,
+      );
+      for (const supply of [unit(manifest), provided(kind, name), chart])
+        expect(await twin(supply)).toEqual([]);
+    },
+  );
+});
