@@ -1,5 +1,7 @@
 import { createRepo, readFiles } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
+import { application, CLUSTER, remoteChart } from '../../validate/test/cluster.js';
+import { chart } from '../../validate/test/runner/fixtures.js';
 import { createDependencies, createNodes } from '../src/index.js';
 
 async function infer(files) {
@@ -68,4 +70,43 @@ test('edges follow a project that was renamed', async () => {
 test('an Nx too old for these inputs is refused', async () => {
   const files = { 'node_modules/nx/package.json': '{ "version": "22.1.0" }' };
   await expect(infer(files)).rejects.toThrow('needs Nx 24 or later, but this is Nx 22.1.0');
+});
+
+test('all that is deployed is a project, and an edit to one Application leaves the others cached', async () => {
+  const files = { ...CLUSTER, 'blog.yaml': remoteChart('blog.example.com') };
+  const projects = await infer(files);
+  expect(Object.keys(projects).sort()).toEqual([
+    '@environment/default',
+    'Application/argocd/blog',
+    'argocd',
+    'blog.yaml',
+    'infra',
+    'shop',
+  ]);
+  expect(filesOf(projects.infra.targets.validate)).toEqual([
+    'infra/*.{yaml,yml,json}',
+    'infra/login.yaml',
+    'ws-shared.yaml',
+  ]);
+  expect(createDependencies(undefined, { projects })).toEqual(
+    expect.arrayContaining([
+      { source: 'infra', target: 'argocd', type: 'implicit' },
+      { source: 'Application/argocd/blog', target: 'blog.yaml', type: 'implicit' },
+    ]),
+  );
+
+  const moved = application('shop', { path: 'shop' }, 'store');
+  const edited = await infer({ ...files, 'argocd/shop.yaml': moved });
+  expect(edited.infra).toEqual(projects.infra);
+  expect(edited.shop.targets.validate).not.toEqual(projects.shop.targets.validate);
+});
+
+test('a Middleware in a chart is an input of the environments that refer to one', async () => {
+  const projects = await infer({
+    'auth/kustomization.yaml': 'helmCharts: [{name: sso}]',
+    ...chart('auth/charts/sso', 'kind: Middleware'),
+    'web/overlays/lab/kustomization.yaml':
+      'commonAnnotations: { traefik.ingress.kubernetes.io/router.middlewares: a }',
+  });
+  expect(filesOf(projects['@environment/lab'].targets.validate)).toContain('auth/charts/sso/**/*');
 });

@@ -61,6 +61,7 @@ it('fails on a warning only with --strict', async () => {
 
 it('tells of a skipped overlay in every format, and fails on it with --strict', async () => {
   const root = tempDir({
+    ...GOOD,
     ...overlay('plugin', {}, { generators: ['sops.yaml'] }),
     'plugin/sops.yaml': 'apiVersion: example.com/v1\nkind: Sops\nmetadata: {name: s}\n',
     ...overlay('remote', {}, { resources: ['file:///nowhere/r.git'] }),
@@ -69,8 +70,12 @@ it('tells of a skipped overlay in every format, and fails on it with --strict', 
     exitCode: 0,
     stderr: expect.stringContaining('skipped plugin: it runs a kustomize plugin'),
   });
-  expect((await wsShared(root, ['validate', 'plugin', '--strict'])).exitCode).toBe(1);
-  expect((await wsShared(root, ['validate', 'remote', '--strict', '--offline'])).exitCode).toBe(0);
+  const strictly = async (...args) =>
+    (await wsShared(root, ['validate', '--strict', ...args])).exitCode;
+  expect(await strictly('apps', 'plugin')).toBe(1);
+  expect(await strictly('apps', 'remote', '--offline')).toBe(0);
+  // Nothing at all is checked here.
+  expect(await strictly('remote', '--offline')).toBe(1);
 });
 
 it('sends a finding in a generated cluster to the package that made it', async () => {

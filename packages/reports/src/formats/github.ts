@@ -8,6 +8,7 @@ import {
   notCheckedSummary,
   overlayName,
   overlaysSummary,
+  skippedOverlays,
   unseenSummaries,
   verdictSummary,
 } from './summary.js';
@@ -30,9 +31,9 @@ export function formatGithub(report: Report, { newOnly }: Pick<FormatContext, 'n
     const title = isNew === false ? `${rule} (there before)` : rule;
     return command(kind, { file, line: `${line}`, title }, findingText(finding) + builtIn);
   });
-  const reasons = report.overlays
-    .filter(({ status }) => status === 'skipped')
-    .map((one) => (one.reason ? `${overlayName(one)}: ${one.reason}` : overlayName(one)));
+  const reasons = skippedOverlays(report).map((one) =>
+    one.reason ? `${overlayName(one)}: ${one.reason}` : overlayName(one),
+  );
   const unseen = unseenSummaries(report);
   const lines = [
     ...annotations,

@@ -4,7 +4,7 @@ import type { RuleDescription } from '@ws-shared/rules';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
 import { type Report, mergeFindings, type MergedFinding } from '@ws-shared/validate';
 import type { FormatContext } from './context.js';
-import { findingText, unseenSummaries } from './summary.js';
+import { findingText, skippedOverlays, unseenSummaries } from './summary.js';
 
 /** SARIF reads `{0}` as a placeholder and `[text](target)` as a link. */
 function messageText(text: string): string {
@@ -47,12 +47,10 @@ function result(finding: MergedFinding): Result {
 
 /** SARIF 2.1.0, as code scanning services take it. */
 export function formatSarif(report: Report, { version, rules }: FormatContext): string {
-  const notices = report.overlays
-    .filter(({ status }) => status === 'skipped')
-    .map(({ path, reason }) => ({
-      level: 'warning' as const,
-      message: { text: messageText(`Skipped ${path}${reason ? `: ${reason}` : ''}`) },
-    }));
+  const notices = skippedOverlays(report).map(({ path, reason }) => ({
+    level: 'warning' as const,
+    message: { text: messageText(`Skipped ${path}${reason ? `: ${reason}` : ''}`) },
+  }));
   const unseen = unseenSummaries(report).map((text) => ({
     level: 'note' as const,
     message: { text: messageText(`Unseen: ${text}`) },

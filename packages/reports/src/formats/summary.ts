@@ -1,6 +1,6 @@
 import { groupBy } from '@ws-shared/collections';
 import { counted, firstFew } from '@ws-shared/problems';
-import type { Finding, Report, UnseenPart } from '@ws-shared/validate';
+import type { Finding, OverlayResult, Report, UnseenPart } from '@ws-shared/validate';
 
 export function duration(milliseconds: number): string {
   if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
@@ -62,9 +62,20 @@ const UNSEEN: Partial<Record<UnseenPart['cause'], string>> = {
   'other-repository': 'sources in other repositories',
 };
 
-/** The unseen parts, but for the overlays that failed or were skipped, which are listed as such. */
-export function unseenParts({ unseen }: Report): UnseenPart[] {
-  return unseen.filter(({ cause }) => cause in UNSEEN);
+/** The overlays that were skipped, but for charts that were not rendered, which are unseen parts. */
+export function skippedOverlays({ overlays, unseen }: Report): OverlayResult[] {
+  const charts = new Set(
+    unseen.flatMap(({ cause, overlay, unit }) => (cause === 'chart' ? (unit ?? overlay) : [])),
+  );
+  return overlays.filter((one) => one.status === 'skipped' && !charts.has(overlayName(one)));
+}
+
+/** The unseen parts, but for whole overlays that failed or were skipped, which are listed as such. */
+export function unseenParts(report: Report): UnseenPart[] {
+  const skipped = new Set(skippedOverlays(report).map(overlayName));
+  return report.unseen.filter(
+    ({ cause, overlay, unit }) => cause in UNSEEN && !skipped.has(unit ?? overlay),
+  );
 }
 
 /** A line for each cause, since a repository may have a hundred charts. */

@@ -12,6 +12,7 @@ import {
   overlayName,
   overlaysSummary,
   takesDown,
+  skippedOverlays,
   unseenParts,
   unseenSummaries,
   verdictSummary,
@@ -47,10 +48,7 @@ function findingBlock(finding: MergedFinding, excerpt: ExcerptReader, context: C
 /** What was skipped or is unseen. */
 export function skippedLines(report: Report, colors: Palette, verbose = false): string[] {
   const unseen = unseenParts(report);
-  const explained = new Set(unseen.map(({ overlay, unit }) => unit ?? overlay));
-  const skipped = report.overlays.filter(
-    (overlay) => overlay.status === 'skipped' && !explained.has(overlayName(overlay)),
-  );
+  const skipped = skippedOverlays(report);
   const parts = verbose
     ? [...new Set(unseen.map(({ file, line, reason }) => `${file}:${line}: ${reason}`))]
     : unseenSummaries(report);

@@ -38,8 +38,12 @@ describe('diff --base', () => {
     const state = () => [readFiles(root), git(root, 'ls-files', '--stage'), git(root, 'show-ref')];
     const before = state();
 
-    let builds;
-    const result = await diff(root, { base: 'main' }, { onProgress: (done) => (builds = done) });
+    let builds = 0;
+    const result = await diff(
+      root,
+      { base: 'main' },
+      { onProgress: (done) => (builds += Number(done > 0)) },
+    );
     expect(statuses(result)).toEqual({ gone: 'removed', new: 'added', web: 'changed' });
     expect(builds).toBe(4);
     expect(state()).toEqual(before);

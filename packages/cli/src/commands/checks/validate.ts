@@ -1,15 +1,15 @@
 import { findRoot } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
-import { formatReport, FORMATS, skippedLines, type Format } from '@ws-shared/reports';
+import {
+  formatReport,
+  FORMATS,
+  skippedLines,
+  skippedOverlays,
+  type Format,
+} from '@ws-shared/reports';
 import { ALL_RULES } from '@ws-shared/rules';
 import { writeOutput } from '@ws-shared/system';
-import {
-  parseShard,
-  validate,
-  type Checks,
-  type Report,
-  type Validation,
-} from '@ws-shared/validate';
+import { parseShard, validate, type Checks, type Validation } from '@ws-shared/validate';
 import { SKIPPED_OFFLINE } from '@ws-shared/workspace';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addExamples, interruptible } from '../../command.js';
@@ -48,21 +48,12 @@ function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
   };
 }
 
-/** What the network would have given is out of reach, and so no fault of the repository. */
-function hasSkipped({ overlays, unseen }: Report): boolean {
-  const charts = new Set(
-    unseen.flatMap(({ cause, overlay }) => (cause === 'chart' ? overlay : [])),
-  );
-  return overlays.some(
-    ({ status, reason, path }) =>
-      status === 'skipped' && reason !== SKIPPED_OFFLINE && !charts.has(path),
-  );
-}
-
 function fails({ report, checkedNothing }: Validation, { strict, newOnly }: Options): boolean {
   const findings = report.findings.filter(({ isNew }) => !newOnly || isNew);
   if (!strict) return findings.some(({ severity }) => severity === 'error');
-  return findings.length > 0 || checkedNothing || hasSkipped(report);
+  // What the network would have given is out of reach, and so no fault of the repository.
+  const hasSkipped = skippedOverlays(report).some(({ reason }) => reason !== SKIPPED_OFFLINE);
+  return findings.length > 0 || checkedNothing || hasSkipped;
 }
 
 async function runValidate(paths: string[], options: Options): Promise<void> {
