@@ -1,7 +1,13 @@
 import { join } from 'node:path';
-import { tempDir, writeFiles } from '@ws-shared/testkit';
+import { readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it } from 'vitest';
-import { configMap, ingress, overlay, setEnv } from '../../../validate/test/runner/fixtures.js';
+import {
+  chart,
+  configMap,
+  ingress,
+  overlay,
+  setEnv,
+} from '../../../validate/test/runner/fixtures.js';
 import { checkPin } from '../../src/commands/versions/pin-check.js';
 
 const SHARED = 'libs/workspace-shared';
@@ -45,4 +51,24 @@ it.each([
 it('needs no tool when no overlay uses the submodule', async () => {
   setEnv('PATH', '');
   expect(await checkPin({ root: tempDir(overlay('a', { 'x.yaml': configMap('a') })) })).toEqual([]);
+});
+
+it.each([
+  [INVALID, 'invalid-ingress, in clusters/lab'],
+  ['{{ fail "no way" }}', 'no way'],
+])('renders a generated cluster with the new charts, in a copy (%#)', async (template, message) => {
+  const root = tempDir({
+    'ws-shared.yaml': 'environments: {lab: {namespaces: {web: {packages: {shop: {}}}}}}',
+  });
+  const checkOut = (text) => writeFiles(join(root, SHARED), chart('helm/shop', text));
+  checkOut(template);
+  const files = readFiles(root);
+  const atOldVersion = (task) => {
+    checkOut(FINE);
+    return task().finally(() => checkOut(template));
+  };
+  expect(await checkPin({ root, atOldVersion })).toMatchObject([
+    { message: expect.stringContaining(message) },
+  ]);
+  expect(readFiles(root)).toEqual(files);
 });

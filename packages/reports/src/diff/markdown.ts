@@ -1,8 +1,8 @@
-import { counted, formatProblem } from '@ws-shared/problems';
+import { counted } from '@ws-shared/problems';
 import { oneLine, printable } from '../text/terminal.js';
 import type { DeclaredChange, Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
-import { isUncompared, overlayTitle, routeLines, diffSummary, type RouteLine } from './wording.js';
+import { obstacles, overlayTitle, routeLines, diffSummary, type RouteLine } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
@@ -53,10 +53,11 @@ function overlayBlock(overlay: OverlayChange): string {
   return `\n<details><summary>${summary}</summary>\n\n${fenced('diff', lines.join('\n'))}\n\n</details>\n`;
 }
 
-function problemBlock(overlay: OverlayChange): string {
-  const { status, problems } = overlay;
-  const state = status === 'broken' ? '❌ **Would not build:**' : '**Not compared:**';
-  return `\n${state} ${code(overlayTitle(overlay))}\n\n${fenced('text', problems.map(formatProblem).join('\n'))}\n`;
+function obstacleBlocks(diff: Diff): string[] {
+  return obstacles(diff).map(({ title, isBroken, text }) => {
+    const state = isBroken ? '❌ **Would not build:**' : '**Not compared:**';
+    return `\n${state} ${code(title)}\n\n${fenced('text', text)}\n`;
+  });
 }
 
 /** Leaves out whole parts, so that no table or fence is cut open. */
@@ -80,7 +81,7 @@ export function formatDiffMarkdown(diff: Diff): string {
     `From ${code(diff.from)} to ${code(diff.to)}.\n`,
     ...diff.warnings.map((warning) => `\n> **Warning:** ${code(warning)}\n`),
     ...(rows.length > 0 ? [header, ...rows] : []),
-    ...diff.overlays.filter(isUncompared).map(problemBlock),
+    ...obstacleBlocks(diff),
     ...diff.overlays.filter(({ resources }) => resources.length > 0).map(overlayBlock),
   ]);
 }

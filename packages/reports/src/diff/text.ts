@@ -1,10 +1,9 @@
-import { formatProblem } from '@ws-shared/problems';
 import { groupBy } from '@ws-shared/collections';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import type { Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
 import {
-  isUncompared,
+  obstacles,
   routeLines,
   SIGNS,
   diffSummary,
@@ -64,11 +63,11 @@ function overlayBlock(overlay: OverlayChange, colors: Palette): string {
   return `${heading}\n${indent(lines.join('\n'), '  ')}`;
 }
 
-function problemBlock(overlay: OverlayChange, colors: Palette): string {
-  const { status, problems } = overlay;
-  const state = status === 'broken' ? colors.red('would not build') : colors.yellow('not compared');
-  const reasons = printable(problems.map(formatProblem).join('\n'));
-  return `${colors.bold(oneLine(overlayTitle(overlay)))} ${state}\n${indent(reasons, '  ')}`;
+function obstacleBlocks(diff: Diff, colors: Palette): string[] {
+  return obstacles(diff).map(({ title, isBroken, text }) => {
+    const state = isBroken ? colors.red('would not build') : colors.yellow('not compared');
+    return `${colors.bold(oneLine(title))} ${state}\n${indent(printable(text), '  ')}`;
+  });
 }
 
 export function formatDiffText(diff: Diff, colors: Palette = PLAIN): string {
@@ -78,7 +77,7 @@ export function formatDiffText(diff: Diff, colors: Palette = PLAIN): string {
     ...routeBlocks(diff, colors),
     ...declaredBlock(diff, colors),
     ...changed.map((overlay) => overlayBlock(overlay, colors)),
-    ...diff.overlays.filter(isUncompared).map((overlay) => problemBlock(overlay, colors)),
+    ...obstacleBlocks(diff, colors),
     colors.bold(diffSummary(diff)),
   ];
   return `${blocks.join('\n\n')}\n`;

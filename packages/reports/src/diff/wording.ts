@@ -1,5 +1,5 @@
 import { groupBy } from '@ws-shared/collections';
-import { counted } from '@ws-shared/problems';
+import { counted, firstFew, formatProblem } from '@ws-shared/problems';
 import type { RouteSummary } from '@ws-shared/validate';
 import {
   type Diff,
@@ -81,8 +81,22 @@ export function overlayTitle({ path, unit, undeployed }: OverlayChange): string 
   return `${unit ?? path}${undeployed ? ' (not deployed from here)' : ''}`;
 }
 
-export function isUncompared({ status }: OverlayChange): boolean {
+function isUncompared({ status }: OverlayChange): boolean {
   return status === 'broken' || status === 'not-compared';
+}
+
+/** Overlays with the same obstacle share an entry, since a broken parent may hide a hundred. */
+export function obstacles({
+  overlays,
+}: Diff): { title: string; isBroken: boolean; text: string }[] {
+  const entries = overlays.filter(isUncompared).map((overlay) => ({
+    title: overlayTitle(overlay),
+    isBroken: overlay.status === 'broken',
+    text: overlay.problems.map(formatProblem).join('\n'),
+  }));
+  return [...groupBy(entries, ({ isBroken, text }) => `${isBroken}${text}`).values()]
+    .map((group) => ({ ...group[0], title: firstFew(group.map(({ title }) => title)) }))
+    .sort((a, b) => Number(a.isBroken) - Number(b.isBroken));
 }
 
 export function hasChanges({ routes, declared, overlays }: Diff): boolean {
@@ -97,7 +111,8 @@ export function diffSummary(diff: Diff): string {
   if (overlays.length === 0) return 'No overlay is affected.';
   const headings = routeLines(routes).map(({ heading }) => heading);
   const tally = [...new Set(headings)].map(
-    (heading) => `${headings.filter((one) => one === heading).length} ${heading.toLowerCase()}`,
+    (heading) =>
+      `${headings.filter((one) => one === heading).length} ${heading.toLowerCase().replace('lose', 'losing')}`,
   );
   const hosts = [...groupBy(declared, ({ change }) => change)].map(
     ([change, { length }]) => `${length} ${change}`,

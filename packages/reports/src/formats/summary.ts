@@ -38,7 +38,7 @@ export function overlayName({ path, unit }: { path: string; unit?: string }): st
   return unit ?? path;
 }
 
-/** For example `Cluster lab: 12 overlays, 3 not seen in full`. Nothing without deployers. */
+/** For example `Cluster lab: 12 overlays checked, 3 not seen in full`. Nothing without deployers. */
 export function clusterSummaries({ overlays, unseen }: Report): string[] {
   if (!overlays.some(({ deployedBy, undeployed }) => deployedBy ?? undeployed)) return [];
   const deployed = overlays.filter(({ undeployed, manifest }) => !undeployed && !manifest);
@@ -46,7 +46,7 @@ export function clusterSummaries({ overlays, unseen }: Report): string[] {
   const lines = [...groupBy(deployed, ({ environment }) => environment)].map(([name, members]) => {
     const count = members.filter((member) => hidden.has(overlayName(member))).length;
     const rest = count > 0 ? `, ${count} not seen in full` : '';
-    return `${name === null ? 'In no cluster' : `Cluster ${name}`}: ${counted(members.length, 'overlay')}${rest}`;
+    return `${name === null ? 'In no cluster' : `Cluster ${name}`}: ${counted(members.length, 'overlay')} checked${rest}`;
   });
   const others = overlays.filter(({ undeployed }) => undeployed).length;
   return [

@@ -6,8 +6,8 @@ import type { Unit, Workspace } from '@ws-shared/workspace';
 import { pairSnapshots, pairUnits, pairUp, type Pair } from '../revisions/pairing.js';
 import { listDeclared } from '../routes/list.js';
 import type { DeclaredChange, Diff, OverlayChange } from './model.js';
-import type { Sides } from './overlays.js';
 import { compareRoutes, inOrder, type ClusterSide } from './routes.js';
+import type { Reached, Sides } from './units.js';
 
 type Result = Pick<Diff, 'routes' | 'declared' | 'warnings'>;
 
@@ -60,6 +60,7 @@ function withDependents(sides: Sides, changed: readonly Pair<Unit>[]): Pair<Unit
     ({ before, after }) =>
       before &&
       after &&
+      (before.isDeployed === after.isDeployed || !sides.before.hasDeployers) &&
       !own.has(before) &&
       !own.has(after) &&
       (related.has(before) || related.has(after)),
@@ -80,14 +81,12 @@ function unbuiltWarnings(snapshots: readonly Snapshot[], listed: ReadonlySet<str
 /** What the change does to the routes of each cluster, wherever in it they are written. */
 export async function compareClusters(
   sides: Sides,
-  compared: ReadonlyMap<Pair<Unit>, OverlayChange>,
+  compared: ReadonlyMap<Reached, OverlayChange>,
 ): Promise<Result> {
   const ids = (pairs: readonly Pair<Unit>[]): Set<string> =>
     new Set(pairs.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat()));
   const affected = [...compared.keys()];
-  await sides.before.load(affected.flatMap(({ before }) => before ?? []));
-  await sides.after.load(affected.flatMap(({ after }) => after ?? []));
-  const changed = affected.filter((pair) => mayChangeRoutes(sides, pair));
+  const changed = affected.filter((pair) => !pair.hiddenBy && mayChangeRoutes(sides, pair));
   if (changed.length === 0) return { routes: [], declared: [], warnings: [] };
 
   const pairs = withDependents(sides, changed);

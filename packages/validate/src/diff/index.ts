@@ -4,21 +4,19 @@ import { counted, firstFew, Refusal } from '@ws-shared/problems';
 import { differingFiles, sharedCheckout, stagedPin } from '@ws-shared/submodule';
 import { askGit } from '@ws-shared/system/git';
 import {
-  affectedBy,
   changesSince,
   openWorkspace,
-  type Unit,
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
 import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { generatedClusterNotices } from '../pin-check.js';
-import { pairUnits, type Pair } from '../revisions/pairing.js';
 import { withRevisions, type Revisions } from '../revisions/revision.js';
 import { compareClusters } from './clusters.js';
 import { withoutIgnored } from './ignore.js';
 import type { Diff, OverlayChange } from './model.js';
-import { compareOverlays, type Sides } from './overlays.js';
+import { compareOverlays, partialWarnings } from './overlays.js';
+import { reachedUnits, type Sides } from './units.js';
 
 export type { Cause, DeclaredChange, Diff, FieldChange } from './model.js';
 export type { OverlayChange, ResourceChange, RouteChange } from './model.js';
@@ -77,29 +75,6 @@ async function withPin(
   };
 }
 
-/**
- * The units that the change reaches. One that loses its deployer leaves the cluster, so it counts as
- * removed although its folder stays, and one that gains a deployer as added.
- */
-function affectedPairs({ before, after }: Sides, changed: readonly string[]): Pair<Unit>[] {
-  const reached = new Set(
-    affectedBy(after, changed, { before }).flatMap(({ unit, because }) => {
-      // Unpinned remote input is the same on both sides, since both are built now.
-      const { volatile, kustomizations } = after.inputs(unit);
-      const isKnown = kustomizations.every(({ undetermined }) => undetermined === undefined);
-      return isKnown && because.every((reason) => reason === volatile) ? [] : unit;
-    }),
-  );
-  return pairUnits(before.units, after.units).flatMap((pair): Pair<Unit> | [] => {
-    const { before: old, after: now } = pair;
-    if (old === null || now === null) return pair;
-    if (old.isDeployed && !now.isDeployed) return { before: old, after: null };
-    if (!old.isDeployed && now.isDeployed && before.hasDeployers)
-      return { before: null, after: now };
-    return reached.has(now) ? pair : [];
-  });
-}
-
 /** What a sparse checkout lacks is on neither side. */
 async function sparseLimits(
   workspace: Workspace,
@@ -131,7 +106,7 @@ export async function diff(
     const { from, to, sides, changed, warnings } = await ('base' in comparison
       ? sinceBase(workspace, comparison.base, revisions)
       : withPin(workspace, comparison.pin, revisions));
-    const compared = sides && (await compareOverlays(sides, affectedPairs(sides, changed)));
+    const compared = sides && (await compareOverlays(sides, await reachedUnits(sides, changed)));
     const clusters = compared && (await compareClusters(sides, compared));
     const sparse = await sparseLimits(workspace, changed);
 
@@ -152,7 +127,13 @@ export async function diff(
       declared: clusters?.declared ?? [],
       overlays: overlays.sort((a, b) => compareText(a.unit ?? a.path, b.unit ?? b.path)),
       ignored,
-      warnings: [...checkout, ...warnings, ...sparse.warnings, ...(clusters?.warnings ?? [])],
+      warnings: [
+        ...checkout,
+        ...warnings,
+        ...sparse.warnings,
+        ...(compared ? partialWarnings(sides, compared) : []),
+        ...(clusters?.warnings ?? []),
+      ],
     };
   });
 }

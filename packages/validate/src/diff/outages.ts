@@ -6,7 +6,7 @@ import { checkSnapshot, type Violation } from '@ws-shared/rules';
 import type { Workspace } from '@ws-shared/workspace';
 import type { RouteSummary } from '../route-summary.js';
 import type { Cause } from './model.js';
-import type { Sides } from './overlays.js';
+import type { Sides } from './units.js';
 
 /** A reason why a route is not served, or is likely not to be. */
 export interface Outage {

@@ -1,17 +1,14 @@
+import { firstFew } from '@ws-shared/problems';
+import type { Unseen } from '@ws-shared/routing/snapshot';
 import { SecretKeeper } from '@ws-shared/system/secrets';
 import { pickResources, type Build, type Unit, type Workspace } from '@ws-shared/workspace';
-import type { Pair } from '../revisions/pairing.js';
 import { distinctId } from '../run/findings.js';
 import { isUnused } from '../run/plan.js';
 import type { OverlayChange } from './model.js';
 import { resourceChanges } from './resources.js';
+import type { Reached, Sides } from './units.js';
 
 const SECRETS = new Set(['Secret']);
-
-export interface Sides {
-  before: Workspace;
-  after: Workspace;
-}
 
 type Outcome = Pick<OverlayChange, 'status' | 'resources' | 'problems'>;
 
@@ -64,16 +61,54 @@ function masked(overlay: OverlayChange, secrets: SecretKeeper): OverlayChange {
   return { ...overlay, resources, problems };
 }
 
-/** Builds each pair of units in full, and compares their objects. */
+function notCompared(...messages: string[]): Outcome {
+  return {
+    status: 'not-compared',
+    resources: [],
+    problems: messages.map((message) => ({ message })),
+  };
+}
+
+/** The parts that a build left out. One that gives only Secrets has no bearing on the rest. */
+function partsLeftOut(workspace: Workspace, unit: Unit | null): Unseen[] {
+  return (unit ? workspace.output(unit).unseen : []).filter(
+    ({ cause, kinds }) => ['chart', 'partial'].includes(cause) && kinds === undefined,
+  );
+}
+
+/** Objects that seem to come or go may only have moved into or out of a part that was left out. */
+function withDoubts(sides: Sides, { before, after, because }: Reached, found: Outcome): Outcome {
+  if (found.status === 'not-compared') {
+    const what = !before
+      ? 'it is new'
+      : !after
+        ? 'it is removed'
+        : `reached by: ${firstFew(because)}`;
+    return { ...found, problems: [...found.problems, { message: what }] };
+  }
+  if (found.status !== 'changed') return found;
+  const [old, now] = [partsLeftOut(sides.before, before), partsLeftOut(sides.after, after)];
+  if (old.length === now.length) return found;
+  const [parts, doubted] = now.length > old.length ? [now, 'removed'] : [old, 'added'];
+  if (!found.resources.some(({ change }) => change === doubted)) return found;
+  return notCompared(`one side lacks a part: ${firstFew(parts.map(({ reason }) => reason))}`);
+}
+
+/** Builds each unit in full on both sides, and compares its objects. */
 export async function compareOverlays(
   sides: Sides,
-  pairs: readonly Pair<Unit>[],
-): Promise<Map<Pair<Unit>, OverlayChange>> {
-  const old = await sides.before.fullOutput(pairs.flatMap(({ before }) => before ?? []));
-  const now = await sides.after.fullOutput(pairs.flatMap(({ after }) => after ?? []));
+  reached: readonly Reached[],
+): Promise<Map<Reached, OverlayChange>> {
+  const buildOn = async (side: keyof Sides): Promise<Map<string, Build>> => {
+    const units = reached.flatMap((one) => (one.hiddenBy ? [] : (one[side] ?? [])));
+    const builds = await sides[side].fullOutput(units);
+    await sides[side].load(units);
+    return builds;
+  };
+  const [old, now] = [await buildOn('before'), await buildOn('after')];
   const secrets = new SecretKeeper();
-  const changes = pairs.map((pair): [Pair<Unit>, OverlayChange] => {
-    const { before, after } = pair;
+  const changes = reached.map((one): [Reached, OverlayChange] => {
+    const { before, after, hiddenBy } = one;
     const [workspace, unit] = after ? [sides.after, after] : [sides.before, before];
     const builds = [before ? old.get(before.id) : undefined, after ? now.get(after.id) : undefined];
     const change: OverlayChange = {
@@ -82,9 +117,28 @@ export async function compareOverlays(
       environment: unit.destination.cluster,
       deployedBy: unit.deployer?.id ?? null,
       ...(isUnused(workspace, unit) && { undeployed: true }),
-      ...outcome(unit.path, secrets, ...builds),
+      ...(hiddenBy
+        ? notCompared(`${hiddenBy.id} has its deployer, and was not built on both sides`)
+        : withDoubts(sides, one, outcome(unit.path, secrets, ...builds))),
     };
-    return [pair, change];
+    return [one, change];
   });
-  return new Map(changes.map(([pair, change]) => [pair, masked(change, secrets)]));
+  return new Map(changes.map(([one, change]) => [one, masked(change, secrets)]));
+}
+
+/** Without this, "the output is the same" would vouch for a chart whose values have changed. */
+export function partialWarnings(
+  sides: Sides,
+  compared: ReadonlyMap<Reached, OverlayChange>,
+): string[] {
+  const partial = [...compared].flatMap(([{ before, after }, { status, unit, path }]) => {
+    if (status === 'broken' || status === 'not-compared') return [];
+    const [part] = [...partsLeftOut(sides.after, after), ...partsLeftOut(sides.before, before)];
+    return part ? { name: unit ?? path, reason: part.reason } : [];
+  });
+  const [first] = partial;
+  if (first === undefined) return [];
+  const names = firstFew(partial.map(({ name }) => name));
+  const reason = partial.length === 1 ? first.reason : 'charts or remote input are missing';
+  return [`only a part of ${names} was compared: ${reason}`];
 }

@@ -114,6 +114,30 @@ describe('deployers', () => {
     expect(statuses(result).shop).toBe('removed');
   });
 
+  it('take no route with them when their own overlay breaks', async () => {
+    const root = clusterRepo({ 'root.yaml': application('root', { path: 'argocd' }, 'argocd') });
+    edit(root, 'argocd/kustomization.yaml', 'shop.yaml', 'shpo.yaml');
+    const result = await sinceHead(root);
+    expect([result.routes, statuses(result)]).toEqual([
+      [],
+      { argocd: 'broken', infra: 'not-compared', shop: 'not-compared' },
+    ]);
+  });
+
+  it('do not lose the routes that may have moved into a chart that is not rendered', async () => {
+    const root = clusterRepo();
+    const release =
+      'helmCharts: [{name: shop, repo: "https://charts.example.com", version: 1.0.0, namespace: shop}]\n';
+    edit(root, 'shop/kustomization.yaml', /$/, release);
+    expect(await sinceHead(root)).toMatchObject({
+      overlays: [{ path: 'shop', status: 'unchanged' }],
+      warnings: [expect.stringContaining('only a part of shop was compared')],
+    });
+    edit(root, 'shop/kustomization.yaml', '- ingress.yaml\n', '');
+    const result = await sinceHead(root);
+    expect([result.routes, statuses(result)]).toEqual([[], { shop: 'not-compared' }]);
+  });
+
   it('change no route by following a folder that moves', async () => {
     const root = clusterRepo();
     git(root, 'mv', 'shop', 'store');
