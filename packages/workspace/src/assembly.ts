@@ -116,6 +116,7 @@ export class Assembly {
     return this.units.filter(
       (unit) =>
         !given.has(unit.id) &&
+        (unit.isDeployed || this.mayMention(unit, ANY_BUT_CONFIG_MAPS)) &&
         (keys.has(this.snapshotKey(unit)) ||
           (!unit.isDeployed && this.mayMention(unit, REFERS_TO_TRAEFIK))),
     );

@@ -180,3 +180,13 @@ describe('what was not seen', () => {
     expect(findings).toMatchObject([{ severity: 'error', overlay: 'db' }]);
   });
 });
+
+it('does not pass with --affected when a deployed folder goes away', async () => {
+  const root = clusterRepo();
+  git(root, 'mv', 'shop', 'store');
+  const full = await reportOf(root, sinceHead);
+  expect(full.findings).toMatchObject([
+    { severity: 'error', file: 'argocd/shop.yaml', isNew: true },
+  ]);
+  expect((await reportOf(root, { ...sinceHead, affected: true })).findings).toEqual(full.findings);
+});
