@@ -1,0 +1,4 @@
+version: 1
+repositories:
+  - url: https://git.example.com/team/shop.git
+    path: ../shop

@@ -1,0 +1,3 @@
+ingress:
+  enabled: true
+  hosts: [{ host: shop.example.com, paths: [{ path: / }] }]

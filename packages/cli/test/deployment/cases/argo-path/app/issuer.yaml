@@ -1,0 +1,4 @@
+apiVersion: cert-manager.io/v1
+kind: ClusterIssuer
+metadata: { name: acme }
+spec: { selfSigned: {} }

@@ -1,0 +1,4 @@
+apiVersion: viaduct.ai/v1
+kind: ksops
+metadata: { name: secrets }
+files: []
