@@ -7,6 +7,8 @@ export {
   treatsAlike,
   urlOf,
 } from './describe.js';
+export { bypassesOf } from './bypasses.js';
+export { MAX_RULE_DEPTH, MAX_RULE_LENGTH } from './matchers/grammar.js';
 export { exposureOf, type Exposure } from './exposure.js';
 export {
   apiGroup,

@@ -5,6 +5,7 @@ import type { Binding, Middleware, Route } from './route.js';
 import { reachedBindings } from './traefik/entrypoints.js';
 
 const AUTHENTICATING = ['basicAuth', 'digestAuth', 'forwardAuth'];
+const REDIRECTING = ['redirectScheme', 'redirectRegex', 'RequestRedirect'];
 
 /** The route's parents, from the entrypoint down, and then the route. */
 export function lineage(route: Route): Route[] {
@@ -40,8 +41,12 @@ export function stepsOn(
   ]);
 }
 
-export function authenticates({ type = '' }: Middleware): boolean {
+function authenticates({ type = '' }: Middleware): boolean {
   return AUTHENTICATING.includes(type);
+}
+
+export function redirects({ type = '', settings }: Middleware): boolean {
+  return REDIRECTING.includes(type) || (type === 'headers' && Boolean(settings.sslRedirect));
 }
 
 export interface Protection {

@@ -29,7 +29,9 @@ export type FaultCode =
   | 'missing-parent'
   | 'missing-gateway'
   | 'missing-transport'
+  // A reference that cannot resolve
   | 'bare-middleware'
+  | 'bare-tls-option'
   | 'no-such-port'
   // Gateway API
   | 'not-admitted'

@@ -27,8 +27,8 @@ const environment = fc.record({
   issuer: fc.option(label, { freq: 3 }),
 });
 
-function ingress(name, host, labels) {
-  const backend = { service: { name: 'backstage', port: { name: 'http' } } };
+function ingress(name, host, labels, service = 'backstage') {
+  const backend = { service: { name: service, port: { name: 'http' } } };
   return {
     apiVersion: 'networking.k8s.io/v1',
     kind: 'Ingress',
@@ -180,7 +180,7 @@ it('**Feature: ingress-management, Property 18: Regression prevention through co
     untransformed: (name) => ingress(name, name, MANAGED),
     invalid: (name) => ingress(name, `${name}_.example.com`),
     elsewhere: (name) => ingress(name, `${name}.127.0.0.1.nip.io`, MANAGED),
-    taken: (name) => ingress(name, `backstage.${LAB}`),
+    taken: (name) => ingress(name, `backstage.${LAB}`, undefined, 'impostor'),
   };
   const kinds = fc.array(fc.constantFrom(...Object.keys(CHANGES)), BATCH);
   const allFine = [fc.sample(names, 1)[0], Array(BATCH.maxLength).fill('fine')];

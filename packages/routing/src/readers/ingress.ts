@@ -101,7 +101,7 @@ function annotatedTlsOptions(
   if (name.includes('@') && !forbidden) return followTlsOptions(context, trail, { name }, place);
   const message = `the TLS options "${name}" name no provider, so Traefik refuses connections to the host`;
   const bare = fault(
-    'missing-tls-option',
+    'bare-tls-option',
     place,
     message,
     'Write them as <namespace>-<name>@kubernetescrd.',

@@ -166,6 +166,15 @@ function portFault(
   return fault('listener-port', at(place, 'port'), message, fix);
 }
 
+/** Traefik on a host's network does listen on 80 and 443, so the listener is taken to work. */
+function portDoubt(traefik: Traefik, { port }: Fields, entrypoint: string | undefined, place: Place): Fault | undefined {
+  const own = entrypoint === undefined ? undefined : entrypointNamed(traefik, entrypoint);
+  if (own?.port === undefined || own.port === port) return undefined;
+  const message = `the listener is on port ${wordOf(port)}, but Traefik's Helm chart has entrypoint ${entrypoint} listen on ${own.port}`;
+  const fix = `Use ${own.port}. If Traefik does listen on ${wordOf(port)}, state that under the environment's entrypoints in ws-shared.yaml.`;
+  return { ...fault('listener-port', at(place, 'port'), message, fix), isUnproven: true };
+}
+
 /** The Gateways of one Traefik by their listeners' ports. Those on one port share an entrypoint. */
 export const gatewaysByPort = memoized(({ snapshot, traefik }: Context): Map<unknown, string[]> => {
   const own = objectsOfKind(snapshot, 'Gateway').filter(
@@ -214,6 +223,7 @@ export const listenersOf = memoized((context: Context) =>
           };
         },
       );
+      trail.note(traefik && portDoubt(traefik, fields, entrypoint, place));
       const [first] = secrets;
       const tls = {
         secretName: first?.name || undefined,

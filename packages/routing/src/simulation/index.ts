@@ -1,5 +1,6 @@
 export { describeOutcome, hostPrecision } from './decision.js';
 export { unmetExpectations } from './expectations.js';
+export { redirectLoops } from './loops.js';
 export { nearestHost } from './nearest-host.js';
 export { requestFor, requestUrl, type Request } from './request.js';
 export { describeResponse, describeTrace, entrypointNames, simulate } from './simulate.js';

@@ -2,17 +2,20 @@
 import { resourceId } from '@ws-shared/manifests';
 import { describeMatcher, looksAt } from '../matchers/matcher.js';
 import { lineage, stepsOn } from '../protection.js';
-import type { Route } from '../route.js';
+import type { FaultCode, Route } from '../route.js';
 import { entrypointNamed } from '../traefik/entrypoints.js';
 import { isAssumed } from '../traefik/traefik.js';
 import { bindingOn, describeOutcome } from './decision.js';
 import type { Trace } from './trace.js';
 
+/** A route with one of these is still served. */
+const NOTED: readonly FaultCode[] = ['name-collision', 'unknown-cert-resolver', 'listener-port', 'unknown-entrypoint'];
+
 function notesOnWinner(route: Route, { request, semantics, entrypoint, traefik }: Trace): string[] {
   const { gateway, backends, failing, pathType, kind, scheme } = route;
   const faults = failing ? [failing.fault] : backends.flatMap(({ fault }) => fault ?? []);
   const harmless = route.faults.filter(
-    ({ code }) => code === 'name-collision' || code === 'unknown-cert-resolver',
+    ({ code }) => NOTED.includes(code),
   );
   const notes = [...faults, ...harmless].map(({ message, fix }) => `${message}. ${fix}`);
   if (gateway && gateway.port === undefined) {

@@ -1,0 +1,30 @@
+import { groupBy } from '@ws-shared/collections';
+import { entrypointNamed, routesOf } from '@ws-shared/routing';
+import { diagnoseFaults } from '../routes.js';
+import type { Rule } from '../rule.js';
+
+export const unknownEntrypoint: Rule = {
+  id: 'unknown-entrypoint',
+  severity: 'error',
+  summary: 'A route names an entrypoint that its Traefik lacks.',
+  explanation: `Traefik passes over the name, and drops the route if it has no other. A route that keeps another
+entrypoint gets a warning.
+
+Where Traefik's entrypoints are not read from the cluster's units, a near miss of a known name, such as
+\`web-secure\`, is a warning. Any other name is taken to exist, and counts as not checked unless the
+environment lists it under \`entrypoints\` or \`confineInternal.entrypoints\`.`,
+  remedy: "Name one of Traefik's entrypoints.",
+  acrossOverlays: true,
+  check(snapshot, notChecked) {
+    const internal = snapshot.environment?.values.confineInternal?.entrypoints?.split(/, ?/) ?? [];
+    for (const [subject, [{ traefik, bindings, entrypoints, field, parent }]] of groupBy(routesOf(snapshot), (route) => route.deployed)) {
+      if (traefik === undefined || parent) continue;
+      const trusted = bindings
+        .map(({ entrypoint }) => entrypoint)
+        .filter((name) => entrypoints.includes(name) && !entrypointNamed(traefik, name) && !internal.includes(name));
+      if (trusted.length === 0) continue;
+      notChecked({ subject, path: field, reason: `nothing here says that Traefik has the entrypoint ${trusted.join(', ')}` });
+    }
+    return diagnoseFaults(snapshot, ['unknown-entrypoint']).map((one) => ({ ...one, cause: one.message }));
+  },
+};
