@@ -4,6 +4,7 @@ import { describeTrace, requestFor, simulate } from '@ws-shared/routing/matching
 import { snapshotOf } from '@ws-shared/routing/snapshot';
 
 export const GATEWAY_API = 'gateway.networking.k8s.io/v1';
+export const TRAEFIK_API = 'traefik.io/v1alpha1';
 export const ROUTER = 'traefik.ingress.kubernetes.io/router.';
 
 export function object(apiVersion, kind, name, spec?, metadata = {}) {
@@ -42,8 +43,12 @@ export function rule(type, value, service, match = {}) {
   };
 }
 
+export function ingressRoute(name, routes, spec = {}) {
+  return object(TRAEFIK_API, 'IngressRoute', name, { routes, ...spec });
+}
+
 export function middleware(name, spec) {
-  return object('traefik.io/v1alpha1', 'Middleware', name, spec);
+  return object(TRAEFIK_API, 'Middleware', name, spec);
 }
 
 /** `settings` are an environment's, as `ws-shared.yaml` states them. */

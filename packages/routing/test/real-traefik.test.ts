@@ -87,6 +87,8 @@ afterAll(async () => {
 });
 
 describe('**Feature: ingress-management, Property 60: route agrees with real Traefik**', () => {
+  const httpRouteWins = [];
+
   it.for([false, true])(
     'with strictPrefixMatching %s',
     async (strictPrefixMatching, { annotate }) => {
@@ -125,10 +127,14 @@ describe('**Feature: ingress-management, Property 60: route agrees with real Tra
       expect(seen.requests).toBeGreaterThanOrEqual(1000);
       // Agreement means little if nothing matches, or if ties excuse most answers.
       expect(seen.Ingress).toBeGreaterThan(300);
-      expect(seen.HTTPRoute).toBeGreaterThanOrEqual(withCrds ? 150 : 0);
+      httpRouteWins.push(seen.HTTPRoute);
       expect(seen.ties).toBeLessThan(seen.requests / 10);
     },
   );
 
-  if (!withCrds) it.skip('with HTTPRoutes: WS_SHARED_TEST_DATA is not set, so there are no CRDs');
+  it('with HTTPRoutes among them', ({ skip }) => {
+    if (!withCrds) skip('WS_SHARED_TEST_DATA is not set, so there are no CRDs');
+    expect(httpRouteWins).toHaveLength(2);
+    expect(Math.min(...httpRouteWins)).toBeGreaterThanOrEqual(150);
+  });
 });

@@ -18,8 +18,12 @@ export interface Echo {
   headers: IncomingHttpHeaders;
 }
 
-export async function startServer(listener: RequestListener): Promise<LocalServer> {
-  const server = createServer(listener).listen(0, '127.0.0.1');
+export async function startServer(
+  listener: RequestListener,
+  port = 0,
+  address = '127.0.0.1',
+): Promise<LocalServer> {
+  const server = createServer(listener).listen(port, address);
   await once(server, 'listening');
   return {
     port: (server.address() as AddressInfo).port,
@@ -29,21 +33,28 @@ export async function startServer(listener: RequestListener): Promise<LocalServe
 
 /**
  * Stands in for the pods of Services, which stay as they are: one server for each port, and the
- * EndpointSlices that lead to them.
+ * EndpointSlices that lead to them. With `onOwnAddresses` each listens on its Service's port and
+ * cluster IP, which is a loopback address too.
  */
 export async function startEchoBackends(
   services: readonly Resource[],
+  { onOwnAddresses = false } = {},
 ): Promise<{ slices: Resource[]; stop: () => void }> {
   const servers: LocalServer[] = [];
   const slices: Resource[] = [];
   for (const { metadata, spec } of services) {
     const { name: service = '', namespace = 'default' } = metadata ?? {};
+    const address = (onOwnAddresses && (spec as { clusterIP?: string }).clusterIP) || '127.0.0.1';
     const ports = [];
     for (const port of (spec as { ports?: Echo['port'][] }).ports ?? []) {
-      const server = await startServer(({ url = '', headers }, response) => {
-        const echo: Echo = { service, namespace, port, url, headers };
-        response.setHeader('content-type', 'application/json').end(JSON.stringify(echo));
-      });
+      const server = await startServer(
+        ({ url = '', headers }, response) => {
+          const echo: Echo = { service, namespace, port, url, headers };
+          response.setHeader('content-type', 'application/json').end(JSON.stringify(echo));
+        },
+        onOwnAddresses ? port.port : 0,
+        address,
+      );
       servers.push(server);
       ports.push({ name: port.name ?? '', port: server.port });
     }
@@ -53,7 +64,7 @@ export async function startEchoBackends(
       metadata: { name: service, namespace, labels: { 'kubernetes.io/service-name': service } },
       // An IPv4 slice is for pod addresses, which loopback is not.
       addressType: 'FQDN',
-      endpoints: [{ addresses: ['127.0.0.1'], conditions: { ready: true, serving: true } }],
+      endpoints: [{ addresses: [address], conditions: { ready: true, serving: true } }],
       ports,
     });
   }

@@ -6,6 +6,8 @@ import type { Echo } from './echo.js';
 export interface SendOptions {
   method?: string;
   headers?: Record<string, string>;
+  /** The loopback address that it comes from. */
+  from?: string;
   /** With it, the certificate must be this authority's and name the host. Without, any will do. */
   ca?: string;
 }
@@ -22,11 +24,18 @@ export interface Reply {
 export async function send(
   port: number,
   url: string,
-  { method, headers, ca }: SendOptions = {},
+  { method, headers, from, ca }: SendOptions = {},
 ): Promise<Reply> {
   // Split by hand, so that the path goes out as it is written.
   const [, scheme, host = '', path] = /^(https?):\/\/([^/]+)(.*)$/.exec(url) ?? [];
-  const options = { host: '127.0.0.1', port, method, path, headers: { ...headers, host } };
+  const options = {
+    host: '127.0.0.1',
+    port,
+    localAddress: from,
+    method,
+    path,
+    headers: { ...headers, host },
+  };
   const tls = { servername: new URL(url).hostname, ca, rejectUnauthorized: ca !== undefined };
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const request =

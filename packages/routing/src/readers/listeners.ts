@@ -167,7 +167,12 @@ function portFault(
 }
 
 /** Traefik on a host's network does listen on 80 and 443, so the listener is taken to work. */
-function portDoubt(traefik: Traefik, { port }: Fields, entrypoint: string | undefined, place: Place): Fault | undefined {
+function portDoubt(
+  traefik: Traefik,
+  { port }: Fields,
+  entrypoint: string | undefined,
+  place: Place,
+): Fault | undefined {
   const own = entrypoint === undefined ? undefined : entrypointNamed(traefik, entrypoint);
   if (own?.port === undefined || own.port === port) return undefined;
   const message = `the listener is on port ${wordOf(port)}, but Traefik's Helm chart has entrypoint ${entrypoint} listen on ${own.port}`;

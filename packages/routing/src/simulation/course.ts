@@ -2,6 +2,7 @@
 import { resourceId } from '@ws-shared/manifests';
 import { describeBackend, describeMatch } from '../describe.js';
 import { isEveryAddress, isInRanges } from '../matchers/addresses.js';
+import type { Matcher } from '../matchers/matcher.js';
 import { compareRoutes } from '../ranking.js';
 import type { Backend, Middleware, Route } from '../route.js';
 import { entrypointNamed } from '../traefik/entrypoints.js';
@@ -207,6 +208,28 @@ function handshake(
     : undefined;
 }
 
+/** Traefik 2 answers 405 in place of 404 where a route would match but for its `Method`. */
+function isWrongMethod(
+  traefik: Traefik,
+  entrypoint: string,
+  candidates: readonly Route[],
+  request: Request,
+): boolean {
+  if (since(traefik, '3.0')) return false;
+  const methods = (matcher: Matcher): string[] => {
+    if (matcher.on === 'and' || matcher.on === 'or') return matcher.of.flatMap(methods);
+    return matcher.on === 'method' ? [matcher.value] : [];
+  };
+  return candidates.some((route) =>
+    route.matcher.conditions
+      .flatMap(methods)
+      .some(
+        (method) =>
+          decideOn(traefik, entrypoint, [route], { ...request, method }).winners.length > 0,
+      ),
+  );
+}
+
 /** Every way that the request may take, the likeliest first. `shared` are the entrypoint's middlewares. */
 export function coursesOf(
   decision: Decision,
@@ -235,5 +258,7 @@ export function coursesOf(
   const [first, ...others] = winners
     .slice(0, MAX_COURSES)
     .flatMap((route) => alongRoute(way, route, decision));
-  return [first ?? { steps: way.steps, response: { outcome: 'none', status: 404 } }, ...others];
+  const status =
+    traefik && isWrongMethod(traefik, entrypoint ?? '', candidates, way.request) ? 405 : 404;
+  return [first ?? { steps: way.steps, response: { outcome: 'none', status } }, ...others];
 }

@@ -20,32 +20,49 @@ export interface RedirectLoop {
 }
 
 function sampleRequest(route: Route, scheme: string): Request | undefined {
-  const paths = lineage(route).map(({ matcher: { path } }) => (path.by === 'pattern' ? '' : path.value));
+  const paths = lineage(route).map(({ matcher: { path } }) =>
+    path.by === 'pattern' ? '' : path.value,
+  );
   const path = paths.reduce((longest, one) => (one.length > longest.length ? one : longest), '/');
   const parts = parseUrl(`${scheme}://${route.host.replace('*', 'any') || 'any.invalid'}${path}`);
   return parts && { ...parts, method: 'GET', headers: new Headers() };
 }
 
-function loopFrom(snapshot: Snapshot, first: Request, entrypoint: string): RedirectLoop | undefined {
+function loopFrom(
+  snapshot: Snapshot,
+  first: Request,
+  entrypoint: string,
+): RedirectLoop | undefined {
   const hops: { url: string; course: Course; isUnsure: boolean }[] = [];
-  for (let request: Request | undefined = first; request; ) {
+  for (let request: Request | undefined = first; request;) {
     const { host, path, scheme, authority } = request;
     const url = requestUrl(request);
     const start = hops.findIndex((hop) => hop.url === url);
     if (start >= 0 || hops.length > MAX_REDIRECTS) {
       const cycle = hops.slice(Math.max(start, 0));
       const route = cycle.find(({ course }) => course.route)?.course.route;
-      const urls = start >= 0 ? [...cycle.map((hop) => hop.url), url] : cycle.slice(0, 3).map((hop) => hop.url);
+      const urls =
+        start >= 0
+          ? [...cycle.map((hop) => hop.url), url]
+          : cycle.slice(0, 3).map((hop) => hop.url);
       return route && { route, urls, isUnsure: cycle.some(({ isUnsure }) => isUnsure) };
     }
-    const candidates = routesAround(routesOf(snapshot), host, path).flat().filter((route) => !route.parent && concernsHost(route, host));
+    const candidates = routesAround(routesOf(snapshot), host, path)
+      .flat()
+      .filter((route) => !route.parent && concernsHost(route, host));
     // A catch-all would take a redirect to another site, but no client brings that here.
     if (host !== first.host && !candidates.some((route) => route.host !== '')) return undefined;
     const staysPut = scheme === first.scheme && authority === first.authority;
-    const [decision] = decideOnEach(snapshot, candidates, request, staysPut ? entrypoint : undefined);
+    const [decision] = decideOnEach(
+      snapshot,
+      candidates,
+      request,
+      staysPut ? entrypoint : undefined,
+    );
     if (decision === undefined) return undefined;
     const [course, ...others] = coursesAfter(snapshot, decision, candidates, request);
-    const isUnsure = others.length > 0 || course.steps.some((step) => step.isNotSimulated ?? step.gate);
+    const isUnsure =
+      others.length > 0 || course.steps.some((step) => step.isNotSimulated ?? step.gate);
     hops.push({ url, course, isUnsure });
     request = redirected(request, course);
   }

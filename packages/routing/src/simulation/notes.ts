@@ -9,14 +9,17 @@ import { bindingOn, describeOutcome } from './decision.js';
 import type { Trace } from './trace.js';
 
 /** A route with one of these is still served. */
-const NOTED: readonly FaultCode[] = ['name-collision', 'unknown-cert-resolver', 'listener-port', 'unknown-entrypoint'];
+const NOTED: readonly FaultCode[] = [
+  'name-collision',
+  'unknown-cert-resolver',
+  'listener-port',
+  'unknown-entrypoint',
+];
 
 function notesOnWinner(route: Route, { request, semantics, entrypoint, traefik }: Trace): string[] {
   const { gateway, backends, failing, pathType, kind, scheme } = route;
   const faults = failing ? [failing.fault] : backends.flatMap(({ fault }) => fault ?? []);
-  const harmless = route.faults.filter(
-    ({ code }) => NOTED.includes(code),
-  );
+  const harmless = route.faults.filter(({ code }) => NOTED.includes(code));
   const notes = [...faults, ...harmless].map(({ message, fix }) => `${message}. ${fix}`);
   if (gateway && gateway.port === undefined) {
     notes.push(

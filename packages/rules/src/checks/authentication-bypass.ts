@@ -19,7 +19,8 @@ through chains, parents and entrypoints. Left alone are:
 - a route to the authentication service itself, its usual paths, ACME challenges and CORS preflight requests;
 - a route on another entrypoint, such as an internal one;
 - an open route that is wider than the guarded one, as \`/\` is beside \`/admin\`.`,
-  remedy: 'Give the route the same Middleware. If it is meant to be open, annotate it with `ws-shared/ignore: authentication-bypass`.',
+  remedy:
+    'Give the route the same Middleware. If it is meant to be open, annotate it with `ws-shared/ignore: authentication-bypass`.',
   acrossOverlays: true,
   holdsForVariables: true,
   check(snapshot) {
@@ -28,7 +29,8 @@ through chains, parents and entrypoints. Left alone are:
       [...groupBy(own, ({ open }) => open.host)].map(([host, group]): Diagnostic => {
         const [{ open, guarded, guard, isPlain }] = group;
         const paths = firstFew([...new Set(group.map((one) => one.open.path || '/'))]);
-        const owner = guarded.deployed === subject ? '' : ` in ${describeOther(guarded.deployed, subject)}`;
+        const owner =
+          guarded.deployed === subject ? '' : ` in ${describeOther(guarded.deployed, subject)}`;
         const message = `${paths} on ${host} reaches ${describeTarget(open)}${isPlain ? ' over plain HTTP' : ''} without ${guard.reference}, which guards ${guarded.path || '/'}${owner}`;
         return { subject, path: open.field, message };
       }),

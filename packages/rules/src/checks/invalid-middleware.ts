@@ -4,7 +4,9 @@ import { diagnoseFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 function secretsOfMiddlewares(snapshot: Snapshot): Use[] {
-  return usesByRoutes(snapshot, 'Secret').filter(({ subject }) => subject.resource.kind === 'Middleware');
+  return usesByRoutes(snapshot, 'Secret').filter(
+    ({ subject }) => subject.resource.kind === 'Middleware',
+  );
 }
 
 export const invalidMiddleware: Rule = {

@@ -13,17 +13,21 @@ it matches again.
 The rule follows a GET request for each redirecting route's own host and path, as
 \`ws-shared route --follow\` does. It is a warning if a tie, a plugin or a gate lies within the loop. Redirects that a
 backend sends are not seen.`,
-  remedy: 'Attach the redirect only to the plain listener or entrypoint, or narrow what it matches.',
+  remedy:
+    'Attach the redirect only to the plain listener or entrypoint, or narrow what it matches.',
   acrossOverlays: true,
   check(snapshot) {
     const diagnostics = redirectLoops(snapshot).map(({ route, urls, isUnsure }): Diagnostic => {
       const grows = urls[0] !== urls.at(-1);
-      const listener = route.redirect?.scheme === 'https' && route.scheme === 'https' && route.gateway?.listener;
+      const listener =
+        route.redirect?.scheme === 'https' && route.scheme === 'https' && route.gateway?.listener;
       return {
         subject: route.deployed,
         path: route.field,
         message: `redirect loop: ${urls.join(' → ')}${grows ? ' and so on' : ''}`,
-        fix: listener ? `It redirects on listener "${listener}" too. Give its parentRef the sectionName of the plain listener.` : undefined,
+        fix: listener
+          ? `It redirects on listener "${listener}" too. Give its parentRef the sectionName of the plain listener.`
+          : undefined,
         takesDown: [route],
         ...(isUnsure && { isUnproven: true }),
       };

@@ -9,9 +9,24 @@ import type { Diagnostic, Rule } from '../rule.js';
 
 function conflictingOptions(snapshot: Snapshot): Diagnostic[] {
   const uses = routesOf(snapshot)
-    .filter(({ protocol, matcher, dropped, parent }) => protocol === 'http' && matcher.host?.by === 'whole' && !dropped && !parent)
-    .flatMap((route) => route.bindings.filter(({ scheme }) => scheme === 'https').map(({ entrypoint, tlsOptions }) => ({ route, entrypoint, tlsOptions, name: tlsOptions?.name ?? 'default' })));
-  const byHost = groupBy(uses, ({ route, entrypoint }) => `${route.traefik?.name} ${entrypoint} ${route.host}`);
+    .filter(
+      ({ protocol, matcher, dropped, parent }) =>
+        protocol === 'http' && matcher.host?.by === 'whole' && !dropped && !parent,
+    )
+    .flatMap((route) =>
+      route.bindings
+        .filter(({ scheme }) => scheme === 'https')
+        .map(({ entrypoint, tlsOptions }) => ({
+          route,
+          entrypoint,
+          tlsOptions,
+          name: tlsOptions?.name ?? 'default',
+        })),
+    );
+  const byHost = groupBy(
+    uses,
+    ({ route, entrypoint }) => `${route.traefik?.name} ${entrypoint} ${route.host}`,
+  );
   const diagnostics = [...byHost.values()].flatMap((group) => {
     const firsts = [...groupBy(group, ({ name }) => name).values()].map(([first]) => first);
     return firsts.flatMap(({ route, name, tlsOptions }): Diagnostic | [] => {
@@ -19,12 +34,23 @@ function conflictingOptions(snapshot: Snapshot): Diagnostic[] {
       if (other === undefined || name === 'default') return [];
       const loss = tlsOptions?.verifiesClient ? ', and asks for no client certificate' : '';
       const message = `${route.host} has the TLS options ${name} here, but ${other.name} in ${describeOther(other.route.deployed, route.deployed)}, so Traefik uses the default ones${loss}`;
-      return { subject: route.deployed, path: route.hostField, message, ...(!loss && { isUnproven: true }) };
+      return {
+        subject: route.deployed,
+        path: route.hostField,
+        message,
+        ...(!loss && { isUnproven: true }),
+      };
     });
   });
   // A route on several entrypoints meets the same conflict on each.
-  const distinct = groupBy(diagnostics, ({ subject, message }) => `${resourceId(subject.resource)} ${message}`);
-  return onEveryCopy(snapshot, [...distinct.values()].map(([first]) => first));
+  const distinct = groupBy(
+    diagnostics,
+    ({ subject, message }) => `${resourceId(subject.resource)} ${message}`,
+  );
+  return onEveryCopy(
+    snapshot,
+    [...distinct.values()].map(([first]) => first),
+  );
 }
 
 function secondDefaults(snapshot: Snapshot, kind: string): Diagnostic[] {
@@ -32,12 +58,21 @@ function secondDefaults(snapshot: Snapshot, kind: string): Diagnostic[] {
   const { namespaces, labelSelector } = traefik?.providers.kubernetesCRD ?? {};
   // Each of several Traefiks may be meant to see only its own.
   if (another || namespaces?.length || labelSelector) return [];
-  const defaults = objectsOfKind(snapshot, kind).filter(({ resource }) => nameOf(resource) === 'default' && namespaceOf(resource));
+  const defaults = objectsOfKind(snapshot, kind).filter(
+    ({ resource }) => nameOf(resource) === 'default' && namespaceOf(resource),
+  );
   return defaults.flatMap((subject) => {
-    const other = defaults.find(({ resource }) => namespaceOf(resource) !== namespaceOf(subject.resource));
+    const other = defaults.find(
+      ({ resource }) => namespaceOf(resource) !== namespaceOf(subject.resource),
+    );
     if (other === undefined) return [];
     const message = `${describeOther(other, subject)} is named default too, so Traefik ignores both`;
-    return { subject, path: ['metadata', 'name'], message, fix: `Keep one ${kind} named default in the cluster.` };
+    return {
+      subject,
+      path: ['metadata', 'name'],
+      message,
+      fix: `Keep one ${kind} named default in the cluster.`,
+    };
   });
 }
 
@@ -53,5 +88,9 @@ A cluster may have one TLSOption and one TLSStore named \`default\`. Traefik ign
   remedy: 'Give every route of the host the same TLS options.',
   acrossOverlays: true,
   holdsForVariables: true,
-  check: (snapshot) => [...conflictingOptions(snapshot), ...secondDefaults(snapshot, 'TLSOption'), ...secondDefaults(snapshot, 'TLSStore')],
+  check: (snapshot) => [
+    ...conflictingOptions(snapshot),
+    ...secondDefaults(snapshot, 'TLSOption'),
+    ...secondDefaults(snapshot, 'TLSStore'),
+  ],
 };

@@ -4,7 +4,11 @@ import { diagnoseFaults } from '../routes.js';
 import type { Rule, RuleDescription } from '../rule.js';
 
 function reporting(codes: FaultCode[], description: RuleDescription): Rule {
-  return { ...description, acrossOverlays: true, check: (snapshot) => diagnoseFaults(snapshot, codes) };
+  return {
+    ...description,
+    acrossOverlays: true,
+    check: (snapshot) => diagnoseFaults(snapshot, codes),
+  };
 }
 
 export const invalidRoute = reporting(['invalid-route'], {
@@ -67,7 +71,8 @@ holds for the links of a chain from Traefik 2.11.43 and 3.6.14. Traefik drops th
 
 An Ingress annotation may name any namespace's Middleware, unless \`crossProviderNamespaces\` leaves its
 namespace out. It is a warning where the setting is only assumed.`,
-  remedy: 'Put both objects in one namespace, or switch on providers.kubernetesCRD.allowCrossNamespace.',
+  remedy:
+    'Put both objects in one namespace, or switch on providers.kubernetesCRD.allowCrossNamespace.',
 });
 
 export const externalNameService = reporting(['external-name'], {
@@ -76,7 +81,8 @@ export const externalNameService = reporting(['external-name'], {
   summary: 'A backend is an ExternalName Service, which this Traefik refuses.',
   explanation: `The Ingress and CRD providers each need \`allowExternalNameServices\`; without it the route is dropped. In
 Gateway API, Traefik never takes one, and answers 500. It is a warning where the setting is only assumed.`,
-  remedy: 'Allow such Services in that provider, or use a Service without a selector and an EndpointSlice.',
+  remedy:
+    'Allow such Services in that provider, or use a Service without a selector and an EndpointSlice.',
 });
 
 export const listenerPort = reporting(['listener-port'], {

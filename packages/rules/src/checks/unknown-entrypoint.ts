@@ -17,14 +17,29 @@ environment lists it under \`entrypoints\` or \`confineInternal.entrypoints\`.`,
   acrossOverlays: true,
   check(snapshot, notChecked) {
     const internal = snapshot.environment?.values.confineInternal?.entrypoints?.split(/, ?/) ?? [];
-    for (const [subject, [{ traefik, bindings, entrypoints, field, parent }]] of groupBy(routesOf(snapshot), (route) => route.deployed)) {
+    for (const [subject, [{ traefik, bindings, entrypoints, field, parent }]] of groupBy(
+      routesOf(snapshot),
+      (route) => route.deployed,
+    )) {
       if (traefik === undefined || parent) continue;
       const trusted = bindings
         .map(({ entrypoint }) => entrypoint)
-        .filter((name) => entrypoints.includes(name) && !entrypointNamed(traefik, name) && !internal.includes(name));
+        .filter(
+          (name) =>
+            entrypoints.includes(name) &&
+            !entrypointNamed(traefik, name) &&
+            !internal.includes(name),
+        );
       if (trusted.length === 0) continue;
-      notChecked({ subject, path: field, reason: `nothing here says that Traefik has the entrypoint ${trusted.join(', ')}` });
+      notChecked({
+        subject,
+        path: field,
+        reason: `nothing here says that Traefik has the entrypoint ${trusted.join(', ')}`,
+      });
     }
-    return diagnoseFaults(snapshot, ['unknown-entrypoint']).map((one) => ({ ...one, cause: one.message }));
+    return diagnoseFaults(snapshot, ['unknown-entrypoint']).map((one) => ({
+      ...one,
+      cause: one.message,
+    }));
   },
 };

@@ -1,0 +1,4 @@
+environments:
+  lab:
+    entrypoints:
+      websecure: { asDefault: true }

@@ -1,0 +1,4 @@
+environments:
+  lab:
+    values:
+      domains: { localDomainSuffix: two.local.example.com, publicDomainSuffix: example.com }
