@@ -48,6 +48,7 @@ import {
   pinUnreachable,
 } from './descriptions.js';
 import type { Rule, RuleDescription, RuleSettings } from './rule.js';
+import { TRAEFIK_RULES } from './traefik-rules.js';
 
 export const RULES: readonly Rule[] = [
   invalidIngress,
@@ -86,6 +87,7 @@ export const RULES: readonly Rule[] = [
   unservedBackend,
   routeNotAdmitted,
   missingReferenceGrant,
+  ...TRAEFIK_RULES,
   sharedObject,
   projectNotFound,
   missingNamespace,

@@ -13,7 +13,8 @@ const MAX_ROUTES_OF_A_CHILD = 5000;
 
 function drop(route: Route, cause: Fault | undefined): Route {
   if (cause === undefined || (route.dropped && !isLoaded(route))) return route;
-  return Object.assign(route, { dropped: cause, faults: [...route.faults, cause] });
+  const references = [...new Set([...route.references, cause.reference ?? []].flat())];
+  return Object.assign(route, { dropped: cause, faults: [...route.faults, cause], references });
 }
 
 /** A rule that no request meets is still a router to Traefik. */
@@ -136,8 +137,7 @@ function under(parent: Route, child: Route): Route {
 /** A route with children sends its requests to them alone, and needs one that works. */
 function settle(route: Route): void {
   const { children, deployed, field, parent } = route;
-  // A parent's fault is its own to report, so the child does not list it again.
-  if (parent?.dropped) route.dropped ??= parent.dropped;
+  drop(route, parent?.dropped);
   children.forEach(settle);
   if (children.length === 0) {
     const message = 'the route has neither services nor children, so Traefik drops it';

@@ -88,7 +88,7 @@ const CASES = [
   [
     'same-duplicate-is-error',
     'http://shop.example.com/',
-    'shop/shop:80, through either of 2 routes that tie',
+    'shop/shop:80',
     ['warning duplicate-route'],
   ],
   [
