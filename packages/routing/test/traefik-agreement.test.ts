@@ -165,6 +165,12 @@ describe.skipIf(testData === undefined)(
     it.for(RUNS.map((run, index) => ({ ...run, index })))(
       '$program $name',
       async ({ index, ...options }) => {
+        if (options.program === 'traefik2') {
+          // Traefik 2.11.2 never finishes building a TraefikService that contains itself.
+          const circle = resources.find(({ metadata }) => metadata.name === 'circle');
+          await cluster.request('DELETE', await cluster.pathOf(circle));
+          resources = resources.filter((resource) => resource !== circle);
+        }
         const traefik = await startTraefik(cluster, {
           ...options,
           entrypoints: ports,

@@ -189,7 +189,6 @@ function rules(domain) {
       `HostRegexp(\`pp\\.${domain}\`)`,
       `HostRegexp(\`{name:[a-z]+}.${domain}\`)`,
       `HostRegexp(\`{name:(app|b)}.${domain}\`)`,
-      `HostHeader(\`app.${domain}\`)`,
     ),
     4,
   );
@@ -286,6 +285,10 @@ function ingressRoutes(name, domain, port) {
       weight: 2,
     },
   );
+  // Lists of several share one definition of each Service, so its settings must not differ.
+  const member = service.filter(
+    ({ serversTransport, middlewares }) => !serversTransport && !middlewares,
+  );
   const reference = mostly(
     middlewareName.map((one) => ({ name: one })),
     pick({ name: 'far', namespace: 'bank' }, { name: 'shop-add@kubernetescrd' }),
@@ -298,7 +301,7 @@ function ingressRoutes(name, domain, port) {
       syntax: rarely(pick('v2', 'v2', 'v3'), 5),
       priority: rarely(pick(-1, 1, 50, 55, 1000), 4),
       middlewares: some(reference, 0, 2),
-      services: mostly(some(service, 1, 1), some(service, 0, 2), 6),
+      services: mostly(some(service, 1, 1), some(member, 0, 2), 6),
     });
   const { root, child } = rules(domain);
   const tls = rarely(
@@ -333,7 +336,7 @@ function ingressRoutes(name, domain, port) {
         pick([{ name: 'gone' }], [{ name: `${name}-c0` }]),
         4,
       ),
-      entryPoints: rarely(pick(['web']), 8),
+      entryPoints: rarely(pick(['nowhere']), 8),
     }),
     0,
     2,

@@ -15,6 +15,8 @@ export interface ParsedRule {
   /** With `error`, only the hosts that the text seems to name. Never empty. */
   alternatives: (Alternative & { neverMet?: RuleError })[];
   error?: RuleError;
+  /** The error is in its grammar, so Traefik finds no host in it either. */
+  isMalformed?: true;
 }
 
 /** Alternatives multiply. Past this many, a choice stays one condition, which matches just the same. */
@@ -92,7 +94,7 @@ function withSyntaxHint(error: RuleError, expression: Expression, syntax: Syntax
 export function parseRule(rule: string, syntax: Syntax): ParsedRule {
   const expression = attempt(() => parseExpression(rule));
   if (expression instanceof RuleError) {
-    return { alternatives: seemingAlternatives(rule), error: expression };
+    return { alternatives: seemingAlternatives(rule), error: expression, isMalformed: true };
   }
   const matcher = attempt(() => toMatcher(expression, syntax));
   if (matcher instanceof RuleError) {

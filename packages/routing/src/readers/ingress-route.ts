@@ -212,6 +212,10 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
         field: place.field,
         hostField: protocol === 'udp' ? place.field : at(place, 'match').field,
         matcher,
+        ...(rule.isMalformed && {
+          host: matcher.host?.value ?? '',
+          matcher: { ...matcher, host: undefined },
+        }),
         priority,
         rank: priority ?? Buffer.byteLength(text),
         entrypoints,

@@ -130,14 +130,23 @@ function under(parent: Route, child: Route): Route {
     scheme,
     tls,
   };
-  parent.children.push(route);
-  return route;
+  // A child that its provider skips leaves the parent to its own services.
+  if (route.hasRouter) parent.children.push(route);
+  return route.hasRouter && parent.hasRouter ? route : drop(route, parent.dropped);
 }
 
 /** A route with children sends its requests to them alone, and needs one that works. */
 function settle(route: Route): void {
   const { children, deployed, field, parent } = route;
   drop(route, parent?.dropped);
+  if (parent && children.length > 0 && route.backends.length > 0) {
+    const message =
+      'a route with both a parent and children may not have services, so Traefik drops it';
+    drop(
+      route,
+      fault('invalid-route', { deployed, field: [...field, 'services'] }, message, 'Remove them.'),
+    );
+  }
   children.forEach(settle);
   if (children.length === 0) {
     const message = 'the route has neither services nor children, so Traefik drops it';

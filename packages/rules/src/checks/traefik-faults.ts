@@ -17,7 +17,7 @@ export const invalidRoute = reporting(['invalid-route'], {
   summary: 'Traefik cannot build an IngressRoute or a TraefikService.',
   explanation: `The API server accepts these, and Traefik drops the routes:
 
-- \`tls\`, \`entryPoints\` or \`observability\` on an IngressRoute that has \`parentRefs\`, or parents that no entrypoint leads to;
+- \`tls\`, \`entryPoints\` or \`observability\` on an IngressRoute that has \`parentRefs\`, services on one that has children too, or parents that no entrypoint leads to;
 - a name such as \`api@internal\` without \`kind: TraefikService\`;
 - a \`healthCheck\` on a Service that is no ExternalName, or a \`scheme\` other than http, https and h2c;
 - a TraefikService that has no type or contains itself;
