@@ -35,9 +35,10 @@ describe('a workload', () => {
   test('has its arguments read as Traefik reads them', () => {
     const args = [
       ...[
-        '--entrypoints.webSecure.address',
-        ':8443',
-        '--ENTRYPOINTS.websecure.http.tls.certresolver=le',
+        '--entrypoints.webSecure.address=:8443',
+        '--core.defaultRuleSyntax',
+        'v2',
+        '--ENTRYPOINTS.webSecure.http.tls.certresolver=le',
       ],
       ...['a@file', 'b@file'].map((name) => `--entrypoints.webSecure.http.middlewares=${name}`),
       ...['--providers.kubernetesingress=false', '--providers.kubernetesingress.ingressclass=x'],
@@ -50,7 +51,7 @@ describe('a workload', () => {
       workload({ args, ports: [{ name: 'tls', containerPort: 8443 }] }),
       service,
     ]);
-    expect(traefik.version).toBe('3.5.2');
+    expect(traefik).toMatchObject({ version: '3.5.2', defaultRuleSyntax: 'v2' });
     expect(traefik.providers).toEqual({ kubernetesCRD: { allowCrossNamespace: true } });
     expect(traefik.entrypoints).toEqual({
       webSecure: {
