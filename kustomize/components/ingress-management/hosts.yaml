@@ -1,4 +1,5 @@
 # A field path that matches nothing fails the build, so a decoy rule of each shape goes in first.
+# host-checks.yaml reads the two copies of the rules, and removes them.
 apiVersion: builtin
 kind: PatchTransformer
 metadata:
@@ -10,6 +11,7 @@ patch: |
   - { op: add, path: /spec/rules/0, value: { host: a.b.placeholder.local } }
   - { op: add, path: /spec/rules/0, value: { host: a.b.c.placeholder.local } }
   - { op: add, path: /spec/rules/0, value: { host: a.b.c.d.placeholder.local } }
+  - { op: copy, from: /spec/rules, path: /writtenRules }
 ---
 # [host=...] is a regular expression over the host as YAML, so with any quotes and a line end.
 # A dot would split the field path and is written \x2e.
@@ -55,6 +57,7 @@ metadata:
   name: remove-decoys
 target: { group: networking.k8s.io, kind: Ingress, labelSelector: ingress.ctoaas.co/managed=true }
 patch: |
+  - { op: copy, from: /spec/rules, path: /completedRules }
   - { op: remove, path: /spec/rules/0 }
   - { op: remove, path: /spec/rules/0 }
   - { op: remove, path: /spec/rules/0 }

@@ -1,5 +1,5 @@
-# Gives each Ingress labelled ingress.ctoaas.co/managed: "true" its environment's host, class and
-# TLS, from the ConfigMap ingress-environment-config. See docs/components.md.
+# Gives each Ingress labelled ingress.ctoaas.co/managed: "true" its environment's host, class, TLS
+# and confinement, from the ConfigMap ingress-environment-config. See docs/components.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 
@@ -7,5 +7,7 @@ kind: Component
 transformers:
   - settings.yaml
   - hosts.yaml
+  - host-checks.yaml
+  - access.yaml
   - tls.yaml
   - finish.yaml

@@ -12,6 +12,8 @@ export const ANNOTATIONS = {
 } as const;
 
 export const MANAGED_LABEL = 'ingress.ctoaas.co/managed';
+/** With `"true"`, a managed Ingress asks for its environment's single sign-on. */
+export const SSO_ANNOTATION = 'ingress.ctoaas.co/sso';
 
 /** `app` and `lab.example.com` give `app-lab-example-tls`. */
 export function tlsSecretName(ingressName: string, suffix: string): string {

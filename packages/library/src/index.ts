@@ -1,6 +1,6 @@
 import { dnsLabel, renderValues, valuesSchema } from '@ws-shared/core';
 import { check } from '@ws-shared/core/checking';
-import { managedSettings, transformResource } from '@ws-shared/core/transform';
+import { managedSettings, transformWithMiddlewares } from '@ws-shared/core/transform';
 import { resourceId } from '@ws-shared/manifests';
 import { Refusal, UsageError } from '@ws-shared/problems';
 import type { Problem, Report, Resource } from './results.js';
@@ -32,7 +32,8 @@ export function render(values: Values, options: RenderOptions = {}): Resource[] 
 }
 
 /**
- * Completes the managed Ingresses with an environment's values. Other resources are returned as
+ * Completes the managed Ingresses with an environment's values, each followed by the Middlewares
+ * of its allow-list and single sign-on. Other resources are returned as
  * they are, and none is changed in place. Throws an error with `problems`.
  */
 export function transform(resources: readonly Resource[], values: Values): Resource[] {
@@ -46,7 +47,9 @@ export function transform(resources: readonly Resource[], values: Values): Resou
       fix: 'Set it to the suffix of internal hosts, such as lab.local.example.com.',
     });
   }
-  const results = resources.map((resource) => transformResource(resource, settings));
+  const results = resources.map((resource) =>
+    transformWithMiddlewares(resource, settings, { values: checked.value }),
+  );
   const problems = results.flatMap(({ resource, problems }, index) =>
     problems.map(({ path = [], message, fix }) => ({
       path: [index, ...path],
@@ -55,7 +58,7 @@ export function transform(resources: readonly Resource[], values: Values): Resou
     })),
   );
   if (problems.length > 0) throw new Refusal(problems);
-  return results.map(({ resource }) => resource);
+  return results.flatMap(({ resource, middlewares }) => [resource, ...middlewares]);
 }
 
 export interface ValidateOptions {

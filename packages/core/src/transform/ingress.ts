@@ -1,6 +1,8 @@
 import { isRecord, type Resource } from '@ws-shared/manifests';
 import type { FieldPath, Problem } from '@ws-shared/problems';
-import { ANNOTATIONS, MANAGED_LABEL } from '../naming.js';
+import { ANNOTATIONS, MANAGED_LABEL, middlewareReference } from '../naming.js';
+import type { EnvironmentValues } from '../values/schema.js';
+import { accessAnnotations, accessMiddlewares, asksForSso, ssoProblems } from './access.js';
 import { isCertified, isUnderSuffix, isValidHost, prefixToComplete } from './hosts.js';
 import { isIngress, MANAGED_BY, managedLabelOf, namesIssuer } from './marks.js';
 import type { ManagedSettings } from './settings.js';
@@ -131,14 +133,46 @@ export function transformResource(resource: Resource, settings: ManagedSettings)
   const copy = JSON.parse(JSON.stringify(resource)) as Resource & { spec: ManagedSpec };
   const draft: Draft = { resource: copy, spec: copy.spec, settings, changes: [], problems };
   completeHosts(draft);
+  problems.push(...ssoProblems(resource, settings));
   if (problems.length > 0) return unchanged(problems);
   if (settings.ingressClassName) {
     set(draft, ['spec', 'ingressClassName'], settings.ingressClassName);
   }
   set(draft, ['metadata', 'annotations', MANAGED_BY.key], MANAGED_BY.value);
+  for (const [key, value] of accessAnnotations(resource, settings))
+    set(draft, ['metadata', 'annotations', key], value);
   if (settings.tlsEnabled === 'true') addIssuer(draft);
   if (settings.tlsEnabled === 'true' || draft.spec.tls?.length) addTls(draft);
   return draft.changes.length === 0
     ? unchanged([])
     : { resource: copy, changes: draft.changes, problems };
+}
+
+export interface Environment {
+  values: EnvironmentValues;
+  /** For the Middlewares of an Ingress that names no namespace. */
+  namespace?: string;
+}
+
+/**
+ * The same, with Middlewares of the Ingress's own for the environment's allow-list and single
+ * sign-on, as the chart makes them. An Ingress that names them already gets none again.
+ */
+export function transformWithMiddlewares(
+  resource: Resource,
+  settings: ManagedSettings,
+  { values, namespace = 'default' }: Environment,
+): Transformed & { middlewares: Resource[] } {
+  const { middlewares, references } = accessMiddlewares(values, {
+    name: String(resource.metadata?.name),
+    namespace: resource.metadata?.namespace || namespace,
+    withSso: asksForSso(resource),
+  });
+  const transformed = transformResource(resource, { ...settings, ...references });
+  const change = transformed.changes.find(({ path }) => path.at(-1) === ANNOTATIONS.middlewares);
+  const isNew = ({ metadata }: Resource): boolean =>
+    !String(change?.from).includes(
+      middlewareReference(metadata?.namespace ?? '', metadata?.name ?? ''),
+    );
+  return { ...transformed, middlewares: change ? middlewares.filter(isNew) : [] };
 }

@@ -14,14 +14,26 @@ const KEYS = [
   'secretNameSuffix',
 ] as const;
 
-/** The data of the component's ConfigMap. Every key is required, and `""` means none. */
-export type ManagedSettings = Record<(typeof KEYS)[number], string>;
+const OPTIONAL_KEYS = [
+  'entrypoints',
+  'internalEntrypoints',
+  'allowListMiddleware',
+  'ssoMiddleware',
+] as const;
 
-/** Undefined if the environment has no internal suffix. */
+/** The data of the component's ConfigMap, in which `""` means none. */
+export type ManagedSettings = Record<(typeof KEYS)[number], string> &
+  Partial<Record<(typeof OPTIONAL_KEYS)[number], string>>;
+
+/** Without the Middlewares, whose names depend on the place. Undefined if there is no internal suffix. */
 export function managedSettings(values: EnvironmentValues): ManagedSettings | undefined {
   const suffix = values.domains?.localDomainSuffix;
   if (!suffix) return undefined;
   const tls = values.tls?.enabled ? values.tls : undefined;
+  const [entrypoints, internalEntrypoints] = [
+    values.traefik?.router?.entrypoints,
+    values.confineInternal?.entrypoints,
+  ];
   return {
     localDomainSuffix: suffix,
     ingressClassName: values.defaultIngress?.className ?? 'traefik',
@@ -30,6 +42,8 @@ export function managedSettings(values: EnvironmentValues): ManagedSettings | un
     namespacedIssuer: tls?.namespacedIssuer ?? '',
     existingSecret: tls?.existingSecret ?? '',
     secretNameSuffix: tlsSecretName('', suffix).slice(1),
+    ...(entrypoints && { entrypoints }),
+    ...(internalEntrypoints && { internalEntrypoints }),
   };
 }
 
@@ -42,8 +56,13 @@ export function settingsConfigMap(settings: ManagedSettings): Resource {
   };
 }
 
-/** Reads a ConfigMap's data back. Undefined unless it has every key. */
+/** Reads a ConfigMap's data back. Undefined unless it has every required key. */
 export function readManagedSettings(data: unknown): ManagedSettings | undefined {
   if (!isRecord(data) || KEYS.some((key) => data[key] === undefined)) return undefined;
-  return Object.fromEntries(KEYS.map((key) => [key, String(data[key] ?? '')])) as ManagedSettings;
+  return Object.fromEntries(
+    [...KEYS, ...OPTIONAL_KEYS.filter((key) => key in data)].map((key) => [
+      key,
+      String(data[key] ?? ''),
+    ]),
+  ) as ManagedSettings;
 }

@@ -67,7 +67,7 @@ export const managedShape: Rule = {
 | shape | result |
 | --- | --- |
 | a rule without a host | it answers for every host |
-| a full host outside the suffix of \`ingress-environment-config\` | an external host stays |
+| a host outside the suffix that a later patch sets | an external host stays |
 | \`spec.tls\` of its own without hosts, or without a secret name for the issuer to fill | no certificate is issued |
 | the label set by the overlay's own patches or labels | these run after the component |
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Environment } from '@ws-shared/workspace/config';
 import { renderValues } from '@ws-shared/core';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
-import { field } from '@ws-shared/manifests';
+import { field, parseYaml } from '@ws-shared/manifests';
 import { formatProblem, Refusal } from '@ws-shared/problems';
 import { ignoreMatcher } from '@ws-shared/workspace';
 import { helmReleases } from '@ws-shared/workspace/kustomization';
@@ -25,7 +25,6 @@ import {
 import { locateInRelease, refuseHiddenEntries, readReleases } from '../overlays/releases.js';
 import { changedSuffixes, noteOldSuffixes } from '../environment/domains.js';
 import { COPY_FILE } from '../shared-list/format.js';
-import { parseFile } from '../yaml/index.js';
 import { attempt, type Generation } from './generation.js';
 
 const DERIVED = [ENVIRONMENT_VALUES_FILE, SETTINGS_FILE, COPY_FILE];
@@ -113,7 +112,7 @@ function noteRemainingIngresses({ draft }: Generation, byFile: Map<string, Envir
 /** The map with the suffixes in a generated values file or ConfigMap. */
 function domainsIn(text: string | undefined, file: string): unknown {
   try {
-    const content = parseFile(text ?? '', file);
+    const [content] = parseYaml(text ?? '', file);
     return field(content, 'domains') ?? field(content, 'data');
   } catch {
     // It may hold the marks of a merge conflict, and is about to be replaced.

@@ -1,17 +1,63 @@
+import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Environment } from '@ws-shared/workspace/config';
-import { managedSettings, settingsConfigMap } from '@ws-shared/core/transform';
-import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
-import { toYaml } from '@ws-shared/manifests';
+import { accessMiddlewares, managedSettings, settingsConfigMap } from '@ws-shared/core/transform';
+import { MANAGED_LABEL, SSO_ANNOTATION } from '@ws-shared/core/naming';
+import { splitDocuments } from '@ws-shared/core/transform/stream';
+import { helmReleases, pathsNamed } from '@ws-shared/workspace/kustomization';
+import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin } from '@ws-shared/layout';
+import { textAt, toYaml, toYamlStream } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal } from '@ws-shared/problems';
 import { generatedLabel, referenceTo, writeGenerated, type Draft } from '../files/index.js';
-import { environmentLabel, readConfig } from './environment.js';
+import { environmentLabel, readConfig, SETTINGS_FILE } from './environment.js';
+import { includedKustomizations, type Kustomization } from './kustomization.js';
+import { readIfText } from '../files/search.js';
 import { COPY_FILE, entriesFor, findList, LIST_FILE, readList } from '../shared-list/format.js';
 
-function componentSettings(draft: Draft, { name, values }: Environment): unknown {
+/** The texts of the files that the overlay and its bases name. */
+function inputTexts(draft: Draft, kustomizations: Kustomization[]): string[] {
+  return kustomizations
+    .flatMap(({ folder, file, content }) => [
+      file,
+      ...[...pathsNamed(content), ...helmReleases(content).flatMap((it) => it.valuesFiles)].map(
+        ({ reference }) => posix.join(folder, reference),
+      ),
+    ])
+    .filter((file) => !isWithin(file, '..') && posix.basename(file) !== SETTINGS_FILE)
+    .map((file) => readIfText(draft, file) ?? '');
+}
+
+/** The component cannot make objects, so the overlay gets one allow-list and one sign-on for all. */
+function overlayMiddlewares(
+  draft: Draft,
+  folder: string,
+  values: Environment['values'],
+): ReturnType<typeof accessMiddlewares> {
+  const isNeeded = values.confineInternal?.allowList?.length || values.sso?.address;
+  const kustomizations = isNeeded ? includedKustomizations(draft, folder) : [];
+  const own = (key: string): string | undefined => textAt(kustomizations[0]?.content, key);
+  const texts = inputTexts(draft, kustomizations);
+  // Any namespace works for Traefik. That of the Ingresses is known to exist and to be allowed.
+  const managed = texts.flatMap(splitDocuments).find((text) => text.includes(MANAGED_LABEL));
+  const namespace =
+    kustomizations.map(({ content }) => textAt(content, 'namespace')).find(Boolean) ??
+    /^ +namespace: *["']?([a-z0-9][-a-z0-9]*)["']?\s*(?:#.*)?$/m.exec(managed ?? '')?.[1];
+  return accessMiddlewares(values, {
+    // Overlays may share a namespace or a parent, so each needs a name of its own.
+    name: `managed-${createHash('sha256').update(folder).digest('hex').slice(0, 8)}`,
+    namespace: namespace ?? 'default',
+    withSso: texts.some((text) => text.includes(SSO_ANNOTATION)),
+    builtName: (name) => [own('namePrefix'), name, own('nameSuffix')].join(''),
+  });
+}
+
+function componentSettings(draft: Draft, folder: string, { name, values }: Environment): string {
   const settings = managedSettings(values);
-  if (settings) return settingsConfigMap(settings);
+  if (settings) {
+    const { middlewares, references } = overlayMiddlewares(draft, folder, values);
+    return toYamlStream([settingsConfigMap({ ...settings, ...references }), ...middlewares]);
+  }
   const problem = {
     path: ['environments', name, 'values', 'domains', 'localDomainSuffix'],
     message: 'is required by the ingress-management component',
@@ -38,9 +84,8 @@ function sharedEntries(draft: Draft, file: string, { name }: Environment): strin
 function derivedText(draft: Draft, file: string, environment: Environment): string {
   const name = posix.basename(file);
   if (name === COPY_FILE) return sharedEntries(draft, file, environment);
-  return toYaml(
-    name === ENVIRONMENT_VALUES_FILE ? environment.values : componentSettings(draft, environment),
-  );
+  if (name === ENVIRONMENT_VALUES_FILE) return toYaml(environment.values);
+  return componentSettings(draft, posix.dirname(file), environment);
 }
 
 /**

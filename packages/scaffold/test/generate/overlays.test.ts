@@ -131,3 +131,36 @@ describe("the component's ConfigMap", () => {
     });
   });
 });
+
+it('a managed Ingress is confined and signed on through Middlewares that its overlay builds', async () => {
+  const access = `      confineInternal: { allowList: [10.0.0.0/8], entrypoints: lan }\n      sso: { address: 'http://auth' }\n`;
+  const root = consumer({
+    'ws-shared.yaml': LAB + access,
+    'web/overlays/lab/kustomization.yaml': `namePrefix: lab-
+resources: [ingress.yaml]
+components: [../../../libs/workspace-shared/kustomize/components/ingress-management]
+`,
+    'web/overlays/lab/ingress.yaml': `apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: web
+  namespace: shop
+  labels: { ingress.ctoaas.co/managed: 'true' }
+  annotations: { ingress.ctoaas.co/sso: 'true' }
+spec: { rules: [{ host: web }] }
+`,
+  });
+  await generate(root);
+  const [ingress, ...middlewares] = build(root, 'web/overlays/lab');
+  expect(middlewares.map(({ spec }) => Object.keys(spec))).toEqual([
+    ['ipAllowList'],
+    ['forwardAuth'],
+  ]);
+  expect(ingress.metadata.annotations).toMatchObject({
+    'traefik.ingress.kubernetes.io/router.entrypoints': 'lan',
+    'traefik.ingress.kubernetes.io/router.middlewares': middlewares
+      .map(({ metadata }) => `shop-${metadata.name}@kubernetescrd`)
+      .join(),
+  });
+  expect((await generate(root)).changes).toEqual([]);
+});

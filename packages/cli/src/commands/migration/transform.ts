@@ -5,19 +5,19 @@ import { CONFIG_FILE, findRoot, rootRelative } from '@ws-shared/layout';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { formatFieldPath, Refusal, UsageError } from '@ws-shared/problems';
 import { readStdin, readText } from '@ws-shared/system';
-import { environmentNamed, loadConfig } from '@ws-shared/workspace/config';
+import { environmentNamed, loadConfig, type Config } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printNotice, printRaw } from '../../output.js';
 
 interface Options {
   env: string;
+  namespace: string;
   auditLog?: string;
   json?: boolean;
 }
 
-function settingsOf(root: string, name: string): ManagedSettings {
-  const config = loadConfig(root);
+function settingsFor(config: Config, name: string): ManagedSettings {
   const settings = managedSettings(environmentNamed(config, name).values);
   if (settings) return settings;
   const problem = {
@@ -46,15 +46,19 @@ function writeAuditLog(target: string, environment: string, { changes }: Transfo
   }
 }
 
-async function transform(file: string, { env, auditLog, json }: Options): Promise<void> {
+async function transform(file: string, { env, namespace, auditLog, json }: Options): Promise<void> {
   const root = findRoot(process.cwd());
-  const settings = settingsOf(root, env);
+  const config = loadConfig(root);
+  const settings = settingsFor(config, env);
   if (file === '-' && process.stdin.isTTY) {
     throw new UsageError({ message: 'there is no input', fix: 'Name a file, or pipe YAML in.' });
   }
   const name = file === '-' ? 'stdin' : rootRelative(root, file);
   const text = file === '-' ? await readStdin() : readText(file, name);
-  const result = transformStream(text, name, settings);
+  const result = transformStream(text, name, settings, {
+    values: environmentNamed(config, env).values,
+    namespace,
+  });
   // First, so that nothing gets out unlogged.
   if (auditLog !== undefined) writeAuditLog(auditLog, env, result);
   if (json) printJson(result.documents);
@@ -65,6 +69,11 @@ export function configure(command: Command): void {
   command
     .argument('[file]', 'a YAML stream or a KRM ResourceList; - for stdin', '-')
     .requiredOption('--env <name>', `an environment of ${CONFIG_FILE}`)
+    .option(
+      '-n, --namespace <name>',
+      'for the Middlewares of an Ingress that names none',
+      'default',
+    )
     .option('--audit-log <file>', 'append each change as a line of JSON; - for stderr')
     .option('--json', 'print the documents as a JSON array')
     .action(transform);
