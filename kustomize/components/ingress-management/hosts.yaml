@@ -57,9 +57,9 @@ metadata:
   name: remove-decoys
 target: { group: networking.k8s.io, kind: Ingress, labelSelector: ingress.ctoaas.co/managed=true }
 patch: |
+  - { op: remove, path: /spec/rules/0 }
+  - { op: remove, path: /spec/rules/0 }
+  - { op: remove, path: /spec/rules/0 }
+  - { op: remove, path: /spec/rules/0 }
+  - { op: remove, path: /spec/rules/0 }
   - { op: copy, from: /spec/rules, path: /completedRules }
-  - { op: remove, path: /spec/rules/0 }
-  - { op: remove, path: /spec/rules/0 }
-  - { op: remove, path: /spec/rules/0 }
-  - { op: remove, path: /spec/rules/0 }
-  - { op: remove, path: /spec/rules/0 }

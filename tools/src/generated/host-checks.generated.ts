@@ -10,10 +10,12 @@ const MANAGED = {
   labelSelector: 'ingress.ctoaas.co/managed=true',
 };
 const VERDICT = '/metadata/annotations/scratch~1verdict';
+/** A field path that matches nothing fails the build, so this rule matches each of ours. */
+const DECOY = { path: '/completedRules/0', value: { host: 'DECOY' } };
 /** A dot would split the field path. */
 const DOT = '\\x2e';
-/** A longer suffix is compared by this many of its last characters. */
-const COMPARED_LENGTH = 64;
+/** A longer suffix is compared by this many of its last characters. The cost grows with its square. */
+const COMPARED_LENGTH = 40;
 /** `M` is of the `ConfigMap.` before the host, which a host that is shorter than the suffix reaches. */
 const CHARACTERS = [...'abcdefghijklmnopqrstuvwxyz0123456789', DOT, '\\-', '*', 'M'];
 
@@ -79,7 +81,7 @@ function replace(
  * which takes the last place from the one that says so. Its host is the pattern, which must match.
  */
 function search(name: string, target: object, list: string, patterns: string[]): object[] {
-  const pattern = [...patterns, 'SEARCH'].join('|');
+  const pattern = ['SEARCH', ...patterns].join('|');
   return [
     patch(`expect-${name}`, target, [
       { op: 'add', path: `/${list}/-`, value: { verdict: 'found' } },
@@ -94,18 +96,29 @@ function search(name: string, target: object, list: string, patterns: string[]):
   ];
 }
 
+/** The same for slow patterns. kustomize compiles one for each rule, and twice if it has to create. */
+function searchCompleted(name: string, target: object, patterns: string[]): object[] {
+  const pattern = ['DECOY', ...patterns].join('|');
+  return [
+    replace(`mark-${name}`, target, [['kind', `completedRules.[host=${pattern}].host`]]),
+    patch(`unmark-decoy-${name}`, target, [{ op: 'replace', ...DECOY }]),
+    ...search(name, target, 'completedRules', ['^ConfigMap\\W*$']),
+  ];
+}
+
 const FOUND = { kind: 'Ingress', annotationSelector: 'scratch/verdict=found' };
 const WITH_FULL_HOST = { kind: 'Ingress', annotationSelector: 'scratch/full-host=found' };
 const EVERY_HOST = 'completedRules.[host=^].host';
 
 const TRANSFORMERS = [
+  patch('add-decoy', MANAGED, [{ op: 'add', ...DECOY }]),
   replace('join-suffix', MANAGED, [
     ['kind', EVERY_HOST, { delimiter: '.', index: -1 }],
     ['data.localDomainSuffix', EVERY_HOST, { delimiter: '/.', index: 999 }],
     ['kind', EVERY_HOST, { delimiter: '/', index: 999 }],
     ['kind', `writtenRules.[host=^([^${DOT}]+${DOT}){1,4}placeholder${DOT}local\\W*$].host`],
   ]),
-  ...search('invalid-host', MANAGED, 'completedRules', INVALID),
+  ...searchCompleted('invalid-host', MANAGED, INVALID),
   patch('refuse-invalid-host', FOUND, [
     { op: 'remove', path: '/a host of a managed Ingress is not a valid host name' },
   ]),
@@ -114,7 +127,7 @@ const TRANSFORMERS = [
   patch('keep-full-host', MANAGED, [
     { op: 'copy', from: VERDICT, path: '/metadata/annotations/scratch~1full-host' },
   ]),
-  ...search('foreign-host', WITH_FULL_HOST, 'completedRules', DIFFERS),
+  ...searchCompleted('foreign-host', WITH_FULL_HOST, DIFFERS),
   patch('refuse-foreign-host', FOUND, [
     { op: 'remove', path: '/a host of a managed Ingress is not under localDomainSuffix' },
   ]),

@@ -97,9 +97,9 @@ test('the pattern of the component tells any two suffixes apart', () => {
       'utf8',
     ),
     'checks',
-  ).filter(({ metadata }) => metadata.name === 'search-foreign-host');
+  ).filter(({ metadata }) => metadata.name === 'mark-foreign-host');
   const differs = new RegExp(
-    /host=(.*)\]\.verdict$/.exec(replacements[0].targets[0].fieldPaths[0])[1],
+    /host=(.*)\]\.host$/.exec(replacements[0].targets[0].fieldPaths[0])[1],
   );
   const name = fc.stringMatching(/^[a-z0-9]{1,6}(?:[-.][a-z0-9]{1,6}){0,4}$/);
   const character = fc.constantFrom(...'abcdefghijklmnopqrstuvwxyz0123456789.-', '');
