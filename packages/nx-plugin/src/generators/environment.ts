@@ -1,5 +1,9 @@
 import type { Tree } from '@nx/devkit';
-import { planEnvironment, planEnvironmentCopy, type EnvironmentRequest } from '@ws-shared/scaffold';
+import {
+  planEnvironmentAndCluster,
+  planEnvironmentCopy,
+  type EnvironmentRequest,
+} from '@ws-shared/scaffold';
 import { applyPlan } from './apply.js';
 
 interface Options extends EnvironmentRequest {
@@ -15,7 +19,7 @@ export default async function environment(tree: Tree, options: Options): Promise
   applyPlan(
     tree,
     from === undefined
-      ? planEnvironment(tree, request)
+      ? await planEnvironmentAndCluster(tree, request)
       : await planEnvironmentCopy(tree, { ...request, from }),
   );
 }

@@ -4,15 +4,17 @@ import { check } from '@ws-shared/core/checking';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { field, listAt } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
-import { Refusal, UsageError, type FieldPath } from '@ws-shared/problems';
+import { Refusal, UsageError, UserError, type FieldPath } from '@ws-shared/problems';
 import {
   configSchema,
   environmentNamed,
   pinnedChartKeys,
   type Environment,
 } from '@ws-shared/workspace/config';
+import { writeClusters } from '../cluster/index.js';
 import { Draft, type FileTree, type Plan } from '../files/index.js';
-import { refuseIfFailed, startGeneration } from '../generate/generation.js';
+import { refuseIfFailed, startGeneration, type Generation } from '../generate/generation.js';
+import { ignoredFolders } from '../generate/ignored.js';
 import { refreshOverlays } from '../generate/overlays.js';
 import { ensureConfigFile } from '../init.js';
 import { defaultOverlays, readConfig } from '../overlays/environment.js';
@@ -135,7 +137,11 @@ function moveExpectations(draft: Draft, name: string, before?: Environment): str
 }
 
 /** Declares an environment, and refreshes the overlays that are in it already. */
-export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Plan {
+function declare(
+  tree: FileTree,
+  request: EnvironmentRequest,
+  ignored?: ReadonlySet<string>,
+): { generation: Generation; isClusterStale: boolean } {
   const { name, update } = request;
   const draft = new Draft(tree);
   ensureConfigFile(draft);
@@ -168,12 +174,37 @@ export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Pl
   refuseUnusable(draft, name);
   const suffixes = moveExpectations(draft, name, before);
 
-  const generation = startGeneration(draft, [name]);
+  const generation = startGeneration(draft, [name], ignored);
   generation.oldSuffixes.push(...suffixes);
   refreshOverlays(generation);
   refuseIfFailed(generation);
-  if (environmentNamed(generation.config, name).namespaces && generation.config.text !== text) {
-    draft.note(`run "ws-shared generate" to bring the cluster of "${name}" up to date`);
+  const { namespaces } = environmentNamed(generation.config, name);
+  return { generation, isClusterStale: Boolean(namespaces) && generation.config.text !== text };
+}
+
+/** Runs no program, and so leaves a generated cluster to `generate`. */
+export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Plan {
+  const { generation, isClusterStale } = declare(tree, request);
+  if (isClusterStale) {
+    generation.draft.note(
+      `run "ws-shared generate" to bring the cluster of "${request.name}" up to date`,
+    );
   }
-  return draft.plan();
+  return generation.draft.plan();
+}
+
+/** The same with its generated cluster, if helm is there and can render it. */
+export async function planEnvironmentAndCluster(
+  tree: FileTree,
+  request: EnvironmentRequest,
+): Promise<Plan> {
+  const { generation, isClusterStale } = declare(tree, request, await ignoredFolders(tree));
+  try {
+    if (isClusterStale) await writeClusters(generation);
+    refuseIfFailed(generation);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return planEnvironment(tree, request);
+  }
+  return generation.draft.plan();
 }

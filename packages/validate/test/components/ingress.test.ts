@@ -105,8 +105,8 @@ test('validate names the line to edit, and only warns without the component', as
     'bare/ingress.yaml': toYaml(ingress('web', rules('web.example.com'))),
   });
   const { report } = await validate(root, { cwd: root, cache: false });
-  expect(report.findings.filter(({ rule }) => rule.startsWith('managed-'))).toMatchObject([
-    { rule: 'managed-shape', severity: 'error', file: 'app/ingress.yaml', line: 10 },
+  expect(report.findings.filter(({ rule }) => /^(?:managed|build)-/.test(rule))).toMatchObject([
+    { rule: 'build-failed', severity: 'error', file: 'app/ingress.yaml', line: 10 },
     { rule: 'managed-unused', severity: 'warning', file: 'bare/ingress.yaml', line: 6 },
   ]);
 });

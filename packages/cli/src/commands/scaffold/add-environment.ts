@@ -2,7 +2,7 @@ import { loadConfig } from '@ws-shared/workspace/config';
 import { findRoot } from '@ws-shared/layout';
 import {
   diskTree,
-  planEnvironment,
+  planEnvironmentAndCluster,
   planEnvironmentCopy,
   type EnvironmentRequest,
 } from '@ws-shared/scaffold';
@@ -27,7 +27,7 @@ async function addEnvironment(given: string | undefined, options: Options): Prom
   const [tree, from] = [diskTree(root), options.from];
   const plan =
     from === undefined
-      ? planEnvironment(tree, request)
+      ? await planEnvironmentAndCluster(tree, request)
       : await planEnvironmentCopy(tree, { ...request, from });
   finishPlan(root, plan, options);
 }
