@@ -60,7 +60,7 @@ const SHOP = readFiles(join(import.meta.dirname, 'cases/argo-shop'));
 
 describe('an application that Argo CD deploys', () => {
   const NO_SETTINGS = unlisted('settings.yaml');
-  const RENAMED: Edits = { 'app/service.yaml': ['{name: shop,', '{name: store,'] };
+  const RENAMED: Edits = { 'app/service.yaml': ['name: shop,', 'name: store,'] };
   const NO_PODS = unlisted('deployment.yaml');
   const NO_LOGIN = unlisted('middleware.yaml');
 
@@ -70,7 +70,7 @@ describe('an application that Argo CD deploys', () => {
 
   test.for([
     [NO_SETTINGS, 'warning', 'pod-reference-not-found app/deployment.yaml:13'],
-    [RENAMED, 'warning', 'backend-not-found app/ingress.yaml:15'],
+    [RENAMED, 'warning', 'backend-not-found app/ingress.yaml:18'],
     [
       { 'app/service.yaml': ['targetPort: http', 'targetPort: web'] },
       'error',

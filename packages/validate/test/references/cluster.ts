@@ -49,6 +49,7 @@ const ROUTES = {
         annotations: {
           'cert-manager.io/cluster-issuer': 'acme',
           [`${ROUTER}entrypoints`]: 'websecure',
+          [`${ROUTER}tls.options`]: `${name}-strict@kubernetescrd`,
           [`${ROUTER}middlewares`]: `traefik-gzip@kubernetescrd,${name}-${name}-headers@kubernetescrd`,
         },
       },
@@ -129,6 +130,7 @@ export function application(name, { routeKind, workloadKind, port, isSecretExter
       data: { mode: 'fast', colour: 'red' },
     }),
     secret,
+    tlsOption: object(TRAEFIK_API, 'TLSOption', 'strict', { spec: { minVersion: 'VersionTLS13' } }),
     account: object('v1', 'ServiceAccount', `${name}-runner`),
     policy: object('networking.k8s.io/v1', 'NetworkPolicy', name, {
       spec: { podSelector: {}, ingress: [{ from: [fromTraefik], ports: [{ port: 'http' }] }] },

@@ -2,6 +2,7 @@
 import { object, ROUTER, TRAEFIK_API } from './cluster.js';
 
 const NGINX = 'nginx.ingress.kubernetes.io/';
+const ISSUER = 'cert-manager.io/cluster-issuer';
 const pod = ({ workload }) => workload.spec.template.spec;
 const container = (files) => pod(files).containers[0];
 const rename = (file) => (files) => (files[file].metadata.name += '-2');
@@ -136,7 +137,10 @@ export const BREAKAGES = [
   breaking(
     'tls-on-plain-entrypoint',
     'serve TLS on web',
-    annotate(`${ROUTER}entrypoints`, 'web'),
+    ({ route: { metadata } }) => {
+      metadata.annotations[`${ROUTER}entrypoints`] = 'web';
+      delete metadata.annotations[`${ROUTER}tls.options`];
+    },
     'Ingress',
   ),
   breaking(
@@ -181,6 +185,68 @@ export const BREAKAGES = [
     ({ route }) => (route.spec.parentRefs[0].sectionName = 'web'),
     'HTTPRoute',
   ),
+  breaking('issuer-not-found', 'misspell the issuer', annotate(ISSUER, 'acne'), 'Ingress'),
+  breaking(
+    'issuer-not-found',
+    'name the other kind of issuer',
+    ({ route: { metadata } }) => {
+      delete metadata.annotations[ISSUER];
+      metadata.annotations['cert-manager.io/issuer'] = 'acme';
+    },
+    'Ingress',
+  ),
+  breaking(
+    'certificate-not-issued',
+    'drop the secretName',
+    ({ route }) => delete route.spec.tls[0].secretName,
+    'Ingress',
+  ),
+  breaking(
+    'tls-secret-not-found',
+    'drop the issuer',
+    ({ route }) => delete route.metadata.annotations[ISSUER],
+    'Ingress',
+  ),
+  breaking(
+    'tls-host-uncovered',
+    'change the host alone',
+    (files) => (rule(files).host = `www.${rule(files).host}`),
+    'Ingress',
+  ),
+  breaking(
+    'unknown-field',
+    'put a field at the wrong depth',
+    (files) => (rule(files).path = '/api'),
+    'HTTPRoute',
+  ),
+  breaking(
+    'invalid-resource',
+    'redirect beside a backend',
+    (files) =>
+      rule(files).filters.push({
+        type: 'RequestRedirect',
+        requestRedirect: { hostname: 'elsewhere.example.org' },
+      }),
+    'HTTPRoute',
+  ),
+  breaking(
+    'invalid-rule',
+    'leave a rule open',
+    (files) => (rule(files).match += ' && PathPrefix(`/`'),
+    'IngressRoute',
+  ),
+  breaking(
+    'unknown-entrypoint',
+    'misspell the entrypoint',
+    ({ route }) => (route.spec.entryPoints = ['http']),
+    'IngressRoute',
+  ),
+  breaking(
+    'invalid-middleware',
+    'allow no address',
+    ({ middleware }) => (middleware.spec = { ipAllowList: { sourceRange: [] } }),
+  ),
+  breaking('traefik-object-not-found', 'remove the TLSOption', remove('tlsOption'), 'Ingress'),
 ];
 
 /** Of the platform, which many applications use. */
@@ -189,6 +255,7 @@ export const SHARED_BREAKAGES = [
   breaking('class-not-found', 'rename the IngressClass', rename('ingressClass'), 'Ingress'),
   breaking('route-not-admitted', 'rename the Gateway', rename('gateway'), 'HTTPRoute'),
   breaking('class-not-found', 'remove the GatewayClass', remove('gatewayClass'), 'HTTPRoute'),
+  breaking('issuer-not-found', 'rename the ClusterIssuer', rename('issuer'), 'Ingress'),
 ];
 
 const harmless = (name, edit, on?): Edit => ({ name, edit, on });

@@ -87,6 +87,8 @@ test.for(SHARED_BREAKAGES)(
     edit(shared.files);
     const findings = await findingsAfterEdits();
     expect(findings).toMatchObject([{ rule, severity: 'error', isNew: true }]);
-    expect(applications.filter(({ host }) => !namesHost(findings[0], host))).toEqual([]);
+    // A missing issuer only stops renewals.
+    const down = rule === 'issuer-not-found' ? [] : applications.map(({ host }) => host);
+    expect((findings[0].routes ?? []).map((url) => new URL(url).host)).toEqual(down);
   },
 );
