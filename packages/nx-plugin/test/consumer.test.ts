@@ -14,6 +14,7 @@ import {
   writeFiles,
 } from '@ws-shared/testkit';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { application, route } from '../../validate/test/cluster.js';
 
 const WEB = ['apps/web/overlays/lab', 'apps/web/overlays/local'];
 const PLAIN = 'apps/db [1] $x/overlays/prod';
@@ -172,5 +173,18 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
     expect(npx(world.root, 'nx', 'sync:check')).toMatchObject({ exitCode: 1 });
     run('nx', 'sync');
     expect(kustomizeBuild(join(world.root, WEB[0]))).toContain('host: web.lab.example.org');
+  });
+
+  test('a folder that an Application deploys is built and checked as its cluster gets it', () => {
+    commitAll(world.root, 'Deploy a folder', {
+      'blog.yaml': application('blog', { path: 'blog' }, 'press'),
+      'blog/ingress.yaml': route('blog', 'blog.example.com', { through: '' }),
+    });
+    run('nx', 'run-many', '-t', 'build', 'validate', '-p', 'blog', 'blog.yaml');
+    expect(readFileSync(join(world.root, 'dist/manifests/blog/resources.yaml'), 'utf8')).toContain(
+      'namespace: press',
+    );
+    writeFiles(world.root, { 'blog.yaml': application('blog', { path: 'blog' }, 'news') });
+    expect(affected('HEAD')).toEqual(['@environment/default', 'blog', 'blog.yaml']);
   });
 });

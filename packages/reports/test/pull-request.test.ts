@@ -1,0 +1,104 @@
+import { expect, it } from 'vitest';
+import { formatReport } from '../src/formats/index.js';
+import { context, finding, overlay, report } from './samples.js';
+
+const deployed = (path, fields = {}) =>
+  overlay(path, { deployedBy: `Application/${path}`, ...fields });
+const chart = (name) => ({
+  environment: 'lab',
+  overlay: name,
+  cause: 'chart' as const,
+  reason: `the chart ${name} was not rendered`,
+  file: `${name}.yaml`,
+  line: 7,
+});
+const CHARTS = ['a', 'b', 'c', 'd'];
+const sample = report({
+  overlays: [
+    deployed('old', { status: 'failed' }),
+    deployed('shop', { status: 'failed', unit: 'shop (blue)' }),
+    ...CHARTS.map((name) => deployed(name, { status: 'skipped', built: false, reason: 'offline' })),
+    overlay('sample', { environment: null, undeployed: true }),
+  ],
+  findings: [
+    finding({ file: 'old.yaml', overlay: 'old', isNew: false }),
+    finding({
+      file: 'sample.yaml',
+      overlay: 'sample',
+      severity: 'warning',
+      undeployed: true,
+      isNew: false,
+    }),
+    finding({
+      file: 'shop.yaml',
+      overlay: 'shop',
+      unit: 'shop (blue)',
+      isNew: true,
+      routes: ['http://a/'],
+    }),
+  ],
+  notChecked: { 'backend-not-found': 1 },
+  unchecked: [
+    {
+      rule: 'backend-not-found',
+      file: 'x.yaml',
+      line: 4,
+      reason: 'a <chart> may',
+      overlay: 'old',
+      resource: null,
+    },
+  ],
+  unseen: CHARTS.map(chart),
+  mended: 2,
+});
+const format = (name, fields = {}) =>
+  formatReport(name, sample, context({ newOnly: true, ...fields }));
+
+it('shows what is new, and gives the rest a line each', async () => {
+  expect((await format('terminal')).split('\n')).toEqual([
+    'shop.yaml:3: error duplicate-route (new)',
+    '  shop.example.com/ is also routed by Ingress/shop/old',
+    '  Ingress/shop/web in shop (blue)',
+    '  takes down: http://a/',
+    '  fix: Remove one of the two.',
+    '',
+    'folded 1 error that the base has too (--verbose shows them)',
+    'folded 1 warning in 1 overlay that nothing here deploys: sample (--verbose shows them)',
+    'unseen 4 charts that were not rendered, in a.yaml, b.yaml and 2 more',
+    'Not checked (outside what was built, or out of reach): backend-not-found 1',
+    'Cluster lab: 6 overlays checked, 4 not seen in full',
+    'Not deployed from here: 1 overlay',
+    '2 errors, 1 warning (1 new, 2 mended). 7 overlays: 1 passed, 2 failed, 4 skipped (1.5 s).',
+    '',
+  ]);
+});
+
+it('lists what was not checked with --verbose and in HTML', async () => {
+  const [text, html] = [await format('terminal', { verbose: true }), await format('html')];
+  expect(text).toContain('x.yaml:4: not checked backend-not-found: a <chart> may\n');
+  expect(text).toContain('unseen d.yaml:7: the chart d was not rendered\n');
+  expect(html).toContain(
+    '<code>x.yaml:4</code></th><td>backend-not-found</td><td>a &lt;chart&gt; may',
+  );
+  expect(html).toContain('<code>d.yaml:7</code>');
+});
+
+it('lets only what is new fail in the formats for tools', async () => {
+  expect((await format('github')).match(/^::\w+ file=[^,]*/gm)).toEqual([
+    '::error file=shop.yaml',
+    '::notice file=old.yaml',
+    '::notice file=sample.yaml',
+  ]);
+  expect((await format('junit')).match(/name="[^"]*" time="[^"]*"><failure/g)).toEqual([
+    'name="shop (blue)" time="0.120"><failure',
+  ]);
+  const { results } = JSON.parse(await format('sarif')).runs[0];
+  expect(results.map(({ baselineState }) => baselineState)).toEqual([
+    'new',
+    'unchanged',
+    'unchanged',
+  ]);
+  expect(await format('prometheus')).toContain(
+    'ws_shared_unseen{environment="lab",cause="chart"} 4\n',
+  );
+});
