@@ -1,3 +1,4 @@
+import { BUILT_MARK } from '@ws-shared/layout';
 import { toYaml } from '@ws-shared/manifests';
 import { counted, firstFew, formatProblem } from '@ws-shared/problems';
 import type { BuildResult, BuiltUnit } from '@ws-shared/validate';
@@ -13,7 +14,7 @@ export function formatBuild(built: readonly BuiltUnit[]): string {
         /[\u2028\u2029]/g,
         ' ',
       );
-      return resources.map((resource) => `# Source: ${source}\n${toYaml(resource)}`);
+      return resources.map((resource) => `${BUILT_MARK} ${source}\n${toYaml(resource)}`);
     })
     .join('---\n');
 }

@@ -3,6 +3,9 @@ import { tempDir } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import type { FormatContext } from '../src/formats/context.js';
 import type { Finding, OverlayResult, Report } from '@ws-shared/validate';
+import { ingress } from '../../validate/test/diff/fixtures.js';
+
+export { ingress };
 
 export function finding(fields: Partial<Finding> = {}): Finding {
   return {
@@ -42,27 +45,6 @@ export function context(fields: Partial<FormatContext> = {}): FormatContext {
     rules: [],
     snapshots: [],
     ...fields,
-  };
-}
-
-/** `paths` maps each path to its service. */
-export function ingress(name: string, host: string, paths: Record<string, string>, router = {}) {
-  const annotations = Object.fromEntries(
-    Object.entries(router).map(([key, value]) => [
-      `traefik.ingress.kubernetes.io/router.${key}`,
-      value,
-    ]),
-  );
-  const entries = Object.entries(paths).map(([path, service]) => ({
-    path,
-    pathType: 'Prefix',
-    backend: { service: { name: service, port: { number: 80 } } },
-  }));
-  return {
-    apiVersion: 'networking.k8s.io/v1',
-    kind: 'Ingress',
-    metadata: { name, namespace: 'shop', annotations },
-    spec: { rules: [{ host, http: { paths: entries } }] },
   };
 }
 

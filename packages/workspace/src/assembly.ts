@@ -174,7 +174,9 @@ export class Assembly {
   private mayMention(unit: Unit, pattern: RegExp): boolean {
     const inputs = this.inputs(unit);
     const isOpen =
-      inputs.remotes.length > 0 || inputs.volatile !== undefined || unit.source.kind === 'manifest';
+      inputs.remotes.length > 0 ||
+      inputs.volatile !== undefined ||
+      (unit.source.kind === 'manifest' && !unit.isDeployed);
     return isOpen || this.repo.contents.mentions(inputs, pattern);
   }
 

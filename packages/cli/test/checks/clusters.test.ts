@@ -26,10 +26,13 @@ it('builds what the cluster gets, with namespaces and without Secrets', async ()
   expect(stderr).toMatch(/1 Secret: Secret\/shop\/db\n.*nothing here deploys: sample/);
   expect(stdout + stderr).not.toContain('open-sesame');
 
-  writeFiles(root, { 'blog.yaml': remoteChart('blog.example.com') });
+  // The saved output is not taken for a second set of Applications.
+  writeFiles(root, { 'blog.yaml': remoteChart('blog.example.com'), 'built.yaml': stdout });
   const partial = await wsShared(root, ['build', '--offline', '--json']);
   expect(partial).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('blog.yaml:') });
-  expect(JSON.parse(partial.stdout).map(resourceId)).toEqual(expect.arrayContaining(ids));
+  expect(JSON.parse(partial.stdout).map(resourceId).sort()).toEqual(
+    [...ids, 'Application/argocd/blog'].sort(),
+  );
 });
 
 it('fails with --new-only on new findings alone, and folds the rest', async () => {

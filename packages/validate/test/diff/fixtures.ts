@@ -1,6 +1,25 @@
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
 
-export { ingress } from '../../../reports/test/samples.js';
+/** `paths` maps each path to its service. */
+export function ingress(name: string, host: string, paths: Record<string, string>, router = {}) {
+  const annotations = Object.fromEntries(
+    Object.entries(router).map(([key, value]) => [
+      `traefik.ingress.kubernetes.io/router.${key}`,
+      value,
+    ]),
+  );
+  const entries = Object.entries(paths).map(([path, service]) => ({
+    path,
+    pathType: 'Prefix',
+    backend: { service: { name: service, port: { number: 80 } } },
+  }));
+  return {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'Ingress',
+    metadata: { name, namespace: 'shop', annotations },
+    spec: { rules: [{ host, http: { paths: entries } }] },
+  };
+}
 
 export const CONFIG = {
   'ws-shared.yaml': toYaml({

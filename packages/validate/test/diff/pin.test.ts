@@ -16,8 +16,7 @@ import {
 } from '@ws-shared/testkit';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { diff } from '../../src/diff/index.js';
-import { CONFIG, labOverlay, object, statuses } from './fixtures.js';
-import { ingress } from '../../../reports/test/samples.js';
+import { CONFIG, ingress, labOverlay, object, statuses } from './fixtures.js';
 
 const SHARED = '../../../../libs/workspace-shared';
 const sharedIngress = (host) => ({

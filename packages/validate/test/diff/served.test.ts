@@ -5,8 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { diff } from '../../src/diff/index.js';
 import { validate } from '../../src/index.js';
 import { summarizeRoutes } from '../../src/route-summary.js';
-import { CONFIG, labOverlay, object } from './fixtures.js';
-import { ingress } from '../../../reports/test/samples.js';
+import { CONFIG, ingress, labOverlay, object } from './fixtures.js';
 
 const middleware = (name) =>
   object('Middleware', name, { spec: { compress: {} } }, 'traefik.io/v1alpha1');

@@ -1,7 +1,7 @@
 // A root is what somebody applies by hand: a loose file, an overlay or a chart that holds deployers.
 import { posix } from 'node:path';
 import { groupBy } from '@ws-shared/collections';
-import { isWithin } from '@ws-shared/layout';
+import { BUILT_MARK, isWithin } from '@ws-shared/layout';
 import { filesNamed } from '../graph/discover.js';
 import { ignoreMatcher, type Discovery } from '../graph/index.js';
 import { foldersAbove, type Repository } from '../repository.js';
@@ -126,8 +126,11 @@ export function findRootCandidates(
       hasChart || deployers.some(({ hasOnlyReleases }) => !hasOnlyReleases || !hasLeaders);
     return isRoot ? [{ source: { kind: 'kustomize', path }, path, deployers }] : [];
   };
+  // A saved `build` holds copies of the deployers, which nobody applies.
   const isLoose = (file: string): boolean =>
-    !graph.has(posix.dirname(file)) && !abandoned.has(posix.dirname(file));
+    !repo.contents.text(file).startsWith(BUILT_MARK) &&
+    !graph.has(posix.dirname(file)) &&
+    !abandoned.has(posix.dirname(file));
   const loose = unlisted
     .filter((entry) => !isSwitchedOff(entry))
     .map(({ file }) => file)

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { formatDiffMarkdown, formatDiffText } from '@ws-shared/reports';
+import { formatDiffMarkdown, formatDiffText } from '../src/index.js';
 
 function diffOf(fieldsByOverlay, routes = []) {
   const overlays = fieldsByOverlay.map((fields, index) => ({

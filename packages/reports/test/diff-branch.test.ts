@@ -3,10 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { commitAll, createRepo, git, readFiles, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { diff } from '../../src/diff/index.js';
-import { formatDiffText } from '@ws-shared/reports';
-import { CONFIG, labOverlay, object, statuses } from './fixtures.js';
-import { ingress } from '../../../reports/test/samples.js';
+import { diff } from '@ws-shared/validate/diff';
+import { formatDiffText } from '../src/index.js';
+import {
+  CONFIG,
+  ingress,
+  labOverlay,
+  object,
+  statuses,
+} from '../../validate/test/diff/fixtures.js';
 
 const web = ingress('web', 'web.local.example.com', { '/': 'web', '/old': 'old' });
 const settings = (value) => object('ConfigMap', 'settings', { data: { value } });
