@@ -130,7 +130,7 @@ function meantBy(
   return (
     own.find((pod) => selector.every((label) => hasLabel(pod, label))) ??
     beside.find((pod) => isNamesake(pod, service, selector)) ??
-    (beside.length === 1 ? beside[0] : undefined)
+    beside.find(({ labels }) => beside.length === 1 && selector.some(([key]) => labels.has(key)))
   );
 }
 

@@ -67,6 +67,7 @@ describe('service-without-endpoints', () => {
       DEPLOYED,
       'unchecked',
     ],
+    ['a lone workload with other keys', [ROUTE, web({ tier: 'web' }), stranger], {}, 'unchecked'],
     ['a Service that no route uses', [web({ app: 'x' }), workload()], DEPLOYED, 'fine'],
   ])('%s', (_, units, options, expected) => expect(verdict(check(units, options))).toBe(expected));
 
