@@ -124,6 +124,14 @@ async function postRender(
   };
 }
 
+/** A custom API that a template fails for lack of. Another chart may well install it. */
+function demandedApi(stderr: string, { capabilities }: BuildContext): string | undefined {
+  const [, api] =
+    /execution error at .*?: .*?\b((?:[a-z\d-]+\.)+[a-z]+\/v\d\w*)/.exec(stderr) ?? [];
+  const isMissing = api !== undefined && capabilities.apiVersions?.includes(api) === false;
+  return isMissing ? api : undefined;
+}
+
 function render(
   source: HelmSource,
   context: BuildContext,
@@ -145,6 +153,9 @@ function render(
     });
     if (timedOut)
       return { problems: [{ ...tooSlow(repo), message: `the chart ${tooSlow(repo).message}` }] };
+    const demanded = exitCode === 0 ? undefined : demandedApi(stderr, context);
+    if (demanded)
+      return { skipped: `its chart demands ${demanded}, which only the cluster may have` };
     if (exitCode !== 0) {
       const { releaseProblems } = await import('../builds/failures/helm.js');
       const said = stderr

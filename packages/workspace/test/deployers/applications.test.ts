@@ -198,6 +198,19 @@ describe('Helm', () => {
     ]);
   });
 
+  it('cannot tell whether a chart fails that demands a custom API', async () => {
+    const demand =
+      '{{ if not (.Capabilities.APIVersions.Has "monitoring.coreos.com/v1") }}{{ fail "Deploy monitoring.coreos.com/v1 first" }}{{ end }}';
+    const { problems, unseen } = await opened({
+      'root.yaml': application('a', 'a'),
+      ...chart('a', { 'monitor.yaml': demand }),
+    });
+    expect(problems).toEqual([]);
+    expect(unseen).toMatchObject([
+      { reason: expect.stringContaining('demands monitoring.coreos.com/v1') },
+    ]);
+  });
+
   it('tells a chart the kinds that the cluster has', async () => {
     const asked = [
       'networking.k8s.io/v1/Ingress',
