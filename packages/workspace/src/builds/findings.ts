@@ -1,4 +1,6 @@
 // The faults of a unit that show in its sources and its deployer, and not in a snapshot.
+import { posix } from 'node:path';
+import { INGRESS_CHART } from '@ws-shared/layout';
 import { resourceId } from '@ws-shared/manifests';
 import type { FieldPath, Problem } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
@@ -35,29 +37,45 @@ export function ignoredInputs(
   );
 }
 
-/** Whether a chart may have put an object into Argo CD's own namespace, which the unit is not for. */
-export function isInArgoNamespace(
+/** The objects in Argo CD's own namespace that a chart may have put there. */
+export function inArgoNamespace(
   { source, destination }: Unit,
   { usesHelm }: Inputs,
   resources: readonly Deployed[],
-): boolean {
+): Deployed[] {
   const own =
     source.kind === 'kustomize' && usesHelm && !source.edits?.namespace
       ? source.helmNamespace
       : undefined;
-  return (
-    own !== undefined &&
-    destination.namespace !== own &&
-    resources.some(({ resource }) => resource.metadata?.namespace === own)
+  if (own === undefined || own === destination.namespace) return [];
+  // A generator's Secret cannot be followed back to its line.
+  return resources.filter(
+    ({ resource }) => resource.metadata?.namespace === own && resource.kind !== 'Secret',
   );
 }
 
-export function releasesWithoutNamespace(
-  { source, destination }: Unit,
-  { kustomizations }: Inputs,
+/** The releases to blame, if some of those objects have a namespace that nobody wrote. */
+export async function releasesWithoutNamespace(
+  { destination }: Unit,
+  { kustomizations, folders }: Inputs,
+  suspects: readonly Deployed[],
   locator: Locator,
 ): Promise<UnitFinding[]> {
-  const own = source.kind === 'kustomize' ? source.helmNamespace : undefined;
+  const own = suspects[0]?.resource.metadata?.namespace;
+  const spelt = new RegExp(
+    `(?:namespace|value)["']?: *["']?${own?.replace(/\W/g, '.')}(?![\\w-])`,
+    'i',
+  );
+  const isWritten = async (object: Deployed): Promise<boolean> => {
+    const { file, line } = await locator.place(locator.trace(object), ['metadata', 'namespace']);
+    return spelt.test(locator.files.text(file)?.split('\n')[line - 1] ?? '');
+  };
+  const inCharts = folders
+    .filter(({ path }) => posix.basename(path) !== INGRESS_CHART)
+    .flatMap(({ path }) => locator.files.disk.filesUnder(path));
+  if (inCharts.some(({ path }) => spelt.test(locator.files.text(path) ?? ''))) return [];
+  if ((await Promise.all(suspects.map(isWritten))).every(Boolean)) return [];
+
   const wanted = destination.namespace;
   const findings = kustomizations.flatMap(({ folder, usesHelm }) => {
     const kustomization = usesHelm ? locator.files.kustomization(folder) : undefined;

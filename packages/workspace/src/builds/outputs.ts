@@ -15,7 +15,7 @@ import type { Unit } from '../unit.js';
 import { Builder } from './builder.js';
 import {
   ignoredInputs,
-  isInArgoNamespace,
+  inArgoNamespace,
   releasesWithoutNamespace,
   type UnitFinding,
 } from './findings.js';
@@ -203,11 +203,13 @@ export class Outputs {
 
   private async findings(unit: Unit, resources: readonly Deployed[]): Promise<UnitFinding[]> {
     const [inputs, { locator, repo }] = [this.inputs(unit), this];
-    const misplaced = isInArgoNamespace(unit, inputs, resources)
-      ? await this.remember(unit, 'chart-namespace', () =>
-          releasesWithoutNamespace(unit, inputs, locator),
-        )
-      : [];
+    const suspects = inArgoNamespace(unit, inputs, resources);
+    const misplaced =
+      suspects.length > 0
+        ? await this.remember(unit, 'chart-namespace', () =>
+            releasesWithoutNamespace(unit, inputs, suspects, locator),
+          )
+        : [];
     return [...(await ignoredInputs(unit, inputs, repo, locator)), ...misplaced];
   }
 

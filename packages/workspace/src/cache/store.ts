@@ -12,7 +12,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** Raise it when the same inputs would be stored as something else. */
-export const ENTRY_FORMAT = 2;
+export const ENTRY_FORMAT = 3;
 const MIN_ENTRIES_KEPT = 1000;
 /** Enough to switch between a few branches that differ in a shared base. */
 const ENTRIES_PER_UNIT = 8;

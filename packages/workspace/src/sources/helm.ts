@@ -3,7 +3,7 @@ import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
 import type { Role } from '../graph/model.js';
 import type { HelmSource, KustomizationEdits } from '../unit.js';
-import { dropRemoteSchemas, isPinnedChart, REMOTE_REFERENCE } from './chart-cache.js';
+import { dropRemoteSchemas, isPinnedChart, REMOTE_REFERENCE, type Pulled } from './chart-cache.js';
 import { missingDependencies, readChartFile, type Dependency } from './helm-dependencies.js';
 import { inScratch, runProgram, tooSlow } from './programs.js';
 import {
@@ -235,7 +235,7 @@ export const helm: SourceKind<HelmSource> = {
     const skipReason = (reason: string): string =>
       repo.options.offline ? SKIPPED_OFFLINE : reason;
 
-    const pulled =
+    const pulled: Pulled =
       'path' in chart
         ? { folder: repo.graph.disk.absolute(chart.path) }
         : 'unavailable' in chart

@@ -337,5 +337,13 @@ describe('findings', () => {
       { rule: 'chart-namespace', file: 'app/kustomization.yaml', line: 2 },
     ]);
     expect((await opened(files({ namespace: 'shop' }))).problems).toEqual([]);
+
+    const written = await opened({
+      ...files({}),
+      'app/kustomization.yaml': { resources: ['own.yaml'], helmCharts: [{ name: 'c' }] },
+      'app/own.yaml': configMap('own', {}, { namespace: 'argocd' }),
+      'app/charts/c/templates/map.yaml': configMap('map'),
+    });
+    expect(written.problems).toEqual([]);
   });
 });
