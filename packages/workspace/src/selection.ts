@@ -233,3 +233,16 @@ export async function select(workspace: Selectable, selection: Selection): Promi
     ...(await Promise.all(manifests.map((path) => manifestUnit(path, environment)))),
   ];
 }
+
+/** Tells without reading them, since a pipe can be read only once. */
+export async function namesOnlyManifests(
+  workspace: Selectable,
+  selection: Selection,
+): Promise<boolean> {
+  const results = await Promise.all(
+    (selection.paths ?? []).map((path) => resolvePath(workspace, path, selection)),
+  );
+  return results.every(
+    (found) => Array.isArray(found) && found.every((one) => typeof one === 'string'),
+  );
+}

@@ -1,5 +1,6 @@
 import { cached } from '@ws-shared/collections';
 import type { FieldPath } from '@ws-shared/problems';
+import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
 import { allSettled, Outputs, type Build } from './builds/outputs.js';
 import type { Config } from './config/index.js';
@@ -7,7 +8,7 @@ import { findUnits, overlayUnit } from './deployers/units.js';
 import type { Graph } from './graph/index.js';
 import type { Place } from './locate/locator.js';
 import { readRepository, type WorkspaceOptions } from './repository.js';
-import { select, type Selection } from './selection.js';
+import { namesOnlyManifests, select, type Selection } from './selection.js';
 import type { Unit, UnitObject } from './unit.js';
 
 /** The same unit in another commit has the same identity, although its id may differ. */
@@ -147,12 +148,30 @@ export class Workspace extends Assembly {
   }
 }
 
-/** Finds the repository's units. That builds those that hold deployers, through the cache. */
-export async function openWorkspace(
-  root: string,
-  options: WorkspaceOptions = {},
-): Promise<Workspace> {
+async function open(root: string, options: WorkspaceOptions): Promise<Workspace> {
   const repo = await readRepository(root, options);
   const outputs = new Outputs(repo, (unit) => environmentOfUnit(repo.config, unit));
   return new Workspace(repo, outputs, await findUnits(repo, outputs));
+}
+
+/**
+ * Finds the repository's units. That builds those that hold deployers, through the cache. If `paths`
+ * are all that will be selected and are plain manifests, it needs neither kustomize nor Helm.
+ */
+export async function openWorkspace(
+  root: string,
+  options: WorkspaceOptions & Pick<Selection, 'paths' | 'cwd'> = {},
+): Promise<Workspace> {
+  const { paths = [] } = options;
+  const plain = (): Promise<Workspace> => open(root, { ...options, followDeployers: false });
+  if (paths.length === 0) return open(root, options);
+  if (paths.every((path) => path === '-')) return plain();
+  try {
+    return await open(root, options);
+  } catch (error) {
+    if (!(error instanceof MissingProgram)) throw error;
+    const workspace = await plain();
+    if (!(await namesOnlyManifests(workspace, options))) throw error;
+    return workspace;
+  }
 }

@@ -126,6 +126,15 @@ describe('plain manifests', () => {
     }
   });
 
+  it('checks one with no tool although the repository has deployers, but not an overlay', async () => {
+    setEnv('PATH', '');
+    const application =
+      'apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: a}\n';
+    const root = tempDir({ ...overlay('argocd', { 'a.yaml': application }), 'x/a.yaml': bad });
+    expect(rulesOf(await reportOf(root, { paths: ['x'] }))).toEqual(['invalid-ingress x/a.yaml']);
+    await expect(reportOf(root, { paths: ['argocd'] })).rejects.toThrow('kustomize is needed');
+  });
+
   it('does not pass an empty file', async () => {
     const { overlays } = await reportOf(tempDir({ 'a.yaml': '---\n' }), { paths: ['a.yaml'] });
     expect(overlays).toMatchObject([{ status: 'skipped', reason: 'it is empty' }]);
