@@ -9,4 +9,4 @@ export {
 export { renderValues, traceValues, type Rendered, type TracedResource } from './render/index.js';
 export { TLS_MODES } from './render/guards/protection.js';
 export { mergeValues } from './values/merge.js';
-export { dnsLabel, labelValue, metadataKey } from './values/names.js';
+export { dnsLabel, labelValue, metadataKey, objectName } from './values/names.js';

@@ -73,7 +73,9 @@ test('a parameter is text, and is never run as a template', async () => {
   const set = applicationSet([list({ name: 'a{{ env "HOME" }}' })], {
     name: '{{ .name | lower }}',
   });
-  expect(names(await deployed(withSet(set)))).toEqual(['a{{ env "home" }}']);
+  expect((await deployed(withSet(set))).errors).toEqual([
+    expect.stringContaining('the name "a{{ env "home" }}", which Kubernetes refuses'),
+  ]);
 });
 
 test('a fault in a generated Application is shown in the template', async () => {

@@ -1,4 +1,5 @@
 import { groupBy } from '@ws-shared/collections';
+import { objectName } from '@ws-shared/core';
 import {
   entriesAt,
   field,
@@ -9,6 +10,7 @@ import {
   type Resource,
 } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
+import { holdsVariable } from '@ws-shared/routing/snapshot';
 import { mergePatch } from '../../locate/traced.js';
 import { readApplication } from '../application/read.js';
 import type { ReaderContext, Reading } from '../reader.js';
@@ -131,21 +133,26 @@ function inTemplate(reading: Reading, application: Resource): Reading {
   };
 }
 
+function nameFault(name: string, count: number): string | undefined {
+  if (name === '') return 'it gives an Application no name';
+  if (count > 1)
+    return `it gives ${count} Applications the name ${name}, so Argo CD makes none of them`;
+  const isValid = holdsVariable(name) || objectName.safeParse(name).success;
+  return isValid
+    ? undefined
+    : `it gives an Application the name "${name}", which Kubernetes refuses`;
+}
+
 function readGenerated(applications: readonly Resource[], context: ReaderContext): Reading[] {
-  const byName = groupBy(applications, (one) => textAt(one, 'metadata', 'name'));
-  return [...byName].map(([name, [application, ...namesakes]]): Reading => {
-    if (name !== undefined && namesakes.length === 0) {
+  const byName = groupBy(applications, (one) => textAt(one, 'metadata', 'name') ?? '');
+  return [...byName].map(([name, namesakes]): Reading => {
+    const [application] = namesakes;
+    const message = nameFault(name, namesakes.length);
+    if (message === undefined)
       return inTemplate(readApplication(application, context), application);
-    }
-    const problem = {
-      path: [...TEMPLATE, 'metadata', 'name'],
-      message:
-        name === undefined
-          ? 'it gives an Application no name'
-          : `it gives ${namesakes.length + 1} Applications the name ${name}, so Argo CD makes none of them`,
-      fix: 'Use parameters in the name that tell the Applications apart.',
-    };
-    return { problems: [problem] };
+    const fix =
+      'Check its parameters: each needs a name of its own, in lower-case letters, digits, "-" and ".".';
+    return { problems: [{ path: [...TEMPLATE, 'metadata', 'name'], message, fix }] };
   });
 }
 
