@@ -36,7 +36,12 @@ export type { TraefikSettings } from './settings/stated.js';
 export { traefiksOf } from './settings/traefiks.js';
 export { describeShadow, shadowsOf, type Shadow } from './shadows.js';
 export { tlsSecretsOf, type TlsSecret } from './tls-secrets.js';
-export { entrypointNamed, entrypointsOf, reachedBindings } from './traefik/entrypoints.js';
+export {
+  entrypointNamed,
+  entrypointsOf,
+  reachedBindings,
+  usualEntrypoint,
+} from './traefik/entrypoints.js';
 export {
   ASSUMED_TRAEFIK,
   isAssumed,

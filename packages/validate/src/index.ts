@@ -3,7 +3,7 @@ export { build, buildUnits, type BuildResult, type BuiltUnit } from './build.js'
 export { generatedClusterNotices, introducedErrors, validateSharedUsers } from './pin-check.js';
 export { mergeFindings, type Finding, type MergedFinding, type OverlayResult } from './report.js';
 export type { Report, Unchecked, UnseenPart } from './report.js';
-export { summarizeRoutes, type RouteSummary } from './route-summary.js';
+export { routeSummaries, summarizeRoutes, type RouteSummary } from './route-summary.js';
 export type { Checks } from './run/faults.js';
 export { parseShard } from './run/plan.js';
 export { validate, type ValidateOptions, type Validation } from './run/validate.js';

@@ -88,7 +88,7 @@ function merged(group: [Finding, ...Finding[]]): MergedFinding {
   };
 }
 
-/** One finding for each place to edit: errors first, new ones before old, then by file and line. */
+/** One finding for each place to edit: deployed first, then new, then errors, then by file and line. */
 export function mergeFindings(findings: readonly Finding[]): MergedFinding[] {
   const groups = groupBy(findings, (finding) => {
     const { rule, severity, undeployed, file, line, resource, message, fix } = finding;
@@ -99,8 +99,8 @@ export function mergeFindings(findings: readonly Finding[]): MergedFinding[] {
     .sort(
       (a, b) =>
         Number(a.undeployed ?? false) - Number(b.undeployed ?? false) ||
-        compareText(a.severity, b.severity) ||
         Number(b.isNew ?? false) - Number(a.isNew ?? false) ||
+        compareText(a.severity, b.severity) ||
         compareText(a.file, b.file) ||
         a.line - b.line,
     );

@@ -1,5 +1,5 @@
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import type { RuleDescription } from '@ws-shared/rules';
+import type { Place, RuleDescription } from '@ws-shared/rules';
 import type { Palette } from '../text/terminal.js';
 
 /** What the formats need beside the report. */
@@ -11,6 +11,8 @@ export interface FormatContext {
   rules: readonly RuleDescription[];
   /** What was checked. Only `html` reads them, for its routes. */
   snapshots: readonly Snapshot[];
+  /** What each finding is about, in the report's order. With them `html` ties findings to routes. */
+  places?: readonly (readonly Place[])[];
   /** Only new findings fail the run, so the others step back. */
   newOnly?: boolean;
   /** `terminal` folds nothing. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE, GENERATED_MARK } from '@ws-shared/layout';
 import { urlOf } from '@ws-shared/routing';
+import type { Place } from '@ws-shared/rules';
 import type { Unit, Workspace } from '@ws-shared/workspace';
 import type { Finding, Unchecked } from '../report.js';
 import { resourceAt, type Doubt, type Fault, type Where } from './faults.js';
@@ -52,6 +53,12 @@ export async function toFinding(workspace: Workspace, fault: Fault): Promise<Fin
     resource: resourceAt(where),
     ...(takesDown.length > 0 && { routes: [...new Set(takesDown.map(urlOf))].sort() }),
   };
+}
+
+/** The entries of the routes that it takes down, or else the fields that it was found in. */
+export function placesOf({ where, alsoAt = [], takesDown = [] }: Fault): Place[] {
+  if (takesDown.length === 0) return 'subject' in where ? [where, ...alsoAt] : [];
+  return takesDown.map(({ deployed, field }) => ({ subject: deployed, path: field }));
 }
 
 export async function toUnchecked(workspace: Workspace, doubt: Doubt): Promise<Unchecked> {

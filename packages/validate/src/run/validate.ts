@@ -1,6 +1,7 @@
 import { compareText, groupBy } from '@ws-shared/collections';
 import { Refusal } from '@ws-shared/problems';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { Place } from '@ws-shared/rules';
 import {
   changesSince,
   isBuilt,
@@ -19,7 +20,7 @@ import {
 import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
 import { withRevisions, type Revisions } from '../revisions/revision.js';
 import { checkPlan, type Checked } from './check.js';
-import { distinctId, toFinding, toUnchecked } from './findings.js';
+import { distinctId, placesOf, toFinding, toUnchecked } from './findings.js';
 import { noticesOn } from './notices.js';
 import {
   isNamedManifest,
@@ -47,6 +48,8 @@ export interface Validation {
   report: Report;
   /** They also hold the units that were needed only for comparison. */
   snapshots: Snapshot[];
+  /** For each of the report's findings, in their order: the fields and routes that it is about. */
+  places: Place[][];
   /** No unit was built, and not just because none was affected or in this shard. */
   checkedNothing: boolean;
 }
@@ -108,10 +111,10 @@ async function reportOn(
   { targets, touched }: Plan,
   { faults, doubts, snapshots, added, mended }: Checked,
   options: ValidateOptions,
-): Promise<Omit<Report, 'durationMs'>> {
+): Promise<{ report: Omit<Report, 'durationMs'>; places: Place[][] }> {
   const isNamed = namedBy(workspace, options);
   const failed = new Set<Unit | undefined>();
-  const findings: Finding[] = [];
+  const places = new Map<Finding, Place[]>();
   for (const fault of faults) {
     const { unit } = fault;
     const finding = await toFinding(workspace, fault);
@@ -122,23 +125,25 @@ async function reportOn(
       Object.assign(finding, { severity: 'warning', undeployed: true });
     }
     if (finding.severity === 'error') failed.add(unit);
-    findings.push(finding);
+    places.set(finding, placesOf(fault));
   }
+  const findings = [...places.keys()].sort(byPlace);
   const listed = options.listsUnchecked === false ? [] : doubts;
   const unchecked = await Promise.all(listed.map((doubt) => toUnchecked(workspace, doubt)));
   const byRule = groupBy(doubts, ({ rule }) => rule);
   const isWhole = !options.paths?.length && (options.shard?.index ?? 1) === 1;
-  return {
+  const report = {
     overlays: [
       ...targets.map((unit) => overlayResult(workspace, unit, failed.has(unit))),
       ...(isWhole ? await sparseResults(workspace) : []),
     ],
-    findings: findings.sort(byPlace),
+    findings,
     notChecked: Object.fromEntries([...byRule].map(([rule, { length }]) => [rule, length])),
     unchecked: unchecked.sort(byPlace),
     unseen: unseenParts(snapshots, targets),
     ...(mended !== undefined && { mended }),
   };
+  return { report, places: findings.map((finding) => places.get(finding) ?? []) };
 }
 
 /** A base that cannot be read leaves every finding new, and does not end the run. */
@@ -174,11 +179,12 @@ export async function validateUnits(
   if (options.onNotice) {
     for (const notice of await noticesOn(workspace, plan, snapshots)) options.onNotice(notice);
   }
-  const report = await reportOn(workspace, plan, checked, options);
+  const { report, places } = await reportOn(workspace, plan, checked, options);
   const isIdle = plan.targets.length === 0 && selected.length > 0;
   return {
     report: { ...report, durationMs: Math.round(performance.now() - start) },
     snapshots,
+    places,
     checkedNothing: !isIdle && plan.targets.every((unit) => !wasTried(workspace, unit)),
   };
 }

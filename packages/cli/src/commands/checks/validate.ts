@@ -83,8 +83,8 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
   // A copy of the base must be removed after Ctrl-C too.
   const validation = await (options.base === undefined ? run() : interruptible(run));
 
-  const { report, snapshots } = validation;
-  const context = { root, version: VERSION, rules: ALL_RULES, snapshots, verbose, newOnly };
+  const { report, snapshots, places } = validation;
+  const context = { root, version: VERSION, rules: ALL_RULES, snapshots, places, verbose, newOnly };
   const shown = options.output === undefined ? format : 'terminal';
   printResult(await formatReport(shown, report, { ...context, colors: resultColors }));
   if (options.output !== undefined) {
