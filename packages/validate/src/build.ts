@@ -4,14 +4,13 @@ import type { Problem } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
 import { withoutSecrets } from '@ws-shared/system/secrets';
 import {
-  openWorkspace,
   type Selection,
   type Unit,
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
 import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from './checkout.js';
-import { isUnused, namedBy } from './run/plan.js';
+import { isUnused, namedBy, openSelection } from './run/plan.js';
 
 export interface BuiltUnit {
   unit: Unit;
@@ -98,8 +97,7 @@ export async function build(
   root: string,
   options: Selection & WorkspaceOptions = {},
 ): Promise<BuildResult> {
-  const workspace = await openWorkspace(root, options);
-  const selected = await workspace.select(options);
+  const { workspace, selected } = await openSelection(root, options);
   const isNamed = namedBy(workspace, options);
   const inUse = selected.filter((unit) => isNamed(unit) || !isUnused(workspace, unit));
   const wanted = new Set(inUse.length > 0 ? inUse : selected);

@@ -5,14 +5,13 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { checkSnapshot, RULES } from '@ws-shared/rules';
 import {
   isBuilt,
-  openWorkspace,
   type Selection,
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
 import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { buildProblems } from '../run/faults.js';
-import { isUnused, namedBy } from '../run/plan.js';
+import { isUnused, namedBy, openSelection } from '../run/plan.js';
 
 /** A unit whose routes are left out. */
 export interface MissingUnit {
@@ -40,8 +39,7 @@ export async function loadSnapshots(
   root: string,
   options: Selection & WorkspaceOptions = {},
 ): Promise<LoadedRoutes> {
-  const workspace = await openWorkspace(root, options);
-  const units = await workspace.select(options);
+  const { workspace, selected: units } = await openSelection(root, options);
   const asked = new Set(units.map(({ id }) => id));
   const snapshots = (await workspace.snapshots(units)).map((snapshot) => ({
     ...snapshot,

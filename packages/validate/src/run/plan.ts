@@ -2,12 +2,15 @@ import { relative, resolve, sep } from 'node:path';
 import { compareText } from '@ws-shared/collections';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
+import { MissingProgram } from '@ws-shared/system';
 import {
   affectedBy,
+  openWorkspace,
   type Changes,
   type Selection,
   type Unit,
   type Workspace,
+  type WorkspaceOptions,
 } from '@ws-shared/workspace';
 import { pairUnits } from '../revisions/pairing.js';
 import type { Checks } from './faults.js';
@@ -59,6 +62,25 @@ export function parseShard(text: string): Shard {
 /** A file that was named on the command line, and is no part of the repository's units. */
 export function isNamedManifest({ source, isDeployed }: Unit): boolean {
   return source.kind === 'manifest' && !isDeployed;
+}
+
+/** Following deployers needs kustomize or Helm. Plain manifests that are named need neither. */
+export async function openSelection(
+  root: string,
+  options: Selection & WorkspaceOptions,
+): Promise<{ workspace: Workspace; selected: Unit[] }> {
+  const open = async (followDeployers?: boolean): ReturnType<typeof openSelection> => {
+    const workspace = await openWorkspace(root, { ...options, followDeployers });
+    return { workspace, selected: await workspace.select(options) };
+  };
+  try {
+    return await open(options.followDeployers);
+  } catch (error) {
+    if (!(error instanceof MissingProgram) || !options.paths?.length) throw error;
+    const plain = await open(false);
+    if (!plain.selected.every(isNamedManifest)) throw error;
+    return plain;
+  }
 }
 
 /** A cluster's units stay together, so that few shards need to build it to compare routes. */

@@ -5,7 +5,6 @@ import type { Place } from '@ws-shared/rules';
 import {
   changesSince,
   isBuilt,
-  openWorkspace,
   type Changes,
   type Unit,
   type Workspace,
@@ -27,6 +26,7 @@ import {
   isUndeployed,
   isUnused,
   namedBy,
+  openSelection,
   planRun,
   type Base,
   type Plan,
@@ -197,8 +197,8 @@ export async function validate(root: string, options: ValidateOptions = {}): Pro
   const start = performance.now();
   // A wrong base is refused before anything is built.
   const changes = options.base === undefined ? undefined : await changesSince(root, options.base);
-  const workspace = await openWorkspace(root, options);
-  const selected = await workspace.select({ ...options, isExact: options.checks === 'own' });
+  const isExact = options.checks === 'own';
+  const { workspace, selected } = await openSelection(root, { ...options, isExact });
   if (!options.paths?.length && workspace.units.length === 0) {
     options.onNotice?.(
       'no kustomization was found, and no deployer; to check plain manifests, name their folder',

@@ -4,7 +4,7 @@ import { commitAll, createRepo, git, tempDir, writeFiles } from '@ws-shared/test
 import { describe, expect, it } from 'vitest';
 import { affected, validate } from '../../src/index.js';
 import { application, clusterRepo, edit, remoteChart, route, SAMPLE } from '../cluster.js';
-import { configMap, overlay, reportOf } from './fixtures.js';
+import { configMap, overlay, reportOf, setEnv } from './fixtures.js';
 
 const sinceHead = { base: 'HEAD', offline: true };
 const brief = ({ findings }) =>
@@ -189,4 +189,13 @@ it('does not pass with --affected when a deployed folder goes away', async () =>
     { severity: 'error', file: 'argocd/shop.yaml', isNew: true },
   ]);
   expect((await reportOf(root, { ...sinceHead, affected: true })).findings).toEqual(full.findings);
+});
+
+it('checks a named manifest with no tool, although deployers would need one', async () => {
+  const root = clusterRepo({ 'x.yaml': route('x', '_.example.com') });
+  setEnv('PATH', '');
+  expect(brief(await reportOf(root, { paths: ['x.yaml'] }))).toEqual([
+    'error invalid-ingress x.yaml',
+  ]);
+  await expect(reportOf(root, { paths: ['shop'] })).rejects.toThrow('kustomize is needed');
 });

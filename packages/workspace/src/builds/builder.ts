@@ -131,8 +131,8 @@ export class Builder {
     });
   }
 
-  /** What snapshots need of the unit's output. */
-  build(unit: Unit, plan: Plan): Promise<Built> {
+  /** What snapshots need of the unit's output. `onRender` gets the whole, if it is built just now. */
+  build(unit: Unit, plan: Plan, onRender?: (rendered: Rendered) => void): Promise<Built> {
     const { source } = unit;
     const postBuild = 'postBuild' in source ? source.postBuild : undefined;
     const omitted = plan.leftOut.map(({ mention }) => mention);
@@ -142,13 +142,15 @@ export class Builder {
       if (key) this.keys.set(unit.id, key);
       const entry = key && (this.repo.store.read(key) as Entry | undefined);
       if (entry) return { ...entry, problems: [], cached: true, durationMs: 0, key };
-      return this.queued(plan, () => this.buildAnew(unit, plan, key));
+      return this.queued(plan, () => this.buildAnew(unit, plan, key, onRender));
     });
   }
 
   /** The whole output. It may hold Secrets, so it is never cached. */
   async render(unit: Unit, plan: Plan): Promise<Rendered> {
-    const rendered = await this.queued(plan, () => this.renderNow(unit, plan));
+    let fresh: Rendered | undefined;
+    await this.build(unit, plan, (whole) => (fresh = whole));
+    const rendered = fresh ?? (await this.queued(plan, () => this.renderNow(unit, plan)));
     const origins = this.secretOrigins(unit);
     // Those who show one unit's output cannot see the Secrets that are outside it.
     if ('text' in rendered && (origins.holdsSecrets || origins.sources?.length)) {
@@ -287,10 +289,16 @@ export class Builder {
     return { problems: rendered.problems.map(hidden) };
   }
 
-  private async buildAnew(unit: Unit, plan: Plan, key: string | undefined): Promise<Built> {
+  private async buildAnew(
+    unit: Unit,
+    plan: Plan,
+    key: string | undefined,
+    onRender?: (rendered: Rendered) => void,
+  ): Promise<Built> {
     const { contents, store } = this.repo;
     const start = performance.now();
     const rendered = await this.renderNow(unit, plan);
+    onRender?.(rendered);
     const problems = 'problems' in rendered ? [...rendered.problems] : [];
     let resources = 'resources' in rendered ? rendered.resources : [];
     try {
