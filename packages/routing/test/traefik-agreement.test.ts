@@ -36,6 +36,15 @@ const sets = Array.from({ length: 60 }, (_, index) =>
   }),
 ).flat();
 
+/** Its Service has one name with one that the sets use. */
+const COLLIDING = {
+  entrypoint: 'internal',
+  url: 'http://collides.example.com/',
+  method: 'GET',
+  headers: {},
+  from: '127.0.0.1',
+};
+
 const PERMISSIVE = [
   '--providers.kubernetesCRD.allowCrossNamespace',
   '--providers.kubernetesCRD.allowExternalNameServices',
@@ -194,9 +203,10 @@ describe.skipIf(testData === undefined)(
 
         const counts = seen[options.program];
         const disagreements = [];
-        for (const request of sets.flatMap((set) =>
+        const own = sets.flatMap((set) =>
           set.requests.filter((_, position) => position % 3 === index % 3),
-        )) {
+        );
+        for (const request of [...own, COLLIDING]) {
           const { entrypoint, url, method, headers, from } = request;
           // Traefik 2 keeps a stale copy of a path whose stripped prefix had an escape.
           if (options.program === 'traefik2' && url.includes('%2F')) continue;

@@ -9,6 +9,8 @@ export interface Alternative {
   host?: HostMatcher;
   path: PathMatcher;
   conditions: Matcher[];
+  /** How many of the conditions are written before the path. */
+  beforePath?: number;
 }
 
 export interface ParsedRule {
@@ -57,7 +59,10 @@ function alternativeFrom(terms: Matcher[], syntax: Syntax): ParsedRule['alternat
   const path = terms.find((term) => term.on === 'path') ?? ANY_PATH;
   const conditions = terms.filter((term) => term !== host && term !== path);
   const neverMet = terms.map((term) => whyNeverMet(term, syntax)).find(Boolean);
-  return { host, path, conditions, neverMet };
+  const beforePath = terms
+    .slice(0, Math.max(0, terms.indexOf(path)))
+    .filter((term) => term !== host).length;
+  return { host, path, conditions, beforePath, neverMet };
 }
 
 function seemingAlternatives(rule: string): Alternative[] {

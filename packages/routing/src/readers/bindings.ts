@@ -138,7 +138,7 @@ interface EntrypointParts {
   trail: Trail;
 }
 
-const partsByName = memoized((_: Context) => new Map<string, EntrypointParts>());
+const partsByName = memoized<Context, Map<string, EntrypointParts>>(() => new Map());
 
 /** Traefik's settings are no object of the cluster, so their faults are shown at `place`, the first route there. */
 export function entrypointParts(

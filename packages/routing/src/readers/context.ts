@@ -209,10 +209,8 @@ export const MAX_NESTING = 100;
 export function readOnce<Result>(
   read: (context: Context, deployed: Deployed) => Result,
 ): (context: Context, deployed: Deployed) => Result | 'cycle' | 'too deep' {
-  const states = memoized((_: Context) => ({
-    results: new Map<Deployed, Result | 'cycle'>(),
-    depth: 0,
-  }));
+  type State = { results: Map<Deployed, Result | 'cycle'>; depth: number };
+  const states = memoized<Context, State>(() => ({ results: new Map(), depth: 0 }));
   return (context, deployed) => {
     const state = states(context);
     const known = state.results.get(deployed);

@@ -2,12 +2,10 @@ import type { FieldPath } from '@ws-shared/problems';
 import { traefikAnnotations, type TraefikAnnotations } from '../annotations.js';
 import { RuleError } from '../matchers/grammar.js';
 import { lowerCaseHost } from '../matchers/hosts.js';
-import { ANY_PATH, bySegments, type HostMatcher, type PathMatcher } from '../matchers/matcher.js';
-import { quotePattern } from '../matchers/patterns.js';
-import { toMatcher, type Syntax } from '../matchers/syntaxes.js';
+import { ANY_PATH, bySegments, type HostMatcher } from '../matchers/matcher.js';
 import type { Backend, Fault, PathType, Place, Route, TlsOptions } from '../route.js';
 import type { Deployed } from '../snapshot/index.js';
-import { ASSUMED_TRAEFIK, ruleSyntax, since, type Traefik } from '../traefik/traefik.js';
+import { ASSUMED_TRAEFIK, ruleSyntax } from '../traefik/traefik.js';
 import { assemble, markReplaced, readForEach, type Contexts } from './assemble.js';
 import { bind, followTlsOptions, unknownResolver } from './bindings.js';
 import { ingressOwnership, type Ownership } from './classes.js';
@@ -24,6 +22,7 @@ import {
 } from './fields.js';
 import { annotatedMiddlewares } from './middlewares.js';
 import { notAService, readService, unreadableAnnotation } from './services.js';
+import { ruleText, pathMatcher } from './ingress-rules.js';
 
 /** The first entry that covers a host, else the first without hosts. Indexed: there may be thousands. */
 function certificatesOf(deployed: Deployed): (host: string) => Route['tls'] {
@@ -41,53 +40,6 @@ function certificatesOf(deployed: Deployed): (host: string) => Route['tls'] {
     const place = { deployed, field: ['spec', 'tls', index, 'secretName'] };
     return entries[index] && { secretName: textOf(entries[index].secretName), place };
   };
-}
-
-/** The rule that Traefik writes for a path. Its length is the default priority. */
-function ruleText(
-  host: string,
-  matcher: string,
-  path: PathMatcher,
-  written: string,
-  syntax: Syntax,
-  traefik: Traefik,
-): string {
-  const escapes = since(traefik, '2.11.47', '3.6.11');
-  const call = (name: string, text: string): string =>
-    `${name}(${escapes ? JSON.stringify(text) : `"${text}"`})`;
-  let hostRule = host && call('Host', host);
-  if (host.startsWith('*.') && !syntax.hasWildcards) {
-    const domain = host.slice(1);
-    const pattern =
-      syntax.name === 'v2'
-        ? `{subdomain:[a-zA-Z0-9-]+}${domain}`
-        : `^[a-zA-Z0-9-]+${quotePattern(domain)}$`;
-    hostRule = call('HostRegexp', pattern);
-  }
-  const pathRule =
-    path.by === 'segments'
-      ? `(${call('Path', path.value)} || ${call('PathPrefix', `${path.value}/`)})`
-      : written && call(matcher, written);
-  return [hostRule, pathRule].filter(Boolean).join(' && ');
-}
-
-function pathMatcher(
-  name: string,
-  path: string,
-  syntax: Syntax,
-  traefik: Traefik,
-): PathMatcher | RuleError {
-  if (path === '') return ANY_PATH;
-  const isStrict =
-    traefik.providers.kubernetesIngress?.strictPrefixMatching && since(traefik, '3.5');
-  if (isStrict && name === 'PathPrefix') return bySegments(path);
-  try {
-    const matcher = toMatcher({ call: name, values: [path] }, syntax);
-    return matcher.on === 'path' ? matcher : ANY_PATH;
-  } catch (error) {
-    if (error instanceof RuleError) return error;
-    throw error;
-  }
 }
 
 function annotatedTlsOptions(
@@ -110,12 +62,21 @@ function annotatedTlsOptions(
 }
 
 /** What the `router.*` annotations give every path. */
+interface Router {
+  shared: Pick<Route, 'deployed' | 'entrypoints' | 'bindings' | 'steps' | 'scheme'>;
+  certResolver?: string;
+  priority?: number;
+  matcherName: string;
+  syntax?: string;
+  dropped?: Fault;
+}
+
 function readRouter(
   context: Context,
   deployed: Deployed,
   { values }: TraefikAnnotations,
   trail: Trail,
-) {
+): Router {
   const value = (key: string): string | undefined => values.get(`router.${key}`)?.value;
   const placeOf = (key: string): Place => ({
     deployed,

@@ -45,12 +45,26 @@ export function readTraefikBackends(
   holder: Fields,
   place: Place,
 ): Spread {
+  const items = mapsOf(holder.services);
+  const isList = items.length > 1 || place.deployed.resource.kind === 'TraefikService';
   return weighted(
-    mapsOf(holder.services).map((item, index) => ({
-      spread: readTraefikBackend(context, trail, item, at(place, 'services', index)),
-      weight: numberOf(item.weight) ?? 1,
-    })),
+    items.map((item, index) => {
+      const own = at(place, 'services', index);
+      const spread = readTraefikBackend(context, trail, item, own);
+      const refused = trail.note(isList ? internalMember(context, item, own) : undefined);
+      return {
+        spread: { ...spread, fault: spread.fault ?? refused },
+        weight: numberOf(item.weight) ?? 1,
+      };
+    }),
   );
+}
+
+function internalMember({ traefik }: Context, { name }: Fields, place: Place): Fault | undefined {
+  if (!traefik || !textOf(name)?.endsWith('@internal') || since(traefik, '2.11.14', '3.2.1'))
+    return undefined;
+  const message = `Traefik ${traefik.version} takes ${textOf(name)} only as a route's one service`;
+  return fault('invalid-route', at(place, 'name'), message, 'Give it a route of its own.');
 }
 
 const TYPES = { weighted: '2.0', mirroring: '2.0', highestRandomWeight: '3.6', failover: '3.7' };

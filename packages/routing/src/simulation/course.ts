@@ -2,12 +2,11 @@
 import { resourceId } from '@ws-shared/manifests';
 import { describeBackend, describeMatch } from '../describe.js';
 import { isEveryAddress, isInRanges } from '../matchers/addresses.js';
-import type { Matcher } from '../matchers/matcher.js';
 import { compareRoutes } from '../ranking.js';
 import type { Backend, Middleware, Route } from '../route.js';
 import { entrypointNamed } from '../traefik/entrypoints.js';
 import { ASSUMED_TRAEFIK, since, type Traefik } from '../traefik/traefik.js';
-import { bindingOn, decideOn } from './decision.js';
+import { bindingOn, decideOn, isWrongMethod } from './decision.js';
 import { effectOf } from './effects.js';
 import { cleanPath, decodePath, normalEscapes, routingPath } from './paths.js';
 import { requestTarget, type Request } from './request.js';
@@ -206,28 +205,6 @@ function handshake(
   return verifiesClient
     ? { ...step, effect: 'ask for a client certificate', gate: { by: 'authentication' } }
     : undefined;
-}
-
-/** Traefik 2 answers 405 in place of 404 where a route would match but for its `Method`. */
-function isWrongMethod(
-  traefik: Traefik,
-  entrypoint: string,
-  candidates: readonly Route[],
-  request: Request,
-): boolean {
-  if (since(traefik, '3.0')) return false;
-  const methods = (matcher: Matcher): string[] => {
-    if (matcher.on === 'and' || matcher.on === 'or') return matcher.of.flatMap(methods);
-    return matcher.on === 'method' ? [matcher.value] : [];
-  };
-  return candidates.some((route) =>
-    route.matcher.conditions
-      .flatMap(methods)
-      .some(
-        (method) =>
-          decideOn(traefik, entrypoint, [route], { ...request, method }).winners.length > 0,
-      ),
-  );
 }
 
 /** Every way that the request may take, the likeliest first. `shared` are the entrypoint's middlewares. */

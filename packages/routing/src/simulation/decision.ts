@@ -2,6 +2,7 @@
 import { describeTarget, treatsAlike } from '../describe.js';
 import { matchesManyLabels } from '../matchers/hosts.js';
 import {
+  ANY_PATH,
   describeMatcher,
   matches,
   matchesHost,
@@ -11,7 +12,7 @@ import {
 import { compareRoutes } from '../ranking.js';
 import type { Binding, Route } from '../route.js';
 import { isRedirected } from '../traefik/entrypoints.js';
-import type { Traefik } from '../traefik/traefik.js';
+import { since, type Traefik } from '../traefik/traefik.js';
 import type { Request } from './request.js';
 import type { Decision, Loser } from './trace.js';
 
@@ -161,4 +162,36 @@ export function decideOn(
     priority: winners[0]?.rank,
     ...(redirects && { isRedirected: true }),
   };
+}
+
+function methodsIn(matcher: Matcher): string[] {
+  if (matcher.on === 'and' || matcher.on === 'or') return matcher.of.flatMap(methodsIn);
+  return matcher.on === 'method' ? [matcher.value] : [];
+}
+
+/** Traefik 2 answers 405 in place of 404 where a route would match but for its `Method`. */
+export function isWrongMethod(
+  traefik: Traefik,
+  entrypoint: string,
+  candidates: readonly Route[],
+  request: Request,
+): boolean {
+  const wouldMatch = (route: Route, methods: string[]): boolean =>
+    methods.some(
+      (method) => decideOn(traefik, entrypoint, [route], { ...request, method }).winners.length > 0,
+    );
+  return (
+    !since(traefik, '3.0') &&
+    candidates.some((route) => {
+      const { host, conditions, beforePath = 0 } = route.matcher;
+      // A wrong method within `||` counts even if the path after it does not match.
+      const early = conditions.slice(0, beforePath);
+      const choices = early.filter((one) => one.on === 'or' && !matches(one, request));
+      const start = { ...route, matcher: { host, path: ANY_PATH, conditions: early } };
+      return (
+        wouldMatch(route, conditions.flatMap(methodsIn)) ||
+        wouldMatch(start, choices.flatMap(methodsIn))
+      );
+    })
+  );
 }

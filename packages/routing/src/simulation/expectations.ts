@@ -9,7 +9,8 @@ import {
   type Failure,
 } from './host-expectations.js';
 import { requestFor } from './request.js';
-import { describeTrace, simulate } from './simulate.js';
+import { describeTrace } from './outcomes.js';
+import { simulate } from './simulate.js';
 import type { Course, Trace } from './trace.js';
 
 /** About a `url` or a `host`. The configuration's schema says which keys go with each. */

@@ -3,7 +3,9 @@ export { unmetExpectations } from './expectations.js';
 export { redirectLoops } from './loops.js';
 export { nearestHost } from './nearest-host.js';
 export { requestFor, requestUrl, type Request } from './request.js';
-export { describeResponse, describeTrace, entrypointNames, simulate } from './simulate.js';
+export { describeResponse, describeTrace } from './outcomes.js';
+export { entrypointNames } from './arrival.js';
+export { simulate } from './simulate.js';
 export {
   SEMANTICS,
   type Course,

@@ -7,7 +7,8 @@ import type { Snapshot } from '../snapshot/index.js';
 import { reachedBindings } from '../traefik/entrypoints.js';
 import { concernsHost } from './decision.js';
 import { parseUrl, requestUrl, type Request } from './request.js';
-import { coursesAfter, decideOnEach, MAX_REDIRECTS, redirected } from './simulate.js';
+import { coursesAfter, decideOnEach } from './arrival.js';
+import { MAX_REDIRECTS, redirected } from './simulate.js';
 import type { Course } from './trace.js';
 
 export interface RedirectLoop {

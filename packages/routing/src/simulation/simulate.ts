@@ -1,124 +1,23 @@
-import { cached, groupBy, memoized } from '@ws-shared/collections';
+import { cached, memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import { didYouMean, UsageError } from '@ws-shared/problems';
-import { describeBackend, describeTarget } from '../describe.js';
+import { describeTarget } from '../describe.js';
 import { matchesManyLabels } from '../matchers/hosts.js';
-import { entrypointParts, knownEntrypoints } from '../readers/bindings.js';
-import { contextsOf, routesOf, trustedRoutesOf } from '../readers/index.js';
+import { routesOf, trustedRoutesOf } from '../readers/index.js';
 import type { Route } from '../route.js';
 import { traefiksOf } from '../settings/traefiks.js';
 import type { Snapshot } from '../snapshot/index.js';
-import { entrypointNamed, entrypointsOf, usualEntrypoint } from '../traefik/entrypoints.js';
-import type { Traefik } from '../traefik/traefik.js';
-import { arriving, coursesOf } from './course.js';
-import { bindingOn, concernsHost, decideOn, describeOutcome, hostPrecision } from './decision.js';
+import { entrypointsOf } from '../traefik/entrypoints.js';
+import { bindingOn, concernsHost, describeOutcome, hostPrecision } from './decision.js';
 import { notesOn } from './notes.js';
 import { parseUrl, requestUrl, type Request } from './request.js';
 import { decideBySpecification } from './specification.js';
 import type { Course, Decision, SimulationOptions, Trace } from './trace.js';
+import { describeTrace } from './outcomes.js';
+import { entrypointNames, decideOnEach, coursesAfter } from './arrival.js';
 
 /** As many as a browser follows. */
 export const MAX_REDIRECTS = 20;
-
-/** Every entrypoint that a request can be said to arrive on. */
-export function entrypointNames(snapshot: Snapshot): string[] {
-  const contexts = contextsOf(snapshot);
-  const known = traefiksOf(snapshot).flatMap((traefik) => knownEntrypoints(contexts(traefik)));
-  return [
-    ...new Set([
-      ...known,
-      ...routesOf(snapshot).flatMap(({ bindings }) => bindings.map((one) => one.entrypoint)),
-    ]),
-  ];
-}
-
-/**
- * A URL does not say which entrypoint its host's address leads to. This gives the decision of each
- * one that can carry it, the likeliest first: where the host is named most precisely.
- */
-export function decideOnEach(
-  snapshot: Snapshot,
-  candidates: readonly Route[],
-  request: Request,
-  asked?: string,
-): Decision[] {
-  const traefiks = traefiksOf(snapshot);
-  const decide = (traefik: Traefik, name: string): Decision =>
-    decideOn(traefik, name, candidates, arriving(request, traefik, name));
-  const has = (traefik: Traefik, name: string): boolean =>
-    knownEntrypoints(contextsOf(snapshot)(traefik)).includes(name) ||
-    candidates.some((route) => route.traefik === traefik && bindingOn(route, name));
-  const decisions = traefiks.flatMap((traefik) => {
-    if (asked !== undefined)
-      return has(traefik, asked) || !traefiks.some((one) => has(one, asked))
-        ? decide(traefik, asked)
-        : [];
-    const entrypoints = Object.entries(traefik.entrypoints).filter(
-      ([, own]) => request.port !== undefined && !own.isUdp,
-    );
-    const [onPort] =
-      entrypoints.find(([, own]) => own.exposedPort === request.port) ??
-      entrypoints.find(([, own]) => own.port === request.port) ??
-      [];
-    const usual =
-      onPort ??
-      usualEntrypoint(traefik, request.scheme) ??
-      Object.keys(traefik.entrypoints)[0] ??
-      'web';
-    const otherScheme = usualEntrypoint(traefik, request.scheme === 'http' ? 'https' : 'http');
-    const named = new Set(
-      candidates.filter((route) => route.traefik === traefik && !onPort).flatMap(entrypointsOf),
-    );
-    const others = [...named]
-      .filter((name) => name !== usual && name !== otherScheme)
-      .map((name) => decide(traefik, name));
-    const isNamedBy = ({ winners, entrypoint = '' }: Decision): boolean =>
-      winners.some((route) => entrypointsOf(route).includes(entrypoint));
-    return [decide(traefik, usual), ...others.filter(isNamedBy)];
-  });
-  const own = ({ traefik }: Decision): Route[] =>
-    candidates.filter((route) => route.traefik === traefik);
-  // An entrypoint's redirect answers every host, so it counts as much as the routes behind it.
-  const behind = (decision: Decision): Route[] =>
-    own(decision).filter((route) =>
-      bindingOn(route, decision.traefik && usualEntrypoint(decision.traefik, 'https')),
-    );
-  const precision = (routes: readonly Route[]): number =>
-    routes.reduce((most, route) => Math.max(most, hostPrecision(route)), 0);
-  const score = (decision: Decision): number =>
-    4 * precision(decision.isRedirected ? behind(decision) : decision.winners) +
-    precision(own(decision));
-  return decisions.sort((a, b) => score(b) - score(a));
-}
-
-/** The ways that follow from a decision of Traefik's. */
-export function coursesAfter(
-  snapshot: Snapshot,
-  decision: Decision,
-  candidates: readonly Route[],
-  request: Request,
-): [Course, ...Course[]] {
-  const { traefik, entrypoint = '' } = decision;
-  const [deployed] =
-    candidates.length > 0 ? candidates.map((route) => route.deployed) : snapshot.resources;
-  const hasOwn =
-    decision.isRedirected && traefik && entrypointNamed(traefik, entrypoint)?.middlewares?.length;
-  const parts =
-    hasOwn && deployed
-      ? entrypointParts(contextsOf(snapshot)(traefik), entrypoint, {
-          deployed,
-          field: ['metadata', 'name'],
-        })
-      : undefined;
-  // The redirect is a router too, and is dropped like the others.
-  const isBroken = parts?.middlewares.some((one) => one.fault);
-  return coursesOf(
-    isBroken ? { ...decision, isRedirected: undefined } : decision,
-    candidates,
-    request,
-    parts?.middlewares,
-  );
-}
 
 /** Something that is not simulated may take the request before any route does. */
 function whyUnknown(
@@ -239,7 +138,7 @@ export function redirected(
   return parts && { ...parts, method, headers, from: request.from };
 }
 
-const withClass = memoized((_: Snapshot) => new Map<string, Snapshot>());
+const withClass = memoized<Snapshot, Map<string, Snapshot>>(() => new Map());
 
 function takingClass(snapshot: Snapshot, className: string): Snapshot {
   const isTaken = routesOf(snapshot).some(
@@ -309,31 +208,4 @@ export function simulate(
     trace.followed.push(last);
   }
   return trace;
-}
-
-export function describeResponse({
-  response: { outcome, status, location, backend },
-}: Course): string {
-  if (backend) return describeBackend(backend);
-  if (outcome === 'redirect') return `${status} redirect to ${location}`;
-  if (outcome === 'error') return `an error ${status}`;
-  if (outcome === 'no-handshake') return 'a failed TLS handshake';
-  return outcome === 'unknown' ? 'cannot tell' : String(status);
-}
-
-/** Such as `shop/api:8080`, `301 redirect to https://shop.example.com/`, `403` or `a tie between …`. */
-export function describeTrace(trace: Trace): string {
-  const courses = [trace, ...trace.alternatives];
-  const byRoute = groupBy(courses, ({ route }) => route);
-  const outcomes = [...byRoute].flatMap(([route, own]) => {
-    const isSplit =
-      route && route.backends.length > 1 && own.some(({ response }) => response.backend);
-    return isSplit ? describeTarget(route) : own.map(describeResponse);
-  });
-  const distinct = [...new Set(outcomes)];
-  const [only = '404'] = distinct;
-  if (distinct.length > 1) return `a tie between ${distinct.join(' and ')}`;
-  return byRoute.size > 1 && trace.response.backend
-    ? `${only}, through either of ${byRoute.size} routes that tie`
-    : only;
 }

@@ -1,4 +1,5 @@
 // How a Traefik is run: its static configuration, which no route tells.
+import { cached } from '@ws-shared/collections';
 import type { Syntax } from '../matchers/syntaxes.js';
 import type { Deployed } from '../snapshot/snapshot.js';
 
@@ -116,6 +117,8 @@ export function isAssumed(traefik: Traefik, setting: SettingName): boolean {
   return originOf(traefik, setting).from === 'assumed';
 }
 
+const versions = new Map<string, ReturnType<typeof numbersIn>>();
+
 /** A version without a patch number, as in the image tag `v3.6`, is that line's latest. */
 function numbersIn(version: string): [major: number, minor: number, patch: number] {
   const [major = 3, minor = 999, patch = 999] =
@@ -128,7 +131,7 @@ function numbersIn(version: string): [major: number, minor: number, patch: numbe
  * lines that got it too, as in `since(traefik, '2.11.43', '3.6.14')`.
  */
 export function since({ version }: Pick<Traefik, 'version'>, ...releases: string[]): boolean {
-  const [major, minor, patch] = numbersIn(version);
+  const [major, minor, patch] = cached(versions, version, () => numbersIn(version));
   return releases.some((release, index) => {
     const [a = 0, b = 0, c = 0] = release.split('.').map(Number);
     if (major === a && minor === b) return patch >= c;
