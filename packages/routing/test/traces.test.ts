@@ -284,3 +284,25 @@ it('breaks a tie between kinds only by a stated precedence', () => {
     ask(resources, 'http://a.t/', { settings }).outcome,
   ]).toEqual(['a tie between shop/old:80 and shop/new:80', 'shop/new:80']);
 });
+
+it('serves a backend of another namespace whose grant is provided, or may be in an unseen chart', () => {
+  const backendRefs = [{ name: 'pay', namespace: 'bank', port: 80 }];
+  const resources = [httpRoute('web', [HOST], [{ backendRefs }])];
+  const chart = {
+    unit: 'bank',
+    cause: 'chart',
+    reason: 'it was not rendered',
+    file: 'bank.yaml',
+    line: 1,
+    namespace: 'bank',
+    names: ['ReferenceGrant'],
+  };
+  const outcomes = [
+    {},
+    { provided: [{ kind: 'ReferenceGrant', name: '*', namespace: 'bank' }] },
+    { unseen: [chart] },
+  ].map((rest) =>
+    describeTrace(simulate(cluster(resources, {}, rest), requestFor(`http://${HOST}/`))),
+  );
+  expect(outcomes).toEqual(['an error 500', 'bank/pay:80', 'bank/pay:80']);
+});

@@ -126,7 +126,9 @@ describe('a Middleware', () => {
     const root = repoWith({ 'web/overlays/lab': [web], infra: [chain] }, CONFIG);
     expect(await askAbout(root, '--env', 'lab')).toMatchObject({
       match: null,
-      losers: [{ reason: expect.stringContaining('defines the Middleware shop/gone') }],
+      losers: [
+        { reason: expect.stringContaining('defines the Middleware shop-gone@kubernetescrd') },
+      ],
       notes: [expect.stringContaining('from elsewhere, the answer is shop/web:80')],
     });
     const { findings } = (await validate(root, { environment: 'lab' })).report;

@@ -76,6 +76,12 @@ const MISSING: Record<string, [code: FaultCode, rule: string] | undefined> = {
   Gateway: ['missing-gateway', 'route-not-admitted'],
 };
 
+/** Whoever silences the finding about an absent object says that the cluster has it. */
+export function silences({ resource }: Deployed, rule: string): boolean {
+  const ignored = textAt(resource, 'metadata', 'annotations', 'ws-shared/ignore');
+  return ignored?.split(',').some((id) => id.trim() === rule) ?? false;
+}
+
 export interface Target {
   object?: Deployed;
   fault?: Fault;
@@ -96,10 +102,8 @@ export function follow(
   if (lookup.state === 'found') return { object: lookup.object };
   if (lookup.state === 'unseen' || code === undefined) return {};
 
-  // Whoever silences the finding says that the cluster has the object.
-  const ignored = textAt(place.deployed.resource, 'metadata', 'annotations', 'ws-shared/ignore');
   const isUnproven = lookup.evidence === 'others';
-  if (ignored?.split(',').some((id) => id.trim() === rule) || (isTrusting && isUnproven)) return {};
+  if (silences(place.deployed, rule) || (isTrusting && isUnproven)) return {};
   const fix = `Add the ${sought.kind} or correct the reference. If the cluster gets it from elsewhere, list it under "provided" in ws-shared.yaml.`;
   const missing = fault(code, place, describeAbsence(asked, lookup), fix);
   return { fault: trail.note({ ...missing, reference, ...(isUnproven && { isUnproven }) }) };

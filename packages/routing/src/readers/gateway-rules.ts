@@ -119,7 +119,7 @@ function readBackend(
     numberOf(reference.port) ?? textOf(reference.port),
     numberOf(reference.weight) ?? 1,
   ];
-  const refused = trail.note(missingGrant(context.snapshot, { kind, name, namespace }, place));
+  const refused = missingGrant(context.snapshot, trail, { kind, name, namespace }, place);
   const plain = {
     kind,
     name,

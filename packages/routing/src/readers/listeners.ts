@@ -8,6 +8,7 @@ import {
   holdsVariable,
   lookUp,
   objectsOfKind,
+  unseenHolding,
   type Deployed,
   type Snapshot,
 } from '../snapshot/index.js';
@@ -45,6 +46,7 @@ const grantsByNamespace = memoized((snapshot: Snapshot) =>
 /** The fault of a Gateway API object that refers into another namespace without its consent. */
 export function missingGrant(
   snapshot: Snapshot,
+  trail: Trail,
   to: { kind: string; name: string; namespace?: string },
   place: Place,
 ): Fault | undefined {
@@ -62,10 +64,15 @@ export function missingGrant(
         ) && mapsOf(spec.to).some((one) => one.kind === kind && (one.name ?? name) === name)
       );
     });
-  if (isGranted) return undefined;
+  const isProvided = snapshot.provided?.some(
+    (one) => one.kind === 'ReferenceGrant' && (one.namespace ?? namespace) === namespace,
+  );
+  if (isGranted || isProvided) return undefined;
   const message = `no ReferenceGrant lets ${resource.kind}s of namespace ${from} use ${kind} ${namespace}/${name}`;
   const fix = `Add a ReferenceGrant to namespace ${namespace}, from ${resource.kind} in ${from} to ${kind} ${name}.`;
-  return fault('no-reference-grant', at(place, 'namespace'), message, fix);
+  const missing = trail.note(fault('no-reference-grant', at(place, 'namespace'), message, fix));
+  // Where something unseen may hold the grant, the fault is on record but the route still works.
+  return unseenHolding(snapshot, 'ReferenceGrant', namespace) ? undefined : missing;
 }
 
 /** `''` stands for every host. */
@@ -220,7 +227,7 @@ export const listenersOf = memoized((context: Context) =>
             name: textOf(reference.name) ?? '',
             namespace: textOf(reference.namespace) ?? writtenNamespace(gateway.resource),
           };
-          const refused = trail.note(missingGrant(snapshot, secret, named));
+          const refused = missingGrant(snapshot, trail, secret, named);
           return {
             ...secret,
             place: at(named, 'name'),

@@ -11,6 +11,7 @@ import {
   follow,
   followToTraefik,
   readOnce,
+  silences,
   Trail,
   type Context,
 } from './context.js';
@@ -113,7 +114,9 @@ export function followMiddleware(
   }
   const { trail: own, ...rest } = definition;
   trail.include(own);
-  return { ...rest, reference, place };
+  const isExcused =
+    rest.fault?.code === 'missing-middleware' && silences(place.deployed, 'middleware-not-found');
+  return { ...rest, reference, place, fault: isExcused ? undefined : rest.fault };
 }
 
 /** The `middlewares` list of one of Traefik's own objects. `place` is the map that holds it. */
