@@ -91,7 +91,10 @@ function whyOnlyUpgradable(
     };
   }
   if (overlays.length > 0) return undefined;
-  return { message: 'no overlay includes it', fix: 'List it in a kustomization, or delete it.' };
+  return {
+    message: 'no overlay includes it',
+    fix: 'List it in one; "ws-shared add overlay" does that for a folder of plain manifests.',
+  };
 }
 
 function startTrial(

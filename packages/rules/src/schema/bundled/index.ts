@@ -3,7 +3,8 @@ import type { FieldPath } from '@ws-shared/problems';
 import { quoted } from '../../ingress/formats.js';
 import type { Fault } from '../faults.js';
 import { unknownFields } from '../unknown-fields.js';
-import { gatewayFaults, routeFaults } from './gateway-api.js';
+import { gatewayFaults } from './gateway.js';
+import { routeFaults } from './http-route.js';
 import { modelFaults, modelFields, withoutNulls, type Model } from './model.js';
 
 function exactlyOne(object: unknown, path: FieldPath, keys: [string, string]): Fault[] {

@@ -79,8 +79,8 @@ async function buildIn(
     [...builds].map(([folder, build]): [string, Build] => {
       if (build.status === 'built') return [folder, { text: build.text }];
       if (build.status === 'skipped') return [folder, { failure: build.reason }];
-      const [{ file, message } = { message: 'no reason given' }] = build.problems;
-      return [folder, { failure: [file, message].filter(Boolean).join(': ') }];
+      const [{ file, message, fix } = { message: 'no reason given' }] = build.problems;
+      return [folder, { failure: [file, message].filter(Boolean).join(': '), fix }];
     }),
   );
 }

@@ -7,7 +7,7 @@ import { buildDifference } from './compare.js';
 
 const BY_HAND = 'Migrate it by hand, and check the result with "ws-shared diff".';
 
-export type Build = { text: string } | { failure: string };
+export type Build = { text: string } | { failure: string; fix?: string };
 
 /** Builds overlays as they would be after the changes, without touching the repository. */
 export type Builder = (
@@ -102,7 +102,7 @@ export class Verifier {
     build: Build = { failure: 'it was not built' },
   ): Reason | undefined {
     if ('failure' in build)
-      return { message: `${overlay} would not build: ${build.failure}`, fix: BY_HAND };
+      return { message: `${overlay} would not build: ${build.failure}`, fix: build.fix ?? BY_HAND };
     const difference = buildDifference(this.original(overlay), resourcesOf(build.text, overlay));
     return difference === undefined
       ? undefined

@@ -1,9 +1,8 @@
-// What Gateway API demands of several fields together. The bundled schemas check single fields only.
-import { isIP } from 'node:net';
+// What Gateway API demands of a route's fields together. The bundled schemas check single fields.
 import { field, listAt, textAt } from '@ws-shared/manifests';
-import type { FieldPath } from '@ws-shared/problems';
-import { HOST, misfit, quoted } from '../../ingress/formats.js';
-import { repeats, type Fault } from '../faults.js';
+import { quoted } from '../../ingress/formats.js';
+import type { Fault } from '../faults.js';
+import { child, faultIf, has, items, repeated, type Part } from './parts.js';
 
 const MAX_MATCHES = 128;
 const URL_PATH = /^\/(?:[-\w/.~!$&'()*+,;=:@]|%[0-9a-f]{2})*$/i;
@@ -25,33 +24,6 @@ const PATH_FIELDS = {
   ReplaceFullPath: 'replaceFullPath',
   ReplacePrefixMatch: 'replacePrefixMatch',
 };
-
-/** A value with its path. */
-interface Part {
-  value: unknown;
-  path: FieldPath;
-}
-
-function child({ value, path }: Part, ...steps: FieldPath): Part {
-  return { value: field(value, ...steps), path: [...path, ...steps] };
-}
-
-function items(part: Part, ...steps: FieldPath): Part[] {
-  return listAt(part.value, ...steps).map((_, index) => child(part, ...steps, index));
-}
-
-function has(part: Part, ...steps: FieldPath): boolean {
-  return field(part.value, ...steps) !== undefined;
-}
-
-function faultIf(isWrong: boolean, { path }: Part, message: string, fix?: string): Fault[] {
-  return isWrong ? [{ path, message, fix }] : [];
-}
-
-function repeated(list: Part, what?: string, identity?: (item: unknown) => unknown): Fault[] {
-  const identify = identity ?? ((item) => (what ? field(item, what) : item));
-  return repeats(listAt(list.value), list.path, identify, what);
-}
 
 /** A map with a `type` has the field of that type, and none of another. */
 function unionFaults(part: Part, fields: Record<string, string>): Fault[] {
@@ -241,71 +213,5 @@ export function routeFaults(value: unknown): Fault[] {
       `have more than ${MAX_MATCHES} matches in all`,
       'Split the route.',
     ),
-  ];
-}
-
-function listenerFaults(listener: Part): Fault[] {
-  const protocol = textAt(listener.value, 'protocol') ?? '';
-  const tls = child(listener, 'tls');
-  const terminates = (textAt(tls.value, 'mode') ?? 'Terminate') === 'Terminate';
-  const hasCertificate =
-    listAt(tls.value, 'certificateRefs').length +
-      Object.keys(field(tls.value, 'options') ?? {}).length >
-    0;
-  const isRaw = protocol === 'TCP' || protocol === 'UDP';
-  const notFor = `does not go with the protocol ${protocol}`;
-  if (tls.value !== undefined && (isRaw || protocol === 'HTTP')) {
-    return faultIf(true, tls, notFor, 'Remove it, or change the protocol.');
-  }
-  return [
-    ...faultIf(
-      isRaw && has(listener, 'hostname'),
-      child(listener, 'hostname'),
-      notFor,
-      'Remove it.',
-    ),
-    ...faultIf(
-      protocol === 'HTTPS' && !terminates,
-      child(tls, 'mode'),
-      notFor,
-      'Use the protocol TLS.',
-    ),
-    ...faultIf(
-      protocol === 'TLS' && tls.value === undefined,
-      listener,
-      'has the protocol TLS, but no tls',
-      'Add tls.mode.',
-    ),
-    ...faultIf(
-      tls.value !== undefined && terminates && !hasCertificate,
-      tls,
-      'ends TLS, but has no certificateRefs',
-      'Add one.',
-    ),
-  ];
-}
-
-function addressFaults(address: Part): Fault[] {
-  const type = textAt(address.value, 'type') ?? 'IPAddress';
-  const part = child(address, 'value');
-  if (typeof part.value !== 'string') return [];
-  return [
-    ...faultIf(type === 'IPAddress' && isIP(part.value) === 0, part, 'must be an IP address'),
-    ...(type === 'Hostname' ? misfit(part.value, HOST, part.path) : []),
-  ];
-}
-
-export function gatewayFaults(value: unknown): Fault[] {
-  const spec = child({ value, path: [] }, 'spec');
-  const listeners = child(spec, 'listeners');
-  return [
-    ...items(listeners).flatMap(listenerFaults),
-    ...repeated(listeners, 'name'),
-    ...repeated(listeners, 'port, protocol and hostname', (listener) =>
-      ['port', 'protocol', 'hostname'].map((key) => field(listener, key)),
-    ),
-    ...items(spec, 'addresses').flatMap(addressFaults),
-    ...repeated(child(spec, 'addresses'), 'value'),
-    ...repeated(child(spec, 'tls', 'frontend', 'perPort'), 'port'),
   ];
 }
