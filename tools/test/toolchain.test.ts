@@ -33,9 +33,10 @@ test('without an installer, the message names each missing program and its versi
   );
 });
 
-test.each(['.github/workflows/ci.yaml', 'examples/ci/validate.yaml'])(
-  '%s passes actionlint',
-  (workflow) => {
-    expect(execFileSync('actionlint', [workflow], { cwd: projectRoot, encoding: 'utf8' })).toBe('');
-  },
-);
+test.each([
+  '.github/workflows/ci.yaml',
+  '.github/workflows/publish.yaml',
+  'examples/ci/validate.yaml',
+])('%s passes actionlint', (workflow) => {
+  expect(execFileSync('actionlint', [workflow], { cwd: projectRoot, encoding: 'utf8' })).toBe('');
+});

@@ -104,3 +104,11 @@ test('values that a deployer takes from a Secret are hidden in what it deploys',
   expect(hideQuotedSecrets('bad "handedOnValue"', { holdsSecrets: true })).toBe('bad "(hidden)"');
   expect(rememberCopies([middleware('handedOnValue')], { holdsSecrets: true })).toBe(true);
 });
+
+test("the address in one of Argo CD's Secrets is public, unless it holds a password", () => {
+  const metadata = { labels: { 'argocd.argoproj.io/secret-type': 'cluster' } };
+  const isCopied = (server) =>
+    rememberCopies([{ ...secret({ server }), metadata }, middleware(server)]);
+  expect(isCopied('https://lab.example.com:6443')).toBe(false);
+  expect(isCopied('https://me:word@lab.example.com')).toBe(true);
+});

@@ -17,4 +17,4 @@ export {
   type World,
 } from './world.js';
 export { exampleRepo, EXAMPLES } from './examples.js';
-export { installPacked, installPackedWithNx, npx } from './installed.js';
+export { installPacked, installPackedWithNx, OTHER_NX, npx } from './installed.js';

@@ -33,6 +33,16 @@ export function installPacked(folder: string, ...others: string[]): void {
   );
 }
 
+/** A version of Nx to download, and to test with in place of this project's own. */
+export const OTHER_NX = process.env.WS_SHARED_TEST_NX;
+
+function downloadNx(version: string): string {
+  const folder = tempDir({ 'package.json': '{ "private": true }\n' });
+  const flags = ['--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund'];
+  execFileSync('npm', ['install', ...flags, `nx@${version}`], { cwd: folder });
+  return folder;
+}
+
 /**
  * Makes a folder an Nx workspace with the packed product. Nx is this project's own copy, linked,
  * so that nothing is downloaded.
@@ -41,7 +51,7 @@ export function installPackedWithNx(folder: string): void {
   writeFiles(folder, {
     'nx.json': `${JSON.stringify({ neverConnectToCloud: true, analytics: false }, null, 2)}\n`,
   });
-  installPacked(folder, join(projectRoot, 'node_modules/nx'));
+  installPacked(folder, join(OTHER_NX ? downloadNx(OTHER_NX) : projectRoot, 'node_modules/nx'));
 }
 
 /** Runs a program that is installed in a folder, as `npx` would. */

@@ -6,7 +6,7 @@ import type {
 } from '@nx/devkit';
 import { MissingProgram } from '@ws-shared/system';
 import { openWorkspace, type Workspace } from '@ws-shared/workspace';
-import { refuseOldNx } from './nx-version.js';
+import { adaptToOlderNx, nxMajor, READS_IGNORED_FILES } from './nx-version.js';
 import { INCLUDES, inferProjects } from './projects/projects.js';
 
 export const name = 'ws-shared/plugin';
@@ -25,11 +25,21 @@ async function open(root: string): Promise<Workspace> {
 export const createNodes: CreateNodes = [
   '**/{*.yaml,*.yml,Kustomization}',
   async (files, _options, { workspaceRoot }): Promise<CreateNodesResultArray> => {
-    refuseOldNx(workspaceRoot);
+    const major = nxMajor(workspaceRoot);
     const projects = await inferProjects(await open(workspaceRoot), files);
+    if (major < READS_IGNORED_FILES) {
+      await adaptToOlderNx(
+        workspaceRoot,
+        projects.map(([, project]) => project),
+        new Set(files),
+      );
+    }
     return projects.map(([file, project]) => [file, { projects: { [project.root]: project } }]);
   },
 ];
+
+/** The name that Nx 21 looks for. */
+export const createNodesV2 = createNodes;
 
 // Spelt out so that the plugin loads nothing of Nx's.
 const IMPLICIT = 'implicit' as DependencyType.implicit;

@@ -8,6 +8,7 @@ import {
   installPackedWithNx,
   kustomizeBuild,
   npx,
+  OTHER_NX,
   pinnedCommit,
   readFiles,
   release,
@@ -26,6 +27,9 @@ const FILES = {
   [`${PLAIN}/kustomization.yml`]:
     'secretGenerator: [{ name: db, literals: [password=hunter2] }]\nconfigMapGenerator: [{ name: settings, literals: [a=b] }]\n',
 };
+
+/** Before 24, Nx cannot match this folder's name, so its targets are never cached. */
+const UNCACHED = parseInt(OTHER_NX) < 24 ? ['@environment/prod', PLAIN] : [];
 
 let world;
 
@@ -95,7 +99,9 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
   });
 
   test("each kustomization is a project with edges, and the submodule's own are not", () => {
-    const { nodes, dependencies } = JSON.parse(run('nx', 'graph', '--print')).graph;
+    // Nx 21.0 passes over --print, and starts a server.
+    const print = OTHER_NX ? '--file=stdout' : '--print';
+    const { nodes, dependencies } = JSON.parse(run('nx', 'graph', print)).graph;
     expect(Object.keys(nodes).sort()).toEqual([
       '@environment/lab',
       '@environment/local',
@@ -109,7 +115,7 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
 
   test('all validate, and a second run is all cache hits', () => {
     expect(validateMisses()).toHaveLength(6);
-    expect(validateMisses()).toEqual([]);
+    expect(validateMisses()).toEqual(UNCACHED);
   });
 
   const WEB_AND_ITS_ENVIRONMENTS = ['@environment/lab', '@environment/local', ...WEB];
@@ -122,7 +128,7 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
 
   test('an uncommitted edit inside the submodule is a miss for those that use it', () => {
     appendFileSync(join(world.shared, CHART_VALUES), '# edited\n');
-    expect(validateMisses()).toEqual(WEB_AND_ITS_ENVIRONMENTS);
+    expect(validateMisses()).toEqual([...WEB_AND_ITS_ENVIRONMENTS, ...UNCACHED].sort());
     git(world.shared, 'checkout', '.');
   });
 

@@ -68,8 +68,8 @@ test('edges follow a project that was renamed', async () => {
 });
 
 test('an Nx too old for these inputs is refused', async () => {
-  const files = { 'node_modules/nx/package.json': '{ "version": "22.1.0" }' };
-  await expect(infer(files)).rejects.toThrow('needs Nx 24 or later, but this is Nx 22.1.0');
+  const files = { 'node_modules/nx/package.json': '{ "version": "20.8.0" }' };
+  await expect(infer(files)).rejects.toThrow('needs Nx 21 or later, but this is Nx 20.8.0');
 });
 
 test('all that is deployed is a project, and an edit to one Application leaves the others cached', async () => {

@@ -86,6 +86,10 @@ describe('the package moves with the pin', () => {
       { 'package.json': json({ dependencies: { 'ws-shared': '1.0.0' } }) },
       /npm install 'ws-shared@1.1.0'/,
     ],
+    [
+      { 'package.json': json({ dependencies: { 'ws-shared': 'file:a/ws-shared-1.0.0.tgz' } }) },
+      /npm install 'file:a\/ws-shared-1.1.0.tgz'/,
+    ],
     [{ 'package.json': '{' }, /package.json: is not valid JSON/],
   ])('or with %j the command is printed', async (files, note) => {
     const world = withNextRelease(() => files);

@@ -1,4 +1,5 @@
-import { isRecord } from '@ws-shared/manifests';
+import { field, isRecord } from '@ws-shared/manifests';
+import { redact } from '../credentials.js';
 import { MASK } from './lines.js';
 
 /** kubectl's copy of the whole object. */
@@ -11,6 +12,9 @@ const NAMING_KEY =
 
 /** Any other field of a Secret is a value that has slipped out of its place. */
 const OPEN_IN_A_SECRET = /^(?:apiVersion|kind|metadata|type|immutable|sops)$/;
+/** Argo CD keeps clusters and repositories in Secrets, and copies these keys into Applications. */
+const ARGO_CD_SECRET = 'argocd.argoproj.io/secret-type';
+const OPEN_IN_ARGO_CD = /^(?:name|server|project|namespaces|type|url)$/;
 /** Objects that hold the values of a chart, which we may have no way to render. */
 export const HOLDS_CHART_VALUES = /^(?:Application(?:Set)?|HelmRelease|HelmChart(?:Config)?)$/;
 /** In JSON: a key of the values, a line of values given as text, or a Helm parameter. */
@@ -63,6 +67,7 @@ export class SecretKeeper {
     // A reference to a Secret has its kind too, but no metadata.
     const isWholeSecret = value.kind === 'Secret' && isRecord(value.metadata);
     const isInSecret = place.isInSecret || value.kind === 'Secret';
+    const isArgoCds = field(value, 'metadata', 'labels', ARGO_CD_SECRET) !== undefined;
     return mapValues(value, (child, key) => {
       if (key === LAST_APPLIED) return new Hidden(child);
       const holdsValues =
@@ -70,9 +75,12 @@ export class SecretKeeper {
         (isWholeSecret && !OPEN_IN_A_SECRET.test(key));
       if (!holdsValues)
         return this.walk(child, { isInSecret, isName: place.isName || NAMING_KEY.test(key) });
-      const hide = (secret: unknown): Hidden => {
+      const hide = (secret: unknown, name = ''): Hidden => {
         if (typeof secret === 'string' || typeof secret === 'number') {
-          this.learn(Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8'));
+          const plain = Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8');
+          const isOpen =
+            isArgoCds && OPEN_IN_ARGO_CD.test(name) && redact(`${plain}`) === `${plain}`;
+          if (!isOpen) this.learn(plain);
         }
         return new Hidden(secret);
       };

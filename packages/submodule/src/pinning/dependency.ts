@@ -111,8 +111,13 @@ async function plan(
   const repository = repositoryIn(source);
   if (repository === undefined) {
     const version = release?.version.version;
-    // A folder or a tarball is the user's own arrangement, which "doctor" checks.
-    if (version === undefined || current === version || current.includes('/')) return undefined;
+    if (version === undefined) return undefined;
+    // A tarball's version is in its name. A folder is the user's own arrangement.
+    const old = /ws-shared-(\d[^/]*)\.tgz$/.exec(current)?.[1];
+    if (old !== undefined && old !== version) {
+      return byHand(current.replaceAll(old, version), 'it comes from a tarball');
+    }
+    if (current === version || current.includes('/')) return undefined;
     return byHand(`${NAME}@${version}`, 'it comes from a registry');
   }
   const urls = [catalog.remote.url, (await declaredUrl(root)) ?? ''];

@@ -184,7 +184,11 @@ export class Builder {
     const found = named.find((one) => one.metadata?.namespace === metadata?.namespace) ?? named[0];
     if (found === undefined) return undefined;
     if (kind === 'Secret' && !found.sops) {
-      rememberHandedOn(Object.values(readData(found)).filter((value) => value !== null));
+      // Of Argo CD's own Secrets, a generator hands on only names and addresses.
+      const values = found.metadata?.labels?.['argocd.argoproj.io/secret-type']
+        ? {}
+        : readData(found);
+      rememberHandedOn(Object.values(values).filter((value) => value !== null));
       return found;
     }
     const harmless = kind === 'Secret' ? withoutValues(found) : found;
