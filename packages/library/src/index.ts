@@ -3,10 +3,17 @@ import { check } from '@ws-shared/core/checking';
 import { managedSettings, transformWithMiddlewares } from '@ws-shared/core/transform';
 import { resourceId } from '@ws-shared/manifests';
 import { Refusal, UsageError } from '@ws-shared/problems';
-import type { Problem, Report, Resource } from './results.js';
+import type { Problem, Report, Resource, ValidateOptions } from './results.js';
 import type { Values } from './values.js';
 
-export type { Finding, OverlayResult, Problem, Report, Resource } from './results.js';
+export type {
+  Finding,
+  OverlayResult,
+  Problem,
+  Report,
+  Resource,
+  ValidateOptions,
+} from './results.js';
 export type { Values } from './values.js';
 
 export interface RenderOptions {
@@ -59,24 +66,6 @@ export function transform(resources: readonly Resource[], values: Values): Resou
   );
   if (problems.length > 0) throw new Refusal(problems);
   return results.flatMap(({ resource, middlewares }) => [resource, ...middlewares]);
-}
-
-export interface ValidateOptions {
-  /** Overlays, folders to search or manifest files, from `folder`. Default: every overlay. */
-  paths?: readonly string[];
-  /** Only this environment. */
-  environment?: string;
-  /** The branch, tag or commit to compare with. */
-  base?: string;
-  /** Only what changed since `base`. */
-  affected?: boolean;
-  /** Ask no remote, and skip what has remote input. */
-  offline?: boolean;
-  /** `false` neither reads nor writes the build cache. */
-  cache?: boolean;
-  signal?: AbortSignal;
-  /** Told what could not be checked, and why. */
-  onNotice?: (notice: string) => void;
 }
 
 /** Checks the repository that holds `folder`. Findings are in the report; bad input rejects. */

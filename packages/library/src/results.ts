@@ -101,3 +101,21 @@ export interface Report {
   mended?: number;
   durationMs: number;
 }
+
+export interface ValidateOptions {
+  /** Overlays, folders to search or manifest files, from `folder`. Default: every overlay. */
+  paths?: readonly string[];
+  /** Only this environment. */
+  environment?: string;
+  /** The branch, tag or commit to compare with. */
+  base?: string;
+  /** Only what changed since `base`. */
+  affected?: boolean;
+  /** Ask no remote, and skip what has remote input. */
+  offline?: boolean;
+  /** `false` neither reads nor writes the build cache. */
+  cache?: boolean;
+  signal?: AbortSignal;
+  /** Told what could not be checked, and why. */
+  onNotice?: (notice: string) => void;
+}

@@ -3,8 +3,7 @@ import { resolve } from 'node:path';
 import { findRoot } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
 import { validate } from '@ws-shared/validate';
-import type { ValidateOptions } from './index.js';
-import type { Report } from './results.js';
+import type { Report, ValidateOptions } from './results.js';
 
 export async function validateRepository(
   folder: string,

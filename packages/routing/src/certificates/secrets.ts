@@ -6,7 +6,8 @@ import { traefikReleases } from '../settings/charts.js';
 import { lookUp } from '../snapshot/look-up.js';
 import { objectsOfKind } from '../snapshot/objects.js';
 import type { Lookup, Reference } from '../snapshot/reference.js';
-import type { Deployed, Snapshot } from '../snapshot/snapshot.js';
+import type { Deployed } from '../snapshot/deployed.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import { certificateOrders } from './cert-manager.js';
 
 export interface TlsSecretUse extends Reference {

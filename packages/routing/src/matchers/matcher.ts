@@ -128,3 +128,9 @@ export function describeMatcher(matcher: Matcher): string {
     }
   }
 }
+
+export interface Syntax {
+  name: 'v2' | 'v3';
+  /** `Host` takes `*.example.com`, as it does from Traefik 3.7. */
+  hasWildcards: boolean;
+}

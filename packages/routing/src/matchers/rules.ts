@@ -2,7 +2,8 @@
 import { parseExpression, RuleError, type Expression } from './grammar.js';
 import { lowerCaseHost } from './hosts.js';
 import { ANY_PATH, type HostMatcher, type Matcher, type PathMatcher } from './matcher.js';
-import { documentedName, toMatcher, whyNeverMet, type Syntax } from './syntaxes.js';
+import { documentedName, toMatcher, whyNeverMet } from './syntaxes.js';
+import type { Syntax } from './matcher.js';
 
 /** One way to meet a rule. */
 export interface Alternative {

@@ -4,14 +4,8 @@ import { holdsVariable } from '../snapshot/index.js';
 import { isRange } from './addresses.js';
 import { RuleError, type Expression } from './grammar.js';
 import { lowerCaseHost } from './hosts.js';
-import type { FieldMatcher, HostMatcher, Matcher, PathMatcher } from './matcher.js';
+import type { FieldMatcher, HostMatcher, Matcher, PathMatcher, Syntax } from './matcher.js';
 import { patternError, quotePattern } from './patterns.js';
-
-export interface Syntax {
-  name: 'v2' | 'v3';
-  /** `Host` takes `*.example.com`, as it does from Traefik 3.7. */
-  hasWildcards: boolean;
-}
 
 type Builder = (values: string[], syntax: Syntax) => Matcher;
 

@@ -18,10 +18,12 @@ import {
   type SettingName,
   type Traefik,
 } from '../traefik/traefik.js';
-import { writtenNamespace } from './fields.js';
+import { writtenNamespace, type Fields } from './fields.js';
 import { matchesSelectorText } from './selector.js';
 
 export interface Context {
+  /** Passed in, because an `errors` Middleware names a backend and a backend may list Middlewares. */
+  readBackend: (context: Context, trail: Trail, item: Fields, place: Place) => { fault?: Fault };
   snapshot: Snapshot;
   /** Missing for another controller's routes, which get only the checks that hold for any. */
   traefik?: Traefik;

@@ -15,6 +15,7 @@ import { readIngress } from './ingress.js';
 import { listenersOf } from './listeners.js';
 import { readMiddleware } from './middlewares.js';
 import { joinParents } from './parents.js';
+import { readTraefikBackend } from './traefik-services.js';
 
 const READERS: Record<string, ((contexts: Contexts, deployed: Deployed) => Route[]) | undefined> = {
   Ingress: readIngress,
@@ -29,7 +30,7 @@ const READERS: Record<string, ((contexts: Contexts, deployed: Deployed) => Route
 };
 
 function makeContexts(snapshot: Snapshot, isTrusting: boolean): Contexts {
-  const foreign = { snapshot, isTrusting };
+  const foreign = { snapshot, isTrusting, readBackend: readTraefikBackend };
   const own = memoized((traefik: Traefik): Context => ({ ...foreign, traefik }));
   return (traefik) => (traefik ? own(traefik) : foreign);
 }

@@ -2,7 +2,8 @@
 import { RuleError } from '../matchers/grammar.js';
 import { ANY_PATH, bySegments, type PathMatcher } from '../matchers/matcher.js';
 import { quotePattern } from '../matchers/patterns.js';
-import { toMatcher, type Syntax } from '../matchers/syntaxes.js';
+import { toMatcher } from '../matchers/syntaxes.js';
+import type { Syntax } from '../matchers/matcher.js';
 import { since, type Traefik } from '../traefik/traefik.js';
 
 /** The rule that Traefik writes for a path. Its length is the default priority. */

@@ -17,7 +17,6 @@ import {
 } from './context.js';
 import { mapOf, mapsOf, textOf, textsOf, writtenNamespace, type Fields } from './fields.js';
 import { middlewareTypes, whyUnbuildable } from './middleware-types.js';
-import { readTraefikBackend } from './traefik-services.js';
 
 type Definition = Omit<Middleware, 'reference' | 'place'> & { trail: Trail };
 
@@ -40,7 +39,7 @@ function missingPart(
   place: Place,
 ): Fault | undefined {
   if (type === 'errors') {
-    return readTraefikBackend(context, trail, mapOf(settings.service), at(place, 'service')).fault;
+    return context.readBackend(context, trail, mapOf(settings.service), at(place, 'service')).fault;
   }
   const paths =
     type === 'forwardAuth'

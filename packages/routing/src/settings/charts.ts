@@ -2,7 +2,8 @@
 import { entriesAt, field, isRecord, parseYamlValue, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { objectsOfKind } from '../snapshot/objects.js';
-import type { Deployed, Release, Snapshot } from '../snapshot/snapshot.js';
+import type { Deployed } from '../snapshot/deployed.js';
+import type { Release, Snapshot } from '../snapshot/snapshot.js';
 import type { Origin } from '../traefik/traefik.js';
 import { chartArguments, ChartValues } from './chart-arguments.js';
 import { chartRelease } from './chart-versions.js';

@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import { entriesAt, field, listAt, parseYamlValue, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { objectsOfKind } from '../snapshot/objects.js';
-import type { Deployed, Snapshot } from '../snapshot/snapshot.js';
+import type { Deployed } from '../snapshot/deployed.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import { versionInTag, type Exposed, type Installation } from './installation.js';
 import { StaticConfiguration } from './static-configuration.js';
 

@@ -16,14 +16,12 @@ export {
   type PodTemplate,
 } from './pods.js';
 export { objectsOfKind } from './objects.js';
+export type { ComponentUse, Deployed, SchemaFault } from './deployed.js';
 export {
   snapshotOf,
-  type ComponentUse,
-  type Deployed,
   type EnvironmentSettings,
   type Provided,
   type Release,
-  type SchemaFault,
   type Snapshot,
   type UnitDeployer,
   type Unseen,

@@ -6,7 +6,8 @@ import { findNamesake } from './namesakes.js';
 import { indexOfKind } from './objects.js';
 import { possibleMakers, type Entry } from './operators.js';
 import type { Absent, Found, Lookup, NotSeen, Reference, ObjectName } from './reference.js';
-import type { Deployed, Provided, Snapshot, Unseen } from './snapshot.js';
+import type { Deployed } from './deployed.js';
+import type { Provided, Snapshot, Unseen } from './snapshot.js';
 import { suppliersOf } from './unseen.js';
 
 /** One deployment often serves a whole repository with these, whichever folder it is in. */

@@ -3,7 +3,7 @@ import { CRD_PROVIDER, normalised, splits } from './names.js';
 import { indexOfKind } from './objects.js';
 import type { Entry } from './operators.js';
 import type { Namesake, Reference, ObjectName } from './reference.js';
-import type { Deployed } from './snapshot.js';
+import type { Deployed } from './deployed.js';
 
 /** Kinds that one field can name, or that are easily taken for each other. */
 const SIBLING_KINDS: Record<string, string | undefined> = {

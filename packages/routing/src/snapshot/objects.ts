@@ -2,7 +2,8 @@ import { cached, groupBy, memoized } from '@ws-shared/collections';
 import { textAt } from '@ws-shared/manifests';
 import { isKind } from '../kinds.js';
 import { holdsVariable, normalised } from './names.js';
-import type { Deployed, Snapshot } from './snapshot.js';
+import type { Deployed } from './deployed.js';
+import type { Snapshot } from './snapshot.js';
 import { productsOf, type Entry } from './operators.js';
 
 const byKind = memoized((resources: readonly Deployed[]) =>

@@ -4,7 +4,7 @@ import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-s
 import { asksForCertificates } from '../certificates/cert-manager.js';
 import { apiGroup } from '../kinds.js';
 import { normalised, runsOfParts } from './names.js';
-import type { Deployed } from './snapshot.js';
+import type { Deployed } from './deployed.js';
 
 /** An object that the cluster will have: one that a unit deploys, or one that an operator makes. */
 export interface Entry {

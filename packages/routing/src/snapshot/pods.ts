@@ -7,7 +7,8 @@ import { isProvided, lookUp } from './look-up.js';
 import { holdsVariable } from './names.js';
 import { possibleOperator } from './operators.js';
 import type { Absent, NotSeen } from './reference.js';
-import type { Deployed, Snapshot } from './snapshot.js';
+import type { Deployed } from './deployed.js';
+import type { Snapshot } from './snapshot.js';
 import { unseenWithPods } from './unseen.js';
 
 /** The pods of one workload. */

@@ -1,5 +1,6 @@
 import { middlewareReference } from '@ws-shared/core/naming';
-import type { Deployed, Unseen } from './snapshot.js';
+import type { Deployed } from './deployed.js';
+import type { Unseen } from './snapshot.js';
 
 export interface ObjectName {
   kind: string;

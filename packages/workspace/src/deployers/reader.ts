@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Resource } from '@ws-shared/manifests';
 import type { FieldPath, Problem } from '@ws-shared/problems';
 import type { Unseen } from '@ws-shared/routing/snapshot';
@@ -73,4 +74,11 @@ export interface DeployerReader {
 /** What a deployer stands for besides units. */
 export interface Remark extends Pick<Reading, 'unseen' | 'problems'> {
   resource: Resource;
+}
+
+/** The folders before the first wildcard or template. */
+export function fixedPart(path: string): string {
+  const steps = path.split('/');
+  const end = steps.findIndex((step) => /[*?[{$]/.test(step));
+  return posix.join('.', ...(end < 0 ? steps : steps.slice(0, end)));
 }

@@ -2,7 +2,8 @@
 import { cached, groupBy } from '@ws-shared/collections';
 import { listGit } from '@ws-shared/system/git';
 import { checkoutFolder, type Repository } from '../repository.js';
-import { fixedPart, type DeployerFile } from './scan.js';
+import { fixedPart } from './reader.js';
+import type { DeployerFile } from './scan.js';
 
 /** The same for each spelling: any scheme, user, port or letter case, with `.git` or without. */
 export function normaliseUrl(url: string): string {

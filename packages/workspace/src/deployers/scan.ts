@@ -1,11 +1,11 @@
 // What the repository's files say about deployers before anything is built.
-import { posix } from 'node:path';
 import { isResource, listAt, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
 import { filesNamed } from '../graph/discover.js';
 import type { Repository } from '../repository.js';
 import { itemsIn } from '../sources/manifests.js';
+import { fixedPart } from './reader.js';
 import { DEPLOYER_TEXT, isRelease, readerFor } from './readers.js';
 
 /** A file with at least one deployer. */
@@ -19,13 +19,6 @@ export interface DeployerFile {
 
 const GIT_REPOSITORY_TEXT = /\bGitRepository\b/;
 const MANIFEST_FILES = ['*.yaml', '*.yml', '*.json'];
-
-/** The folders before the first wildcard or template. */
-export function fixedPart(path: string): string {
-  const steps = path.split('/');
-  const end = steps.findIndex((step) => /[*?[{$]/.test(step));
-  return posix.join('.', ...(end < 0 ? steps : steps.slice(0, end)));
-}
 
 /** Argo CD writes a `repoURL` beside the paths, in sources and in generators. */
 function argoTargets(value: unknown): DeployerFile['targets'] {

@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import { field, isRecord, listAt, parseYaml, textAt } from '@ws-shared/manifests';
 import { printable } from '@ws-shared/system';
 import picomatch from 'picomatch';
-import type { ReaderContext } from '../reader.js';
-import { fixedPart } from '../scan.js';
+import { fixedPart, type ReaderContext } from '../reader.js';
 import {
   flatten,
   InvalidApplicationSet,

@@ -4,7 +4,7 @@ import { Refusal, UserError, type FieldPath } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
 import picomatch from 'picomatch';
 import type { Chart, HelmParameter, HelmSource, HelmValues } from '../../unit.js';
-import { fixedPart } from '../scan.js';
+import { fixedPart } from '../reader.js';
 import { resolvePath, withEnvironment, type ApplicationSource } from './source.js';
 
 const isGlob = (path: string): boolean => /[*?[]/.test(path);

@@ -1,0 +1,45 @@
+import type { EnvironmentValues } from '@ws-shared/core';
+import type { Resource } from '@ws-shared/manifests';
+import type { FieldPath } from '@ws-shared/problems';
+
+/** What a unit's sources say about the shared components. One that it does not use is missing. */
+export interface ComponentUse {
+  ingress?: { suffixes: string[] };
+  branch?: {
+    revisions: string[];
+    /** The labelled Applications and ApplicationSets, as they were before the component ran. */
+    written: Resource[];
+  };
+}
+
+/** What a custom resource's schema says against one of its fields. */
+export interface SchemaFault {
+  /** The API server refuses the object or drops the field, or we could not tell. */
+  effect: 'refused' | 'dropped' | 'unchecked';
+  path: FieldPath;
+  message: string;
+  fix?: string;
+  /** A newer schema than the bundled one may allow it. */
+  isUnproven?: true;
+  /** The value has a `${VARIABLE}` in it. */
+  holdsVariables?: true;
+}
+
+/** An object of a cluster, with the unit that deploys it. */
+export interface Deployed {
+  /** Its namespace is filled in where the unit has a destination. */
+  resource: Resource;
+  unit: string;
+  /** Our chart derived its hosts from the environment's suffixes. */
+  generated?: boolean;
+  /** The suffixes that our chart was given, if the chart made the object. */
+  domains?: EnvironmentValues['domains'];
+  /** Needed only for an object that carries a shared component's label. */
+  components?: ComponentUse;
+  /** Its unit takes the values file that is generated for the environment. */
+  usesEnvironmentValues?: boolean;
+  /** Flux fills in each `${VARIABLE}` that is left in it, with a value that we do not know. */
+  hasVariables?: boolean;
+  /** Worked out from the whole object, of which `resource` may be only a part. */
+  schemaFaults?: SchemaFault[];
+}
