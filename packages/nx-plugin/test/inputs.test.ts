@@ -72,7 +72,7 @@ test('an Nx too old for these inputs is refused', async () => {
   await expect(infer(files)).rejects.toThrow('needs Nx 21 or later, but this is Nx 20.8.0');
 });
 
-test('all that is deployed is a project, and an edit to one Application leaves the others cached', async () => {
+test('all that is deployed is a project, whose inputs include its deployer', async () => {
   const files = { ...CLUSTER, 'blog.yaml': remoteChart('blog.example.com') };
   const projects = await infer(files);
   expect(Object.keys(projects).sort()).toEqual([
@@ -84,6 +84,9 @@ test('all that is deployed is a project, and an edit to one Application leaves t
     'shop',
   ]);
   expect(filesOf(projects.infra.targets.validate)).toEqual([
+    'argocd/infra.yaml',
+    'argocd/kustomization.yaml',
+    'argocd/shop.yaml',
     'infra/*.{yaml,yml,json}',
     'infra/login.yaml',
     'ws-shared.yaml',

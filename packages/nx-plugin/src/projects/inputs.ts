@@ -34,8 +34,8 @@ function globsRead(workspace: Workspace, unit: Unit): string[] {
 }
 
 /**
- * A target that builds these units. What their deployers say of them is an option and not an input:
- * Nx hashes both, and so an edit to one Application leaves the others' results in the cache.
+ * A target that builds these units. `nx affected` goes by inputs alone, so the files of their deployers
+ * are among them. A digest of what the deployers say covers the rest, such as a cluster's name.
  */
 export function cachedTarget(
   workspace: Workspace,
@@ -43,7 +43,8 @@ export function cachedTarget(
   target: TargetConfiguration<Record<string, string>>,
 ): TargetConfiguration {
   const builds = units.map((unit) => workspace.inputs(unit));
-  const globs = new Set([CONFIG_FILE, ...units.flatMap((unit) => globsRead(workspace, unit))]);
+  const read = [...new Set([...units, ...units.flatMap((unit) => workspace.deciders(unit))])];
+  const globs = new Set([CONFIG_FILE, ...read.flatMap((unit) => globsRead(workspace, unit))]);
   const inside = [...globs].filter((glob) => isWithin(glob, '.'));
   const inputs: NxInput[] = [...inside.map(onDisk), { runtime: 'kustomize version' }];
   if (builds.some(({ usesHelm }) => usesHelm)) inputs.push({ runtime: 'helm version --short' });

@@ -106,11 +106,13 @@ it('reports the same however little it builds', async () => {
 
         const affected = await reportOf(root, { affected: true, base });
         const known = new Set(before.findings.map(identity));
-        const due = cold.findings.filter(
+        // A base adds evidence, so the full run to compare with has one too.
+        const full = await reportOf(root, { base });
+        const due = full.findings.filter(
           (finding) => pathsOf(affected).includes(finding.overlay) || !known.has(identity(finding)),
         );
         expect(texts(affected.findings)).toEqual(expect.arrayContaining(texts(due)));
-        expect(texts(cold.findings)).toEqual(expect.arrayContaining(texts(affected.findings)));
+        expect(texts(full.findings)).toEqual(expect.arrayContaining(texts(affected.findings)));
 
         for (const { rule } of cold.findings) seen.add(rule);
         if (cached.overlays.some((result) => result.cached)) seen.add('cache hit');
