@@ -19,6 +19,11 @@ test.each([
 
   const { stdout } = await wsShared(tempDir(), [...command, '--help']);
   const flags = [...stdout.matchAll(/^ {2}(?:-[^h], )?--([\w-]+)/gm)].map(([, flag]) => flag);
+  // Nx takes `--no-sso` for any boolean option `sso`.
+  const negated = named
+    .filter((name) => properties[name].type === 'boolean')
+    .map((name) => `no-${kebab(name)}`);
+  const own = flags.filter((flag) => !negated.includes(flag));
 
-  expect([...named.map(kebab), ...NOT_IN_SCHEMAS].sort()).toEqual(flags.sort());
+  expect([...named.map(kebab), ...NOT_IN_SCHEMAS].sort()).toEqual(own.sort());
 });

@@ -20,7 +20,9 @@ const SPLITS_TRAFFIC =
   /^(?:nginx\.ingress\.kubernetes\.io\/canary$|alb\.ingress\.kubernetes\.io\/conditions\.)/;
 
 function competes({ dropped, resource, traefik, protocol, bindings }: Route): boolean {
-  if (protocol !== 'http' || dropped) return false;
+  if (protocol !== 'http') return false;
+  // Mending a misspelt annotation would bring the conflict to life, so both are told at once.
+  if (dropped && dropped.code !== 'unreadable-annotation') return false;
   if (traefik) return bindings.length > 0;
   return !entriesAt(resource, 'metadata', 'annotations').some(([key]) => SPLITS_TRAFFIC.test(key));
 }
@@ -88,7 +90,7 @@ settings are only assumed. It leaves alone:
 
 - the same route on different entrypoints, in different Traefiks or in different environments;
 - a plain route beside a TLS one, such as a redirect to HTTPS beside the site;
-- one object that several overlays build, and a route that Traefik drops;
+- one object that several overlays build, and a route that Traefik drops for more than a bad annotation;
 - routes with different priorities, or Exact beside Prefix, where the winner is certain;
 - ingress-nginx canaries and AWS load balancer conditions, which split traffic on purpose.`,
   remedy: 'Remove one of the two, or give it another host, path or entrypoint.',
