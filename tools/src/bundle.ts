@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
@@ -20,6 +21,21 @@ if (!fs.existsSync('node_modules/@ws-shared')) {
   process.exit(1);
 }
 
+/** Names the cache's entries. A version alone would not do: an install from git may be of any commit. */
+function sourcesDigest(): string {
+  const sources = ['libs', 'packages']
+    .flatMap((group) => fs.readdirSync(group).map((name) => join(group, name, 'src')))
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap(filesUnder);
+  const hash = createHash('sha256');
+  for (const path of ['package.json', ...sources.sort()]) hash.update(fs.readFileSync(path));
+  return hash.digest('hex');
+}
+
+const define = {
+  WS_SHARED_VERSION: JSON.stringify(version),
+  WS_SHARED_BUILD: JSON.stringify(sourcesDigest()),
+};
 const manifests = filesUnder(NX_MANIFESTS).map((path) => relative(NX_MANIFESTS, path));
 // Each generator and executor has a schema of its own name.
 const nxEntries = manifests
@@ -70,7 +86,7 @@ const results = await Promise.all(
       target: 'node20.19',
       minifyWhitespace: true,
       minifySyntax: true,
-      define: { WS_SHARED_VERSION: JSON.stringify(version) },
+      define,
       // Bundled CommonJS dependencies call `require` for Node's own modules.
       banner: {
         js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",

@@ -81,6 +81,7 @@ export class Assembly {
         }),
       ),
     );
+    this.repo.contents.saveFacts();
     if (this.outputs.builder.hasBuilt && this.repo.store.isEnabled)
       this.repo.store.prune(() => this.units.length);
   }

@@ -65,7 +65,11 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
     // A folder that holds the clone would claim the clone's own files.
     return folder === '.' || !place || isWithin(origin, place) ? [] : [[folder, place]];
   });
-  const graph = new Graph(root, new Map(mounts));
+  const store = new Store(cacheFolder(origin), options.cache !== false);
+  const graph: Graph = new Graph(root, new Map(mounts), (file, read) =>
+    contents.fact(file, 'kustomization', read),
+  );
+  const contents = new Contents(graph.disk, store);
   const files = await listFiles(graph.root);
   const listed = new Set(files);
   return {
@@ -73,8 +77,8 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
     config,
     options,
     graph,
-    contents: new Contents(graph.disk),
-    store: new Store(cacheFolder(origin), options.cache !== false),
+    contents,
+    store,
     files,
     isIgnoredByGit: (path) =>
       !listed.has(path) &&

@@ -3,6 +3,7 @@ import type { FieldPath } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
 import { allSettled, Outputs, type Build } from './builds/outputs.js';
+import { Places } from './cache/places.js';
 import type { Config } from './config/index.js';
 import { findUnits, overlayUnit } from './deployers/units.js';
 import type { Graph } from './graph/index.js';
@@ -21,6 +22,7 @@ export class Workspace extends Assembly {
   readonly root: string = this.repo.graph.root;
   readonly config: Config = this.repo.config;
   readonly graph: Graph = this.repo.graph;
+  private readonly places = new Places(this.repo, this.outputs);
   private readonly deployerPlaces = new Map<string, Promise<Place[]>>();
 
   /** The folders of the repository's own kustomizations and components. */
@@ -113,8 +115,7 @@ export class Workspace extends Assembly {
     path: FieldPath;
     part?: string | number;
   }): Promise<Place> {
-    const { locator } = this.outputs;
-    return locator.place(locator.trace(subject), part === undefined ? path : [...path, part]);
+    return this.places.find(subject, part === undefined ? path : [...path, part]);
   }
 
   /** The deployer's id, and where it names the unit's source. */
@@ -151,7 +152,9 @@ export class Workspace extends Assembly {
 async function open(root: string, options: WorkspaceOptions): Promise<Workspace> {
   const repo = await readRepository(root, options);
   const outputs = new Outputs(repo, (unit) => environmentOfUnit(repo.config, unit));
-  return new Workspace(repo, outputs, await findUnits(repo, outputs));
+  const deployment = await findUnits(repo, outputs);
+  repo.contents.saveFacts();
+  return new Workspace(repo, outputs, deployment);
 }
 
 /**

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { posix } from 'node:path';
 import { cached, memoized } from '@ws-shared/collections';
-import { INGRESS_CHART } from '@ws-shared/layout';
+import { INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
 import { entriesAt, resourceId, type Resource } from '@ws-shared/manifests';
 import { UserError, type Problem } from '@ws-shared/problems';
 import { ROUTE_KINDS } from '@ws-shared/routing';
@@ -9,13 +9,14 @@ import { keptFields, type ComponentUse, type Deployed } from '@ws-shared/routing
 import { MissingProgram } from '@ws-shared/system';
 import {
   hideQuotedSecrets,
+  hideSecrets,
   rememberCopies,
   rememberHandedOn,
   type SecretOrigins,
   type SourceFile,
 } from '@ws-shared/system/secrets';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { digest, ENTRY_FORMAT } from '../cache/store.js';
+import { digest, entryName } from '../cache/store.js';
 import { toolVersion } from '../cache/versions.js';
 import type { Environment } from '../config/index.js';
 import { readData } from '../deployers/data.js';
@@ -44,11 +45,12 @@ function sourceKind(source: Source): SourceKind<Source> {
 interface Entry {
   objects: Pick<Deployed, 'resource' | 'generated' | 'domains'>[];
   components?: ComponentUse;
+  problems?: UnitProblem[];
+  skipped?: string;
 }
 
 export interface Built extends Entry {
   problems: UnitProblem[];
-  skipped?: string;
   cached: boolean;
   durationMs: number;
   /** Its name in the cache, if it may be kept there. */
@@ -95,6 +97,8 @@ export class Builder {
     private readonly repo: Repository,
     private readonly locator: Locator,
     private readonly environment: (unit: Unit) => Environment | undefined,
+    /** All that decides where a unit's fields were written. */
+    private readonly sourcesKey: (unit: Unit) => string,
   ) {
     this.charts = new ChartCache(repo);
     this.limit = pLimit(repo.options.jobs ?? availableParallelism());
@@ -142,6 +146,9 @@ export class Builder {
       if (key) this.keys.set(unit.id, key);
       const entry = key && (this.repo.store.read(key) as Entry | undefined);
       if (entry) return { ...entry, problems: [], cached: true, durationMs: 0, key };
+      const failure =
+        key && (this.repo.store.read(this.failureKey(unit, key)) as Entry | undefined);
+      if (failure) return { problems: [], ...failure, cached: true, durationMs: 0 };
       return this.queued(plan, () => this.buildAnew(unit, plan, key, onRender));
     });
   }
@@ -230,7 +237,17 @@ export class Builder {
     const versions = await Promise.all(
       programs.map((name) => cached(this.versions, name, () => toolVersion(name, store))),
     );
-    return digest(JSON.stringify([ENTRY_FORMAT, recipe, versions, contentDigest]));
+    return entryName(recipe, versions, contentDigest);
+  }
+
+  /** A failure's words also point into the deployer, and suggest the neighbours of a missing file. */
+  private failureKey(unit: Unit, key: string): string {
+    const { disk } = this.repo.graph;
+    const { files, folders } = this.inputs(unit);
+    const missing = [...files, ...folders].filter(({ path }) => disk.at(path).type === 'missing');
+    const neighbours = missing.map(({ path }) => disk.namesIn(posix.dirname(path)));
+    const submodule = missing.length > 0 && disk.namesIn(SUBMODULE_PATH);
+    return entryName('failure', key, this.sourcesKey(unit), neighbours, submodule);
   }
 
   private async queued<Result>({ programs }: Plan, step: () => Promise<Result>): Promise<Result> {
@@ -273,7 +290,7 @@ export class Builder {
   private async renderNow(unit: Unit, plan: Plan): Promise<Rendered> {
     const { source } = unit;
     const hazards = plan.programs.length > 0 ? this.hazardsIn(this.inputs(unit)) : [];
-    if (hazards.length > 0) return { problems: hazards };
+    if (hazards.length > 0) return { problems: hazards, mayPass: true };
     const rendered = await plan.render();
     if ('text' in rendered && 'postBuild' in source && source.postBuild) {
       const { applyPostBuild } = await import('../deployers/flux/post-build.js');
@@ -290,7 +307,7 @@ export class Builder {
       ...problem,
       message: hideQuotedSecrets(problem.message, origins),
     });
-    return { problems: rendered.problems.map(hidden) };
+    return { ...rendered, problems: rendered.problems.map(hidden) };
   }
 
   private async buildAnew(
@@ -323,9 +340,19 @@ export class Builder {
     const leaks =
       rememberCopies(resources, { ...this.secretOrigins(unit), kept: entry }) || isFromDeployer;
     const skipped = 'skipped' in rendered ? rendered.skipped : undefined;
-    // A failure may be the machine's, and its message may quote a Secret.
-    const isStorable = problems.length === 0 && !skipped && !leaks;
-    if (key && isStorable && contents.isUntouched(inputs)) store.write(key, entry);
+    const isWhole = problems.length === 0 && !skipped;
+    const isStorable = isWhole && !leaks;
+    const words = JSON.stringify(problems);
+    const isLastingFailure =
+      !isWhole &&
+      !leaks &&
+      !('mayPass' in rendered && rendered.mayPass) &&
+      inputs.remotes.every(({ role }) => role === 'chart') &&
+      hideSecrets(words) === words;
+    if (key && (isStorable || isLastingFailure) && contents.isUntouched(inputs)) {
+      if (isWhole) store.write(key, entry);
+      else store.write(this.failureKey(unit, key), { ...entry, problems, skipped });
+    }
     const durationMs = Math.round(performance.now() - start);
     return {
       ...entry,

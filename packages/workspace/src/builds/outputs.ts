@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
+import { memoized } from '@ws-shared/collections';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { toYamlStream } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import { holdsVariable, type Deployed, type Unseen } from '@ws-shared/routing/snapshot';
+import { digest } from '../cache/store.js';
 import type { Environment } from '../config/index.js';
 import { isApplied } from '../deployers/hooks.js';
 import { yamlFiles } from '../graph/discover.js';
@@ -84,7 +86,7 @@ export class Outputs {
       (id) => this.unit(id),
       (unit) => this.inputs(unit),
     );
-    this.builder = new Builder(repo, this.locator, environment);
+    this.builder = new Builder(repo, this.locator, environment, this.sourcesKey);
   }
 
   unit(id: string): Unit {
@@ -107,20 +109,26 @@ export class Outputs {
     return [...found].slice(1);
   }
 
+  /** All that decides where the unit's fields were written: its files and its deployers'. */
+  readonly sourcesKey = memoized((unit: Unit): string => {
+    const { source, destination, deployer } = unit;
+    const digests = [unit, ...this.deciders(unit)].map((one) =>
+      this.repo.contents.digest(this.inputs(one)),
+    );
+    return digest(
+      JSON.stringify([source, destination.namespace, deployer?.id, deployer?.field, digests]),
+    );
+  });
+
+  mayRemember({ source, holdsSecrets }: Unit): boolean {
+    const isPiped = source.kind === 'manifest' && source.text !== undefined;
+    return this.repo.store.isEnabled && !holdsSecrets && !isPiped;
+  }
+
   /** Keeps a value between runs, for as long as the unit's files and its deployers' stay the same. */
   remember<Value>(unit: Unit, key: unknown, compute: () => Promise<Value>): Promise<Value> {
-    const { store, contents } = this.repo;
-    if (
-      !store.isEnabled ||
-      unit.holdsSecrets ||
-      (unit.source.kind === 'manifest' && unit.source.text !== undefined)
-    )
-      return compute();
-    const digests = [unit, ...this.deciders(unit)].map((one) => contents.digest(this.inputs(one)));
-    return store.remember(
-      [key, unit.source, unit.destination.namespace, unit.deployer?.id, digests],
-      compute,
-    );
+    if (!this.mayRemember(unit)) return compute();
+    return this.repo.store.remember([key, this.sourcesKey(unit)], compute);
   }
 
   /** The unit's objects and nothing else, which needs no line to be found. */

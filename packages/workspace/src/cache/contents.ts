@@ -1,13 +1,14 @@
-import { readFileSync, statSync, type Stats } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync, type Stats } from 'node:fs';
 import { cached, memoized } from '@ws-shared/collections';
 import { MAX_FILE_BYTES } from '@ws-shared/manifests';
 import type { Disk } from '../graph/disk.js';
 import type { Inputs } from '../graph/index.js';
-import { digest } from './store.js';
+import { Facts } from './facts.js';
+import { digest, type Store } from './store.js';
 
 function statsOf(path: string): Stats | undefined {
   try {
-    return statSync(path);
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -18,11 +19,19 @@ function stampOf(stats: Stats | undefined): string {
 }
 
 /** A regular file's bytes, unless it is past the limit or may not be read. */
-function bytesOf(path: string, stats = statsOf(path)): Buffer | undefined {
+function bytesOf(path: string, stats: Stats): Buffer | undefined {
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+  let descriptor: number | undefined;
   try {
-    return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path) : undefined;
+    // The size is known, which saves `readFileSync` asking again for each of thousands of files.
+    descriptor = openSync(path, 'r');
+    const bytes = Buffer.allocUnsafe(stats.size);
+    const length = readSync(descriptor, bytes, 0, bytes.length, null);
+    return length === bytes.length ? bytes : readFileSync(path);
   } catch {
     return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 
@@ -45,13 +54,26 @@ function chartFiles(disk: Disk, chart: string): string[] {
   return disk.filesUnder(chart).map(({ path, link }) => link ?? path);
 }
 
+interface File {
+  bytes?: Buffer;
+  stamp: string;
+  digest?: string;
+  text?: string;
+}
+
 /** What the repository's files hold. A file is read once, however many units use it. */
 export class Contents {
-  private readonly files = new Map<string, { bytes?: Buffer; stamp: string; digest?: string }>();
+  private readonly files = new Map<string, File>();
   private readonly charts = new Map<string, string[]>();
   private readonly answers = new Map<string, Map<string, boolean>>();
+  private readonly facts: Facts;
 
-  constructor(private readonly disk: Disk) {}
+  constructor(
+    private readonly disk: Disk,
+    store: Store,
+  ) {
+    this.facts = new Facts(store);
+  }
 
   /** Every file of the inputs, those in charts included. */
   readonly paths = memoized(({ files, folders }: Inputs): string[] => [
@@ -65,11 +87,26 @@ export class Contents {
   });
 
   digestOfFiles(paths: readonly string[]): string {
-    const digests = paths.map((path) => {
-      const file = this.file(path);
-      return [path, (file.digest ??= file.bytes ? digest(file.bytes) : file.stamp)];
-    });
-    return digest(JSON.stringify(digests));
+    return digest(paths.map((path) => `${path}\0${this.digestOfFile(path)}`).join('\0'));
+  }
+
+  /**
+   * What `work` makes of a file's content alone, which is worked out only if no run has saved it.
+   * It must be plain data without a Secret's value. If it is undefined, nothing is kept.
+   */
+  fact<Value>(path: string, name: string, work: () => Value): Value {
+    const { bytes, stamp } = this.file(path);
+    if (bytes === undefined) return work();
+    const key = `${name} ${this.digestOfFile(path)}`;
+    const known = this.facts.get(key) as Value | undefined;
+    if (known !== undefined) return known;
+    const value = work();
+    if (value !== undefined && this.stat(path).stamp === stamp) this.facts.set(key, value);
+    return value;
+  }
+
+  saveFacts(): void {
+    this.facts.save();
   }
 
   /** Whether nothing was touched since it was read, so that a build in between belongs to it. */
@@ -84,18 +121,27 @@ export class Contents {
 
   /** For searching only. Empty if the file cannot be read. */
   text(path: string): string {
-    const { bytes } = this.file(path);
-    return bytes ? searchable(bytes) : '';
+    const file = this.file(path);
+    return (file.text ??= file.bytes ? searchable(file.bytes) : '');
   }
 
   /** Whether a file's text matches. The pattern may not have the `g` flag. */
   matches(path: string, pattern: RegExp): boolean {
-    const answers = cached(this.answers, `${pattern}`, () => new Map<string, boolean>());
-    return cached(answers, path, () => pattern.test(this.text(path)));
+    return this.matcher(pattern)(path);
   }
 
   mentions(inputs: Inputs, pattern: RegExp): boolean {
-    return this.paths(inputs).some((path) => this.matches(path, pattern));
+    return this.paths(inputs).some(this.matcher(pattern));
+  }
+
+  private matcher(pattern: RegExp): (path: string) => boolean {
+    const answers = cached(this.answers, `${pattern}`, () => new Map<string, boolean>());
+    return (path) => cached(answers, path, () => pattern.test(this.text(path)));
+  }
+
+  private digestOfFile(path: string): string {
+    const file = this.file(path);
+    return (file.digest ??= file.bytes ? digest(file.bytes) : file.stamp);
   }
 
   private stat(path: string): { stats?: Stats; stamp: string } {
@@ -103,7 +149,7 @@ export class Contents {
     return { stats, stamp: stats?.isDirectory() ? 'folder' : stampOf(stats) };
   }
 
-  private file(path: string): { bytes?: Buffer; stamp: string; digest?: string } {
+  private file(path: string): File {
     return cached(this.files, path, () => {
       const { stats, stamp } = this.stat(path);
       return { bytes: stats && bytesOf(this.disk.absolute(path), stats), stamp };

@@ -11,8 +11,9 @@ import {
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-/** Raise it when the same inputs would be stored as something else. */
-export const ENTRY_FORMAT = 3;
+/** A digest of this program's sources and version, filled in by the bundler. */
+declare const WS_SHARED_BUILD: string | undefined;
+
 const MIN_ENTRIES_KEPT = 1000;
 /** Enough to switch between a few branches that differ in a shared base. */
 const ENTRIES_PER_UNIT = 8;
@@ -20,6 +21,12 @@ const ENTRY_NAME = /^[\da-f]{64}\.entry/;
 
 export function digest(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
+}
+
+/** The name for a key of any form. Other code may make something else of it, so it gets another. */
+export function entryName(...key: unknown[]): string {
+  const build = typeof WS_SHARED_BUILD === 'string' ? WS_SHARED_BUILD : 'sources';
+  return digest(JSON.stringify([build, key]));
 }
 
 /** A cache must never be why a run fails, so the disk's errors only make it forget. */
@@ -71,7 +78,7 @@ export class Store {
 
   /** The value for a key of any form, which is computed only if no run has stored it. */
   async remember<Value>(key: unknown, compute: () => Value | Promise<Value>): Promise<Value> {
-    const name = digest(JSON.stringify([ENTRY_FORMAT, key]));
+    const name = entryName(key);
     const known = this.read(name) as [Value] | undefined;
     if (known) return known[0];
     const value = await compute();

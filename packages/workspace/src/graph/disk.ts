@@ -43,7 +43,8 @@ export class Disk {
     if (!this.realFolders.has(parent)) this.realFolders.set(parent, realPath(parent));
     const entry = this.list(parent)?.get(basename(written));
     const isPlain = entry?.isSymbolicLink() === false && this.realFolders.get(parent) === parent;
-    const real = isPlain ? written : realPath(written);
+    const isMissing = entry === undefined && this.lacks(parent, basename(written));
+    const real = isPlain ? written : isMissing ? undefined : realPath(written);
     if (real === undefined) return { path: this.relative(written), type: 'missing' };
     const isFolder = isPlain ? entry.isDirectory() : this.list(real) !== undefined;
     return {
@@ -89,6 +90,14 @@ export class Disk {
     const absolute = this.absolutes.get(path) ?? this.resolve(path);
     this.absolutes.set(path, absolute);
     return absolute;
+  }
+
+  /** Tells from the listing, since asking the disk is slow. The disk may ignore case. */
+  private lacks(folder: string, name: string): boolean {
+    const listing = this.list(folder);
+    if (listing === undefined || listing.size > 50 || !/^\.?\w[\w.-]*$/.test(name)) return false;
+    const lower = name.toLowerCase();
+    return ![...listing.keys()].some((other) => other.toLowerCase() === lower);
   }
 
   private resolve(path: string): string {

@@ -3,7 +3,7 @@ import { cached } from '@ws-shared/collections';
 import type { KustomizationEdits } from '../unit.js';
 import { Disk } from './disk.js';
 import type { Kustomization, Plugin, Reference, Remote } from './model.js';
-import { readKustomization } from './read.js';
+import { readKustomization, type Recall } from './read.js';
 
 /** All that a build reads. */
 export interface Inputs {
@@ -35,7 +35,11 @@ export class Graph {
   private readonly nodes = new Map<string, Kustomization>();
   private readonly inputs = new Map<string, Inputs>();
 
-  constructor(root: string, mounts?: ReadonlyMap<string, string>) {
+  constructor(
+    root: string,
+    mounts?: ReadonlyMap<string, string>,
+    private readonly recall?: Recall,
+  ) {
     this.disk = new Disk(root, mounts);
   }
 
@@ -48,7 +52,9 @@ export class Graph {
   }
 
   node(folder: string): Kustomization {
-    return cached(this.nodes, folder, () => readKustomization(this.disk, folder));
+    return cached(this.nodes, folder, () =>
+      readKustomization(this.disk, folder, undefined, this.recall),
+    );
   }
 
   /** `added` holds the `resources` and `components` that a deployer adds to the kustomization. */

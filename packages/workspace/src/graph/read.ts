@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isRecord, parseYaml } from '@ws-shared/manifests';
-import { UserError } from '@ws-shared/problems';
+import { UserError, type FieldPath } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
 import type { Disk, Located } from './disk.js';
 import {
@@ -13,12 +13,45 @@ import {
   textAt,
   textsAt,
   unknownKey,
-  type Field,
-  type PathFields,
 } from './fields.js';
 import type { Kustomization, Mention, Role } from './model.js';
 import { helmReleases, pluginRelease, type Release } from './releases.js';
 import { isExactVersion, isPinned, isRemote } from './remote.js';
+
+type NamedPath = ReturnType<typeof pathsNamed>[number];
+
+/** What a kustomization's text says about its inputs, before any of them is looked for. */
+interface Outline {
+  isComponent: boolean;
+  unknownKey?: string;
+  paths: NamedPath[];
+  releases: Release[];
+}
+
+/** Gives a file's outline from an earlier run, or else from `read`. */
+export type Recall = (file: string, read: () => Outline | undefined) => Outline | undefined;
+
+function outlineOf(documents: unknown[]): Outline {
+  const value = documents.find(isRecord) ?? {};
+  return {
+    isComponent: textAt({ value, path: [] }, 'kind') === 'Component',
+    unknownKey: unknownKey(value),
+    paths: pathsNamed(value, KUSTOMIZATION_PATHS).filter(
+      ({ reference, role }) => role === 'plugin' || !isInline(reference),
+    ),
+    releases: helmReleases(value),
+  };
+}
+
+/** A plugin's inline settings may hold a Secret's value, and an address may hold a password. */
+function mayBeKept(outline: Outline): boolean {
+  return (
+    !outline.paths.some(({ reference }) => isInline(reference)) &&
+    !/:\/\/(?:(?!git@)[^/"]*@|[^"]*[?&](?!ref=|version=|timeout=|submodules=))/.test(
+      JSON.stringify(outline),
+    )
+  );
+}
 
 /** Gathers what one kustomization names. */
 class Reader {
@@ -29,17 +62,28 @@ class Reader {
     private readonly node: Kustomization,
   ) {}
 
-  read(text?: string): void {
+  read(text?: string, recall: Recall = (_, read) => read()): void {
     const { node } = this;
-    const source = text ?? this.attempt(() => this.textOf(node.file)) ?? '';
-    const documents = this.attempt(() => parseYaml(source, node.file));
-    if (documents === undefined) return this.salvage(source);
-    const content = { value: documents.find(isRecord) ?? {}, path: [] };
-    if (textAt(content, 'kind') === 'Component') node.kind = 'Component';
-    const key = unknownKey(content.value);
+    let fresh: Outline | undefined;
+    const outline =
+      recall(node.file, () => {
+        fresh = this.parse(text);
+        return fresh && !node.problem && mayBeKept(fresh) ? fresh : undefined;
+      }) ?? fresh;
+    if (outline === undefined) return;
+    if (outline.isComponent) node.kind = 'Component';
+    const key = outline.unknownKey;
     if (key !== undefined) node.undetermined = `${node.file} has the unknown key "${key}"`;
-    this.addPaths(content, KUSTOMIZATION_PATHS, node.file);
-    for (const release of helmReleases(content.value)) this.addRelease(release, node.file);
+    this.addPaths(outline.paths, [], node.file);
+    for (const release of outline.releases) this.addRelease(release, node.file);
+  }
+
+  private parse(text?: string): Outline | undefined {
+    const { file } = this.node;
+    const source = text ?? this.attempt(() => this.textOf(file)) ?? '';
+    const documents = this.attempt(() => parseYaml(source, file));
+    if (documents === undefined) this.salvage(source);
+    return documents && outlineOf(documents);
   }
 
   /** Keeps the edges of a file with a syntax error, so that its bases do not turn into roots. */
@@ -58,9 +102,9 @@ class Reader {
     return this.disk.kustomizationNames(posix.join(this.node.folder, target)).length > 0;
   }
 
-  private addPaths(content: Field, fields: PathFields, file: string): void {
-    for (const { reference, role, field } of pathsNamed(content.value, fields)) {
-      const mention = { file, field: [...content.path, ...field] };
+  private addPaths(paths: readonly NamedPath[], start: FieldPath, file: string): void {
+    for (const { reference, role, field } of paths) {
+      const mention = { file, field: [...start, ...field] };
       if (!isInline(reference)) {
         const found = this.add(reference, role, mention);
         if (role === 'plugin') this.addPluginSource(found, mention);
@@ -144,7 +188,11 @@ class Reader {
       } else if (kind === 'HelmChartInflationGenerator') {
         this.addRelease(pluginRelease(settings), file);
       } else {
-        this.addPaths(settings, BUILTIN_PLUGIN_PATHS[kind] ?? {}, file);
+        this.addPaths(
+          pathsNamed(settings.value, BUILTIN_PLUGIN_PATHS[kind] ?? {}),
+          settings.path,
+          file,
+        );
       }
     }
   }
@@ -169,7 +217,12 @@ class Reader {
 }
 
 /** `text` stands in for the file's content, as it was in another commit. */
-export function readKustomization(disk: Disk, folder: string, text?: string): Kustomization {
+export function readKustomization(
+  disk: Disk,
+  folder: string,
+  text?: string,
+  recall?: Recall,
+): Kustomization {
   const names = disk.kustomizationNames(folder);
   const file = posix.join(folder, names[0] ?? 'kustomization.yaml');
   const node: Kustomization = {
@@ -187,6 +240,6 @@ export function readKustomization(disk: Disk, folder: string, text?: string): Ku
     usesHelm: false,
     writes: false,
   };
-  new Reader(disk, node).read(text);
+  new Reader(disk, node).read(text, recall);
   return node;
 }

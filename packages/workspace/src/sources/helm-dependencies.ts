@@ -21,10 +21,12 @@ export interface Dependency {
 }
 
 /** One that cannot be read is for Helm to refuse. */
-export function readChartFile({ graph }: Repository, file: string): unknown {
+export function readChartFile({ graph, contents }: Repository, file: string): unknown {
   if (graph.disk.at(file).type !== 'file') return undefined;
   try {
-    return parseYaml(readText(graph.disk.absolute(file)), file).find(Boolean);
+    const read = (): unknown => parseYaml(readText(graph.disk.absolute(file)), file).find(Boolean);
+    // A repository's address may hold a password.
+    return contents.matches(file, /:\/\/[^/\s]*@/) ? read() : contents.fact(file, 'chart', read);
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

@@ -5,7 +5,7 @@ import type { Role } from '../graph/model.js';
 import type { HelmSource, KustomizationEdits } from '../unit.js';
 import { dropRemoteSchemas, isPinnedChart, REMOTE_REFERENCE, type Pulled } from './chart-cache.js';
 import { missingDependencies, readChartFile, type Dependency } from './helm-dependencies.js';
-import { inScratch, runProgram, tooSlow } from './programs.js';
+import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
 import {
   missingPath,
   plainInputs,
@@ -113,14 +113,14 @@ async function postRender(
     join(scratch, 'kustomization.yaml'),
     toYaml({ ...edits, resources: ['chart.yaml'] }),
   );
-  const { exitCode, stdout, stderr } = await runProgram(repo, 'kustomize', ['build', scratch], {
-    cwd: scratch,
-  });
+  const run = await runProgram(repo, 'kustomize', ['build', scratch], { cwd: scratch });
+  const { exitCode, stdout, stderr } = run;
   if (exitCode === 0) return { text: stdout };
   const { lastWords } = await import('../builds/failures/explain.js');
   const message = `a post-renderer failed: ${lastWords(stderr.replaceAll(`${scratch}/`, ''))}`;
   return {
     problems: [{ message, fix: 'Correct its patches.', at: { field: ['spec', 'postRenderers'] } }],
+    mayPass: mayPass(run),
   };
 }
 
@@ -148,11 +148,12 @@ function render(
       ...templateFlags(source, context),
       ...valueFlags(source, context, scratch),
     ];
-    const { exitCode, stdout, stderr, timedOut } = await runProgram(repo, 'helm', args, {
-      cwd: scratch,
-    });
-    if (timedOut)
-      return { problems: [{ ...tooSlow(repo), message: `the chart ${tooSlow(repo).message}` }] };
+    const run = await runProgram(repo, 'helm', args, { cwd: scratch });
+    const { exitCode, stdout, stderr, timedOut } = run;
+    if (timedOut) {
+      const problem = { ...tooSlow(repo), message: `the chart ${tooSlow(repo).message}` };
+      return { problems: [problem], mayPass: true };
+    }
     const demanded = exitCode === 0 ? undefined : demandedApi(stderr, context);
     if (demanded)
       return { skipped: `its chart demands ${demanded}, which only the cluster may have` };
@@ -173,7 +174,7 @@ function render(
         entry: locator.top(unit),
         layers: locator.valueLayers(unit, source),
       };
-      return { problems: releaseProblems(release, said, locator.files) };
+      return { problems: releaseProblems(release, said, locator.files), mayPass: mayPass(run) };
     }
     let result: Rendered = { text: stdout };
     for (const edits of source.postRenderers ?? []) {

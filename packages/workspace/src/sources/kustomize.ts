@@ -13,7 +13,7 @@ import {
   withoutEntries,
   withoutMergeInto,
 } from './kustomize-edits.js';
-import { inScratch, runProgram, tooSlow } from './programs.js';
+import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
 import {
   missingPath,
   settled,
@@ -209,7 +209,8 @@ async function render(
       const name = omissions.leftOut.length > 0 && NOTHING_TO_MERGE_INTO.exec(result.stderr)?.[1];
       if (!name || dropped.has(name)) {
         const stderr = result.stderr.replaceAll(`${root}/`, '').replaceAll(root, '.');
-        return { problems: await explain({ ...result, stderr }, source, context) };
+        const problems = await explain({ ...result, stderr }, source, context);
+        return { problems, mayPass: mayPass(result) };
       }
       dropped.add(name);
       for (const node of inputs.kustomizations) {

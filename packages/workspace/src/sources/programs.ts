@@ -26,6 +26,16 @@ export function tooSlow(repo: Repository): Problem {
   };
 }
 
+/** What the system's errors read like in Go, and what the programs say of each other. */
+const MACHINE_FAULT =
+  /permission denied|not permitted|no space|quota|too many|too large|memory|resource temporarily|input\/output|read-only|stale|signal|fork\/exec|executable|exit status (?!1\b)|dial |lookup |connection|time(?:d )?out|deadline|https?:|\bgit\b/i;
+
+/** Only a program's own complaint, without a word of the machine or the network, will come again. */
+export function mayPass({ exitCode, stderr, timedOut }: RunResult): boolean {
+  const complaint = /^Error: [^]*/m.exec(stderr)?.[0];
+  return timedOut || exitCode !== 1 || complaint === undefined || MACHINE_FAULT.test(complaint);
+}
+
 export function runProgram(
   repo: Repository,
   program: 'kustomize' | 'helm',

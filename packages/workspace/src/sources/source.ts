@@ -25,8 +25,13 @@ export interface LeftOut extends Pick<Unseen, 'cause' | 'reason' | 'kinds'> {
   chart?: string;
 }
 
-export type Rendered =
-  { text: string } | { resources: Resource[] } | { problems: UnitProblem[] } | { skipped: string };
+export interface Failure {
+  problems: UnitProblem[];
+  /** The machine or the network may be at fault, so the same inputs may build next time. */
+  mayPass?: boolean;
+}
+
+export type Rendered = { text: string } | { resources: Resource[] } | Failure | { skipped: string };
 
 /** How a unit is built in this run. */
 export interface Plan {
