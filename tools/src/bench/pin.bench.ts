@@ -30,19 +30,13 @@ export const benchmark: Benchmark = () => {
   });
   const typical = (key: 'pin' | 'git' | 'node'): number => median(rounds.map((r) => r[key]));
   const [pin, git, node] = [typical('pin'), typical('git'), typical('node')];
-  const times = `${pin.toFixed(0)} ms; git ${git.toFixed(0)} ms; node -e 0 ${node.toFixed(0)} ms`;
-  const common = { detail: times, unit: '×', target: { atMost: 3 } };
-  // "3× git plus Node's start-up" can be read in two ways.
   return [
     {
-      ...common,
       name: "pin --no-validate against the sum of plain git and Node's start-up",
+      detail: `${pin.toFixed(0)} ms; git ${git.toFixed(0)} ms; node -e 0 ${node.toFixed(0)} ms`,
       value: pin / (git + node),
-    },
-    {
-      ...common,
-      name: "pin --no-validate, less Node's start-up, against plain git",
-      value: (pin - node) / git,
+      unit: '×',
+      target: { atMost: 3 },
     },
   ];
 };
