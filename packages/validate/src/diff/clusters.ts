@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compareText } from '@ws-shared/collections';
 import { counted, firstFew } from '@ws-shared/problems';
-import { snapshotOf, type Snapshot } from '@ws-shared/routing/snapshot';
+import { snapshotOf, type Snapshot, type Unseen } from '@ws-shared/routing/snapshot';
 import type { Unit, Workspace } from '@ws-shared/workspace';
 import { pairSnapshots, pairUnits, pairUp, type Pair } from '../revisions/pairing.js';
 import { listDeclared } from '../routes/list.js';
@@ -28,7 +28,10 @@ function declaredChanges(before: ClusterSide, after: ClusterSide): DeclaredChang
  */
 function withoutUnits(snapshot: Snapshot, units: ReadonlySet<string>, other: Snapshot): Snapshot {
   if (units.size === 0) return snapshot;
-  const borrowed = other.unseen.filter(({ unit }) => units.has(unit));
+  // What this side says of a part stands: an unrendered chart's values are Traefik's settings.
+  const key = ({ unit, cause, kinds }: Unseen): string => JSON.stringify([unit, cause, kinds]);
+  const own = new Set(snapshot.unseen.map(key));
+  const borrowed = other.unseen.filter((part) => units.has(part.unit) && !own.has(key(part)));
   return {
     ...snapshot,
     resources: snapshot.resources.filter(({ unit }) => !units.has(unit)),
