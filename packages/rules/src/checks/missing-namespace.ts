@@ -1,6 +1,17 @@
 import { groupBy } from '@ws-shared/collections';
-import { holdsVariable, lookUp } from '@ws-shared/routing/snapshot';
+import { holdsVariable, lookUp, type Unseen } from '@ws-shared/routing/snapshot';
 import type { Rule } from '../rule.js';
+
+function mayAddNamespace({ cause, namespace, names = [] }: Unseen, name: string): boolean {
+  if (cause !== 'chart')
+    return (
+      cause === 'build-failed' && ['CreateNamespace', name].every((word) => names.includes(word))
+    );
+  // Some charts add namespaces beside their own, such as `cilium-secrets` and `cattle-fleet-system`.
+  const [head, ...rest] = name.split('-');
+  if (namespace === name || rest.length === 0) return false;
+  return namespace === `${head}-system` || [head, name].every((word = '') => names.includes(word));
+}
 
 export const missingNamespace: Rule = {
   id: 'missing-namespace',
@@ -9,7 +20,9 @@ export const missingNamespace: Rule = {
   explanation: `The sync fails until the namespace exists. It does if a unit of the cluster holds it, if a deployer creates
 it, or if a deployer itself lives in it.
 
-Where the repository creates no namespace at all, they are taken to be made elsewhere, and none is checked.`,
+Where the repository creates no namespace at all, they are taken to be made elsewhere, and none is checked. Nor is one
+that an Application in an unbuilt unit may create, or that a chart which was not rendered may add beside its own,
+such as \`cilium-secrets\`.`,
   remedy:
     'Add the Namespace, set CreateNamespace=true in syncPolicy.syncOptions, or list it under `provided` in ws-shared.yaml.',
   acrossOverlays: true,
@@ -37,6 +50,11 @@ Where the repository creates no namespace at all, they are taken to be made else
       const lookup = lookUp(snapshot, { kind: 'Namespace', name });
       if (lookup.state === 'found') return [];
       const path = ['metadata', 'namespace'];
+      const maker = snapshot.unseen.find((part) => mayAddNamespace(part, name));
+      if (maker && (lookup.state !== 'absent' || lookup.evidence !== 'removed')) {
+        notChecked({ subject, path, reason: `${maker.file} may create it, but ${maker.reason}` });
+        return [];
+      }
       // A chart spells its namespace, but hardly ever creates it.
       const isAbsent =
         lookup.state === 'absent' ||
