@@ -15,6 +15,7 @@ export {
   isClusterScoped,
   isKind,
   isRouteObject,
+  miswrittenKind,
   ROUTE_KINDS,
   ROUTING_KINDS,
 } from './kinds.js';

@@ -76,6 +76,15 @@ export function isKind(resource: Resource, kind: string): boolean {
   return KINDS.get(kind)?.groups.includes(group) ?? true;
 }
 
+const BY_LOWER_CASE = new Map([...KINDS.keys()].map((kind) => [kind.toLowerCase(), kind]));
+
+/** The kind that was meant by one such as `Ingressroute`, which no API server has. */
+export function miswrittenKind(resource: Resource): string | undefined {
+  const kind = BY_LOWER_CASE.get(resource.kind.toLowerCase());
+  const differs = kind !== undefined && kind !== resource.kind;
+  return differs && isKind({ ...resource, kind }, kind) ? kind : undefined;
+}
+
 export function isRouteObject(resource: Resource): boolean {
   return KINDS.get(resource.kind)?.role === 'route' && isKind(resource, resource.kind);
 }

@@ -7,6 +7,7 @@ import { faultsOf, isClusterScoped, routesOf, type Route } from '@ws-shared/rout
 import {
   describeAbsence,
   describeReference,
+  lookUp,
   objectsOfKind,
   type Absent,
   type Lookup,
@@ -111,8 +112,13 @@ function fixFor(
     return `Put the two in one namespace, ${namespace} or ${namesake.namespace}.${hint} ${provided}`;
   }
   const meant = likelyName(snapshot, reference, namesake);
-  if (evidence === 'removed')
-    return `${restore}, or change what refers to it${meant ? ` to ${meant}` : ''}.`;
+  if (evidence === 'removed') {
+    // A like name that the base has too is a neighbour's, and not the object's new one.
+    const { before } = snapshot;
+    const isNew =
+      meant && before && lookUp(before, { ...reference, name: meant }).state !== 'found';
+    return `${restore}, or change what refers to it${isNew ? ` to ${meant}` : ''}.`;
+  }
   return meant ? `Did you mean ${meant}?` : `Define the ${kind}, or correct the name. ${provided}`;
 }
 

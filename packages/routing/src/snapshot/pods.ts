@@ -140,22 +140,19 @@ function doubtAbout(
   { resources, unseen }: Snapshot,
   namespace: string | undefined,
   selector: Selector,
-): (NotSeen & { key: string }) | undefined {
-  const supplier = unseenWithPods(
-    unseen,
-    namespace,
-    selector.map(([, value]) => value),
-  );
+): (NotSeen & { key: string; spelt: readonly string[] }) | undefined {
+  const values = selector.map(([, value]) => value);
+  const supplier = unseenWithPods(unseen, namespace, values);
   if (supplier) {
     const { file, reason, unit } = supplier.unseen;
     const said = `${file} may supply its pods, but ${reason}`;
-    return { state: 'unseen', reason: said, key: unit };
+    return { state: 'unseen', reason: said, key: unit, spelt: supplier.spellsName ? values : [] };
   }
   const operated = possibleOperator(resources, namespace, selector.flat());
-  const key = operated && resourceId(operated.resource);
-  return key
-    ? { state: 'unseen', reason: `the operator of ${key} may run its pods`, key }
-    : undefined;
+  if (operated === undefined) return undefined;
+  const key = resourceId(operated.resource);
+  const spelt = [textAt(operated.resource, 'metadata', 'name') ?? ''];
+  return { state: 'unseen', reason: `the operator of ${key} may run its pods`, key, spelt };
 }
 
 function selectedBefore({ before }: Snapshot, service: Deployed): PodTemplate | undefined {
@@ -206,7 +203,9 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
       reason: `the pods of ${resourceId(meant.workload.resource)} may label themselves`,
     };
   }
-  if (meant && (lacking.length === 0 || isNamesake(meant, service, selector))) {
+  // Something unseen that spells the very labels which the namesake lacks outweighs it.
+  const isSpelt = lacking.length > 0 && lacking.every(([, value]) => doubt?.spelt.includes(value));
+  if (meant && !isSpelt && (lacking.length === 0 || isNamesake(meant, service, selector))) {
     return { state: 'absent', evidence: 'namesake', meant };
   }
   if (doubt) return doubt;

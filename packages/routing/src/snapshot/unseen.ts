@@ -56,7 +56,9 @@ function supplies(unseen: Unseen, { kind, name, namespace }: ObjectName): Suppli
   const words = wordsOf(unseen);
   const isThere = namespace !== undefined && unseen.namespace === namespace;
   if (!mayDeployTo(unseen, namespace)) return undefined;
-  if (!isOpaque(unseen)) {
+  // Traefik's chart makes only the Middlewares that its values write out.
+  const { chart, isPartial } = unseen.release ?? {};
+  if (!isOpaque(unseen) || (kind === 'Middleware' && chart === 'traefik' && !isPartial)) {
     const isSpelt =
       spells(unseen, name) && (unseen.kinds !== undefined || spellsKind(unseen, kind));
     return isSpelt ? { unseen, spellsName: true } : undefined;

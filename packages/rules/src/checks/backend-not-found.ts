@@ -2,6 +2,7 @@ import { groupBy, memoized } from '@ws-shared/collections';
 import { field, listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { routesOf } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { usesByForwardAuth } from '../forward-auth.js';
 import { nameOf } from '../reading.js';
 import { judgeReferences, usesByRoutes } from '../references.js';
 import { diagnoseFaults } from '../routes.js';
@@ -59,7 +60,10 @@ an IngressRoute.
 
 The Service is looked for in all of the cluster's units, through TraefikServices too, and is
 [judged by its evidence](../references.md). An object without a namespace is taken to land beside the others of
-its unit.`,
+its unit.
+
+The Service in a \`forwardAuth\` address, such as \`http://login.auth.svc\`, is followed too: without it every request
+gets 500. An identity provider may make that Service itself, so one that is merely absent is not checked.`,
   remedy: "Name a port that the Service has, from a route in the Service's namespace.",
   acrossOverlays: true,
   seeks: 'Service',
@@ -67,7 +71,7 @@ its unit.`,
     ...diagnoseFaults(snapshot, ['no-such-port']).map((one) => withPortsOffered(snapshot, one)),
     ...judgeReferences(
       snapshot,
-      (one) => usesByRoutes(one, 'Service', 'TraefikService'),
+      (one) => [...usesByRoutes(one, 'Service', 'TraefikService'), ...usesByForwardAuth(one)],
       notChecked,
     ),
   ],

@@ -1,4 +1,16 @@
-import type { Rule } from '../rule.js';
+import { miswrittenKind } from '@ws-shared/routing';
+import type { Deployed } from '@ws-shared/routing/snapshot';
+import type { Diagnostic, Rule } from '../rule.js';
+
+/** No schema is found for such an object, and its routes would vanish without a word. */
+function unknownKind(subject: Deployed): Diagnostic | undefined {
+  const { apiVersion, kind } = subject.resource;
+  const meant = miswrittenKind(subject.resource);
+  // invalid-ingress reports that one.
+  if (meant === undefined || meant === 'Ingress') return undefined;
+  const message = `${apiVersion} has no kind ${kind}`;
+  return { subject, path: ['kind'], message, fix: `Did you mean ${meant}?` };
+}
 
 export const invalidResource: Rule = {
   id: 'invalid-resource',
@@ -16,14 +28,16 @@ slip for one that it does: your cluster's release may be newer.`,
   acrossOverlays: true,
   holdsForVariables: true,
   check: ({ resources }, notChecked) =>
-    resources.flatMap((subject) =>
-      (subject.schemaFaults ?? []).flatMap(({ effect, holdsVariables, ...fault }) => {
-        const { path, message } = fault;
-        if (effect === 'unchecked') notChecked({ subject, path, reason: message });
-        if (effect !== 'refused') return [];
-        if (!holdsVariables || !subject.hasVariables) return { subject, ...fault };
-        notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
-        return [];
-      }),
+    resources.flatMap(
+      (subject) =>
+        unknownKind(subject) ??
+        (subject.schemaFaults ?? []).flatMap(({ effect, holdsVariables, ...fault }) => {
+          const { path, message } = fault;
+          if (effect === 'unchecked') notChecked({ subject, path, reason: message });
+          if (effect !== 'refused') return [];
+          if (!holdsVariables || !subject.hasVariables) return { subject, ...fault };
+          notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
+          return [];
+        }),
     ),
 };

@@ -1,5 +1,6 @@
 // Rules that report what the route readers found, so that `validate` and `route` cannot disagree.
-import type { FaultCode } from '@ws-shared/routing';
+import { traefiksOf, type FaultCode } from '@ws-shared/routing';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { diagnoseFaults } from '../routes.js';
 import type { Rule, RuleDescription } from '../rule.js';
 
@@ -61,7 +62,11 @@ stated in \`ws-shared.yaml\`.`,
   remedy: 'Name a resolver that Traefik has, or remove the setting.',
 });
 
-export const crossNamespaceReference = reporting(['cross-namespace'], {
+function allowsCrossing(snapshot: Snapshot): boolean {
+  return traefiksOf(snapshot).some(({ providers }) => providers.kubernetesCRD?.allowCrossNamespace);
+}
+
+export const crossNamespaceReference: Rule = {
   id: 'cross-namespace-reference',
   severity: 'error',
   summary: "One of Traefik's objects refers into another namespace, which this Traefik forbids.",
@@ -73,7 +78,23 @@ An Ingress annotation may name any namespace's Middleware, unless \`crossProvide
 namespace out. It is a warning where the setting is only assumed.`,
   remedy:
     'Put both objects in one namespace, or switch on providers.kubernetesCRD.allowCrossNamespace.',
-});
+  acrossOverlays: true,
+  check(snapshot) {
+    const diagnostics = diagnoseFaults(snapshot, ['cross-namespace']);
+    const { before } = snapshot;
+    if (!before || !allowsCrossing(before) || allowsCrossing(snapshot)) return diagnostics;
+    const cause = 'this change switches off allowCrossNamespace';
+    return diagnostics.map((one) =>
+      one.message.includes('allowCrossNamespace')
+        ? {
+            ...one,
+            cause,
+            message: `${cause}, so Traefik drops the routes that refer into another namespace`,
+          }
+        : one,
+    );
+  },
+};
 
 export const externalNameService = reporting(['external-name'], {
   id: 'external-name-service',

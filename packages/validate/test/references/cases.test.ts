@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { createRepo, git, readFiles, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, test } from 'vitest';
+import { diff } from '../../src/diff/index.js';
 import { validate } from '../../src/index.js';
 import { REPO } from './cluster.js';
 
@@ -17,13 +18,17 @@ function edited(files, edits: Edits) {
   return { ...files, ...Object.fromEntries(changed) };
 }
 
-/** The case is committed as it is, and the edits are left in the working tree. */
-async function check(name, edits: Edits = {}, base?: string) {
-  const files = readFiles(join(import.meta.dirname, 'cases', name));
+/** The case is committed with `committed`, and the edits are left in the working tree. */
+function checkout(name, edits: Edits, committed: Edits) {
+  const files = edited(readFiles(join(import.meta.dirname, 'cases', name)), committed);
   const root = createRepo(files);
   git(root, 'remote', 'add', 'origin', REPO);
   writeFiles(root, edited(files, edits));
-  const { report } = await validate(root, { offline: true, base });
+  return root;
+}
+
+async function check(name, edits: Edits = {}, base?: string, committed: Edits = {}) {
+  const { report } = await validate(checkout(name, edits, committed), { offline: true, base });
   const found = report.findings.map(
     ({ severity, rule, file, line }) => `${severity} ${rule} ${file}:${line}`,
   );
@@ -106,6 +111,131 @@ describe('an application that Argo CD deploys', () => {
         unchecked: [expect.stringContaining('the operator of Storefront/shop/shop')],
       });
     },
+  );
+});
+
+describe("with Traefik's chart not rendered", () => {
+  const traefik = (values) =>
+    application(
+      'traefik',
+      `{repoURL: "http://127.0.0.1:1", chart: traefik, targetRevision: 39.0.0, helm: {valuesObject: ${values}}}`,
+    );
+
+  test('a misspelt Middleware in its namespace is found, unless its values write that one', async () => {
+    const typo: Edits = { 'app/ingress.yaml': ['shop-login', 'shop-logon'] };
+    expect((await check('argo-shop', typo, 'HEAD', traefik('{}'))).found).toEqual([
+      'error middleware-not-found app/ingress.yaml:8',
+    ]);
+    const written = traefik('{extraObjects: [{kind: Middleware, metadata: {name: logon}}]}');
+    expect((await check('argo-shop', typo, 'HEAD', written)).found).toEqual([]);
+  });
+
+  test('a setting that drops routes is one finding, and diff calls them broken', async () => {
+    const route = (name) => `apiVersion: traefik.io/v1alpha1
+kind: IngressRoute
+metadata: {name: ${name}, namespace: default}
+spec:
+  routes: [{match: "Host(\`${name}.example.com\`)", services: [{name: shop, namespace: shop, port: 80}]}]
+`;
+    const committed = {
+      ...traefik('{providers: {kubernetesCRD: {allowCrossNamespace: true}}}'),
+      'app/kustomization.yaml': [/$/, '  - routes.yaml\n'],
+      'app/routes.yaml': ['a', 'b'].map(route).join('---\n'),
+    } as Edits;
+    const off: Edits = { 'argocd/traefik.yaml': ['true', 'false'] };
+    expect((await check('argo-shop', off, 'HEAD', committed)).found).toEqual([
+      'error cross-namespace-reference app/routes.yaml:5',
+    ]);
+    const root = checkout('argo-shop', off, committed);
+    const { routes } = await diff(root, { base: 'HEAD' }, { offline: true });
+    expect(routes.map(({ after, broken }) => [after.host, broken])).toEqual([
+      ['a.example.com', true],
+      ['b.example.com', true],
+    ]);
+  });
+});
+
+describe("a forwardAuth's Service", () => {
+  const asking = (host): Edits => ({
+    'app/middleware.yaml': ['login.example.com', host],
+    ...unit('apiVersion: v1\nkind: Service\nmetadata: {name: sso}\nspec: {ports: [{port: 80}]}\n'),
+  });
+  const RENAMED: Edits = { 'extra/all.yaml': ['sso', 'idp'] };
+
+  test.for(['sso.shop.svc.cluster.local:80', 'sso.shop'])(
+    'may not be taken away (%s)',
+    async (host) => {
+      expect((await check('argo-shop', RENAMED, 'HEAD', asking(host))).found).toEqual([
+        'error backend-not-found app/middleware.yaml:5',
+      ]);
+    },
+  );
+
+  test('is not checked where it is merely absent, and a host elsewhere is none', async () => {
+    expect(await check('argo-shop', asking('outpost.shop.svc'))).toEqual({
+      found: [],
+      unchecked: [expect.stringContaining('an identity provider may make it')],
+    });
+    expect(await check('argo-shop', asking('sso.example'))).toEqual({ found: [], unchecked: [] });
+  });
+});
+
+test('a kind in the wrong case is refused', async () => {
+  const typo: Edits = { 'app/issuer.yaml': ['kind: ClusterIssuer', 'kind: Clusterissuer'] };
+  expect((await check('argo-shop', typo)).found).toEqual([
+    'error invalid-resource app/issuer.yaml:2',
+  ]);
+});
+
+test('a chart may add a namespace that is named after it', async () => {
+  const found = async (namespace) => {
+    const chart = application(
+      'mesh',
+      `{repoURL: "http://127.0.0.1:1", chart: mesh, targetRevision: 1.0.0, helm: {values: "in: ${namespace}"}}`,
+    );
+    const moved: Edits = {
+      'app/settings.yaml': [
+        /$/,
+        `---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: ${namespace}}\n`,
+      ],
+    };
+    return (await check('argo-shop', { ...chart, ...moved })).found;
+  };
+  expect(await found('mesh-secrets')).toEqual([]);
+  expect(await found('other-secrets')).toEqual([
+    expect.stringContaining('warning missing-namespace'),
+  ]);
+});
+
+test('an Application in a unit that does not build may create a namespace', async () => {
+  const found = async (option) => {
+    const apps = {
+      ...unit(`apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: blog}
+spec: {destination: {namespace: blog}, syncPolicy: {syncOptions: [${option}]}}
+`),
+      'extra/kustomization.yaml': 'resources: [all.yaml, gone.yaml]\n',
+      'app/settings.yaml': [
+        /$/,
+        '---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: blog}\n',
+      ],
+    } as Edits;
+    return (await check('argo-shop', apps)).found.map((one) => one.split(' ')[1]).sort();
+  };
+  expect(await found('CreateNamespace=true')).toEqual(['build-failed']);
+  expect(await found('Prune=true')).toEqual(['build-failed', 'missing-namespace']);
+});
+
+test('a removed Service is taken for renamed only to a name that is new', async () => {
+  const fix = async (committed: Edits, edits: Edits) => {
+    const root = checkout('argo-shop', edits, committed);
+    return (await validate(root, { offline: true, base: 'HEAD' })).report.findings[0].fix;
+  };
+  const neighbour = unit(SHOP['app/service.yaml'].replace('name: shop,', 'name: shops,'));
+  expect(await fix(neighbour, unlisted('service.yaml'))).toMatch(/refers to it\.$/);
+  expect(await fix({}, { 'app/service.yaml': ['name: shop,', 'name: shops,'] })).toMatch(
+    /to shops\.$/,
   );
 });
 
@@ -222,4 +352,51 @@ describe('certificates', () => {
         expect(await twin(supply)).toEqual([]);
     },
   );
+});
+
+describe('a case is healthy once Argo CD deploys what it lacks', () => {
+  const SERVICE =
+    'apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {ports: [{name: http, port: 80}]}\n';
+  const PODS = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: storefront}
+spec:
+  selector: {matchLabels: {app: storefront}}
+  template:
+    metadata: {labels: {app: storefront}}
+    spec: {containers: [{name: web, image: web, ports: [{name: http, containerPort: 8080}]}]}
+`;
+  const ISSUER =
+    'apiVersion: cert-manager.io/v1\nkind: Issuer\nmetadata: {name: company-ca}\nspec: {selfSigned: {}}\n';
+
+  test.for([
+    ['name-suffix-httproute', 'backend-not-found', 'web', SERVICE, true],
+    ['selector-matches-no-pod', 'service-without-endpoints', 'storefront', PODS, true],
+    ['issuer-kind', 'issuer-not-found', 'company-ca', ISSUER, false],
+  ])('%s', async ([name, rule, sought, manifest, mayBeOperated]) => {
+    const files = readFiles(join(import.meta.dirname, 'cases', name));
+    const deploy = (id, source) => ({
+      [`argocd/${id}.yaml`]: application(id, source)[`argocd/${id}.yaml`],
+    });
+    const folder = (id, path) => deploy(id, `{repoURL: "${REPO}", path: ${path}}`);
+    const overlays = Object.keys(files)
+      .filter((file) => file.endsWith('/prod/kustomization.yaml'))
+      .map((file, index) => folder(`own${index}`, file.replace('/kustomization.yaml', '')));
+    const twin = async (supply) =>
+      (await check(name, Object.assign({}, ...overlays, supply))).found;
+    const holding = (content) => ({ ...folder('extra', 'extra'), 'extra/all.yaml': content });
+
+    expect(await twin({})).toEqual([expect.stringContaining(`error ${rule}`)]);
+    const supplies = [
+      holding(manifest),
+      deploy(
+        'extra',
+        `{repoURL: "http://127.0.0.1:1", chart: extra, targetRevision: 1.0.0, helm: {values: "name: ${sought}"}}`,
+      ),
+      ...(mayBeOperated
+        ? [holding(`apiVersion: example.com/v1\nkind: Site\nmetadata: {name: ${sought}}\n`)]
+        : []),
+    ];
+    for (const supply of supplies) expect(await twin(supply), JSON.stringify(supply)).toEqual([]);
+  });
 });
