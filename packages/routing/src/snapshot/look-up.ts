@@ -209,7 +209,7 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
   };
 }
 
-const absences = memoized((_: Snapshot) => new Map<string, Absent | NotSeen>());
+const absences = memoized<Snapshot, Map<string, Absent | NotSeen>>(() => new Map());
 
 /**
  * Whether the cluster has the object. Clusters hold things that no repository shows, so it is absent

@@ -88,7 +88,7 @@ export class KindIndex {
   }
 }
 
-const indexes = memoized((_: readonly Deployed[]) => new Map<string, KindIndex>());
+const indexes = memoized<readonly Deployed[], Map<string, KindIndex>>(() => new Map());
 
 export function indexOfKind(resources: readonly Deployed[], kind: string): KindIndex {
   return cached(indexes(resources), kind, () => new KindIndex(resources, kind));

@@ -17,7 +17,7 @@ function isOpaque({ cause, names, hasRemoteInput }: Unseen): boolean {
 }
 
 const wordsOf = memoized(({ names = [] }: Unseen) => new Set(names.map(normalised)));
-const kindsSpelt = memoized((_: Unseen) => new Map<string, boolean>());
+const kindsSpelt = memoized<Unseen, Map<string, boolean>>(() => new Map());
 
 /** `secretGenerator` and `SealedSecret` spell `Secret` too, and a Certificate stands for one. */
 function spellsKind(unseen: Unseen, kind: string): boolean {

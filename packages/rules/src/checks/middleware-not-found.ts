@@ -8,9 +8,8 @@ import type { Diagnostic, Rule } from '../rule.js';
 /** For an item of the annotation that lacks its `@kubernetescrd`. */
 function withLikelyName(snapshot: Snapshot, diagnostic: Diagnostic): Diagnostic {
   const { subject, path, part, fix } = diagnostic;
-  const written = textAt(subject.resource, ...path)
-    ?.split(',')
-    [Number(part)]?.trim();
+  const listed = textAt(subject.resource, ...path)?.split(',');
+  const written = listed?.[Number(part)]?.trim();
   const reference = { kind: 'Middleware', name: `${written}@kubernetescrd`, from: subject };
   const lookup = written ? lookUp(snapshot, reference) : undefined;
   const meant =

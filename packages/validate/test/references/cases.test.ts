@@ -311,8 +311,9 @@ describe('certificates', () => {
 
   test('each request that cert-manager passes over is found, and silent once mended', async () => {
     const name = 'certmanager-secret-twice';
-    const mended = readFiles(join(import.meta.dirname, 'cases', name))
-      ['all.yaml'].replace('secretName: t', 'secretName: a')
+    const files = readFiles(join(import.meta.dirname, 'cases', name));
+    const mended = files['all.yaml']
+      .replace('secretName: t', 'secretName: a')
       .replace('    cert-manager.io/issuer: ca\n', '')
       .replace('- d.example.com\n', '$&      secretName: d\n')
       .replace(

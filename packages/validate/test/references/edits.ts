@@ -6,7 +6,7 @@ const ISSUER = 'cert-manager.io/cluster-issuer';
 const pod = ({ workload }) => workload.spec.template.spec;
 const container = (files) => pod(files).containers[0];
 const rename = (file) => (files) => (files[file].metadata.name += '-2');
-const remove = (file) => (files) => delete files[file];
+const remove = (file) => (files) => Reflect.deleteProperty(files, file);
 const annotate =
   (key, value) =>
   ({ route }) =>
@@ -139,7 +139,7 @@ export const BREAKAGES = [
     'serve TLS on web',
     ({ route: { metadata } }) => {
       metadata.annotations[`${ROUTER}entrypoints`] = 'web';
-      delete metadata.annotations[`${ROUTER}tls.options`];
+      Reflect.deleteProperty(metadata.annotations, `${ROUTER}tls.options`);
     },
     'Ingress',
   ),
@@ -190,7 +190,7 @@ export const BREAKAGES = [
     'issuer-not-found',
     'name the other kind of issuer',
     ({ route: { metadata } }) => {
-      delete metadata.annotations[ISSUER];
+      Reflect.deleteProperty(metadata.annotations, ISSUER);
       metadata.annotations['cert-manager.io/issuer'] = 'acme';
     },
     'Ingress',
@@ -204,7 +204,7 @@ export const BREAKAGES = [
   breaking(
     'tls-secret-not-found',
     'drop the issuer',
-    ({ route }) => delete route.metadata.annotations[ISSUER],
+    ({ route }) => Reflect.deleteProperty(route.metadata.annotations, ISSUER),
     'Ingress',
   ),
   breaking(
