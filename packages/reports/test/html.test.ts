@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { formatReport } from '../src/formats/index.js';
-import { useBrowser } from './browser.js';
+import { faintTexts, useBrowser, visibleTexts as texts } from './browser.js';
 import { context, estate, report } from './samples.js';
 
 const open = useBrowser();
@@ -10,41 +10,14 @@ async function openEstate(apps, options = {}) {
   return open(await formatReport('html', sample.report, sample.context), options);
 }
 
-const texts = (page, selector) => page.locator(`${selector}:visible`).allInnerTexts();
 const rows = (page) => page.locator('#routes tbody tr:visible').count();
-
-/** The texts whose contrast with the nearest opaque background is below WCAG AA. */
-function faintTexts() {
-  const pen = document.createElement('canvas').getContext('2d', { willReadFrequently: true });
-  const luminance = (color) => {
-    pen.fillStyle = color;
-    pen.fillRect(0, 0, 1, 1);
-    const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data]
-      .map((byte) => byte / 255)
-      .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
-    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
-  };
-  const backdrop = (element) => {
-    const { backgroundColor } = getComputedStyle(element);
-    return backgroundColor === 'rgba(0, 0, 0, 0)'
-      ? backdrop(element.parentElement)
-      : backgroundColor;
-  };
-  return [...document.body.querySelectorAll('*')]
-    .filter((element) => [...element.childNodes].some((node) => node.data?.trim()))
-    .filter((element) => {
-      const ratio = luminance(getComputedStyle(element).color) / luminance(backdrop(element));
-      return Math.max(ratio, 1 / ratio) < 4.5;
-    })
-    .map((element) => element.textContent);
-}
 
 describe('the HTML report at 5 routes', () => {
   it('shows health, the source line, and what is public first', async () => {
     const page = await openEstate(1);
     expect(await texts(page, 'h1')).toEqual(['1 error']);
     expect((await texts(page, '.environment'))[0]).toMatch(/lab\s+1 error.*5 routes\s+3 public/s);
-    expect(await texts(page, 'mark')).toEqual(['  - host: app0.lab.example.com']);
+    expect(await page.locator('mark').allInnerTexts()).toEqual(['  - host: app0.lab.example.com']);
     expect(await texts(page, '.zone h3')).toEqual([
       'Public 1 host',
       'Internal 1 host',
@@ -52,7 +25,7 @@ describe('the HTML report at 5 routes', () => {
     ]);
     expect(await texts(page, '.zone.public .node > :is(span, code)')).toEqual([
       ...['app0.lab.example.com', '/', 'shop/app0-web:80'],
-      ...['/api', '/graphql', 'shop/app0-api:80'],
+      ...['/api', 'shop/app0-api:80', '/graphql', 'shop/app0-api:80'],
     ]);
     expect((await texts(page, '.zone.internal .service'))[0]).toContain('also public');
     expect((await texts(page, '.zone.confined .service'))[0]).not.toContain('also public');
@@ -76,7 +49,9 @@ describe('the HTML report at 5 routes', () => {
   it('does not call an empty run healthy', async () => {
     const page = await open(await formatReport('html', report(), context()));
     expect(await texts(page, '.verdict.skipped p')).toEqual(['No overlays were checked']);
-    expect(await texts(page, '.empty')).toContain('What was built has no Ingress or HTTPRoute.');
+    expect(await texts(page, '.empty')).toContain(
+      'What was built has no Ingress, IngressRoute or HTTPRoute.',
+    );
   });
 });
 
@@ -87,19 +62,19 @@ describe('the HTML report at 500 routes', () => {
       for (const key of keys) await page.keyboard.press(key);
     };
     const count = () => page.locator('#routes .count').innerText();
-    expect([await count(), await rows(page)]).toEqual(['500', 20]);
+    expect([await count(), await rows(page)]).toEqual(['500', 10]);
     expect(await page.locator('.overview i.public').count()).toBe(100);
 
     await press('/');
     await page.keyboard.insertText('APP42 /api');
     expect(await texts(page, '#routes th code')).toEqual(['/api']);
-    expect(await texts(page, '.host > span')).toEqual(['app42.lab.example.com']);
+    expect(await texts(page, '.host > :first-child')).toEqual(['app42.lab.example.com']);
     expect(await texts(page, '.empty')).toContain('No finding matches the filters.');
 
     await press('Escape', 'Tab', 'ArrowDown', 'Tab', 'Space');
     expect(await count()).toBe('102 of 500');
     expect(await texts(page, '.zone h3')).toEqual(['Public 34 of 100 hosts']);
-    expect(await page.locator('output').textContent()).toContain('Routes 102 of 500');
+    expect(await page.getByRole('status').textContent()).toContain('102 routes');
     await page.getByRole('button', { name: 'Show all 102' }).press('Enter');
     expect(await rows(page)).toBe(102);
 

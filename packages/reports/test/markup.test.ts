@@ -75,7 +75,9 @@ describe("**Feature: ingress-management, Property 47: Users' text stays text in 
     const page = await open(await formatReport('html', sample, context({ snapshots })));
     const sorted = async (selector) => (await page.locator(selector).allTextContents()).sort();
     expect(await sorted('.environment h3')).toEqual(texts.toSorted());
-    expect(await sorted('.host > span')).toEqual(texts.map((text) => text.toLowerCase()).sort());
+    expect(await sorted('.host > :first-child')).toEqual(
+      texts.map((text) => text.toLowerCase()).sort(),
+    );
     expect(await sorted('#routes th code')).toEqual(texts.toSorted());
     expect(await sorted('.place')).toEqual(texts.map((text) => `${text}:3`).sort());
     expect(await page.locator('img, script').count()).toBe(1);

@@ -51,6 +51,7 @@ export function context(fields: Partial<FormatContext> = {}): FormatContext {
 /** Five routes for each app: three on a public host, one internal and one confined. */
 export function estate(apps: number) {
   const files: Record<string, string> = {};
+  const places = [];
   const result = report({ notChecked: { 'backend-not-found': 2 } });
   const snapshots = ['lab', 'prod', 'staging'].slice(0, apps).map((name) => {
     const domains = {
@@ -88,11 +89,12 @@ export function estate(apps: number) {
     if (!isFaulty) continue;
     files[file] = toYaml(resources[0]);
     const message = `${app}.${name}.example.com/ is also routed by Ingress/shop/old`;
+    places.push([{ subject: deployed.at(-3), path: ['spec', 'rules', 0, 'host'] }]);
     result.findings.push(
       finding({ message, file, line: 11, overlay: path, resource: `Ingress/shop/${app}` }),
     );
   }
-  return { report: result, context: context({ root: tempDir(files), snapshots }) };
+  return { report: result, context: context({ root: tempDir(files), snapshots, places }) };
 }
 
 /** Text made of what the formats give a meaning to. */

@@ -26,7 +26,7 @@ it("draws an example's public host, and keeps the terminal format on stdout", as
     stdout: expect.stringContaining('No findings. 1 overlay: 1 passed'),
   });
   const [publicZone] = /class="zone public".*?<\/section>/s.exec(
-    readFileSync(join(root, 'out/r.html'), 'utf8'),
+    readFileSync(join(root, 'out/r.html'), 'utf8').replaceAll('<wbr>', ''),
   );
   expect(publicZone).toMatch(/<span>kargo\.lab\..*\/webhooks.*kargo-external-webhooks-server/s);
   expect(publicZone).not.toContain('.local.');

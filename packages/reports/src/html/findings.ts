@@ -1,13 +1,23 @@
 import { markup, type Content, type Markup } from '../text/markup.js';
+import { groupBy } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
 import { excerptReader, type ExcerptReader } from '../formats/excerpts.js';
-import { takesDown, unseenParts } from '../formats/summary.js';
+import { overlayName, takesDown, unseenParts } from '../formats/summary.js';
+import type { PageFinding } from './finding-links.js';
 import { icon } from './icons.js';
-import type { Page, PageFinding } from './model.js';
-import { filterable, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js';
+import type { Page } from './model.js';
+import {
+  breakable,
+  environmentTag,
+  filterable,
+  LIST_COUNT,
+  LIST_MORE,
+  listEmpty,
+  servicesOf,
+  table,
+} from './parts.js';
 
 const LINES_AROUND = 2;
-const OPEN_AT_FIRST = 2;
 
 /** Messages put commands in backticks. */
 function withCode(text: string): Content {
@@ -27,19 +37,27 @@ function source({ file, line }: PageFinding, excerpt: ExcerptReader): Content {
 
 function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptReader): Markup {
   const { id, severity, rule, message, fix, file, line, resource, overlays, routes = [] } = finding;
-  const age = finding.isNew === undefined ? null : finding.isNew ? 'new' : 'there before';
-  const note = finding.undeployed ? 'not deployed from here' : age;
-  const words = [severity, rule, message, file, resource, note, ...overlays, ...routes];
+  const { environments, hosts, services, isNew } = finding;
+  const facets = filterable({
+    environments: environments.length > 0 ? environments : undefined,
+    hosts,
+    services,
+    words: [...overlays, ...routes],
+  });
+  const age = isNew
+    ? markup`<span class="tag new">new</span>`
+    : markup`<span class="tag">there before</span>`;
   const [headline = '', ...rest] = message.trim().split('\n');
-  return markup`<details id="${id}" class="finding ${severity}" ${isOpen && 'open'} data-item
-    ${filterable(words, finding.environments)}>
-    <summary>${icon(severity, severity)}<b>${rule}${note && markup` <span class="quiet">(${note})</span>`}</b><code class="place">${file}:${line}</code>
+  return markup`<details id="${id}" class="finding ${severity}" ${isOpen && 'open'} data-item ${facets}>
+    <summary>${icon(severity, severity)}<span class="title"><b>${rule}</b>
+    ${isNew !== undefined && age}${environments.map(environmentTag)}
+    <code class="place">${breakable(file)}:${line}</code></span>
     <span class="message">${withCode(headline)}</span></summary>
     <div class="detail"><div>${source(finding, excerpt)}${
       rest.length > 0 && markup`<pre class="output">${rest.join('\n')}</pre>`
     }</div><dl><dt>Fix</dt><dd class="fix">${withCode(fix)}</dd>
     ${routes.length > 0 && markup`<dt>${takesDown(severity)}</dt><dd><code>${firstFew(routes, 20)}</code></dd>`}
-    ${resource !== null && markup`<dt>Object</dt><dd><code>${resource}</code></dd>`}
+    ${resource !== null && markup`<dt>Object</dt><dd><code>${breakable(resource)}</code></dd>`}
     ${overlays.length > 0 && markup`<dt>In</dt><dd><code>${firstFew(overlays, 5)}</code></dd>`}
     </dl></div></details>`;
 }
@@ -47,29 +65,40 @@ function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptRead
 export function findingsSection({ findings }: Page, root: string): Content {
   if (findings.length === 0) return null;
   const excerpt = excerptReader(root);
-  const items = findings.map((one, index) =>
-    findingItem(one, index < OPEN_AT_FIRST && !one.undeployed, excerpt),
-  );
-  return markup`<section id="findings" data-list="6"><h2>Findings ${LIST_COUNT}</h2>
-    <div class="card" data-body>${items}</div>${LIST_MORE}${listEmpty('finding')}</section>`;
+  const deployed = findings.filter(({ undeployed }) => !undeployed);
+  const undeployed = findings.filter(({ undeployed }) => undeployed);
+  const first = markup`<div data-list="6"><h2>Findings ${LIST_COUNT}</h2><div class="card" data-body>
+    ${deployed.map((one, index) => findingItem(one, index === 0, excerpt))}</div>${LIST_MORE}</div>`;
+  const rest = markup`<div class="aside" data-list="0" data-noun="finding" data-body>
+    <h3>In overlays that nothing here deploys ${LIST_COUNT}</h3>${LIST_MORE}
+    <div class="card">${undeployed.map((one) => findingItem(one, false, excerpt))}</div></div>`;
+  return markup`<section id="findings">${deployed.length > 0 && first}${undeployed.length > 0 && rest}
+    ${listEmpty('finding')}</section>`;
 }
 
 /** What a green report does not vouch for: unseen parts, then references that were not judged. */
-export function uncheckedSection({ report }: Page): Content {
+export function uncheckedSection({ report, routes, declared, environmentOf }: Page): Content {
   const entries = [
-    ...unseenParts(report).map((part) => ({ ...part, rule: 'unseen' })),
+    ...unseenParts(report).map((part) => ({ ...part, rule: 'unseen', resource: null })),
     ...report.unchecked,
-  ];
-  const distinct = new Map(
-    entries.map((one) => [[one.rule, one.file, one.line, one.reason].join(), one]),
-  );
+  ].map((one) => ({ ...one, name: overlayName({ path: one.overlay ?? '', unit: one.unit }) }));
+  const distinct = groupBy(entries, (one) => [one.rule, one.file, one.line, one.reason].join());
   if (distinct.size === 0) return null;
-  const rows = [...distinct.values()].map(
-    ({ rule, file, line, reason }) => markup`<tr data-item ${filterable([rule, file, reason], [])}>
-      <th scope="row"><code>${file}:${line}</code></th><td>${rule}</td><td>${reason}</td></tr>`,
-  );
+  const routesIn = groupBy(routes, ({ overlay, resource }) => `${overlay} ${resource}`);
+  const declaredIn = groupBy(declared, ({ overlay }) => overlay);
+  const rows = [...distinct.values()].map((group) => {
+    const [{ rule, file, line, reason }] = group;
+    const near = group.flatMap(({ name, resource }) => routesIn.get(`${name} ${resource}`) ?? []);
+    const unseen = group.flatMap(({ name }) => (rule === 'unseen' && declaredIn.get(name)) || []);
+    const environments = [...new Set(group.flatMap(({ name }) => environmentOf.get(name) ?? []))];
+    const facets = filterable({
+      environments: environments.length > 0 ? environments : undefined,
+      hosts: [...new Set([...near, ...unseen].map(({ host }) => host))],
+      services: servicesOf(near),
+    });
+    return markup`<tr data-item ${facets}><td class="rule">${rule}</td>
+      <th scope="row"><code>${breakable(file)}:${line}</code></th><td>${withCode(reason)}</td></tr>`;
+  });
   return markup`<section id="unchecked" data-list="5"><h2>Not checked ${LIST_COUNT}</h2>
-    <div class="card scroll" tabindex="0" role="group" aria-label="Not checked" data-body><table>
-    <thead><tr><th>Place</th><th>Rule</th><th>Reason</th></tr></thead>
-    <tbody>${rows}</tbody></table></div>${LIST_MORE}${listEmpty('entry')}</section>`;
+    ${table('Not checked', ['Rule', 'Place', 'Reason'], rows)}${LIST_MORE}${listEmpty('entry')}</section>`;
 }

@@ -1,4 +1,6 @@
+import { groupBy } from '@ws-shared/collections';
 import { counted } from '@ws-shared/problems';
+import type { OverlayResult, Report } from '@ws-shared/validate';
 import { markup, type Content, type Markup } from '../text/markup.js';
 import {
   countSeverities,
@@ -9,28 +11,70 @@ import {
   overlaysSummary,
   verdictSummary,
 } from '../formats/summary.js';
+import type { PageFinding } from './finding-links.js';
 import { icon, type IconName } from './icons.js';
-import { EXPOSURE_ORDER, EXPOSURES, NO_ENVIRONMENT, type Page, type PageFinding } from './model.js';
-import { badge, filterable, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js';
+import { EXPOSURE_ORDER, EXPOSURES, isUndeployed, type Page } from './model.js';
+import {
+  badge,
+  breakable,
+  environmentTag,
+  filterable,
+  LIST_COUNT,
+  LIST_MORE,
+  listEmpty,
+  servicesOf,
+  table,
+} from './parts.js';
 
 const STATUS_TONES = { failed: 'error', skipped: 'skipped', passed: 'passed' } as const;
 const STATUSES = ['failed', 'skipped', 'passed'] as const;
 
-function overallTone(findings: readonly PageFinding[], anyBuilt: boolean): IconName {
-  const { errors, warnings } = countSeverities(findings);
-  if (errors > 0) return 'error';
-  return warnings > 0 ? 'warning' : anyBuilt ? 'passed' : 'skipped';
+/** How many of the overlays were skipped, or have a part that was not seen. */
+function countUnseen(overlays: readonly OverlayResult[], { unseen }: Report): number {
+  const partial = new Set(unseen.map(({ overlay, unit }) => unit ?? overlay));
+  return overlays.filter((one) => !one.built || partial.has(overlayName(one))).length;
 }
 
-export function verdict({ report, findings, routes }: Page): Markup {
-  const tone = overallTone(
-    findings,
-    report.overlays.some(({ built }) => built),
+/** Green vouches for every overlay. */
+function overallTone(
+  findings: readonly PageFinding[],
+  overlays: readonly OverlayResult[],
+  report: Report,
+): IconName {
+  const { errors, warnings } = countSeverities(findings);
+  if (errors + warnings > 0) return errors > 0 ? 'error' : 'warning';
+  return overlays.length > 0 && countUnseen(overlays, report) === 0 ? 'passed' : 'skipped';
+}
+
+/** It leaves out the findings of overlays that nothing deploys. */
+export function headline({ report, findings }: Page): string {
+  const deployed = findings.filter(({ undeployed }) => !undeployed);
+  const scope = deployed.length === 0 && findings.length > 0 ? ' in what is deployed' : '';
+  return verdictSummary(deployed, report) + scope;
+}
+
+export function verdict(page: Page): Markup {
+  const { report, findings, routes } = page;
+  const inUse = report.overlays.filter(({ undeployed }) => !undeployed);
+  const overlays = inUse.length > 0 ? inUse : report.overlays;
+  const deployed = findings.filter(({ undeployed }) => !undeployed);
+  const others = findings.filter(({ undeployed }) => undeployed);
+  const tone = overallTone(deployed, overlays, report);
+  const unseen = countUnseen(overlays, report);
+  const noun = overlays.length < report.overlays.length ? 'deployed overlay' : 'overlay';
+  const caveats = [
+    unseen > 0 && `${unseen} of ${counted(overlays.length, noun)} not seen in full`,
+    others.length > 0 && `${findingsSummary(others)} in overlays that nothing here deploys`,
+  ].filter(Boolean);
+  const exposed = routes.filter(
+    (one) => one.exposure === 'public' && !isUndeployed(one.environment),
   );
-  const hosts = new Set(routes.filter((one) => one.exposure === 'public').map(({ host }) => host));
+  const hosts = new Set(exposed.map(({ host }) => host));
   const reach = badge('public', `${counted(hosts.size, 'public host')}`);
   return markup`<div class="verdict ${tone}">${icon(tone)}
-    <div><h1>${verdictSummary(findings, report)}</h1><p>${overlaysSummary(report)}</p></div>
+    <div><h1>${headline(page)}</h1><p>${overlaysSummary(report)}</p>
+    ${caveats.length > 0 && markup`<p class="caveats">${caveats.join(' · ')}</p>`}
+    <p class="filtered" role="status" hidden></p></div>
     ${hosts.size > 0 && markup`<a href="#map">${reach}</a>`}</div>`;
 }
 
@@ -47,28 +91,33 @@ function meter(noun: string, shares: { tone: string; label: string; count: numbe
 }
 
 function environmentCard(page: Page, name: string): Markup {
-  const overlays = page.report.overlays.filter(
-    ({ environment }) => (environment ?? NO_ENVIRONMENT) === name,
-  );
+  const { report, environmentOf } = page;
+  const overlays = report.overlays.filter((one) => environmentOf.get(overlayName(one)) === name);
   const findings = page.findings.filter(({ environments }) => environments.includes(name));
   const routes = page.routes.filter(({ environment }) => environment === name);
-  const tone = overallTone(
-    findings,
-    overlays.some(({ built }) => built),
-  );
-  const states: Partial<Record<IconName, string>> = { passed: 'Healthy', skipped: 'Not checked' };
-  const byStatus = STATUSES.map((status) => ({
-    tone: STATUS_TONES[status],
-    label: status,
-    count: overlays.filter((overlay) => overlay.status === status).length,
-  }));
+  const tone = overallTone(findings, overlays, report);
+  const states: Partial<Record<IconName, string>> = {
+    passed: 'Healthy',
+    skipped: overlays.some(({ built }) => built)
+      ? `${countUnseen(overlays, report)} of ${overlays.length} not seen in full`
+      : 'Not checked',
+  };
+  const having = (status: string): OverlayResult[] =>
+    overlays.filter((one) => one.status === status);
+  const partial = countUnseen(having('passed'), report);
+  const byStatus = [
+    { tone: 'error', label: 'failed', count: having('failed').length },
+    { tone: 'skipped', label: 'skipped', count: having('skipped').length },
+    { tone: 'skipped', label: 'seen in part', count: partial },
+    { tone: 'passed', label: 'passed', count: having('passed').length - partial },
+  ];
   const byExposure = EXPOSURE_ORDER.map((exposure) => ({
     tone: exposure,
     label: EXPOSURES[exposure].label.toLowerCase(),
     count: routes.filter((route) => route.exposure === exposure).length,
   }));
-  return markup`<li class="card environment"><header>
-    <h3><button type="button" aria-pressed="false" data-environment="${name}">${name}</button></h3>
+  return markup`<li class="card environment${isUndeployed(name) && ' undeployed'}"><header>
+    <h3><button type="button" aria-pressed="false" data-pick="environment" value="${name}">${name}</button></h3>
     ${badge(tone, states[tone] ?? findingsSummary(findings))}</header>
     ${meter('overlay', byStatus)}${meter('route', byExposure)}</li>`;
 }
@@ -79,23 +128,30 @@ export function environmentCards(page: Page): Markup {
     </section>`;
 }
 
-export function overlaysSection({ report }: Page): Content {
+export function overlaysSection({ report, routes, declared, environmentOf }: Page): Content {
   const ordered = STATUSES.flatMap((status) =>
     report.overlays.filter((overlay) => overlay.status === status),
-  );
+  ).sort((a, b) => Number(a.undeployed ?? false) - Number(b.undeployed ?? false));
+  const routesIn = groupBy(routes, ({ overlay }) => overlay);
+  const hostsIn = groupBy([...routes, ...declared], ({ overlay }) => overlay);
   const rows = ordered.map((overlay) => {
-    const { path, status, environment, cached, durationMs, reason } = overlay;
-    const deployer = overlay.undeployed ? 'not deployed from here' : overlay.deployedBy;
-    const name = environment ?? NO_ENVIRONMENT;
-    return markup`<tr data-item ${filterable([overlayName(overlay), status, deployer], [name])}>
-      <td>${badge(STATUS_TONES[status], status)}</td><th scope="row"><code>${path}</code>
-      ${deployer && markup`<small>${deployer}</small>`}</th>
-      <td>${name}</td><td class="quiet">${reason ?? (cached ? 'cached' : duration(durationMs))}</td></tr>`;
+    const { path, status, cached, durationMs, reason, deployedBy } = overlay;
+    const name = overlayName(overlay);
+    const environment = environmentOf.get(name) ?? '';
+    const facets = filterable({
+      environments: [environment],
+      hosts: [...new Set(hostsIn.get(name)?.map(({ host }) => host))],
+      services: servicesOf(routesIn.get(name) ?? []),
+      words: [name],
+    });
+    return markup`<tr data-item ${facets}><td>${badge(STATUS_TONES[status], status)}</td>
+      <th scope="row"><code>${breakable(path)}</code>
+      ${deployedBy && markup`<small>${breakable(deployedBy)}</small>`}</th>
+      <td>${environmentTag(environment)}</td>
+      <td class="quiet">${reason ?? (cached ? 'cached' : duration(durationMs))}</td></tr>`;
   });
   const notChecked = notCheckedSummary(report);
   return markup`<section id="overlays" data-list="10"><h2>Overlays ${LIST_COUNT}</h2>
-    <div class="card scroll" tabindex="0" role="group" aria-label="Overlays" data-body><table>
-    <thead><tr><th>Status</th><th>Overlay</th><th>Environment</th><th>Build</th></tr></thead>
-    <tbody>${rows}</tbody></table></div>${LIST_MORE}${listEmpty('overlay')}
-    ${notChecked && markup`<p class="note">${notChecked}</p>`}</section>`;
+    ${table('Overlays', ['Status', 'Overlay', 'Environment', 'Build'], rows)}
+    ${LIST_MORE}${listEmpty('overlay')}${notChecked && markup`<p class="note">${notChecked}</p>`}</section>`;
 }

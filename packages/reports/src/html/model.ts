@@ -1,16 +1,16 @@
+import { cached, groupBy } from '@ws-shared/collections';
 import type { Exposure } from '@ws-shared/routing';
-import {
-  type Report,
-  summarizeRoutes,
-  type RouteSummary,
-  mergeFindings,
-  type MergedFinding,
-} from '@ws-shared/validate';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { hideSecretsIn } from '@ws-shared/system/secrets';
+import { routeSummaries, type OverlayResult, type Report } from '@ws-shared/validate';
 import type { FormatContext } from '../formats/context.js';
 import { overlayName } from '../formats/summary.js';
+import { linkFindings, type PageFinding } from './finding-links.js';
+import { routeFacts, type RouteFacts } from './route-facts.js';
 
-/** No environment can have this name, since it has a space. */
+/** No environment can have these names, since they have a space. */
 export const NO_ENVIRONMENT = 'no environment';
+export const NOT_DEPLOYED = 'not deployed';
 
 /** From the most exposed to the least, which is also their order on the page. */
 export const EXPOSURES: Record<Exposure, { label: string; meaning: string }> = {
@@ -31,61 +31,115 @@ export const EXPOSURES: Record<Exposure, { label: string; meaning: string }> = {
 
 export const EXPOSURE_ORDER = Object.keys(EXPOSURES) as Exposure[];
 
-export interface PageFinding extends MergedFinding {
-  id: string;
-  environments: string[];
-}
-
-export interface PageRoute extends RouteSummary {
+export interface PageRoute extends RouteFacts {
   environment: string;
-  /** The gravest finding about its resource. */
-  finding?: PageFinding;
+  /** Equal for the routes of one host that are deployed together. */
+  site: string;
+  /** The gravest first. */
+  findings: Pick<PageFinding, 'id' | 'severity' | 'rule'>[];
 }
 
 export type Routes = [PageRoute, ...PageRoute[]];
 
+/** A host in the values of a chart that was not rendered. */
+export interface PageDeclaredHost {
+  host: string;
+  environment: string;
+  overlay: string;
+  place: string;
+  reason: string;
+}
+
 export interface Page {
   report: Report;
   environments: string[];
+  /** By overlay name. */
+  environmentOf: ReadonlyMap<string, string>;
   findings: PageFinding[];
   routes: PageRoute[];
+  declared: PageDeclaredHost[];
+}
+
+/** Overlays that nothing deploys are kept apart from their environment, so as not to colour it. */
+function environmentLabel({
+  environment,
+  undeployed,
+}: Pick<OverlayResult, 'environment'> & { undeployed?: boolean }): string {
+  if (!undeployed) return environment ?? NO_ENVIRONMENT;
+  return environment === null ? NOT_DEPLOYED : `${environment}, ${NOT_DEPLOYED}`;
+}
+
+export function isUndeployed(environment: string): boolean {
+  return environment.endsWith(NOT_DEPLOYED);
 }
 
 const { compare } = new Intl.Collator('en', { numeric: true });
 
+function compareEnvironments(a: string, b: string): number {
+  const rank = (name: string): number => (isUndeployed(name) ? 2 : Number(name === NO_ENVIRONMENT));
+  return rank(a) - rank(b) || compare(a, b);
+}
+
 function compareRoutes(a: PageRoute, b: PageRoute): number {
   return (
+    Number(isUndeployed(a.environment)) - Number(isUndeployed(b.environment)) ||
     EXPOSURE_ORDER.indexOf(a.exposure) - EXPOSURE_ORDER.indexOf(b.exposure) ||
-    compare(a.environment, b.environment) ||
+    compareEnvironments(a.environment, b.environment) ||
     compare(a.host, b.host) ||
     compare(a.path, b.path)
   );
 }
 
-export function buildPage(report: Report, { snapshots }: FormatContext): Page {
+export function buildPage(report: Report, { snapshots, places = [] }: FormatContext): Page {
   const environmentOf = new Map(
-    report.overlays.map((one) => [overlayName(one), one.environment ?? NO_ENVIRONMENT]),
+    report.overlays.map((one) => [overlayName(one), environmentLabel(one)]),
   );
-  const findings = mergeFindings(report.findings).map((finding, index) => ({
-    ...finding,
-    id: `finding-${index + 1}`,
-    environments: [...new Set(finding.overlays.flatMap((path) => environmentOf.get(path) ?? []))],
-  }));
-  const gravest = new Map(
-    findings
-      .toReversed()
-      .flatMap((one) => one.overlays.map((overlay) => [`${overlay}\n${one.resource}`, one])),
-  );
-  const routes = snapshots.flatMap((snapshot) =>
-    summarizeRoutes(snapshot).map((route) => ({
-      ...route,
-      environment: snapshot.cluster ?? NO_ENVIRONMENT,
-      finding: gravest.get(`${route.overlay}\n${route.resource}`),
+  const hasDeployers = snapshots.some(({ isDeployed }) => isDeployed);
+  // A snapshot also has units that the run only compared with, which the report does not list.
+  const environmentIn = ({ cluster, isDeployed }: Snapshot, unit: string): string =>
+    cached(environmentOf, unit, () =>
+      environmentLabel({ environment: cluster, undeployed: hasDeployers && !isDeployed }),
+    );
+  const described = snapshots.flatMap((snapshot, index) =>
+    [...routeSummaries(snapshot)].map(([route, summary]) => ({
+      route,
+      shown: {
+        ...routeFacts(snapshot, route, summary),
+        environment: environmentIn(snapshot, summary.overlay),
+        site: `${index} ${summary.host}`,
+      },
     })),
   );
-  const names = new Set([...environmentOf.values(), ...routes.map((one) => one.environment)]);
-  const environments = [...names].sort(
-    (a, b) => Number(a === NO_ENVIRONMENT) - Number(b === NO_ENVIRONMENT) || compare(a, b),
+  const declared = snapshots.flatMap((snapshot) => {
+    const hosts = snapshot.unseen.flatMap(({ declared = [], unit, reason }) =>
+      declared.map(({ host, file, line }) => {
+        const environment = environmentIn(snapshot, unit);
+        return { host, environment, overlay: unit, place: `${file}:${line}`, reason };
+      }),
+    );
+    return [...groupBy(hosts, ({ host }) => host).values()].map(([first]) => first);
+  });
+  const { findings, findingsOn } = linkFindings(report.findings, places, {
+    routes: described.map(({ route }) => route),
+    hosts: new Set([...described.map(({ shown }) => shown), ...declared].map(({ host }) => host)),
+    environmentOf,
+  });
+  const routes = described.map(({ route, shown }) => ({
+    ...shown,
+    findings: (findingsOn.get(route) ?? []).map(({ id, severity, rule }) => ({
+      id,
+      severity,
+      rule,
+    })),
+  }));
+  declared.sort(
+    (a, b) => compareEnvironments(a.environment, b.environment) || compare(a.host, b.host),
   );
-  return { report, environments, findings, routes: routes.sort(compareRoutes) };
+  return {
+    report,
+    environments: [...new Set(environmentOf.values())].sort(compareEnvironments),
+    environmentOf,
+    findings,
+    ...hideSecretsIn({ routes: routes.sort(compareRoutes), declared }),
+  };
 }

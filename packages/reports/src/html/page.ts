@@ -3,10 +3,9 @@ import { basename } from 'node:path';
 import type { Report } from '@ws-shared/validate';
 import { Markup, markup } from '../text/markup.js';
 import type { FormatContext } from '../formats/context.js';
-import { findingsSummary } from '../formats/summary.js';
 import { SCRIPT, STYLE } from './assets.js';
 import { findingsSection, uncheckedSection } from './findings.js';
-import { environmentCards, overlaysSection, verdict } from './health.js';
+import { environmentCards, headline, overlaysSection, verdict } from './health.js';
 import { icon, ICON_SHEET } from './icons.js';
 import { EXPOSURE_ORDER, EXPOSURES, buildPage, type Page } from './model.js';
 import { mapSection } from './route-map.js';
@@ -21,10 +20,16 @@ const POLICY = [
 ].join('; ');
 
 /** Hidden until the script runs: where scripts are blocked, the page shows everything instead. */
-function filters({ environments, routes }: Page): Markup {
-  const exposures = EXPOSURE_ORDER.filter((name) => routes.some((one) => one.exposure === name));
+function filters({ environments, routes, declared }: Page): Markup {
+  const present = new Set(routes.map(({ exposure }) => exposure));
+  if (declared.length > 0) present.add('unknown');
+  const exposures = EXPOSURE_ORDER.filter((name) => present.has(name));
+  const picks = ['host', 'service'].map(
+    (name) =>
+      markup`<button class="chip picked" type="button" data-pick="${name}" hidden></button>`,
+  );
   return markup`<form class="filters" role="search" hidden>
-    <label class="search">${icon('search')}<input type="search" name="words" autocomplete="off"
+    <label class="search">${icon('search')}<input type="search" name="q" autocomplete="off"
     spellcheck="false" aria-label="Search" aria-keyshortcuts="/"
     placeholder="Search hosts, paths, services, findings"><kbd aria-hidden="true">/</kbd></label>
     <select name="environment" aria-label="Environment"><option value="">All environments</option>
@@ -33,7 +38,7 @@ function filters({ environments, routes }: Page): Markup {
       (name) => markup`<label class="chip ${name}"><input class="unseen" type="checkbox"
         name="exposure" value="${name}">${icon(name)}${EXPOSURES[name].label}</label>`,
     )}
-    <button type="reset">Clear</button><output class="unseen"></output></form>`;
+    ${picks}<button type="reset">Clear</button></form>`;
 }
 
 /** One page that needs no other file. */
@@ -51,13 +56,14 @@ export function formatHtml(report: Report, context: FormatContext): string {
     <html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${POLICY}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>${findingsSummary(page.findings)} · ${name}</title><link rel="icon" href="data:,">
+    <title>${headline(page)} · ${name}</title><link rel="icon" href="data:,">
     <style>${new Markup(STYLE)}</style></head>
     <body>${ICON_SHEET}<header class="top">
     <span class="brand">${icon('logo')}<b>${name}</b><span class="quiet">routing report</span></span>
     <nav aria-label="Sections">${sections.map(({ id, label }) => markup`<a href="#${id}">${label}</a>`)}</nav>
     <button type="button" id="theme" hidden>${icon('theme', 'Switch between light and dark')}</button>
     </header><main>${verdict(page)}${environmentCards(page)}${filters(page)}
+    <p class="empty stale" hidden>The finding that this link names is not in this report. It may have been mended.</p>
     ${sections.map(({ content }) => content)}</main>
     <footer>Made by ws-shared ${context.version} from the built manifests. No cluster was asked.</footer>
     <script>${new Markup(SCRIPT)}</script></body></html>\n`.text;

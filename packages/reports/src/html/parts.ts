@@ -1,7 +1,7 @@
 import type { Exposure } from '@ws-shared/routing';
 import { markup, type Content, type Markup } from '../text/markup.js';
 import { icon, type IconName } from './icons.js';
-import { EXPOSURES, type PageRoute, type Routes } from './model.js';
+import { EXPOSURES, NO_ENVIRONMENT, type PageRoute } from './model.js';
 
 /** `tone` is a class that sets the colours: an exposure, a severity or a status. */
 export function badge(tone: IconName, text: string): Markup {
@@ -12,33 +12,61 @@ export function exposureBadge(exposure: Exposure): Markup {
   return badge(exposure, EXPOSURES[exposure].label);
 }
 
-export function findingLink({ finding }: Pick<PageRoute, 'finding'>): Content {
-  if (finding === undefined) return null;
-  const { id, severity, rule } = finding;
-  return markup`<a class="flag ${severity}" href="#${id}">${icon(severity, `${severity}: ${rule}`)}</a>`;
+export function environmentTag(name: string): Content {
+  return name !== NO_ENVIRONMENT && markup`<span class="tag">${name}</span>`;
 }
 
-/** The attributes by which the page's script filters an item. */
-export function filterable(
-  words: readonly (string | null | undefined)[],
-  environments: readonly string[],
-  exposure?: Exposure,
-): Markup {
-  const text = words.filter(Boolean).join(' ').toLowerCase();
-  return markup`data-words="${text}" data-environments="${environments.join('/')}"${
-    exposure && markup` data-exposure="${exposure}"`
-  }`;
+/** A long name wraps after a slash or a dot, before it wraps anywhere else. */
+export function breakable(name: string): Content {
+  return name
+    .split(/(?<=[/.])(?=.)/)
+    .map((part, index) => markup`${index > 0 && markup`<wbr>`}${part}`);
 }
 
-function searchWords(route: PageRoute): (string | null | undefined)[] {
-  const { url, match, backend, resource, overlay, entry, tls, middlewares, finding } = route;
-  return [url, match, backend, resource, overlay, entry, tls, ...middlewares, finding?.rule];
+export function findingLinks({ findings }: PageRoute): Content {
+  return findings.map(
+    ({ id, severity, rule }) =>
+      markup`<a class="flag ${severity}" href="#${id}">${icon(severity, `${severity}: ${rule}`)}</a>`,
+  );
 }
 
-/** For routes of one environment and exposure. */
-export function filterableRoutes(...routes: Routes): Markup {
-  const [{ environment, exposure }] = routes;
-  return filterable([...new Set(routes.flatMap(searchWords))], [environment], exposure);
+/** What the filters know of a row. One without `environments` or `exposure` passes that filter. */
+export interface Facets {
+  environments?: readonly string[];
+  exposure?: Exposure;
+  hosts?: readonly string[];
+  services?: readonly string[];
+  /** Searched along with the row's own text. */
+  words?: readonly (string | null | undefined)[];
+}
+
+export function filterable({ words = [], ...facets }: Facets): Markup {
+  const text = [...new Set(words)].filter(Boolean).join('\n');
+  return markup`data-row="${JSON.stringify({ ...facets, words: text })}"`;
+}
+
+export function servicesOf(routes: readonly PageRoute[]): string[] {
+  return [...new Set(routes.flatMap(({ targets }) => targets.flatMap((one) => one.service ?? [])))];
+}
+
+export function filterableRoute(route: PageRoute): Markup {
+  const { environment, exposure, host, url, match, resource, overlay, entry, tls, steps } = route;
+  return filterable({
+    environments: [environment],
+    exposure,
+    hosts: [host],
+    services: servicesOf([route]),
+    // The map and the table show different parts of a route, and a search should find it in both.
+    words: [
+      route.plainHttp === 'served' ? 'no TLS' : null,
+      ...[url, match, resource, overlay, entry, tls, route.fault, EXPOSURES[exposure].label],
+      ...[
+        ...route.middlewares,
+        route.certificate?.text,
+        ...steps.flatMap(({ text, type }) => [text, type]),
+      ],
+    ],
+  });
 }
 
 /** The script fills these in as it shortens and filters the list that they are in. */
@@ -47,4 +75,10 @@ export const LIST_MORE = markup`<button class="more" type="button" data-more hid
 
 export function listEmpty(noun: string): Markup {
   return markup`<p class="empty" data-empty hidden>No ${noun} matches the filters.</p>`;
+}
+
+export function table(label: string, columns: readonly string[], rows: readonly Markup[]): Markup {
+  return markup`<div class="card table" data-body><table aria-label="${label}">
+    <thead><tr>${columns.map((name) => markup`<th>${name}</th>`)}</tr></thead>
+    <tbody>${rows}</tbody></table></div>`;
 }

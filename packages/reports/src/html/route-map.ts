@@ -1,121 +1,199 @@
-import type { Exposure } from '@ws-shared/routing';
 import { groupBy } from '@ws-shared/collections';
 import { markup, type Content, type Markup } from '../text/markup.js';
-import { icon } from './icons.js';
+import { icon, type IconName } from './icons.js';
 import {
   EXPOSURE_ORDER,
   EXPOSURES,
-  NO_ENVIRONMENT,
+  isUndeployed,
+  NOT_DEPLOYED,
   type Page,
+  type PageDeclaredHost,
   type PageRoute,
   type Routes,
 } from './model.js';
-import { filterableRoutes, findingLink, LIST_COUNT, LIST_MORE, listEmpty } from './parts.js';
+import {
+  breakable,
+  environmentTag,
+  filterable,
+  filterableRoute,
+  findingLinks,
+  LIST_COUNT,
+  LIST_MORE,
+  listEmpty,
+  servicesOf,
+} from './parts.js';
+import { hostFacts, onlyUpgrades, type Fact } from './route-facts.js';
 
 /** How many hosts the zones show between them until more are asked for. */
 const HOSTS_AT_FIRST = 18;
 
-/** A node sits level with the middle of its rows, but near the top of a long run of them. */
-function middleRow(rows: number): number {
-  return Math.min((rows - 1) / 2, 3);
+/** With fewer hosts, the trees alone give an overview. */
+const MIN_HOSTS_FOR_OVERVIEW = 25;
+
+const FACT_ICONS: Partial<Record<Fact['kind'], IconName>> = {
+  certificate: 'lock',
+  plain: 'unlocked',
+  redirect: 'redirect',
+  authentication: 'key',
+  'allow-list': 'confined',
+  doubt: 'unknown',
+};
+
+/** A host within one zone. */
+interface Tree {
+  id: string;
+  routes: Routes;
+  /** From all of the host's routes, in whichever zone. */
+  facts: Fact[];
+  /** Where it is deployed, unless the whole page is about one place. */
+  tag: Content;
 }
 
-/** Curves from one row to another. The drawing is one unit wide and a unit high for each row. */
-function wires(rows: number, ends: readonly (readonly [from: number, to: number])[]): Markup {
-  const curves = ends.map(([from, to]) => `M0 ${from}C.5 ${from} .5 ${to} 1 ${to}`).join('');
-  return markup`<svg class="wires" viewBox="0 -.5 1 ${rows}" preserveAspectRatio="none"
-    aria-hidden="true"><path d="${curves}"/></svg>`;
+function factNode({ kind, text, detail }: Fact): Markup {
+  const shape = FACT_ICONS[kind];
+  return markup`<span class="fact ${kind}" ${detail && markup`title="${detail}"`}>${shape && icon(shape)}<span>${text}</span></span>`;
 }
 
-function pathNode(route: PageRoute): Markup {
-  const { match, middlewares, fault } = route;
-  const names = middlewares.map((reference) => reference.replace(/@kubernetescrd$/, ''));
-  const notes = [fault !== null && 'not served', ...names].filter(Boolean).join(' · ');
-  const hint = [match, fault, ...middlewares].filter(Boolean).join('\n');
-  return markup`<li class="row" ${filterableRoutes(route)}>
-    <span class="node path${fault !== null && ' broken'}" title="${hint}">
+function serviceKey({ site }: PageRoute, service: string): string {
+  return `${site.split(' ', 1)[0]} ${service}`;
+}
+
+function targetNodes(route: PageRoute, publicServices: ReadonlySet<string>): Markup[] {
+  return route.targets.map(({ text, service }) => {
+    if (service === undefined)
+      return markup`<span class="node"><span>${breakable(text)}</span></span>`;
+    const alsoPublic =
+      route.exposure !== 'public' && publicServices.has(serviceKey(route, service));
+    return markup`<button class="node service" type="button" data-pick="service" value="${service}"
+      aria-pressed="false">${icon('service')}<span>${breakable(text)}</span>
+      ${alsoPublic && markup`<small class="public">${icon('public')}also public</small>`}</button>`;
+  });
+}
+
+function pathRow(route: PageRoute, tree: Tree, publicServices: ReadonlySet<string>): Markup {
+  const { match, fault, plainHttp, certificate } = route;
+  const isOddOneOut =
+    plainHttp === 'served' && !certificate && tree.routes.some((one) => one.certificate);
+  return markup`<li class="branch" ${filterableRoute(route)}><div class="way">
+    <span class="node path${fault !== null && ' broken'}" title="${fault ?? match}">
     <code>${match.replace(/^(?:Prefix|ImplementationSpecific) /, '')}</code>
-    ${notes && markup`<small>${notes}</small>`}${findingLink(route)}</span></li>`;
+    ${fault !== null && markup`<small>not served</small>`}${findingLinks(route)}</span>
+    ${isOddOneOut && factNode({ kind: 'plain', text: 'no TLS' })}${route.steps.map(factNode)}</div>
+    <div class="targets">${targetNodes(route, publicServices)}</div></li>`;
 }
 
-function serviceKey({ environment, backend }: PageRoute): string {
-  return `${environment}\n${backend}`;
+function hostNode(host: string, tag: Content, facts: readonly Fact[]): Markup {
+  return markup`<div class="site" data-heading><button class="node host" type="button" data-pick="host"
+    value="${host}" aria-pressed="false"><span>${host === '*' ? 'any host' : breakable(host)}</span>${tag}</button>
+    <div class="facts">${facts.map(factNode)}</div></div>`;
 }
 
-function branch(routes: Routes, publicServices: ReadonlySet<string>): Markup {
-  const [{ backend, exposure }] = routes;
-  const at = middleRow(routes.length);
-  const alsoPublic = exposure !== 'public' && publicServices.has(serviceKey(routes[0]));
-  const ends = routes.map((_, row) => [row, at] as const);
-  return markup`<div class="branch" style="--rows:${routes.length};--at:${at}">
-    <ul>${routes.map(pathNode)}</ul>${wires(routes.length, ends)}
-    <div class="row end"><button class="node service" type="button" data-find="${backend}"
-    title="${backend}">${icon('service')}<span>${backend}</span>
-    ${alsoPublic && markup`<small class="public">${icon('public')}also public</small>`}
-    </button></div></div>`;
+function hostTree(tree: Tree, publicServices: ReadonlySet<string>): Markup {
+  const { id, routes, facts, tag } = tree;
+  return markup`<li class="tree" id="${id}" data-item>${hostNode(routes[0].host, tag, facts)}
+    <ul>${routes.map((route) => pathRow(route, tree, publicServices))}</ul></li>`;
 }
 
-function hostTree(routes: Routes, page: Page, publicServices: ReadonlySet<string>): Markup {
-  const [{ host, environment }] = routes;
-  const at = middleRow(routes.length);
-  const branches = [...groupBy(routes, ({ backend }) => backend).values()];
-  const isTagged = page.environments.length > 1 && environment !== NO_ENVIRONMENT;
-  const isSecure = routes.every(({ url }) => url.startsWith('https:'));
-  const ends = routes.map((_, row) => [at, row] as const);
-  return markup`<li class="tree" data-item style="--rows:${routes.length};--at:${at}">
-    <div class="row end"><button class="node host" type="button" data-find="//${host}/"
-    title="${host}">${isSecure ? icon('lock', 'HTTPS') : markup`<small class="plain">http</small>`}
-    <span>${host === '*' ? 'any host' : host}</span>
-    ${isTagged && markup`<small>${environment}</small>`}</button></div>
-    ${wires(routes.length, ends)}<div>${branches.map((one) => branch(one, publicServices))}</div></li>`;
+function declaredTree({ host, environment, place, reason }: PageDeclaredHost, page: Page): Markup {
+  const facets = filterable({ environments: [environment], exposure: 'unknown', hosts: [host] });
+  const tag = page.environments.length > 1 && environmentTag(environment);
+  return markup`<li class="tree" data-item>${hostNode(host, tag, [])}
+    <ul><li class="branch" ${facets}><div class="way">${factNode({ kind: 'doubt', text: reason })}</div>
+    <div class="targets"><span class="node"><code>${breakable(place)}</code></span></div></li></ul></li>`;
 }
 
-function zone(exposure: Exposure, trees: Markup[], limit: number): Markup {
-  const { label, meaning } = EXPOSURES[exposure];
-  return markup`<section class="zone ${exposure}" data-list="${limit}"
-    data-noun="host" data-body><header><span class="origin">${icon(exposure)}</span>
-    <h3>${label} ${LIST_COUNT}</h3><p>${meaning}</p></header>
+function zone(
+  { tone, label, meaning }: { tone: string; label: string; meaning: string },
+  shape: IconName,
+  trees: Markup[],
+  limit: number,
+): Content {
+  if (trees.length === 0) return null;
+  return markup`<section class="zone ${tone}" data-list="${limit}" data-noun="host" data-body>
+    <header><span class="origin">${icon(shape)}</span>
+    <h3 data-heading>${label} ${LIST_COUNT}</h3><p>${meaning}</p></header>
     <ul>${trees}</ul>${LIST_MORE}</section>`;
 }
 
-/** With fewer hosts, the trees alone give an overview. */
-const MIN_HOSTS = 25;
-
-function tile(routes: Routes): Markup {
-  const [{ host, exposure }] = routes;
+function tile({ id, routes: [{ host, exposure }] }: Tree): Markup {
   return markup`<i class="${exposure}" title="${host} (${EXPOSURES[exposure].label.toLowerCase()})"
-    data-find="//${host}/" ${filterableRoutes(...routes)}></i>`;
+    data-pick="host" value="${host}" data-tree="${id}"></i>`;
 }
 
 /** One mark for each host. Screen readers skip it, since the trees hold the same facts. */
-export function overview(routes: readonly PageRoute[]): Content {
-  const environments = [...groupBy(routes, ({ environment }) => environment)].map(
-    ([name, group]) => ({
-      name,
-      hosts: [...groupBy(group, ({ exposure, host }) => `${exposure} ${host}`).values()],
-    }),
-  );
-  if (environments.flatMap(({ hosts }) => hosts).length < MIN_HOSTS) return null;
+function overview(trees: readonly Tree[]): Content {
+  if (trees.length < MIN_HOSTS_FOR_OVERVIEW) return null;
+  const environments = [...groupBy(trees, ({ routes }) => routes[0].environment)];
   return markup`<div class="card overview" aria-hidden="true">${environments.map(
-    ({ name, hosts }) => markup`<b>${name}</b><div>${hosts.map(tile)}</div>`,
+    ([name, members]) => markup`<b>${name}</b><div>${members.map(tile)}</div>`,
   )}<p>One mark for each host; the solid dots are public. Pick one to see where it leads.</p></div>`;
 }
 
-/** A tree of host, paths and services for each host, in a zone for each exposure. */
-export function mapSection(page: Page): Content {
-  const routes = page.routes.filter(({ upgradesOnly }) => !upgradesOnly);
-  if (routes.length === 0) return null;
-  const byExposure = groupBy(routes, ({ exposure }) => exposure);
-  const served = byExposure.get('public')?.filter(({ fault }) => fault === null);
-  const publicServices = new Set(served?.map(serviceKey));
-  const zones = EXPOSURE_ORDER.map((exposure) => {
-    const hosts = groupBy(
-      byExposure.get(exposure) ?? [],
-      (one) => `${one.environment}\n${one.host}`,
-    );
-    const trees = [...hosts.values()].map((group) => hostTree(group, page, publicServices));
-    return trees.length > 0 && zone(exposure, trees, Math.ceil(HOSTS_AT_FIRST / byExposure.size));
+function treesOf(page: Page): Tree[] {
+  const sites = groupBy(page.routes, ({ site }) => site);
+  // A redirect to HTTPS is a fact of its host, and needs a row only if there is more to say.
+  const drawn = page.routes.filter(
+    (route) =>
+      !onlyUpgrades(route) ||
+      route.findings.length > 0 ||
+      sites.get(route.site)?.every(onlyUpgrades),
+  );
+  const groups = [...groupBy(drawn, ({ exposure, site }) => `${exposure} ${site}`).values()];
+  const namesakes = groupBy(sites.values(), ([{ environment, host }]) => `${environment} ${host}`);
+  return groups.map((routes, index) => {
+    const [{ site, host, environment, overlay }] = routes;
+    const isAmbiguous = (namesakes.get(`${environment} ${host}`)?.length ?? 0) > 1;
+    const isTagged = page.environments.length > 1 && environment !== NOT_DEPLOYED;
+    return {
+      id: `host-${index + 1}`,
+      routes,
+      facts: [
+        ...hostFacts(sites.get(site) ?? routes),
+        ...(isAmbiguous ? [{ kind: 'note', text: `in ${overlay}` } as const] : []),
+      ],
+      tag: isTagged && environmentTag(environment),
+    };
   });
-  return markup`<section id="map"><h2>Who can reach what <small>host → path → service</small></h2>
-    ${overview(routes)}${zones}${listEmpty('host')}</section>`;
+}
+
+const DECLARED = {
+  tone: 'unknown declared',
+  label: 'Cannot tell',
+  meaning: 'In the values of a chart that was not rendered, so their routes are not known.',
+};
+
+const UNDEPLOYED = {
+  tone: 'skipped undeployed',
+  label: 'Not deployed',
+  meaning: 'In overlays that nothing in this repository deploys.',
+};
+
+/** A tree of host, paths and Services for each host, in a zone for each exposure. */
+export function mapSection(page: Page): Content {
+  const trees = treesOf(page);
+  if (trees.length + page.declared.length === 0) return null;
+  const publicServices = new Set(
+    page.routes
+      .filter(
+        (route) => route.exposure === 'public' && route.fault === null && !onlyUpgrades(route),
+      )
+      .flatMap((route) => servicesOf([route]).map((service) => serviceKey(route, service))),
+  );
+  const byZone = groupBy(trees, ({ routes: [{ environment, exposure }] }) =>
+    isUndeployed(environment) ? 'undeployed' : exposure,
+  );
+  const drawn = (name: Parameters<typeof byZone.get>[0]): Markup[] =>
+    (byZone.get(name) ?? []).map((tree) => hostTree(tree, publicServices));
+  const limit = Math.ceil(HOSTS_AT_FIRST / Math.max(byZone.size, 1));
+  const declared = page.declared.map((host) => declaredTree(host, page));
+  const zones = [
+    ...EXPOSURE_ORDER.map((name) =>
+      zone({ tone: name, ...EXPOSURES[name] }, name, drawn(name), limit),
+    ),
+    zone(DECLARED, 'unknown', declared, 5),
+    zone(UNDEPLOYED, 'skipped', drawn('undeployed'), 3),
+  ];
+  return markup`<section id="map"><h2>Who can reach what
+    <small>host → path → middlewares → Service</small></h2>
+    ${overview(trees)}${zones}${listEmpty('host')}</section>`;
 }

@@ -1,11 +1,28 @@
 /**
  * Runs in the browser. The page arrives whole; this only hides parts of it. A `data-list` shows
- * that many of its `data-item`s that match. An item matches if it, or a row in it, does.
+ * that many of its `data-item`s that match. An item matches if it, or a `data-row` in it, does.
+ * The view is kept in the address, so that links, Back and reload all restore it.
  */
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const form = document.querySelector('.filters');
-const { words, environment } = form.elements;
+const { q: search, environment } = form.elements;
+const chips = all('[name=exposure]', form);
+const findings = all('.finding');
+const [openAtFirst] = findings.filter(({ open }) => open);
+
+const NO_FILTERS = { q: '', environment: '', exposure: '', host: '', service: '' };
+const NO_TARGET = { finding: '', section: '' };
+let view = { ...NO_FILTERS, ...NO_TARGET };
+
+/** Its own text, and that of the headings that it stands under. */
+function searchText(row, words) {
+  const headings = [row.closest('.tree'), row.closest('.zone')].map(
+    (parent) => parent?.querySelector('[data-heading]').textContent ?? '',
+  );
+  return [row.textContent, ...headings, words].join('\n').toLowerCase().replace(/ +/g, ' ');
+}
+
 const lists = all('[data-list]').map((element) => ({
   element,
   limit: Number(element.dataset.list),
@@ -13,99 +30,233 @@ const lists = all('[data-list]').map((element) => ({
   isExpanded: false,
   items: all('[data-item]', element).map((item) => ({
     item,
-    rows: item.matches('[data-words]') ? [item] : all('[data-words]', item),
+    rows: (item.matches('[data-row]') ? [item] : all('[data-row]', item)).map((row) => {
+      const facets = JSON.parse(row.dataset.row);
+      return { ...facets, row, text: searchText(row, facets.words) };
+    }),
   })),
 }));
+const everyRow = lists.flatMap(({ items }) => items.flatMap(({ rows }) => rows));
 
 function currentFilter() {
-  const terms = words.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const exposures = new FormData(form).getAll('exposure');
-  const name = environment.value;
-  const accepts = ({ dataset }) =>
-    (!name || !dataset.environments || dataset.environments.split('/').includes(name)) &&
-    (!exposures.length || !dataset.exposure || exposures.includes(dataset.exposure)) &&
-    terms.every((term) => dataset.words.includes(term));
-  return { accepts, isActive: terms.length + exposures.length + name.length > 0 };
+  const terms = view.q.toLowerCase().split(/\s+/).filter(Boolean);
+  // "no tls" means those two words together, if the page has them so.
+  const phrase = terms.join(' ');
+  const wanted = everyRow.some(({ text }) => text.includes(phrase)) ? [phrase] : terms;
+  const exposures = view.exposure.split(',');
+  return ({ environments, exposure, hosts = [], services = [], text }) =>
+    (!view.environment || !environments || environments.includes(view.environment)) &&
+    (!view.exposure || !exposure || exposures.includes(exposure)) &&
+    (!view.host || hosts.includes(view.host)) &&
+    (!view.service || services.includes(view.service)) &&
+    wanted.every((term) => text.includes(term));
 }
 
+const isFiltered = () => Object.keys(NO_FILTERS).some((name) => view[name].trim() !== '');
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
 function showList(list, accepts) {
-  const { element, items, limit, more, isExpanded } = list;
-  const matching = items.filter(({ rows }) => {
-    const missed = rows.filter((row) => row.classList.toggle('missed', !accepts(row)));
-    return missed.length < rows.length;
+  const { element, items, more, isExpanded } = list;
+  const limit = list.limit || (isFiltered() ? 6 : 0);
+  const matching = items.filter(({ item, rows }) => {
+    const missed = rows.filter((one) => one.row.classList.toggle('missed', !accepts(one)));
+    item.hidden = missed.length === rows.length;
+    return !item.hidden;
   });
   // Hiding a couple of items behind a button would save no room.
-  const isLong = matching.length > limit + 2;
-  const shown = new Set(isLong && !isExpanded ? matching.slice(0, limit) : matching);
-  for (const entry of items) entry.item.hidden = !shown.has(entry);
+  const isLong = matching.length > (limit && limit + 2);
+  matching.forEach(({ item }, index) => {
+    const isLinked = view.finding !== '' && item.id === view.finding;
+    item.classList.toggle('folded', isLong && !isExpanded && index >= limit && !isLinked);
+  });
 
   const { noun } = element.dataset;
-  const unit = noun ? ' ' + noun + (items.length === 1 ? '' : 's') : '';
+  const amount = (count) => (noun ? counted(count, noun) : count);
   const share = matching.length < items.length ? matching.length + ' of ' : '';
-  element.querySelector('[data-count]').textContent = share + items.length + unit;
+  element.querySelector('[data-count]').textContent = share + amount(items.length);
   more.hidden = !isLong;
-  more.textContent = isExpanded ? 'Show fewer' : 'Show all ' + matching.length + unit;
+  const [unfold, fold] = limit
+    ? ['Show all ' + amount(matching.length), 'Show fewer']
+    : ['Show', 'Hide'];
+  more.textContent = isExpanded ? fold : unfold;
   more.setAttribute('aria-expanded', isExpanded);
   (element.querySelector('[data-body]') ?? element).hidden = matching.length === 0;
 }
 
-function update() {
-  const { accepts, isActive } = currentFilter();
+/** The headline is the whole run's, so this says what the filters leave of it. */
+function showFilterNote() {
+  const note = document.querySelector('.filtered');
+  const filters = Object.keys(NO_FILTERS)
+    .filter((name) => view[name].trim())
+    .map((name) => (name === 'q' ? `“${view.q.trim()}”` : `${name} ${view[name]}`));
+  const count = (selector, noun) => counted(all(`${selector}:not([hidden])`).length, noun);
+  const shares = [
+    count('.finding.error', 'error'),
+    count('.finding.warning', 'warning'),
+    count('#routes [data-item]', 'route'),
+  ];
+  note.hidden = filters.length === 0;
+  note.textContent = note.hidden
+    ? ''
+    : `That is the whole run. Filtered by ${filters.join(', ')}: ${shares.join(', ')}.`;
+}
+
+function showControls() {
+  if (search.value !== view.q) search.value = view.q;
+  environment.value = view.environment;
+  for (const chip of chips) chip.checked = view.exposure.split(',').includes(chip.value);
+  for (const button of all('[data-pick][aria-pressed]')) {
+    button.setAttribute('aria-pressed', button.value === view[button.dataset.pick]);
+  }
+  for (const chip of all('.picked')) {
+    const { pick } = chip.dataset;
+    chip.value = view[pick];
+    chip.textContent = `${pick} ${view[pick]}`;
+    chip.hidden = view[pick] === '';
+  }
+  form.querySelector('[type=reset]').disabled = !isFiltered();
+}
+
+function render() {
+  const accepts = currentFilter();
   for (const list of lists) showList(list, accepts);
-  for (const tile of all('.overview i')) tile.classList.toggle('missed', !accepts(tile));
+  for (const tile of all('[data-tree]')) {
+    tile.classList.toggle('missed', document.getElementById(tile.dataset.tree).hidden);
+  }
   for (const note of all('[data-empty]')) {
     note.hidden = note.parentElement.querySelector('[data-body]:not([hidden])') !== null;
   }
-  for (const card of all('[data-environment]')) {
-    card.setAttribute('aria-pressed', card.dataset.environment === environment.value);
+  for (const finding of findings) finding.classList.toggle('linked', finding.id === view.finding);
+  document.querySelector('.stale').hidden = !view.finding || linkedFinding() !== undefined;
+  showControls();
+  showFilterNote();
+}
+
+function linkedFinding() {
+  return findings.find(({ id }) => id === view.finding);
+}
+
+/** A lone finding or section is a plain anchor, which works without scripts too. */
+function address() {
+  const entries = Object.entries(view).filter(([, value]) => value !== '');
+  const isAnchor = entries.length === 1 && Object.hasOwn(NO_TARGET, entries[0][0]);
+  const fragment = isAnchor ? entries[0][1] : String(new URLSearchParams(entries));
+  return location.href.split('#')[0] + (fragment && '#' + fragment);
+}
+
+function readAddress() {
+  const fragment = location.hash.slice(1);
+  const isSection = all('main > section[id]').some(({ id }) => id === fragment);
+  const given = new URLSearchParams(
+    fragment.includes('=') ? fragment : { [isSection ? 'section' : 'finding']: fragment },
+  );
+  return Object.fromEntries(Object.keys(view).map((name) => [name, given.get(name) ?? '']));
+}
+
+/** The letters of one search share an entry in the history. */
+let isTyping = false;
+
+function change(changes, { replaces = false } = {}) {
+  view = { ...view, section: '', ...changes };
+  render();
+  if (!linkedFinding() || linkedFinding().hidden) {
+    view.finding = '';
+    document.querySelector('.stale').hidden = true;
   }
-  form.querySelector('[type=reset]').disabled = !isActive;
-  const counts = all('h2:has([data-count])').map((heading) => heading.textContent);
-  form.querySelector('output').value = isActive ? counts.join(', ') : '';
+  isTyping = false;
+  if (address() === location.href) return;
+  history[replaces ? 'replaceState' : 'pushState'](null, '', address());
 }
 
-function clearFilters() {
-  form.reset();
-  update();
+function reveal() {
+  const finding = linkedFinding();
+  if (finding) {
+    finding.open = true;
+    finding.querySelector('summary').focus({ preventScroll: true });
+  }
+  (document.getElementById(view.section) ?? finding)?.scrollIntoView();
 }
 
-function showFinding(finding) {
-  if (finding.classList.contains('missed')) clearFilters();
-  if (finding.hidden) lists.find(({ element }) => element.contains(finding)).isExpanded = true;
-  update();
-  finding.open = true;
-  finding.querySelector('summary').focus();
-  finding.scrollIntoView();
+function restore() {
+  view = readAddress();
+  isTyping = false;
+  render();
+  if (linkedFinding()?.hidden) change(NO_FILTERS, { replaces: true });
+  for (const one of findings) one.open = one === (linkedFinding() ?? openAtFirst);
+  reveal();
+}
+
+function follow(link) {
+  const id = link.hash.slice(1);
+  const finding = findings.find((one) => one.id === id);
+  change(finding ? { ...(finding.hidden && NO_FILTERS), finding: id } : { section: id });
+  reveal();
+}
+
+function pick(control) {
+  const name = control.dataset.pick;
+  const value = control.getAttribute('value');
+  // A host and a Service together would mostly match nothing.
+  const others =
+    name === 'environment' || control.matches('.picked') ? {} : { host: '', service: '' };
+  change({ ...others, [name]: view[name] === value ? '' : value });
+  if (control.hidden) search.focus();
+  else control.scrollIntoView({ block: 'nearest' });
 }
 
 for (const list of lists) {
   list.more.addEventListener('click', () => {
     list.isExpanded = !list.isExpanded;
-    update();
+    render();
     if (!list.isExpanded) list.more.scrollIntoView({ block: 'nearest' });
   });
 }
 
+for (const finding of findings) {
+  finding.querySelector('summary').addEventListener('click', (event) => {
+    event.preventDefault();
+    finding.open = !finding.open;
+    if (finding.open) change({ finding: finding.id });
+    else if (view.finding === finding.id) change({ finding: '' });
+  });
+}
+
 document.addEventListener('click', (event) => {
-  const control = event.target.closest('[data-environment], [data-find], .flag, [type=reset]');
-  if (control === null) return;
+  const control = event.target.closest('[data-pick], a[href^="#"], [type=reset]');
+  if (control === null || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const { environment: name, find } = control.dataset;
-  if (control.matches('.flag')) return showFinding(document.querySelector(control.hash));
-  if (name !== undefined) environment.value = environment.value === name ? '' : name;
-  else if (find !== undefined) words.value = words.value === find ? '' : find;
-  else form.reset();
-  update();
-  if (find !== undefined) control.scrollIntoView({ block: 'nearest' });
-  if (control.disabled) words.focus();
+  if (control.matches('a')) return follow(control);
+  if (control.matches('[data-pick]')) return pick(control);
+  change(NO_FILTERS);
+  search.focus();
 });
 
 document.addEventListener('keydown', (event) => {
-  if (event.key === 'Escape') clearFilters();
-  if (event.key !== '/' || event.target === words || event.ctrlKey || event.metaKey) return;
+  if (event.key === 'Escape') change(NO_FILTERS);
+  if (event.key !== '/' || event.target === search || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  words.focus();
-  words.select();
+  search.focus();
+  search.select();
+});
+
+form.addEventListener('input', ({ target }) => {
+  if (target === search) {
+    change({ q: search.value }, { replaces: isTyping });
+    isTyping = true;
+  } else if (target === environment) {
+    change({ environment: environment.value });
+  } else {
+    change({ exposure: chips.flatMap((chip) => (chip.checked ? chip.value : [])).join() });
+  }
+});
+form.addEventListener('submit', (event) => event.preventDefault());
+
+// For browsers that cannot open a `details` from a style sheet.
+addEventListener('beforeprint', () => {
+  const closed = findings.filter(({ open }) => !open);
+  for (const finding of closed) finding.open = true;
+  const close = () => closed.forEach((finding) => (finding.open = false));
+  addEventListener('afterprint', close, { once: true });
 });
 
 const theme = document.querySelector('#theme');
@@ -115,7 +266,6 @@ theme.addEventListener('click', () => {
   style.colorScheme = (style.colorScheme || system) === 'dark' ? 'light' : 'dark';
 });
 
-form.addEventListener('input', update);
-form.addEventListener('submit', (event) => event.preventDefault());
+addEventListener('popstate', restore);
 form.hidden = theme.hidden = false;
-update();
+restore();
