@@ -98,6 +98,18 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
     commitAll(world.root, 'Scaffold');
   });
 
+  test('the generators that share, rename and remove show their changes in a dry run', () => {
+    for (const [generator, shown] of [
+      ['share apps/web', 'CREATE apps/web/ingress-list.yaml'],
+      ['rename-ingress web store', 'UPDATE apps/web/base/service.yaml'],
+      ['remove-ingress web --env=lab', 'no longer served: https://web.lab.example.com/api'],
+      ['remove-environment lab', `DELETE ${WEB[0]}/kustomization.yaml`],
+    ]) {
+      expect(run('nx', 'g', ...`ws-shared:${generator} --dry-run`.split(' '))).toContain(shown);
+    }
+    expect(git(world.root, 'status', '--porcelain')).toBe('');
+  });
+
   test("each kustomization is a project with edges, and the submodule's own are not", () => {
     // Nx 21.0 passes over --print, and starts a server.
     const print = OTHER_NX ? '--file=stdout' : '--print';

@@ -12,6 +12,10 @@ test.each([
   ['overlay', ['add', 'overlay']],
   ['environment', ['add', 'environment']],
   ['init', ['init']],
+  ['rename-ingress', ['rename', 'ingress']],
+  ['remove-ingress', ['remove', 'ingress']],
+  ['remove-environment', ['remove', 'environment']],
+  ['share', ['share']],
 ])('the generator %s has the options of its command', async (generator, command) => {
   const schema = new URL(`../manifests/generators/${generator}.json`, import.meta.url);
   const { properties } = JSON.parse(readFileSync(schema, 'utf8'));

@@ -1,23 +1,10 @@
 // How the files on disk may differ from what a clone gets.
-import { existsSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { isWithin, KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout';
-import { listGit, tryGit } from '@ws-shared/system/git';
+import { tryGit } from '@ws-shared/system/git';
 import { ignoreMatcher, type Changes, type Workspace } from '@ws-shared/workspace';
 
-export const NOT_CHECKED_OUT =
-  'it is outside this sparse checkout; "git sparse-checkout disable" brings it in';
-
-/** The files that git tracks and a sparse checkout leaves out. */
-export async function filesNotCheckedOut(root: string): Promise<string[]> {
-  // Most clones are whole, and can be told so without starting git.
-  const isPlainClone = statSync(join(root, '.git'), { throwIfNoEntry: false })?.isDirectory();
-  if (isPlainClone && !existsSync(join(root, '.git/info/sparse-checkout'))) return [];
-  return (await listGit(root, ['ls-files', '-z', '-t']))
-    .filter((entry) => entry.startsWith('S '))
-    .map((entry) => entry.slice(2))
-    .filter((path) => !existsSync(join(root, path)));
-}
+export { filesNotCheckedOut, NOT_CHECKED_OUT } from '@ws-shared/system/git';
 
 /** The folders of those files that may hold manifests. A folder stands for those below it. */
 export function foldersNotCheckedOut({ config }: Workspace, files: readonly string[]): string[] {

@@ -8,7 +8,7 @@ import { HOLDS_CHART_VALUES, SecretKeeper } from './keeper.js';
 import { hideWords, valuesWrittenIn, type SourceFile } from './sources.js';
 
 export { Hidden, SecretKeeper } from './keeper.js';
-export { hideSecretLines } from './lines.js';
+export { hideSecretLines, MASK } from './lines.js';
 export type { SourceFile } from './sources.js';
 
 /**

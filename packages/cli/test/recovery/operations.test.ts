@@ -52,6 +52,14 @@ async function withStaleCluster() {
   return root;
 }
 
+async function withEntry() {
+  const root = createRepo({ 'ws-shared.yaml': config() });
+  const args = ['add', 'ingress', 'web', '--overlay', `web/${OVERLAY}`, '--namespace', 'shop'];
+  await promisify(execFile)(process.execPath, [cliPath, ...args], { cwd: root });
+  commitAll(root, 'Add an ingress');
+  return root;
+}
+
 /** Keys and certificates differ from run to run, so only their presence is compared. */
 function stateOf(root) {
   const files = Object.entries(readFiles(root)).map(([path, text]) => [
@@ -81,6 +89,9 @@ const CASES = {
     const root = tempDir({ 'ws-shared.yaml': config() });
     return [root, 'add', 'ingress', 'web', '--overlay', OVERLAY, '--namespace', 'shop'];
   },
+  'rename ingress': async () => [await withEntry(), 'rename', 'ingress', 'web', 'store'],
+  'remove environment': async () => [await withEntry(), 'remove', 'environment', 'lab'],
+  share: async () => [await withEntry(), 'share', 'web'],
   init: () => [createRepo({ 'nx.json': '{}\n' }), 'init'],
   certs: () => [withIngress(), 'certs', '--env', 'lab', '--include', 'shop/web-tls'],
   'validate --output': () => {

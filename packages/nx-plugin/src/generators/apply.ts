@@ -1,7 +1,8 @@
 import type { Tree } from '@nx/devkit';
-import { applyToTree, type Plan } from '@ws-shared/scaffold/files';
+import { applyToTree, refuseBlindChanges, type Plan } from '@ws-shared/scaffold/files';
 
-export function applyPlan(tree: Tree, plan: Plan): void {
+export async function applyPlan(tree: Tree, plan: Plan): Promise<void> {
+  await refuseBlindChanges(tree.root, plan);
   applyToTree(tree, plan);
   for (const note of plan.notes) console.warn(`note: ${note}`);
 }

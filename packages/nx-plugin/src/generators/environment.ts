@@ -16,7 +16,7 @@ export default async function environment(tree: Tree, options: Options): Promise
   const domain = options.domain || undefined;
   const request = { ...options, domain, allowList: options.allow };
   const { from } = options;
-  applyPlan(
+  await applyPlan(
     tree,
     from === undefined
       ? await planEnvironmentAndCluster(tree, request)

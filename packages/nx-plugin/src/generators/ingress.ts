@@ -17,6 +17,6 @@ export default async function ingress(tree: Tree, options: Options): Promise<voi
     paths: options.path,
     className: options.class,
   });
-  applyPlan(tree, plan);
+  await applyPlan(tree, plan);
   for (const { url, backend } of plan.routes) console.log(`${url} → ${backend}`);
 }

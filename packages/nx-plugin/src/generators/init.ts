@@ -3,8 +3,8 @@ import { planInit } from '@ws-shared/scaffold/init';
 import { nxMajor } from '../nx-version.js';
 import { applyPlan } from './apply.js';
 
-export default function init(tree: Tree): void {
+export default async function init(tree: Tree): Promise<void> {
   // Refuses an Nx that could not load the plugin.
   nxMajor(tree.root);
-  applyPlan(tree, planInit(tree));
+  await applyPlan(tree, planInit(tree));
 }

@@ -10,8 +10,11 @@ interface Options {
   component?: boolean;
 }
 
-export default function overlay(tree: Tree, { directory, env, base, ...rest }: Options): void {
-  applyPlan(
+export default async function overlay(
+  tree: Tree,
+  { directory, env, base, ...rest }: Options,
+): Promise<void> {
+  await applyPlan(
     tree,
     planOverlay(tree, { ...rest, overlays: [directory], environments: env, bases: base }),
   );

@@ -6,5 +6,5 @@ export default async function removeEnvironment(
   tree: Tree,
   options: EnvironmentRemoval,
 ): Promise<void> {
-  applyPlan(tree, await planRemoveEnvironment(tree, options));
+  await applyPlan(tree, await planRemoveEnvironment(tree, options));
 }

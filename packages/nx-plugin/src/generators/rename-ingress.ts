@@ -6,5 +6,5 @@ type Options = RenameRequest & { overlay?: string[]; env?: string[] };
 
 export default async function renameIngress(tree: Tree, options: Options): Promise<void> {
   const request = { ...options, overlays: options.overlay, environments: options.env };
-  applyPlan(tree, await planRenameIngress(tree, request));
+  await applyPlan(tree, await planRenameIngress(tree, request));
 }

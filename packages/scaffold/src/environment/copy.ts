@@ -15,11 +15,13 @@ import {
   environmentOverlays,
   joinEnvironment,
   readConfig,
+  requireWholeEnvironments,
 } from '../overlays/environment.js';
 import { findList } from '../shared-list/format.js';
 import { readValue, setIn, withValueAt } from '../yaml/index.js';
 import { changedSuffixes, declaredSuffixes, withNewSuffixes } from './domains.js';
 import { refuseUnusable, requestedSettings, type EnvironmentRequest } from './plan.js';
+import { ignoredWithin, secretFileTest } from './whole-files.js';
 
 export interface EnvironmentCopyRequest extends EnvironmentRequest {
   /** The environment whose settings and overlays it starts with. */
@@ -123,6 +125,7 @@ function copyOverlays(
   const references = wholeNames(
     [...new Set(ends)].map((end) => (end.includes('/') ? end : `../${end}`)),
   );
+  const isSecret = secretFileTest(draft, ignored);
   const byHand: string[] = [];
   const encrypted: string[] = [];
   for (const [folder, target] of copies) {
@@ -137,9 +140,15 @@ function copyOverlays(
         (end) => renamedPath(end, source.name, name) ?? end,
       );
       draft.write(copy, ENCRYPTED.test(text) ? text : moved);
+      draft.mark(copy, isSecret(file) ? 'secret' : 'copied');
     }
   }
   noteList(draft, 'these files are not text, so copy them by hand', byHand);
+  noteList(
+    draft,
+    `git ignores these files, so they are not copied: give ${name} its own`,
+    ignoredWithin([...copies.keys()], ignored),
+  );
   noteList(
     draft,
     `these copies are still encrypted for ${source.name}, so encrypt them for ${name}`,
@@ -202,6 +211,7 @@ export async function planEnvironmentCopy(
       fix: 'Add --domain.',
     });
   }
+  await requireWholeEnvironments(draft, [from]);
   const ignored = await ignoredFolders(tree);
   setIn(draft, CONFIG_FILE, ['environments', name], copiedSettings(draft, config, source, request));
   refuseUnusable(draft, name);

@@ -17,7 +17,7 @@ import { refuseIfFailed, startGeneration, type Generation } from '../generate/ge
 import { ignoredFolders } from '../generate/ignored.js';
 import { refreshOverlays } from '../generate/overlays.js';
 import { ensureConfigFile } from '../init.js';
-import { defaultOverlays, readConfig } from '../overlays/environment.js';
+import { defaultOverlays, readConfig, requireWholeEnvironments } from '../overlays/environment.js';
 import {
   appendIn,
   compact,
@@ -199,6 +199,7 @@ export async function planEnvironmentAndCluster(
   request: EnvironmentRequest,
 ): Promise<Plan> {
   const { generation, isClusterStale } = declare(tree, request, await ignoredFolders(tree));
+  await requireWholeEnvironments(generation.draft, [request.name]);
   try {
     if (isClusterStale) await writeClusters(generation);
     refuseIfFailed(generation);

@@ -7,11 +7,16 @@ import { uncommittedFiles } from '../files/committed.js';
 import { Draft, generatedLabel, tidyPath, type FileTree, type Plan } from '../files/index.js';
 import { filesUnder, noteList, placesSpelling, readIfText } from '../files/search.js';
 import { ignoredFolders } from '../generate/ignored.js';
-import { environmentOverlays, readConfig } from '../overlays/environment.js';
+import {
+  environmentOverlays,
+  readConfig,
+  requireWholeEnvironments,
+} from '../overlays/environment.js';
 import { kustomizationFolders, pathsIn, readableKustomization } from '../overlays/kustomization.js';
 import { findList } from '../shared-list/format.js';
 import { removeWithParents } from '../yaml/index.js';
 import { noteOldSuffixes, changedSuffixes } from './domains.js';
+import { ignoredWithin, secretFileTest } from './whole-files.js';
 
 export interface EnvironmentRemoval {
   name: string;
@@ -56,10 +61,12 @@ export async function planRemoveEnvironment(
   const draft = new Draft(tree);
   const config = readConfig(draft);
   const environment = environmentNamed(config, name);
+  await requireWholeEnvironments(draft, [name]);
   const ignored = await ignoredFolders(tree);
   const overlays = environmentOverlays(draft, config, environment, ignored);
   refuseIfIncluded(draft, overlays, ignored);
 
+  const isSecret = secretFileTest(draft, ignored);
   const precious: string[] = [];
   for (const overlay of overlays) {
     const list = findList(draft, overlay);
@@ -67,6 +74,7 @@ export async function planRemoveEnvironment(
     for (const file of filesUnder(draft, overlay, ignored)) {
       if (!isReplaceable(draft, file, overlay)) precious.push(file);
       draft.delete(file);
+      if (isSecret(file)) draft.mark(file, 'secret');
     }
   }
   const unsaved = force ? [] : await uncommittedFiles(tree.root, precious);
@@ -80,6 +88,7 @@ export async function planRemoveEnvironment(
       })),
     );
   }
+  noteList(draft, 'git ignores these files, so they stay', ignoredWithin(overlays, ignored));
   if (environment.namespaces && environment.output)
     replaceCluster(draft, tidyPath(environment.output), new Map());
   if (!environment.builtIn) removeWithParents(draft, CONFIG_FILE, ['environments', name]);

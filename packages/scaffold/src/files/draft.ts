@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { decodeText } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
-import type { Plan } from './plan.js';
+import type { Plan, Secrecy } from './plan.js';
 import type { FileTree } from './tree.js';
 
 const BOM = '\uFEFF';
@@ -24,6 +24,7 @@ export class Draft {
   readonly root: string;
   private readonly originals = new Map<string, Buffer | null>();
   private readonly edits = new Map<string, string | null>();
+  private readonly marks = new Map<string, Secrecy>();
   private readonly notes = new Set<string>();
 
   constructor(private readonly tree: FileTree) {
@@ -86,6 +87,11 @@ export class Draft {
     this.edits.set(path, null);
   }
 
+  /** Says how much of a changed file a patch has to hide. */
+  mark(path: string, secrecy: Secrecy): void {
+    this.marks.set(path, secrecy);
+  }
+
   note(text: string): void {
     this.notes.add(text);
   }
@@ -94,7 +100,9 @@ export class Draft {
     const changes = [...this.edits]
       .map(([path, text]) => {
         const before = this.original(path);
-        return { path, before, after: text === null ? null : encodeLike(before, text) };
+        const after = text === null ? null : encodeLike(before, text);
+        const secrecy = this.marks.get(path);
+        return { path, before, after, ...(secrecy && { secrecy }) };
       })
       .filter(({ before, after }) => (before && after ? !before.equals(after) : before !== after))
       .sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -5,3 +5,4 @@ export { diskTree, type FileTree } from './tree.js';
 export { generatedBody, generatedLabel, writeGenerated } from './generated.js';
 export { referenceTo, tidyPath, whyOffLimits } from './paths.js';
 export { walkFolders } from './walk.js';
+export { refuseBlindChanges } from './sparse.js';

@@ -1,14 +1,19 @@
 import { GENERATED_MARK } from '@ws-shared/layout';
 import { decodeText } from '@ws-shared/manifests';
 import { writeFiles, type FileChange } from '@ws-shared/system';
-import { hideSecretLines } from '@ws-shared/system/secrets';
+import { hideSecretLines, MASK } from '@ws-shared/system/secrets';
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatch } from 'diff';
 
 export type { FileChange };
 
+/** All of a `secret` file is hidden. A `copied` one is new, but its chart values are the user's. */
+export type Secrecy = 'secret' | 'copied';
+
+type PlannedChange = FileChange & { secrecy?: Secrecy };
+
 export interface Plan {
   /** Sorted by path. Empty when everything is already as asked. */
-  changes: FileChange[];
+  changes: PlannedChange[];
   /** What the user should know besides. */
   notes: string[];
 }
@@ -40,7 +45,7 @@ const MAX_CHANGED_LINES = 2000;
 /** Patches get pasted into logs and pull requests, so the Secret values in them are hidden. */
 function hideValues(
   hunks: StructuredPatch['hunks'],
-  path: string,
+  { path, secrecy }: PlannedChange,
   before: string,
   after: string,
 ): void {
@@ -48,7 +53,7 @@ function hideValues(
   const chartValues = /(?:\.ya?ml|Kustomization)$/.test(path) && !before.startsWith(GENERATED_MARK);
   const shownOld = hideSecretLines(oldLines, { chartValues });
   // The chart values that a plan adds are its own, unless it only moves them.
-  const shownNew = hideSecretLines(newLines, { chartValues: false });
+  const shownNew = hideSecretLines(newLines, { chartValues: secrecy === 'copied' });
   const moved = new Map(oldLines.map((line, index) => [line.trim(), shownOld[index]?.trim()]));
   for (const hunk of hunks) {
     let [oldIndex, newIndex] = [hunk.oldStart - 1, hunk.newStart - 1];
@@ -64,15 +69,17 @@ function hideValues(
   }
 }
 
-function diffOf({ path, before, after }: FileChange): string {
+function diffOf(change: PlannedChange): string {
+  const { path, before, after } = change;
   const from = before ? `a/${path}` : '/dev/null';
   const to = after ? `b/${path}` : '/dev/null';
+  if (change.secrecy === 'secret') return `--- ${from}\n+++ ${to}\n${MASK}\n`;
   const text = (bytes: Buffer | null): string => (bytes ? decodeText(bytes, path) : '');
   const [old, now] = [text(before), text(after)];
   const options = { context: 3, maxEditLength: MAX_CHANGED_LINES };
   const patch = structuredPatch(from, to, old, now, undefined, undefined, options);
   if (!patch) return `--- ${from}\n+++ ${to}\n(more than ${MAX_CHANGED_LINES} lines differ)\n`;
-  hideValues(patch.hunks, path, old, now);
+  hideValues(patch.hunks, change, old, now);
   return formatPatch(patch, FILE_HEADERS_ONLY);
 }
 

@@ -1,5 +1,6 @@
 import { writeClusters, type OmittedSecret } from '../cluster/index.js';
 import { Draft, type FileTree, type Plan } from '../files/index.js';
+import { requireWholeEnvironments } from '../overlays/environment.js';
 import { ignoredFolders, noteIgnoredFiles } from './ignored.js';
 import { refuseIfFailed, startGeneration } from './generation.js';
 import { refreshOverlays } from './overlays.js';
@@ -17,6 +18,7 @@ export async function planGenerate(
   { environments }: { environments?: readonly string[] } = {},
 ): Promise<GeneratePlan> {
   const generation = startGeneration(new Draft(tree), environments, await ignoredFolders(tree));
+  await requireWholeEnvironments(generation.draft, generation.only);
   refreshOverlays(generation);
   const secrets = await writeClusters(generation);
   refuseIfFailed(generation);

@@ -4,6 +4,7 @@ import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { didYouMean, Refusal, UsageError } from '@ws-shared/problems';
 import { environmentNamed } from '@ws-shared/workspace/config';
 import { tidyPath, type Draft } from '../files/index.js';
+import { refuseIfNotCheckedOut } from '../files/sparse.js';
 import { environmentAt, readConfig } from '../overlays/environment.js';
 import { releaseEntries, releasesUnder, type Release } from '../overlays/releases.js';
 import { applicationFolder } from '../overlays/targets.js';
@@ -144,4 +145,17 @@ export function tlsSecrets(resources: readonly Resource[]): string[] {
       .map((name) => [resource.metadata?.namespace, name].filter(Boolean).join('/')),
   );
   return [...new Set(names)];
+}
+
+/** An overlay beside those that were found may have the entry too, so it must be on disk. */
+export function requireWholeApplications(
+  draft: Draft,
+  found: readonly { release: Release }[],
+): Promise<void> {
+  const parents = found.flatMap(
+    ({ release }) => /^(?:.*\/)?overlays\//.exec(release.kustomization.folder)?.[0] ?? [],
+  );
+  return refuseIfNotCheckedOut(draft.root, (folder) =>
+    parents.some((parent) => folder.startsWith(parent)),
+  );
 }

@@ -18,7 +18,13 @@ import { RELEASE_NAME } from '../overlays/use-chart.js';
 import { saveEditedCopies } from '../shared-list/store.js';
 import { removeWithParents, setIn } from '../yaml/index.js';
 import { removeCommentedItem } from '../yaml/lists.js';
-import { findEntries, renderEntry, tlsSecrets, type EntryChoice } from './find.js';
+import {
+  findEntries,
+  renderEntry,
+  requireWholeApplications,
+  tlsSecrets,
+  type EntryChoice,
+} from './find.js';
 import { servedRoutes, type IngressPlan } from './plan.js';
 
 /** A release as `add` writes it, before it has an entry. */
@@ -94,6 +100,7 @@ export async function planRemoveIngress(tree: FileTree, choice: EntryChoice): Pr
   const draft = new Draft(tree);
   const ignored = await ignoredFolders(tree);
   const found = findEntries(draft, choice, ignored);
+  if (!choice.environments?.length) await requireWholeApplications(draft, found);
   // From the last, so that removing a release does not move those that are still to come.
   for (const { release, index } of found.toReversed()) {
     const { file, path } = release.entriesLayer;

@@ -6,7 +6,13 @@ import { noteList, placesSpelling } from '../files/search.js';
 import { ignoredFolders } from '../generate/ignored.js';
 import { saveEditedCopies } from '../shared-list/store.js';
 import { updateIn, withValueAt } from '../yaml/index.js';
-import { findEntries, renderEntry, tlsSecrets, type EntryChoice } from './find.js';
+import {
+  findEntries,
+  renderEntry,
+  requireWholeApplications,
+  tlsSecrets,
+  type EntryChoice,
+} from './find.js';
 import { refuseTakenNames, servedRoutes } from './plan.js';
 import { renameService, withService } from './rename-service.js';
 
@@ -37,8 +43,11 @@ function renamed(entry: unknown, { name, newName, keepService }: RenameRequest):
     const wanted = change(written ?? byDefault ?? '');
     if (written !== undefined || wanted !== newDefault) result = withValueAt(result, path, wanted);
   };
+  // `shop-api-ingress` is named for the Service `shop-api`, and not for the host `shop`.
+  const isNamedForIt = (old: string): boolean =>
+    old.startsWith(`${name}-`) && (service === name || old !== `${service}-ingress`);
   set(['ingress', 'name'], `${service}-ingress`, `${newService}-ingress`, (old) =>
-    old === name || old.startsWith(`${name}-`) ? newName + old.slice(name.length) : old,
+    old === name || isNamedForIt(old) ? newName + old.slice(name.length) : old,
   );
   if (field(entry, 'domains', 'hosts') == null) {
     set(['domains', 'name'], service, newService, (old) => (old === name ? newName : old));
@@ -61,6 +70,7 @@ export async function planRenameIngress(
   const draft = new Draft(tree);
   const ignored = await ignoredFolders(tree);
   const found = findEntries(draft, request, ignored);
+  await requireWholeApplications(draft, found);
   const result: Pick<RenamePlan, 'urls' | 'secrets'> = { urls: [], secrets: [] };
   for (const { release, index, entry } of found) {
     const { file, path } = release.entriesLayer;

@@ -11,6 +11,7 @@ import {
   type Environment,
 } from '@ws-shared/workspace/config';
 import { generatedLabel, tidyPath, type Draft } from '../files/index.js';
+import { refuseIfNotCheckedOut } from '../files/sparse.js';
 import { appendIn, removeIn } from '../yaml/index.js';
 import { kustomizationFolders } from './kustomization.js';
 
@@ -138,4 +139,17 @@ export function joinEnvironment(draft: Draft, folder: string, asked?: string): E
   }
   if (!declared && !environment.builtIn) claim(draft, environment, folder);
   return environment;
+}
+
+/** Refuses if a sparse checkout lacks an overlay or the cluster of one of the environments. Default: all. */
+export function requireWholeEnvironments(draft: Draft, names?: readonly string[]): Promise<void> {
+  const config = readConfig(draft);
+  const chosen = config.environments.filter(({ name }) => names?.includes(name) ?? true);
+  return refuseIfNotCheckedOut(draft.root, (folder) =>
+    chosen.some(
+      ({ name, output, namespaces }) =>
+        environmentAt(config, folder)?.name === name ||
+        (namespaces && output && isWithin(folder, tidyPath(output))),
+    ),
+  );
 }

@@ -96,3 +96,12 @@ test.each([
     words,
   );
 });
+
+test('a new host leaves the Ingress of another Service its name and its certificate', async () => {
+  const root = consumer();
+  const entry = { service: 'shop-api', hostName: 'shop', namespace: 'shop' };
+  addIngress(root, { ...entry, overlays: ['web/overlays/lab'] });
+  const plan = await applyAsync(root, planRenameIngress, { name: 'shop', newName: 'store' });
+  expect(plan.urls.map(({ to }) => to)).toEqual(['https://store.lab.local.example.com/']);
+  expect(plan.secrets).toEqual([]);
+});

@@ -29,7 +29,7 @@ async function addEnvironment(given: string | undefined, options: Options): Prom
     from === undefined
       ? await planEnvironmentAndCluster(tree, request)
       : await planEnvironmentCopy(tree, { ...request, from });
-  finishPlan(root, plan, options);
+  await finishPlan(root, plan, options);
 }
 
 export function configureAddEnvironment(command: Command): void {

@@ -43,7 +43,7 @@ async function addIngress(given: string | undefined, options: Options): Promise<
     paths: options.path,
     className: options.class,
   });
-  finishPlan(root, plan, options, { routes: plan.routes });
+  await finishPlan(root, plan, options, { routes: plan.routes });
   if (options.json) return;
   for (const { url, backend } of plan.routes) printResult(`  ${url} → ${backend}`);
 }

@@ -24,7 +24,7 @@ async function addOverlay(given: string[], options: Options): Promise<void> {
     namespace: options.namespace,
     component: options.component,
   });
-  finishPlan(root, plan, options);
+  await finishPlan(root, plan, options);
 }
 
 export function configureAddOverlay(command: Command): void {

@@ -1,4 +1,10 @@
-import { actionOf, applyToDisk, formatDiff, type Plan } from '@ws-shared/scaffold/files';
+import {
+  actionOf,
+  applyToDisk,
+  formatDiff,
+  refuseBlindChanges,
+  type Plan,
+} from '@ws-shared/scaffold/files';
 import type { Command } from 'commander';
 import { noticeColors, printJson, printNotice, printResult, resultColors } from '../../output.js';
 
@@ -35,7 +41,13 @@ export function printPlan(plan: Plan, { dryRun, json }: PlanOptions, details: ob
   else printResult(changes.map(({ path, action }) => `${DONE[action]} ${path}`).join('\n'));
 }
 
-export function finishPlan(root: string, plan: Plan, options: PlanOptions, details?: object): void {
+export async function finishPlan(
+  root: string,
+  plan: Plan,
+  options: PlanOptions,
+  details?: object,
+): Promise<void> {
+  await refuseBlindChanges(root, plan);
   if (!options.dryRun) applyToDisk(root, plan);
   printPlan(plan, options, details);
 }

@@ -23,7 +23,7 @@ async function generate(options: Options): Promise<void> {
     if (commit && !options.json) printResult(`committed ${commit.slice(0, 7)}`);
     return;
   }
-  finishPlan(root, plan, { ...options, dryRun: options.dryRun || options.check }, details);
+  await finishPlan(root, plan, { ...options, dryRun: options.dryRun || options.check }, details);
   const stale = plan.changes.length;
   if (!options.check || stale === 0) return;
   throw new Refusal({

@@ -6,9 +6,9 @@ import { addExamples } from '../../command.js';
 import { addPlanOptions, finishPlan, type PlanOptions } from './finish.js';
 
 export function configure(command: Command): void {
-  addPlanOptions(command).action((options: PlanOptions) => {
+  addPlanOptions(command).action(async (options: PlanOptions) => {
     const root = findRoot(process.cwd());
-    finishPlan(root, planInit(diskTree(root)), options);
+    await finishPlan(root, planInit(diskTree(root)), options);
   });
   addExamples(command, 'ws-shared init --dry-run');
 }

@@ -9,7 +9,7 @@ import { addEntryOptions, chosenEntries, type EntryOptions } from './options.js'
 async function removeIngress(name: string, options: EntryOptions & PlanOptions): Promise<void> {
   const root = findRoot(process.cwd());
   const plan = await planRemoveIngress(diskTree(root), chosenEntries(root, name, options));
-  finishPlan(root, plan, options, { routes: plan.routes });
+  await finishPlan(root, plan, options, { routes: plan.routes });
   if (options.json) return;
   for (const { url } of plan.routes) printResult(`  no longer served: ${url}`);
 }
@@ -19,7 +19,7 @@ async function removeEnvironment(
   options: PlanOptions & { force?: boolean },
 ): Promise<void> {
   const root = findRoot(process.cwd());
-  finishPlan(
+  await finishPlan(
     root,
     await planRemoveEnvironment(diskTree(root), { name, force: options.force }),
     options,

@@ -17,7 +17,7 @@ async function renameIngress(name: string, newName: string, options: Options): P
     keepService: options.keepService,
   };
   const plan = await planRenameIngress(diskTree(root), request);
-  finishPlan(root, plan, options, { urls: plan.urls, secrets: plan.secrets });
+  await finishPlan(root, plan, options, { urls: plan.urls, secrets: plan.secrets });
 }
 
 export function configure(command: Command): void {

@@ -7,9 +7,13 @@ import { fromRoot } from './options.js';
 
 export function configure(command: Command): void {
   command.argument('<dir...>', "an application's folder, which holds its overlays");
-  addPlanOptions(command).action((folders: string[], options: PlanOptions) => {
+  addPlanOptions(command).action(async (folders: string[], options: PlanOptions) => {
     const root = findRoot(process.cwd());
-    finishPlan(root, planShare(diskTree(root), { applications: fromRoot(root, folders) }), options);
+    await finishPlan(
+      root,
+      planShare(diskTree(root), { applications: fromRoot(root, folders) }),
+      options,
+    );
   });
   addExamples(command, 'ws-shared share apps/web');
 }
