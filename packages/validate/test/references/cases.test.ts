@@ -180,6 +180,18 @@ describe("a forwardAuth's Service", () => {
   });
 });
 
+test('a values file that is not YAML fails a chart that was not rendered', async () => {
+  const found = async (values) => {
+    const sources = `[{repoURL: "http://127.0.0.1:1", chart: extra, targetRevision: 1.0.0, helm: {valueFiles: [$own/values.yaml]}}, {repoURL: "${REPO}", ref: own}]`;
+    const chart = application('extra', sources);
+    chart['argocd/extra.yaml'] = String(chart['argocd/extra.yaml']).replace('source:', 'sources:');
+    return (await check('argo-shop', { ...chart, 'values.yaml': values })).found;
+  };
+  expect(await found('a: 1\n b: 2\n')).toEqual(['error build-failed values.yaml:2']);
+  // Helm takes the last of two equal keys.
+  expect(await found('a: 1\na: 2\n')).toEqual([]);
+});
+
 test('a kind in the wrong case is refused', async () => {
   const typo: Edits = { 'app/issuer.yaml': ['kind: ClusterIssuer', 'kind: Clusterissuer'] };
   expect((await check('argo-shop', typo)).found).toEqual([

@@ -1,8 +1,8 @@
 // The faults of a unit that show in its sources and its deployer, and not in a snapshot.
 import { posix } from 'node:path';
 import { INGRESS_CHART } from '@ws-shared/layout';
-import { resourceId } from '@ws-shared/manifests';
-import type { FieldPath, Problem } from '@ws-shared/problems';
+import { parseYaml, resourceId } from '@ws-shared/manifests';
+import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
 import type { Remark } from '../deployers/reader.js';
 import type { Inputs } from '../graph/index.js';
@@ -12,7 +12,7 @@ import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 
 export interface UnitFinding extends Problem {
-  rule: 'invalid-deployer' | 'ignored-input' | 'chart-namespace';
+  rule: 'invalid-deployer' | 'ignored-input' | 'chart-namespace' | 'build-failed';
   resource?: string;
 }
 
@@ -35,6 +35,30 @@ export function ignoredInputs(
       };
     }),
   );
+}
+
+/** Helm would refuse these whatever the chart is, so one that was not rendered need not hide them. */
+export function unreadableValues(
+  { source }: Unit,
+  { files }: Inputs,
+  locator: Locator,
+): UnitFinding[] {
+  const paths =
+    source.kind === 'helm'
+      ? source.values.flatMap((layer) => ('file' in layer ? layer.file : []))
+      : files.flatMap(({ path, field }) => (/valuesFile/i.test(field.join()) ? path : []));
+  return [...new Set(paths)].flatMap((path) => {
+    const text = locator.files.text(path) ?? '';
+    // git-crypt leaves a file binary until it is unlocked.
+    if (text.includes('\0')) return [];
+    try {
+      parseYaml(text, path, 'last-key-wins');
+      return [];
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      return error.problems.map((problem): UnitFinding => ({ ...problem, rule: 'build-failed' }));
+    }
+  });
 }
 
 /** The objects in Argo CD's own namespace that a chart may have put there. */

@@ -19,6 +19,7 @@ import {
   ignoredInputs,
   inArgoNamespace,
   releasesWithoutNamespace,
+  unreadableValues,
   type UnitFinding,
 } from './findings.js';
 import { namespaceFiller, pickResources } from './resources.js';
@@ -178,7 +179,7 @@ export class Outputs {
       resources: this.withVariables(unit, resources),
       problems,
       skipped,
-      findings: await this.findings(unit, resources),
+      findings: await this.findings(unit, plan, resources),
       unseen: await Promise.all(parts),
       cached: built.cached,
       durationMs: built.durationMs,
@@ -209,7 +210,11 @@ export class Outputs {
     return { status: 'built', text: toYamlStream(unit.deployer ? applied.map(fill) : applied) };
   }
 
-  private async findings(unit: Unit, resources: readonly Deployed[]): Promise<UnitFinding[]> {
+  private async findings(
+    unit: Unit,
+    plan: Plan,
+    resources: readonly Deployed[],
+  ): Promise<UnitFinding[]> {
     const [inputs, { locator, repo }] = [this.inputs(unit), this];
     const suspects = inArgoNamespace(unit, inputs, resources);
     const misplaced =
@@ -218,7 +223,12 @@ export class Outputs {
             releasesWithoutNamespace(unit, inputs, suspects, locator),
           )
         : [];
-    return [...(await ignoredInputs(unit, inputs, repo, locator)), ...misplaced];
+    const unreadable = plan.leftOut.some(({ cause }) => cause === 'chart')
+      ? await this.remember(unit, 'values', () =>
+          Promise.resolve(unreadableValues(unit, inputs, locator)),
+        )
+      : [];
+    return [...(await ignoredInputs(unit, inputs, repo, locator)), ...misplaced, ...unreadable];
   }
 
   private placed(unit: Unit, problems: readonly UnitProblem[]): Promise<Problem[]> {
