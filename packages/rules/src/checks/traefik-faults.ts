@@ -1,8 +1,9 @@
 // Rules that report what the route readers found, so that `validate` and `route` cannot disagree.
+import { resourceId } from '@ws-shared/manifests';
 import { traefiksOf, type FaultCode } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { diagnoseFaults } from '../routes.js';
-import type { Rule, RuleDescription } from '../rule.js';
+import type { Diagnostic, Rule, RuleDescription } from '../rule.js';
 
 function reporting(codes: FaultCode[], description: RuleDescription): Rule {
   return {
@@ -106,7 +107,7 @@ Gateway API, Traefik never takes one, and answers 500. It is a warning where the
     'Allow such Services in that provider, or use a Service without a selector and an EndpointSlice.',
 });
 
-export const listenerPort = reporting(['listener-port'], {
+export const listenerPort: Rule = {
   id: 'listener-port',
   severity: 'error',
   summary: "A Gateway's listener is on a port that no entrypoint of Traefik has.",
@@ -114,9 +115,24 @@ export const listenerPort = reporting(['listener-port'], {
 not the 80 and 443 of its Service. An HTTP listener cannot use an entrypoint that terminates TLS. Traefik
 does not open such a listener, so its routes answer 404.
 
-Where the ports are only assumed, 80 and 443 get a warning, and any other port is taken to exist.`,
+Where the ports are only assumed, 80 and 443 are not checked, or get a warning if the change since \`--base\` brings
+them. Any other port is taken to exist.`,
   remedy: "Use the port of one of Traefik's entrypoints.",
-});
+  acrossOverlays: true,
+  check(snapshot, notChecked) {
+    const { before } = snapshot;
+    const key = ({ subject, message }: Diagnostic): string =>
+      `${resourceId(subject.resource)} ${message}`;
+    const old = before && new Set(diagnoseFaults(before, ['listener-port']).map(key));
+    return diagnoseFaults(snapshot, ['listener-port']).flatMap((one) => {
+      // Many a Traefik does listen on 80 and 443, and nothing here says that this one does not.
+      const isGuess = one.isUnproven && one.path.at(-1) === 'port';
+      if (!isGuess || old?.has(key(one)) === false) return one;
+      notChecked({ ...one, reason: `${one.message}, and Traefik's own ports are not known` });
+      return [];
+    });
+  },
+};
 
 export const backendNameCollision = reporting(['name-collision'], {
   id: 'backend-name-collision',

@@ -192,6 +192,24 @@ test('a values file that is not YAML fails a chart that was not rendered', async
   expect(await found('a: 1\na: 2\n')).toEqual([]);
 });
 
+test("a listener on 443 is not checked where Traefik's ports are assumed, unless the change brings it", async () => {
+  const gateway = (port) =>
+    unit(`apiVersion: gateway.networking.k8s.io/v1
+kind: Gateway
+metadata: {name: edge}
+spec:
+  gatewayClassName: traefik
+  listeners: [{name: https, port: ${port}, protocol: HTTPS, tls: {certificateRefs: [{name: shop-tls}]}}]
+`);
+  const standing = await check('argo-shop', {}, undefined, gateway(443));
+  expect(standing.found).toEqual([]);
+  expect(standing.unchecked).toContainEqual(expect.stringMatching(/^listener-port/));
+  const moved: Edits = { 'extra/all.yaml': ['8443', '443'] };
+  expect((await check('argo-shop', moved, 'HEAD', gateway(8443))).found).toEqual([
+    'warning listener-port extra/all.yaml:6',
+  ]);
+});
+
 test('a kind in the wrong case is refused', async () => {
   const typo: Edits = { 'app/issuer.yaml': ['kind: ClusterIssuer', 'kind: Clusterissuer'] };
   expect((await check('argo-shop', typo)).found).toEqual([
