@@ -1,4 +1,4 @@
-import { commitAll, git } from '@ws-shared/testkit';
+import { commitAll, git, readFiles, writeFiles } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { formatDiff, refuseBlindChanges } from '../src/files/index.js';
 import {
@@ -81,4 +81,29 @@ test('in a sparse checkout no edit passes over an overlay that it should reach',
   await refuseBlindChanges(root, planIngress(tree, ingress('api', ['local'])));
   const removal = await planRemoveIngress(tree, { name: 'web', environments: ['local'] });
   expect(removal.routes).toHaveLength(1);
+});
+
+test('nor over one that does not parse, unless it is of another application', async () => {
+  const root = consumer();
+  for (const name of ['web', 'api']) {
+    const environments = ['local', 'lab'];
+    addIngress(root, { service: name, namespace: 'shop', overlays: [name], environments });
+  }
+  const file = 'web/overlays/lab/kustomization.yaml';
+  writeFiles(root, {
+    [file]: `${readFiles(root)[file]}secretGenerator:\n\t- { name: db, files: [conf.yaml] }\n`,
+    'web/overlays/lab/conf.yaml': 'kind: login\nname: Marked\n',
+  });
+  const tree = diskTree(root);
+  for (const edit of [
+    () => planRenameIngress(tree, { name: 'web', newName: 'shop' }),
+    () => planRemoveIngress(tree, { name: 'web' }),
+    () => planRemoveIngress(tree, { name: 'web', environments: ['lab'] }),
+    async () => planShare(tree, { applications: ['web'] }),
+  ]) {
+    await expect(edit(), `${edit}`).rejects.toMatchObject({ problems: [{ file }] });
+  }
+  expect((await planRemoveIngress(tree, { name: 'api' })).routes).toHaveLength(2);
+  const removal = await planRemoveEnvironment(tree, { name: 'lab', force: true });
+  expect(formatDiff(removal)).not.toContain('Marked');
 });

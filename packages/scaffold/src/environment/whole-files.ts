@@ -9,13 +9,17 @@ export function secretFileTest(
   draft: Draft,
   ignored: ReadonlySet<string>,
 ): (file: string) => boolean {
-  const read = new Set(
-    kustomizationFolders(draft, '.', ignored)
-      .flatMap((folder) => readableKustomization(draft, folder) ?? [])
-      .flatMap((kustomization) => pathsIn(kustomization, 'secretGenerator')),
-  );
+  const read = new Set<string>();
+  const unreadable: string[] = [];
+  for (const folder of kustomizationFolders(draft, '.', ignored)) {
+    const kustomization = readableKustomization(draft, folder);
+    if (kustomization === undefined) unreadable.push(folder);
+    else for (const file of pathsIn(kustomization, 'secretGenerator')) read.add(file);
+  }
   return (file) =>
     read.has(file) ||
+    // A kustomization that does not parse may name any file below it.
+    unreadable.some((folder) => isWithin(file, folder)) ||
     !(/\.ya?ml$/.test(file) || KUSTOMIZATION_FILES.includes(posix.basename(file)));
 }
 

@@ -6,6 +6,7 @@ import { environmentNamed } from '@ws-shared/workspace/config';
 import { tidyPath, type Draft } from '../files/index.js';
 import { refuseIfNotCheckedOut } from '../files/sparse.js';
 import { environmentAt, readConfig } from '../overlays/environment.js';
+import { readKustomization } from '../overlays/kustomization.js';
 import { releaseEntries, releasesUnder, type Release } from '../overlays/releases.js';
 import { applicationFolder } from '../overlays/targets.js';
 import { refreshSharedCopy } from '../overlays/use-chart.js';
@@ -51,7 +52,7 @@ function chosenReleases(
   draft: Draft,
   choice: EntryChoice,
   ignored: ReadonlySet<string>,
-): Release[] {
+): { releases: Release[]; unreadable: string[] } {
   const config = readConfig(draft);
   const names = (choice.environments ?? []).map((name) => environmentNamed(config, name).name);
   const folders = (choice.overlays?.length ? choice.overlays : ['.'])
@@ -67,15 +68,20 @@ function chosenReleases(
       fix: 'Check the path.',
     });
   }
-  return [...new Set(folders)]
+  const isChosen = (folder: string): boolean =>
+    names.length === 0 || names.includes(environmentAt(config, folder)?.name ?? '');
+  const unreadable: string[] = [];
+  const onUnreadable = (folder: string): void => void unreadable.push(folder);
+  const releases = [...new Set(folders)]
     .filter((folder) => !folders.some((other) => other !== folder && isWithin(folder, other)))
-    .flatMap((folder) => releasesUnder(draft, folder, { ignored, prepare: refreshSharedCopy }))
-    .filter(({ kustomization, name }) => {
-      const environment = environmentAt(config, kustomization.folder)?.name ?? '';
-      return (
-        (names.length === 0 || names.includes(environment)) && (choice.release ?? name) === name
-      );
-    });
+    .flatMap((folder) =>
+      releasesUnder(draft, folder, { ignored, prepare: refreshSharedCopy, onUnreadable }),
+    )
+    .filter(
+      ({ kustomization, name }) =>
+        isChosen(kustomization.folder) && (choice.release ?? name) === name,
+    );
+  return { releases, unreadable: unreadable.filter(isChosen) };
 }
 
 /** One entry in each chosen release that has it. Refuses if there is none, or a doubt. */
@@ -84,7 +90,7 @@ export function findEntries(
   choice: EntryChoice,
   ignored: ReadonlySet<string>,
 ): FoundEntry[] {
-  const releases = chosenReleases(draft, choice, ignored);
+  const { releases, unreadable } = chosenReleases(draft, choice, ignored);
   const found = releases.flatMap((release) => {
     const candidates = matches(release, choice);
     const { file } = release.entriesLayer;
@@ -105,6 +111,14 @@ export function findEntries(
     }
     return candidates;
   });
+  const applications = [
+    ...new Set(found.map(({ release }) => applicationFolder(release.kustomization.folder))),
+  ];
+  // Such an overlay may have the entry too. Reading it again refuses, with the line at fault.
+  for (const folder of unreadable) {
+    if (found.length === 0 || applications.includes(applicationFolder(folder)))
+      readKustomization(draft, folder);
+  }
   if (found.length === 0) {
     const known = [...new Set(releases.flatMap(releaseEntries).map(entryName))];
     throw new Refusal({
@@ -115,9 +129,6 @@ export function findEntries(
           : 'Check --overlay and --env. A hand-written Ingress is edited by hand.',
     });
   }
-  const applications = [
-    ...new Set(found.map(({ release }) => applicationFolder(release.kustomization.folder))),
-  ];
   if (applications.length > 1 && !choice.overlays?.length) {
     throw new UsageError({
       message: `"${choice.name}" is in ${applications.join(' and ')}`,

@@ -112,17 +112,24 @@ export function releasesUnder(
   {
     ignored,
     prepare,
+    onUnreadable,
   }: {
     ignored?: ReadonlySet<string>;
     prepare?: (draft: Draft, kustomization: Kustomization) => void;
+    /** Told of each folder that is passed over because its kustomization does not parse. */
+    onUnreadable?: (folder: string) => void;
   } = {},
 ): Release[] {
   return kustomizationFolders(draft, under, ignored)
     .filter((folder) =>
       kustomizationFiles(draft, folder).some((file) => draft.read(file)?.includes(INGRESS_CHART)),
     )
-    .flatMap((folder) => readableKustomization(draft, folder) ?? [])
-    .flatMap((kustomization) => {
+    .flatMap((folder) => {
+      const kustomization = readableKustomization(draft, folder);
+      if (kustomization === undefined) {
+        onUnreadable?.(folder);
+        return [];
+      }
       prepare?.(draft, kustomization);
       return readReleases(draft, kustomization);
     });

@@ -5,6 +5,7 @@ import { Refusal, UsageError } from '@ws-shared/problems';
 import { Draft, tidyPath, whyOffLimits, type FileTree, type Plan } from '../files/index.js';
 import { writeDerived } from '../overlays/derived.js';
 import { environmentOrLocal, readConfig } from '../overlays/environment.js';
+import { readKustomization } from '../overlays/kustomization.js';
 import {
   releasesUnder,
   releaseEntries,
@@ -71,7 +72,11 @@ export function shareList(draft: Draft, application: string): void {
   // A base's own release serves every environment already.
   const isBase = ({ kustomization }: Release): boolean =>
     /(?:^|\/)base(?:\/|$)/.test(kustomization.folder);
-  for (const release of releasesUnder(draft, application).filter((it) => !isBase(it))) {
+  // Reading it again refuses, with the line at fault.
+  const onUnreadable = (folder: string): void => void readKustomization(draft, folder);
+  for (const release of releasesUnder(draft, application, { onUnreadable }).filter(
+    (it) => !isBase(it),
+  )) {
     const { folder } = release.kustomization;
     const nearest = findList(draft, folder);
     const isNearer =
