@@ -90,6 +90,17 @@ const CASES = {
     return [root, 'add', 'ingress', 'web', '--overlay', OVERLAY, '--namespace', 'shop'];
   },
   'rename ingress': async () => [await withEntry(), 'rename', 'ingress', 'web', 'store'],
+  'remove ingress': async () => [await withEntry(), 'remove', 'ingress', 'web'],
+  'add environment --from': async () => [
+    await withEntry(),
+    'add',
+    'environment',
+    'edge',
+    '--from',
+    'lab',
+    '--domain',
+    'edge.example.com',
+  ],
   'remove environment': async () => [await withEntry(), 'remove', 'environment', 'lab'],
   share: async () => [await withEntry(), 'share', 'web'],
   init: () => [createRepo({ 'nx.json': '{}\n' }), 'init'],
