@@ -6,6 +6,9 @@ import type { Inputs } from '../graph/index.js';
 import { Facts } from './facts.js';
 import { digest, type Store } from './store.js';
 
+/** From here on, searching a file costs more than looking up what an earlier run found. */
+const LARGE_FILE_BYTES = 8192;
+
 function statsOf(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
@@ -136,7 +139,12 @@ export class Contents {
 
   private matcher(pattern: RegExp): (path: string) => boolean {
     const answers = cached(this.answers, `${pattern}`, () => new Map<string, boolean>());
-    return (path) => cached(answers, path, () => pattern.test(this.text(path)));
+    const search = (path: string): boolean => {
+      const test = (): boolean => pattern.test(this.text(path));
+      const isLarge = (this.file(path).bytes?.length ?? 0) > LARGE_FILE_BYTES;
+      return isLarge ? this.fact(path, `${pattern}`, test) : test();
+    };
+    return (path) => answers.get(path) ?? cached(answers, path, () => search(path));
   }
 
   private digestOfFile(path: string): string {
