@@ -99,8 +99,8 @@ test('placeholders and domains are no secret', () => {
   );
 });
 
-test('values that a deployer takes from a Secret are hidden in what it deploys', () => {
-  rememberHandedOn(['login:\n  word: handedOnValue\n']);
+test('values that a deployer takes from a Secret are hidden in what it deploys', async () => {
+  await rememberHandedOn(['login:\n  word: handedOnValue\n']);
   expect(hideQuotedSecrets('bad "handedOnValue"', { holdsSecrets: true })).toBe('bad "(hidden)"');
   expect(rememberCopies([middleware('handedOnValue')], { holdsSecrets: true })).toBe(true);
 });

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { decodeText, refuseIfTooLarge } from '@ws-shared/manifests';
+import { decodeText, refuseIfTooLarge } from '@ws-shared/manifests/plain';
 import { UsageError } from '@ws-shared/problems';
 
 const READ_FAILURES: Record<string, string> = {

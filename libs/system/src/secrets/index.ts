@@ -2,8 +2,7 @@
 // - a quoted source line: `hideSecretLines`
 // - a program's complaint about a source: `hideQuotedSecrets`
 // - a copy that a build makes in another resource: `rememberCopies`, then `hideSecrets`
-import { isRecord, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
-import { UserError } from '@ws-shared/problems';
+import { isRecord, textAt, type Resource } from '@ws-shared/manifests/plain';
 import { HOLDS_CHART_VALUES, SecretKeeper } from './keeper.js';
 import { hideWords, valuesWrittenIn, type SourceFile } from './sources.js';
 
@@ -31,20 +30,13 @@ const DOMAIN = /^\.?(?:[a-z\d-]+\.)+[a-z]{2,}$/;
 /** The values of the Secrets that deployers read, as Flux does for `valuesFrom`. */
 const handedOn = new Set<string>();
 
-function textsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
-}
-
 /** Notes the values of a Secret that a deployer passes to another build. One may be a values file. */
-export function rememberHandedOn(values: readonly string[]): void {
+export async function rememberHandedOn(values: readonly string[]): Promise<void> {
+  // Every command loads this module, and most need no parser.
+  const { textsInYaml } = await import('./values-file.js');
   for (const value of values) {
     handedOn.add(value);
-    try {
-      for (const text of textsIn(parseYaml(value, 'a Secret'))) handedOn.add(text);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-    }
+    for (const text of textsInYaml(value)) handedOn.add(text);
   }
 }
 

@@ -1,4 +1,4 @@
-import { field, isRecord } from '@ws-shared/manifests';
+import { field, isRecord } from '@ws-shared/manifests/plain';
 import { redact } from '../credentials.js';
 import { MASK } from './lines.js';
 

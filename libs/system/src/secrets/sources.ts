@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { MAX_FILE_BYTES } from '@ws-shared/manifests';
+import { MAX_FILE_BYTES } from '@ws-shared/manifests/plain';
 import { MASK, splitSecretLines, type SplitLine } from './lines.js';
 
 /** A file that a build reads. */

@@ -1,7 +1,7 @@
 // Moves the consumer's dependency on the CLI to the commit that the submodule is pinned to.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { field, textAt } from '@ws-shared/manifests';
+import { field, textAt } from '@ws-shared/manifests/plain';
 import { Refusal } from '@ws-shared/problems';
 import { printable, type FileChange } from '@ws-shared/system';
 import { askGit, listGit } from '@ws-shared/system/git';

@@ -195,7 +195,7 @@ export class Builder {
       const values = found.metadata?.labels?.['argocd.argoproj.io/secret-type']
         ? {}
         : readData(found);
-      rememberHandedOn(Object.values(values).filter((value) => value !== null));
+      await rememberHandedOn(Object.values(values).filter((value) => value !== null));
       return found;
     }
     const harmless = kind === 'Secret' ? withoutValues(found) : found;
