@@ -3,6 +3,7 @@ import { UserError } from '@ws-shared/problems';
 import { isolateProcess, toolchainBin } from '@ws-shared/testkit';
 import { PROGRAMS } from '../toolchain/programs.js';
 import { provide } from '../toolchain/provide.js';
+import { showOutage } from './outage.js';
 import { runTour } from './tour.js';
 
 function provideEngines(): boolean {
@@ -22,3 +23,4 @@ function provideEngines(): boolean {
 const hasEngines = provideEngines();
 process.on('exit', isolateProcess());
 runTour({ hasEngines, print: console.log });
+if (hasEngines) await showOutage(console.log);

@@ -1,0 +1,3 @@
+resources:
+  - ingress.yaml
+  - web.yaml
