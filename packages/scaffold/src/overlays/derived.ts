@@ -5,7 +5,7 @@ import { accessMiddlewares, managedSettings, settingsConfigMap } from '@ws-share
 import { MANAGED_LABEL, SSO_ANNOTATION } from '@ws-shared/core/naming';
 import { splitDocuments } from '@ws-shared/core/transform/stream';
 import { helmReleases, pathsNamed } from '@ws-shared/workspace/kustomization';
-import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin } from '@ws-shared/layout';
+import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { textAt, toYaml, toYamlStream } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal } from '@ws-shared/problems';
@@ -15,7 +15,7 @@ import { includedKustomizations, type Kustomization } from './kustomization.js';
 import { readIfText } from '../files/search.js';
 import { COPY_FILE, entriesFor, findList, LIST_FILE, readList } from '../shared-list/format.js';
 
-/** The texts of the files that the overlay and its bases name. */
+/** The texts of the user's own files that the overlay and its bases name. */
 function inputTexts(draft: Draft, kustomizations: Kustomization[]): string[] {
   return kustomizations
     .flatMap(({ folder, file, content }) => [
@@ -25,6 +25,7 @@ function inputTexts(draft: Draft, kustomizations: Kustomization[]): string[] {
       ),
     ])
     .filter((file) => !isWithin(file, '..') && posix.basename(file) !== SETTINGS_FILE)
+    .filter((file) => !isWithin(file, SUBMODULE_PATH))
     .map((file) => readIfText(draft, file) ?? '');
 }
 
