@@ -9,3 +9,4 @@ export { skippedLines, formatTerminal } from './formats/terminal.js';
 export { formatExplanation } from './routes/format-explanation.js';
 export { formatRoutes } from './routes/format-routes.js';
 export { describeTraefik } from './routes/format-traefik.js';
+export { formatChanges, formatSaved } from './watch.js';

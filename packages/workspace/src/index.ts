@@ -4,7 +4,7 @@ export { copyInputs } from './builds/copy.js';
 export { isBuilt, type Build, type Output } from './builds/outputs.js';
 export type { UnitFinding } from './builds/findings.js';
 export { pickResources } from './builds/resources.js';
-export { digest, Store } from './cache/store.js';
+export { cacheFolder, digest, Store } from './cache/store.js';
 export { buildOptions, type BuildOption } from './graph/argocd.js';
 export { filesNamed, listFiles } from './graph/discover.js';
 export { Graph, type Inputs } from './graph/graph.js';

@@ -32,7 +32,7 @@ function routeText({ heading, url, backend, place, details }: RouteLine, colors:
 }
 
 /** Routes with one cause stand together below it. */
-function routeBlocks({ routes }: Diff, colors: Palette): string[] {
+export function routeBlocks({ routes }: Pick<Diff, 'routes'>, colors: Palette): string[] {
   return [...groupBy(routeLines(routes), ({ heading }) => heading)].map(([heading, section]) => {
     const byCause = groupBy(section, ({ causes }) => causes.map(oneLine).join('\n'));
     const parts = [...byCause].map(([cause, group]) => {
@@ -43,7 +43,7 @@ function routeBlocks({ routes }: Diff, colors: Palette): string[] {
   });
 }
 
-function declaredBlock({ declared }: Diff, colors: Palette): string[] {
+export function declaredBlock({ declared }: Pick<Diff, 'declared'>, colors: Palette): string[] {
   if (declared.length === 0) return [];
   const lines = declared.map(({ change, host, file, line, environment }) => {
     const place = ` (${environment === null ? '' : `${environment}, `}${file}:${line})`;

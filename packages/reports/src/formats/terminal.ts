@@ -26,7 +26,11 @@ function label({ isNew, undeployed }: MergedFinding, colors: Palette): string {
   return isNew ? colors.bold(' (new)') : colors.dim(' (there before)');
 }
 
-function findingBlock(finding: MergedFinding, excerpt: ExcerptReader, context: Context): string {
+export function findingBlock(
+  finding: MergedFinding,
+  excerpt: ExcerptReader,
+  context: Context,
+): string {
   const { colors = PLAIN, verbose } = context;
   const { severity, rule, file, line, resource, overlays, routes } = finding;
   const paint = severity === 'error' ? colors.red : colors.yellow;

@@ -19,6 +19,7 @@ import {
 import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
 import { withRevisions, type Revisions } from '../revisions/revision.js';
 import { checkPlan, type Checked } from './check.js';
+import type { Doubt, Fault } from './faults.js';
 import { distinctId, placesOf, toFinding, toUnchecked } from './findings.js';
 import { noticesOn } from './notices.js';
 import {
@@ -33,6 +34,13 @@ import {
   type PlanOptions,
 } from './plan.js';
 
+/** What a run's findings were made from, so that a later run can be compared with it. */
+export interface Located {
+  workspace: Workspace;
+  findings: ReadonlyMap<Fault, Finding>;
+  doubts: readonly Doubt[];
+}
+
 export interface ValidateOptions extends PlanOptions, WorkspaceOptions {
   /** The ref to compare with. It tells new findings from old, and switches the pin's checks on. */
   base?: string;
@@ -42,6 +50,7 @@ export interface ValidateOptions extends PlanOptions, WorkspaceOptions {
   keepsSeverities?: boolean;
   /** Says what could not be checked, and why. */
   onNotice?: (notice: string) => void;
+  onLocated?: (located: Located) => void;
 }
 
 export interface Validation {
@@ -115,6 +124,7 @@ async function reportOn(
   const isNamed = namedBy(workspace, options);
   const failed = new Set<Unit | undefined>();
   const places = new Map<Finding, Place[]>();
+  const located = new Map<Fault, Finding>();
   for (const fault of faults) {
     const { unit } = fault;
     const finding = await toFinding(workspace, fault);
@@ -126,7 +136,9 @@ async function reportOn(
     }
     if (finding.severity === 'error') failed.add(unit);
     places.set(finding, placesOf(fault));
+    located.set(fault, finding);
   }
+  options.onLocated?.({ workspace, findings: located, doubts });
   const findings = [...places.keys()].sort(byPlace);
   const listed = options.listsUnchecked === false ? [] : doubts;
   const unchecked = await Promise.all(listed.map((doubt) => toUnchecked(workspace, doubt)));

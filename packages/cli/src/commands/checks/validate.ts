@@ -39,6 +39,7 @@ interface Options {
   format: Format;
   json?: boolean;
   output?: string;
+  watch?: boolean;
 }
 
 function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
@@ -57,6 +58,8 @@ function fails({ report, checkedNothing }: Validation, { strict, newOnly }: Opti
 }
 
 async function runValidate(paths: string[], options: Options): Promise<void> {
+  const watching = options.watch ? await import('./watch.js') : undefined;
+  watching?.refuseWithWatch(paths, options);
   const flag = options.affected ? '--affected' : options.newOnly && '--new-only';
   if (flag && options.base === undefined) {
     throw new UsageError({
@@ -67,19 +70,19 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
   const root = findRoot(process.cwd());
   const format = options.json ? 'json' : options.format;
   const { verbose, newOnly } = options;
+  const settings = {
+    ...options,
+    paths,
+    cwd: process.cwd(),
+    environment: options.env,
+    shard: options.shard === undefined ? undefined : parseShard(options.shard),
+    timeoutSeconds: options.timeout,
+    listsUnchecked: verbose === true || format === 'json' || format === 'html',
+    onProgress: buildProgress(),
+  };
+  if (watching) return watching.runWatch(root, settings, verbose);
   const run = (signal?: AbortSignal): Promise<Validation> =>
-    validate(root, {
-      ...options,
-      paths,
-      cwd: process.cwd(),
-      environment: options.env,
-      shard: options.shard === undefined ? undefined : parseShard(options.shard),
-      timeoutSeconds: options.timeout,
-      listsUnchecked: verbose === true || format === 'json' || format === 'html',
-      signal,
-      onProgress: buildProgress(),
-      onNotice: printNote,
-    });
+    validate(root, { ...settings, signal, onNotice: printNote });
   // A copy of the base must be removed after Ctrl-C too.
   const validation = await (options.base === undefined ? run() : interruptible(run));
 
@@ -131,6 +134,7 @@ export function configure(command: Command): void {
       'exit with 1 on warnings and skipped overlays too, or if nothing was checked',
     )
     .option('--new-only', 'fail only on findings that --base does not have')
+    .option('--watch', 'keep running, and print the findings and routes that each save changes')
     .option('--verbose', 'list each reference that was not checked, and fold nothing')
     .addOption(
       new Option('--format <format>', 'how to print the report')
@@ -143,6 +147,7 @@ export function configure(command: Command): void {
   addExamples(
     command,
     'ws-shared validate',
+    'ws-shared validate --watch',
     'ws-shared validate --affected --base origin/main --format github',
     'ws-shared validate --base origin/main --new-only',
     'helm template ./chart | ws-shared validate - --env lab',

@@ -1,0 +1,140 @@
+import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
+import { compareClusters } from '../diff/clusters.js';
+import type { DeclaredChange, Diff, OverlayChange, RouteChange } from '../diff/model.js';
+import { inOrder } from '../diff/routes.js';
+import { reachedUnits, type Reached } from '../diff/units.js';
+import type { Finding } from '../report.js';
+import { pairUnits } from '../revisions/pairing.js';
+import { resourceAt, type Doubt, type Fault } from '../run/faults.js';
+import { compareFaults } from '../run/history.js';
+
+/** What is kept of a run, to compare a later one with. */
+export interface Run {
+  workspace: Workspace;
+  /** The units that it loaded, by id. */
+  units: ReadonlyMap<string, Unit>;
+  findings: ReadonlyMap<Fault, Finding>;
+  doubts: readonly Doubt[];
+}
+
+export interface Changes extends Pick<Diff, 'routes' | 'declared' | 'warnings'> {
+  added: Finding[];
+  /** Their lines are those of the run that last had them. */
+  mended: Finding[];
+}
+
+/** A unit that stopped building. What it hides is neither mended nor removed. */
+interface Breakage {
+  lastGood: Run;
+  /** The ids of the unit and of those that it deploys. */
+  hidden: Set<string>;
+  /** The route changes that were told meanwhile. */
+  told: Set<string>;
+}
+
+function builds({ workspace, units }: Run, id: string): boolean {
+  return units.has(id) && isBuilt(workspace.output({ id }));
+}
+
+/** Every unit that either run loaded. `compareClusters` passes over those with the same output. */
+async function compareUnits(before: Run, after: Run): Promise<Map<Reached, OverlayChange>> {
+  const sides = { before: before.workspace, after: after.workspace };
+  const cameOrWent = (await reachedUnits(sides, [])).filter((pair) =>
+    pair.before ? !pair.after && before.units.has(pair.before.id) : after.units.has(pair.after.id),
+  );
+  const taken = new Set(cameOrWent.map((pair) => pair.before ?? pair.after));
+  const rest = pairUnits([...before.units.values()], [...after.units.values()])
+    .filter((pair) => ![pair.before, pair.after].some((unit) => unit && taken.has(unit)))
+    .map((pair): Reached => ({ ...pair, because: [] }));
+  return new Map(
+    [...cameOrWent, ...rest].map((pair) => {
+      const { path, destination, deployer } = pair.after ?? pair.before;
+      const isOneSided =
+        pair.before &&
+        pair.after &&
+        builds(before, pair.before.id) !== builds(after, pair.after.id);
+      const status = pair.hiddenBy || isOneSided ? 'not-compared' : 'changed';
+      const place = { path, environment: destination.cluster, deployedBy: deployer?.id ?? null };
+      return [pair, { ...place, status, resources: [], problems: [] }];
+    }),
+  );
+}
+
+function outcome(change: RouteChange | DeclaredChange): string {
+  const what = 'host' in change ? change.host : (change.after ?? change.before);
+  return JSON.stringify([change.environment, change.change === 'removed', what]);
+}
+
+/** Tells what each run changes, with the comparisons of `validate --base` and `diff`. */
+export class History {
+  private readonly breakages = new Map<string, Breakage>();
+  /** The last run's findings, and those that a breakage hides. */
+  private known: ReadonlyMap<Fault, Finding>;
+
+  constructor(private last: Run) {
+    this.known = last.findings;
+  }
+
+  async advance(run: Run): Promise<Changes> {
+    const compared = await compareUnits(this.last, run);
+    const sides = { before: this.last.workspace, after: run.workspace };
+    const changes = await compareClusters(sides, compared);
+    const told = new Set([...changes.routes, ...changes.declared].map(outcome));
+    for (const [id, breakage] of this.breakages) {
+      if (run.units.has(id) && !builds(run, id)) continue;
+      this.breakages.delete(id);
+      const { lastGood } = breakage;
+      const since = await compareClusters(
+        { before: lastGood.workspace, after: run.workspace },
+        await compareUnits(lastGood, run),
+      );
+      const isUntold = (change: RouteChange | DeclaredChange): boolean =>
+        !breakage.told.has(outcome(change)) && !told.has(outcome(change));
+      changes.routes.push(...since.routes.filter(isUntold));
+      changes.declared.push(...since.declared.filter(isUntold));
+      for (const change of [...changes.routes, ...changes.declared]) told.add(outcome(change));
+    }
+    this.noteBreakages(compared.keys(), run);
+    for (const breakage of this.breakages.values()) for (const one of told) breakage.told.add(one);
+    this.last = run;
+    return { ...changes, routes: inOrder(changes.routes), ...this.compareFindings(run) };
+  }
+
+  private noteBreakages(pairs: Iterable<Reached>, run: Run): void {
+    for (const { before, after, hiddenBy } of pairs) {
+      const id = (hiddenBy ?? after)?.id;
+      if (!before || id === undefined || builds(run, id) || !builds(this.last, before.id)) continue;
+      const breakage = this.breakages.get(id) ?? {
+        lastGood: this.last,
+        hidden: new Set(),
+        told: new Set(),
+      };
+      breakage.hidden.add(before.id);
+      this.breakages.set(id, breakage);
+    }
+  }
+
+  private compareFindings({ findings, doubts }: Run): Pick<Changes, 'added' | 'mended'> {
+    const { added, mended } = compareFaults([...this.known.keys()], [...findings.keys()]);
+    const about = ({ rule, where }: Fault | Doubt): string => `${rule} ${resourceAt(where)}`;
+    const doubted = new Set(doubts.map(about));
+    const isHidden = (fault: Fault): boolean =>
+      [...this.breakages.values()].some(
+        ({ hidden, lastGood }) =>
+          doubted.has(about(fault)) ||
+          (hidden.has(fault.unit?.id ?? '') &&
+            ('subject' in fault.where || lastGood.findings.has(fault))),
+      );
+    // A file that fails for another reason is the same fault to a branch, but news to its editor.
+    const messages = new Set([...this.known.keys()].map(({ message }) => message));
+    const isNews = (fault: Fault): boolean =>
+      added.has(fault) || (!('subject' in fault.where) && !messages.has(fault.message));
+    const gone = new Set(mended);
+    const earlier = [...this.known].filter(([fault]) => gone.has(fault));
+    this.known = new Map([...findings, ...earlier.filter(([fault]) => isHidden(fault))]);
+    return {
+      added: [...findings].flatMap(([fault, finding]) => (isNews(fault) ? finding : [])),
+      mended: earlier.flatMap(([fault, finding]) => (isHidden(fault) ? [] : finding)),
+    };
+  }
+}

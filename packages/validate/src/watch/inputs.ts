@@ -1,0 +1,62 @@
+import { dirname, join, resolve } from 'node:path';
+import { CONFIG_FILE } from '@ws-shared/layout';
+import { realPath } from '@ws-shared/system';
+import type { Workspace } from '@ws-shared/workspace';
+import { isBelow } from './folders.js';
+
+/** Where a run's inputs are, as absolute paths. Links and mapped checkouts lead out of the root. */
+export class InputPaths {
+  /** The folders that hold an input file. */
+  readonly folders = new Set<string>();
+  /** The folders in which any file may be an input. */
+  readonly trees = new Set<string>();
+  /** The input files, and every folder above an input. */
+  private readonly paths = new Set<string>();
+
+  constructor(root: string, workspace?: Workspace, units = workspace?.units ?? []) {
+    this.addFile(realPath(join(root, CONFIG_FILE)));
+    if (workspace === undefined) return;
+    const { disk } = workspace.graph;
+    for (const unit of units) {
+      const inputs = workspace.inputs(unit);
+      const links = inputs.links.flatMap(({ link }) => link ?? []);
+      for (const path of [...inputs.files.map((file) => file.path), ...links]) {
+        this.addFile(disk.absolute(path));
+      }
+      for (const { path } of [...inputs.folders, ...(inputs.listed ?? [])]) {
+        this.addTree(disk.absolute(path));
+      }
+    }
+    const charts = new Set(
+      units.flatMap((unit) => workspace.inputs(unit).folders.map(({ path }) => path)),
+    );
+    for (const { path, link, type } of [...charts].flatMap((chart) => disk.filesUnder(chart))) {
+      if (link === undefined) continue;
+      if (type === 'folder') this.addTree(disk.absolute(path));
+      else this.addFile(disk.absolute(path));
+    }
+    for (const { path } of workspace.config.repositories ?? []) {
+      const checkout = path ? realPath(resolve(root, path)) : root;
+      if (!isBelow(root, checkout)) this.addTree(checkout);
+    }
+  }
+
+  has(path: string): boolean {
+    return this.paths.has(path) || [...this.trees].some((tree) => isBelow(path, tree));
+  }
+
+  private addFile(path: string): void {
+    if (this.paths.has(path)) return;
+    this.folders.add(dirname(path));
+    this.addWithParents(path);
+  }
+
+  private addTree(path: string): void {
+    this.trees.add(path);
+    this.addWithParents(path);
+  }
+
+  private addWithParents(start: string): void {
+    for (let path = start; !this.paths.has(path); path = dirname(path)) this.paths.add(path);
+  }
+}
