@@ -10,6 +10,8 @@ export class InputPaths {
   readonly folders = new Set<string>();
   /** The folders in which any file may be an input. */
   readonly trees = new Set<string>();
+  /** Those of the trees in which every file is an input, whatever its name. */
+  private readonly charts = new Set<string>();
   /** The input files, and every folder above an input. */
   private readonly paths = new Set<string>();
 
@@ -30,6 +32,7 @@ export class InputPaths {
     const charts = new Set(
       units.flatMap((unit) => workspace.inputs(unit).folders.map(({ path }) => path)),
     );
+    for (const chart of charts) this.charts.add(disk.absolute(chart));
     for (const { path, link, type } of [...charts].flatMap((chart) => disk.filesUnder(chart))) {
       if (link === undefined) continue;
       if (type === 'folder') this.addTree(disk.absolute(path));
@@ -42,7 +45,7 @@ export class InputPaths {
   }
 
   has(path: string): boolean {
-    return this.paths.has(path) || [...this.trees].some((tree) => isBelow(path, tree));
+    return this.paths.has(path) || [...this.charts].some((chart) => isBelow(path, chart));
   }
 
   private addFile(path: string): void {
