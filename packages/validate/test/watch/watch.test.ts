@@ -121,12 +121,12 @@ it('follows a deployer that changes or breaks, and a branch switch', async () =>
 
 it('drops a run during which a file was saved', async () => {
   const root = createRepo(site('a'));
-  let during;
+  const during = [];
   const onProgress = (done) => {
-    if (done === 1 && during) writeFiles(root, during.pop() ?? {});
+    if (done === 1) writeFiles(root, during.pop() ?? {});
   };
   const { save } = await started(root, { onProgress });
-  during = [site('a', 'c.example.com')];
+  during.push(site('a', 'c.example.com'));
   const { news } = await save(site('a', 'b.example.com'));
   expect(news).toEqual(['removed a.example.com', 'added c.example.com']);
 });
