@@ -74,11 +74,12 @@ it('shows what is new, and gives the rest a line each', async () => {
 });
 
 it('lists what was not checked with --verbose and in HTML', async () => {
-  const [text, html] = [await format('terminal', { verbose: true }), await format('html')];
+  const text = await format('terminal', { verbose: true });
+  const html = (await format('html')).replaceAll('<wbr>', '');
   expect(text).toContain('x.yaml:4: not checked backend-not-found: a <chart> may\n');
   expect(text).toContain('unseen d.yaml:7: the chart d was not rendered\n');
-  expect(html).toContain(
-    '<code>x.yaml:4</code></th><td>backend-not-found</td><td>a &lt;chart&gt; may',
+  expect(html).toMatch(
+    />backend-not-found<\/td>\s*<th scope="row"><code>x\.yaml:4<\/code><\/th><td>a &lt;chart&gt; may/,
   );
   expect(html).toContain('<code>d.yaml:7</code>');
 });
