@@ -113,3 +113,19 @@ test('a Middleware in a chart is an input of the environments that refer to one'
   });
   expect(filesOf(projects['@environment/lab'].targets.validate)).toContain('auth/charts/sso/**/*');
 });
+
+test('a large app of apps is one input of each folder that it deploys', async () => {
+  const names = Array.from({ length: 21 }, (_, index) => `app${index}`);
+  const projects = await infer({
+    'root.yaml': application('root', { path: 'argocd' }),
+    ...Object.fromEntries(
+      names.flatMap((name) => [
+        [`argocd/${name}.yaml`, application(name, { path: name })],
+        [`${name}/kustomization.yaml`, 'configMapGenerator: [{ name: a }]'],
+      ]),
+    ),
+  });
+  const inputs = filesOf(projects.app0.targets.build);
+  expect(inputs).toEqual(expect.arrayContaining(['app0/kustomization.yaml', 'argocd/*']));
+  expect(inputs).not.toContain('argocd/app1.yaml');
+});

@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { groupBy, memoized } from '@ws-shared/collections';
 import type { TargetConfiguration } from '@nx/devkit';
 import { CONFIG_FILE, isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import type { Unit, Workspace } from '@ws-shared/workspace';
@@ -21,17 +23,39 @@ function onDisk(glob: string): NxInput {
   return { fileset: `{workspaceRoot}/${glob}`, includeIgnored: true };
 }
 
-function globsRead(workspace: Workspace, unit: Unit): string[] {
+function globsRead(
+  workspace: Workspace,
+  unit: Unit,
+  fileGlobs = (paths: string[]): string[] => paths.map(literal),
+): string[] {
   const { files, folders, links, listed = [] } = workspace.inputs(unit);
   const isFile = (path: string): boolean => workspace.graph.disk.at(path).type === 'file';
   return [
-    ...files.map(({ path }) => literal(path)),
+    ...fileGlobs(files.map(({ path }) => path)),
     ...folders.map(({ path }) => below(path, '**/*')),
     ...links.flatMap(({ link }) => (link === undefined ? [] : literal(link))),
     ...listed.map(({ path, recurse }) => below(path, `${recurse ? '**/' : ''}*.{yaml,yml,json}`)),
     ...(unit.deployer?.reads.paths ?? []).filter(isFile).map(literal),
   ];
 }
+
+const MAX_FILES_NAMED = 20;
+
+/** An app of apps is an input of all that it deploys, so naming each of its files would be quadratic. */
+function folderGlobs(paths: string[]): string[] {
+  return [...groupBy(paths, posix.dirname)].flatMap(([folder, files]) =>
+    files.length > MAX_FILES_NAMED
+      ? [
+          below(folder, '*'),
+          ...files.filter((file) => posix.basename(file).startsWith('.')).map(literal),
+        ]
+      : files.map(literal),
+  );
+}
+
+const deciderGlobs = memoized((workspace: Workspace) =>
+  memoized((unit: Unit) => globsRead(workspace, unit, folderGlobs)),
+);
 
 /**
  * A target that builds these units. `nx affected` goes by inputs alone, so the files of their deployers
@@ -43,8 +67,12 @@ export function cachedTarget(
   target: TargetConfiguration<Record<string, string>>,
 ): TargetConfiguration {
   const builds = units.map((unit) => workspace.inputs(unit));
-  const read = [...new Set([...units, ...units.flatMap((unit) => workspace.deciders(unit))])];
-  const globs = new Set([CONFIG_FILE, ...read.flatMap((unit) => globsRead(workspace, unit))]);
+  const deciders = [...new Set(units.flatMap((unit) => workspace.deciders(unit)))];
+  const globs = new Set([
+    CONFIG_FILE,
+    ...units.flatMap((unit) => globsRead(workspace, unit)),
+    ...deciders.flatMap(deciderGlobs(workspace)),
+  ]);
   const inside = [...globs].filter((glob) => isWithin(glob, '.'));
   const inputs: NxInput[] = [...inside.map(onDisk), { runtime: 'kustomize version' }];
   if (builds.some(({ usesHelm }) => usesHelm)) inputs.push({ runtime: 'helm version --short' });
