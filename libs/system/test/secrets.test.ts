@@ -8,6 +8,7 @@ import {
   hideSecretsIn,
   rememberCopies,
   rememberHandedOn,
+  SecretKeeper,
   withoutSecrets,
 } from '../src/secrets/index.js';
 
@@ -88,15 +89,48 @@ test.each([
   { parameters: [{ name: 'auth.token', value: 'in-a-parameter' }] },
 ])('a credential in the chart values %j is hidden, and not cached', (helm) => {
   const application = { kind: 'Application', spec: { source: { helm } } };
-  expect(rememberCopies([application])).toBe(true);
+  expect(rememberCopies([application], { kept: application })).toBe(true);
   expect(hideSecrets(JSON.stringify(application))).not.toContain('in-');
 });
 
-test('placeholders and domains are no secret', () => {
-  const release = { kind: 'HelmRelease', spec: { values: { password: '${DB_PASSWORD}' } } };
-  expect(rememberCopies([release, secret({ a: 'example.com' }), middleware('example.com')])).toBe(
-    false,
+const release = (values) => ({ kind: 'HelmRelease', spec: { values } });
+
+test.each([
+  [{ password: 'short' }, { password: '(hidden)' }],
+  [{ password: 'a "few" words' }, { password: '(hidden)' }],
+  [{ adminPassword: 123456 }, { adminPassword: '(hidden)' }],
+  [{ secretKey: { value: 'abc' } }, { secretKey: { value: '(hidden)' } }],
+  [[{ value: 'abc', name: 'DB_PASSWD' }], [{ value: '(hidden)', name: 'DB_PASSWD' }]],
+  [{ app: { stringData: { word: 'abc' } } }, { app: { stringData: { word: '(hidden)' } } }],
+  [{ pem: '-----BEGIN EC PRIVATE KEY-----\nabc' }, { pem: '(hidden)' }],
+  [{ url: 'postgres://app:abc@db/app' }, { url: 'postgres://***@db/app' }],
+  ['tag: v2\npassword: a b\n', 'tag: v2\npassword: (hidden)\n'],
+  ['- kind: Secret\n  data:\n    word: abc\n', '- kind: Secret\n  data:\n    (hidden)\n'],
+])('what is known to be a credential in the unrendered values %j is hidden', (values, shown) => {
+  expect(withoutSecrets([release(values)])).toEqual([release(shown)]);
+});
+
+test('other chart values stay readable', () => {
+  const values = release({
+    image: { tag: 'v2' },
+    password: '${DB_PASSWORD}',
+    token: { secretName: 'login', key: 'word' },
+    repo: 'ssh://git@example.com/lab.git',
+    text: 'automountServiceAccountToken: false\n',
+  });
+  expect(withoutSecrets([values])).toEqual([values]);
+});
+
+test('a change to a hidden part of a text is still a change', () => {
+  const [a, b] = ['a', 'b'].map(
+    (word) => new SecretKeeper().conceal(release(`tag: v2\npassword: ${word}`)).spec.values,
   );
+  expect([a.equals(a), a.equals(b), a.shown === b.shown]).toEqual([true, false, true]);
+});
+
+test('placeholders and domains are no secret', () => {
+  const kept = [release({ password: '${DB_PASSWORD}' }), middleware('example.com')];
+  expect(rememberCopies([...kept, secret({ a: 'example.com' })], { kept })).toBe(false);
 });
 
 test('values that a deployer takes from a Secret are hidden in what it deploys', async () => {

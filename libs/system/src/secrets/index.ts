@@ -3,10 +3,12 @@
 // - a program's complaint about a source: `hideQuotedSecrets`
 // - a copy that a build makes in another resource: `rememberCopies`, then `hideSecrets`
 import { isRecord, textAt, type Resource } from '@ws-shared/manifests/plain';
-import { HOLDS_CHART_VALUES, SecretKeeper } from './keeper.js';
+import { HOLDS_CHART_VALUES } from './chart-values.js';
+import { SecretKeeper } from './keeper.js';
 import { hideWords, valuesWrittenIn, type SourceFile } from './sources.js';
 
-export { Hidden, SecretKeeper } from './keeper.js';
+export { Hidden } from './hidden.js';
+export { SecretKeeper } from './keeper.js';
 export { hideSecretLines, MASK } from './lines.js';
 export type { SourceFile } from './sources.js';
 

@@ -1,5 +1,12 @@
 import { field, isRecord } from '@ws-shared/manifests/plain';
 import { redact } from '../credentials.js';
+import {
+  concealCredentials,
+  credentialsIn,
+  HOLDS_CHART_VALUES,
+  PLACEHOLDER,
+} from './chart-values.js';
+import { Hidden, mapValues } from './hidden.js';
 import { MASK } from './lines.js';
 
 /** kubectl's copy of the whole object. */
@@ -15,31 +22,8 @@ const OPEN_IN_A_SECRET = /^(?:apiVersion|kind|metadata|type|immutable|sops)$/;
 /** Argo CD keeps clusters and repositories in Secrets, and copies these keys into Applications. */
 const ARGO_CD_SECRET = 'argocd.argoproj.io/secret-type';
 const OPEN_IN_ARGO_CD = /^(?:name|server|project|namespaces|type|url)$/;
-/** Objects that hold the values of a chart, which we may have no way to render. */
-export const HOLDS_CHART_VALUES = /^(?:Application(?:Set)?|HelmRelease|HelmChart(?:Config)?)$/;
-/** In JSON: a key of the values, a line of values given as text, or a Helm parameter. */
-const CREDENTIAL =
-  /(?:password|passphrase|token|(?:api|private)[_-]?key|client[_-]?secret)(?:":"|: +(?:\\"|')?|","value":")([^"'\\\s]+)(?=["'\\])/gi;
-/** Stands for a value that something else fills in, or is too common a word to blank. */
-const NO_SECRET =
-  /^(?:\$\w*[{(].*[})]|\$[A-Z_]+|\{\{.*|<.*>|ENC\[.*\])$|^(?:password|changeme|postgres|username|database)$/i;
-
-/** Compares as its value does, but cannot be printed. */
-export class Hidden {
-  readonly #value: string;
-
-  constructor(value: unknown) {
-    this.#value = typeof value === 'string' ? value : JSON.stringify(value);
-  }
-
-  equals(other: unknown): boolean {
-    return other instanceof Hidden && other.#value === this.#value;
-  }
-}
-
-function mapValues(map: object, change: (value: unknown, key: string) => unknown): unknown {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
-}
+/** Too common as words to blank. */
+const COMMON_WORD = /^(?:password|changeme|postgres|username|database)$/i;
 
 /** Learns the values of Secrets, and hides them wherever they are nested or copied to. */
 export class SecretKeeper {
@@ -60,16 +44,17 @@ export class SecretKeeper {
     }
     if (Array.isArray(value)) return value.map((item) => this.walk(item, place));
     if (!isRecord(value)) return value;
-    if (typeof value.kind === 'string' && HOLDS_CHART_VALUES.test(value.kind)) {
-      const text = JSON.stringify(value.spec ?? {});
-      for (const [, found = ''] of text.matchAll(CREDENTIAL)) this.learn(found);
-    }
+    const holdsChartValues = typeof value.kind === 'string' && HOLDS_CHART_VALUES.test(value.kind);
     // A reference to a Secret has its kind too, but no metadata.
     const isWholeSecret = value.kind === 'Secret' && isRecord(value.metadata);
     const isInSecret = place.isInSecret || value.kind === 'Secret';
     const isArgoCds = field(value, 'metadata', 'labels', ARGO_CD_SECRET) !== undefined;
     return mapValues(value, (child, key) => {
       if (key === LAST_APPLIED) return new Hidden(child);
+      if (holdsChartValues && key === 'spec') {
+        for (const credential of credentialsIn(child)) this.learn(credential);
+        return concealCredentials(this.walk(child, place));
+      }
       const holdsValues =
         (isInSecret && (key === 'data' || key === 'stringData')) ||
         (isWholeSecret && !OPEN_IN_A_SECRET.test(key));
@@ -91,7 +76,7 @@ export class SecretKeeper {
   /** Makes a value known, in clear and in base64. */
   learn(value: string | Buffer): void {
     const text = value.toString().trim();
-    if (text.length < MIN_TRACED_LENGTH || NO_SECRET.test(text)) return;
+    if (text.length < MIN_TRACED_LENGTH || PLACEHOLDER.test(text) || COMMON_WORD.test(text)) return;
     this.traced.add(text).add(Buffer.from(value).toString('base64'));
     this.sorted = undefined;
   }
@@ -109,7 +94,7 @@ export class SecretKeeper {
 
   /** Plain data that is safe to show, given the values that are known so far. */
   mask(value: unknown): unknown {
-    if (value instanceof Hidden) return MASK;
+    if (value instanceof Hidden) return this.maskText(value.shown);
     if (typeof value === 'string') return this.maskText(value);
     if (Array.isArray(value)) return value.map((item) => this.mask(item));
     if (!isRecord(value)) return value;

@@ -12,8 +12,14 @@ const PATCHES_PAYLOAD = /\/(?:data|stringData)\b/;
 /** Where Secrets and their generators keep values. ConfigMaps use the same keys. */
 const PAYLOAD_KEY = /(?:^|[\s{,])["']?(?:data|stringData|literals)["']?\s*(?::|$)/;
 const PATCH_VALUE_KEY = /(?:^|[\s{,])["']?value["']?(?:\s*:|(?= ))/;
-const CREDENTIAL_KEY =
-  /(?:password|passphrase|token|(?:api|secret|access|private)[_-]?key|client[_-]?secret)["']?\s*:|last-applied-configuration["']?\s*:/i;
+/** How the name of a key that holds a credential ends. */
+export const CREDENTIAL_NAME =
+  'passw(?:or)?d|passphrase|token|(?:api|secret|access|private|encryption)[_-]?key|(?:client|cookie|jwt)[_-]?secret';
+/** A switch such as `automountServiceAccountToken: false` is none. */
+const CREDENTIAL_KEY = new RegExp(
+  `(?:${CREDENTIAL_NAME}|last-applied-configuration)["']?\\s*:(?!\\s*(?:true|false)\\s*$)`,
+  'i',
+);
 /** A value with an anchor may be used in a Secret further down. */
 const ANCHOR = /(?:^|\s)&[\w-]+(?=\s|$)/;
 

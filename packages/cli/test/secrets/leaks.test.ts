@@ -129,6 +129,17 @@ test('nor does any show one that a deployer gives to a chart', async () => {
       }),
       application('failing', { values: `login:\n  password: *${MARK}c${version}\n` }),
       {
+        apiVersion: 'helm.cattle.io/v1',
+        kind: 'HelmChart',
+        metadata: { name: 'unrendered', namespace: 'kube-system' },
+        spec: {
+          chart: 'db',
+          repo: 'http://127.0.0.1:9',
+          set: { url: `postgres://app:${MARK}e${version}@db` },
+          valuesContent: `secrets:\n  db:\n    stringData:\n      word: ${MARK}f${version}\n`,
+        },
+      },
+      {
         apiVersion: 'v1',
         kind: 'Secret',
         metadata,
