@@ -13,9 +13,11 @@ import { MASK } from './lines.js';
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** A shorter value, such as `true` or `admin`, would match much that is no secret. */
 const MIN_TRACED_LENGTH = 8;
-/** Fields that anyone who may list objects or look up a host can read. */
-const NAMING_KEY =
-  /^(?:name|namespace|hosts?|hostnames?|dnsNames|match|image|secretName|labels|selector)$/;
+/** Fields that anyone who may list objects can read. */
+const NAMING_KEY = /^(?:name|namespace|match|image|secretName|labels|selector)$/;
+/** So can a host, if it is one: a password that was copied there by mistake never gets into DNS. */
+const HOST_KEY = /^(?:hosts?|hostnames?|dnsNames)$/;
+const HOST = /^(?:\*\.)?[a-z\d.:-]+$/;
 
 /** Any other field of a Secret is a value that has slipped out of its place. */
 const OPEN_IN_A_SECRET = /^(?:apiVersion|kind|metadata|type|immutable|sops)$/;
@@ -24,6 +26,13 @@ const ARGO_CD_SECRET = 'argocd.argoproj.io/secret-type';
 const OPEN_IN_ARGO_CD = /^(?:name|server|project|namespaces|type|url)$/;
 /** Too common as words to blank. */
 const COMMON_WORD = /^(?:password|changeme|postgres|username|database)$/i;
+
+/** What the keys above a value say of it. */
+interface Place {
+  isName?: boolean;
+  isHost?: boolean;
+  isInSecret?: boolean;
+}
 
 /** Learns the values of Secrets, and hides them wherever they are nested or copied to. */
 export class SecretKeeper {
@@ -34,11 +43,11 @@ export class SecretKeeper {
 
   /** A copy in which every Secret's values are `Hidden`. They are known from then on. */
   conceal(value: unknown): unknown {
-    return this.walk(value, { isName: false, isInSecret: false });
+    return this.walk(value, {});
   }
 
-  private walk(value: unknown, place: { isName: boolean; isInSecret: boolean }): unknown {
-    if (place.isName && typeof value === 'string') {
+  private walk(value: unknown, place: Place): unknown {
+    if (typeof value === 'string' && (place.isName || (place.isHost && HOST.test(value)))) {
       this.names.add(value);
       this.sorted = undefined;
     }
@@ -58,8 +67,10 @@ export class SecretKeeper {
       const holdsValues =
         (isInSecret && (key === 'data' || key === 'stringData')) ||
         (isWholeSecret && !OPEN_IN_A_SECRET.test(key));
-      if (!holdsValues)
-        return this.walk(child, { isInSecret, isName: place.isName || NAMING_KEY.test(key) });
+      if (!holdsValues) {
+        const isName = place.isName || NAMING_KEY.test(key);
+        return this.walk(child, { isInSecret, isName, isHost: place.isHost || HOST_KEY.test(key) });
+      }
       const hide = (secret: unknown, name = ''): Hidden => {
         if (typeof secret === 'string' || typeof secret === 'number') {
           const plain = Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8');

@@ -1,6 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { toYamlStream } from '@ws-shared/manifests';
+import { renderValues } from '@ws-shared/core';
+import { managedSettings } from '@ws-shared/core/transform';
+import { transformStream } from '@ws-shared/core/transform/stream';
+import { decodeText, parseYamlValue, toYaml, toYamlStream } from '@ws-shared/manifests';
+import { Refusal, UserError } from '@ws-shared/problems';
 import { formatDiff } from '@ws-shared/scaffold/files';
 import {
   commitAll,
@@ -9,12 +13,14 @@ import {
   readFiles,
   git,
   PROPERTY_SEED,
+  publish,
   tempDir,
   writeFiles,
   wsShared,
 } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { realWorld } from '../versions/consumers.js';
 import { CHART, KNOWN_CASES, overlayFiles, secretCase } from './cases.js';
 
 /** Its length is a multiple of 3, so that its base64 starts that of every mark. */
@@ -34,35 +40,38 @@ function leaksIn(text) {
   });
 }
 
+/** Each case in an overlay and with a value of its own. */
+const caseFiles = (cases) =>
+  Object.fromEntries(
+    cases.flatMap((one, index) =>
+      Object.entries(overlayFiles(`app${index}`, `${MARK}${index}v${cases.length}`, one)).map(
+        ([name, content]) => [`apps/app${index}/${name}`, content],
+      ),
+    ),
+  );
+
+const CONFIG =
+  'environments:\n  lab:\n    overlays: [apps/*]\n    values: { domains: { localDomainSuffix: example.com } }\n';
+
+/** Runs a command whose output must not have the mark. */
+async function runChecked(root, args, options?) {
+  const result = await wsShared(root, args, options);
+  expect(result.stderr, args.join(' ')).not.toMatch(/^\s+at .*:\d+:\d+|Add --help/m);
+  expect.soft(leaksIn(result.stdout + result.stderr), args.join(' ')).toEqual([]);
+  return result;
+}
+
 test('no command shows a marked Secret value, however it is written or damaged', async () => {
-  // One repository holds all the cases, each in an overlay and with a value of its own.
   const cases = [...KNOWN_CASES, ...fc.sample(secretCase, { seed: PROPERTY_SEED, numRuns: 100 })];
-  const files = (count) =>
-    Object.fromEntries(
-      cases
-        .slice(0, count)
-        .flatMap((one, index) =>
-          Object.entries(overlayFiles(`app${index}`, `${MARK}${index}v${count}`, one)).map(
-            ([name, content]) => [`apps/app${index}/${name}`, content],
-          ),
-        ),
-    );
-  const config =
-    'environments:\n  lab:\n    overlays: [apps/*]\n    values: { domains: { localDomainSuffix: example.com } }\n';
   // The base has the known cases with other values, so that `diff` sees Secrets change.
-  const root = createRepo({ 'ws-shared.yaml': config, ...CHART });
+  const root = createRepo({ 'ws-shared.yaml': CONFIG, ...CHART });
   copyShared(join(root, 'libs/workspace-shared'));
-  commitAll(root, 'Add the known cases', files(KNOWN_CASES.length));
-  writeFiles(root, files(cases.length));
+  commitAll(root, 'Add the known cases', caseFiles(KNOWN_CASES));
+  writeFiles(root, caseFiles(cases));
 
   const kept = tempDir();
   const env = { WS_SHARED_CACHE_DIR: join(kept, 'cache') };
-  const run = async (...args) => {
-    const { stdout, stderr } = await wsShared(root, args, { env });
-    expect(stderr, args.join(' ')).not.toMatch(/^\s+at .*:\d+:\d+|Add --help/m);
-    expect.soft(leaksIn(stdout + stderr), args.join(' ')).toEqual([]);
-    return stdout;
-  };
+  const run = async (...args) => (await runChecked(root, args, { env })).stdout;
   const report = (format) => ['validate', '--format', format, '--output', join(kept, format)];
   const terminal = await run(...report('html'));
   const diff = await run('diff', '--base', 'HEAD');
@@ -173,11 +182,88 @@ test('nor does any show one that a deployer gives to a chart', async () => {
   writeFiles(root, deployers(2));
   const env = { WS_SHARED_CACHE_DIR: tempDir() };
   for (const args of [['validate', '--format', 'html'], ['diff', '--base', 'HEAD'], ['build']]) {
-    const { stdout, stderr } = await wsShared(root, [...args, '--offline'], { env });
-    expect.soft(leaksIn(stdout + stderr), args[0]).toEqual([]);
+    const { stdout } = await runChecked(root, [...args, '--offline'], { env });
     if (args[0] === 'build') expect(stdout.match(/Key: \(hidden\)/g)).toHaveLength(3);
   }
   expect(Object.values(readFiles(env.WS_SHARED_CACHE_DIR)).flatMap(leaksIn)).toEqual([]);
+});
+
+test('nor do the commands that build in order to judge a version', async () => {
+  const cases = [
+    ...KNOWN_CASES.filter(({ way }) => way === 'a copy'),
+    ...fc.sample(secretCase, { seed: PROPERTY_SEED, numRuns: 12 }),
+  ];
+  const files = caseFiles(cases);
+  // Only an overlay that uses the submodule is built.
+  for (const path of Object.keys(files).filter((name) => name.endsWith('kustomization.yaml'))) {
+    files[path] = Buffer.concat([
+      Buffer.from('components: [../../libs/workspace-shared/extra]\n'),
+      files[path],
+    ]);
+  }
+  const component = (more) => ({
+    'extra/kustomization.yaml': `apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n${more}\n`,
+  });
+  const world = realWorld();
+  const env = { WS_SHARED_CACHE_DIR: tempDir() };
+  const run = (...args) => runChecked(world.root, args, { env });
+  publish(world, 'Add', component('commonAnnotations: { a: b }'), 'v1.3.0');
+  await run('pin', 'v1.3.0');
+  commitAll(world.root, 'Add the cases', { 'ws-shared.yaml': CONFIG, ...CHART, ...files });
+  const breaking = toYaml({
+    replacements: [
+      {
+        source: { kind: 'Secret', fieldPath: 'stringData.key' },
+        targets: [{ select: { kind: 'Ingress' }, fieldPaths: ['spec.rules.0.host'] }],
+      },
+    ],
+  });
+  publish(world, 'Copy a value into each host', component(breaking), 'v1.4.0');
+  for (const args of [
+    ['pin', 'v1.4.0'],
+    ['update', '--json'],
+  ]) {
+    const { stdout, stderr } = await run(...args);
+    expect(stdout + stderr).toContain('(hidden)');
+  }
+  writeFiles(world.shared, component(breaking));
+  for (const format of [[], ['--json']]) {
+    expect((await run('dev', 'test', '--only', 'overlays', ...format)).stdout).toContain(
+      '(hidden)',
+    );
+  }
+  expect(Object.values(readFiles(env.WS_SHARED_CACHE_DIR)).flatMap(leaksIn)).toEqual([]);
+});
+
+test('nor does render or transform, when it refuses its input', () => {
+  const settings = managedSettings({ domains: { localDomainSuffix: 'example.com' } });
+  // What the two commands do with a file. `transform` passes on what it accepts, Secrets included.
+  const readers = [
+    (text) => transformStream(text, 'in.yaml', settings, { values: {}, namespace: 'default' }),
+    (text) => {
+      const { problems } = renderValues(parseYamlValue(text, 'in.yaml'), {});
+      if (problems.length > 0) throw new Refusal(problems);
+    },
+  ];
+  let refusals = 0;
+  fc.assert(
+    fc.property(secretCase, (one) => {
+      const files = Object.entries(overlayFiles('app', MARK, one));
+      for (const [path, content] of files.filter(([name]) => name.endsWith('.yaml'))) {
+        for (const read of readers) {
+          try {
+            read(decodeText(Buffer.from(content), path));
+          } catch (error) {
+            if (!(error instanceof UserError)) throw error;
+            refusals++;
+            expect(leaksIn(JSON.stringify(error.problems))).toEqual([]);
+          }
+        }
+      }
+    }),
+    { seed: PROPERTY_SEED, numRuns: 1000 },
+  );
+  expect(refusals).toBeGreaterThan(1000);
 });
 
 test('no patch shows a marked Secret value in its context, wherever the change is', () => {
