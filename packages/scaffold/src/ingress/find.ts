@@ -12,6 +12,7 @@ import { applicationFolder } from '../overlays/targets.js';
 import { refreshSharedCopy } from '../overlays/use-chart.js';
 import { entryName } from '../shared-list/format.js';
 import { withValueAt } from '../yaml/index.js';
+import { handWrittenRoutes, type Action } from './hand-written.js';
 
 /** Which entries a command is about. */
 export interface EntryChoice {
@@ -88,6 +89,7 @@ function chosenReleases(
 export function findEntries(
   draft: Draft,
   choice: EntryChoice,
+  action: Action,
   ignored: ReadonlySet<string>,
 ): FoundEntry[] {
   const { releases, unreadable } = chosenReleases(draft, choice, ignored);
@@ -120,14 +122,15 @@ export function findEntries(
       readKustomization(draft, folder);
   }
   if (found.length === 0) {
+    const message = `no chosen overlay has an entry "${choice.name}" in the chart's values`;
+    const manifests = handWrittenRoutes(draft, choice.name, action, ignored);
+    if (manifests.length > 0) throw new Refusal([{ message }, ...manifests]);
     const known = [...new Set(releases.flatMap(releaseEntries).map(entryName))];
-    throw new Refusal({
-      message: `no chosen overlay has an entry "${choice.name}" in the chart's values`,
-      fix:
-        known.length > 0
-          ? didYouMean(`${choice.name.replace(/-ingress$/, '')}-ingress`, known)
-          : 'Check --overlay and --env. A hand-written Ingress is edited by hand.',
-    });
+    const fix =
+      known.length > 0
+        ? didYouMean(`${choice.name.replace(/-ingress$/, '')}-ingress`, known)
+        : 'Check the name, --overlay and --env.';
+    throw new Refusal({ message, fix });
   }
   if (applications.length > 1 && !choice.overlays?.length) {
     throw new UsageError({

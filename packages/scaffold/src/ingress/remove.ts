@@ -99,7 +99,7 @@ async function removeLeftovers(draft: Draft, release: Release): Promise<void> {
 export async function planRemoveIngress(tree: FileTree, choice: EntryChoice): Promise<IngressPlan> {
   const draft = new Draft(tree);
   const ignored = await ignoredFolders(tree);
-  const found = findEntries(draft, choice, ignored);
+  const found = findEntries(draft, choice, 'remove', ignored);
   if (!choice.environments?.length) await requireWholeApplications(draft, found);
   // From the last, so that removing a release does not move those that are still to come.
   for (const { release, index } of found.toReversed()) {

@@ -69,7 +69,7 @@ export async function planRenameIngress(
   if (newName === '') throw new UsageError({ message: 'the new name is empty', fix: 'Give one.' });
   const draft = new Draft(tree);
   const ignored = await ignoredFolders(tree);
-  const found = findEntries(draft, request, ignored);
+  const found = findEntries(draft, request, 'rename', ignored);
   await requireWholeApplications(draft, found);
   const result: Pick<RenamePlan, 'urls' | 'secrets'> = { urls: [], secrets: [] };
   for (const { release, index, entry } of found) {

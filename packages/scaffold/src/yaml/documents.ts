@@ -20,6 +20,18 @@ export function readDocuments(text: string, file: string): YamlDocument[] {
   });
 }
 
+/** For each document, the line of the file on which its content starts. */
+export function contentLines(documents: readonly YamlDocument[]): number[] {
+  let start = 1;
+  return documents.map(({ text }) => {
+    const lines = text.split('\n');
+    const first = lines.findIndex((line) => !/^\s*(?:---\s*)?(?:#.*\s*)?$/.test(line));
+    const line = start + Math.max(0, first);
+    start += lines.length - 1;
+    return line;
+  });
+}
+
 /** The smallest edits that turn one value into the other. Removals come last, so that no map is left empty. */
 function editsBetween(from: unknown, to: unknown, path: FieldPath): [FieldPath, unknown][] {
   if (isDeepStrictEqual(from, to)) return [];

@@ -1,7 +1,7 @@
 import { commitAll, git, readFiles, tempDir } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planOverlay, planRemoveIngress, planShare } from '../../src/index.js';
+import { planOverlay, planRemoveIngress, planRenameIngress, planShare } from '../../src/index.js';
 import { addIngress, apply, applyAsync, changedPaths, LAB } from '../consumer.js';
 
 const CHART = { 'libs/workspace-shared/helm/traefik-ingress/Chart.yaml': '' };
@@ -118,4 +118,22 @@ test.each([
     'b/overlays/lab/kustomization.yaml': listing('- service: { name: wiki }', ...shops),
   });
   await expect(applyAsync(root, planRemoveIngress, choice)).rejects.toThrow(words);
+});
+
+test('for a route that is a manifest, the refusal gives its place and what to do', async () => {
+  const route = (name, labels = '{}') =>
+    `apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: { name: ${name}, labels: ${labels} }\n`;
+  const root = tempDir({
+    'a/base/all.yaml': `${route('wiki-api')}---\n# The wiki\n${route('wiki')}`,
+    'b/ingress.yaml': route('shop-ingress', '{ ingress.ctoaas.co/managed: "true" }'),
+    'chart/templates/ingress.yaml': '{{ wiki }}: [',
+  });
+  const problems = (planner, request) =>
+    applyAsync(root, planner, request).catch((error) => error.problems.slice(1));
+  expect(await problems(planRemoveIngress, { name: 'wiki' })).toMatchObject([
+    { file: 'a/base/all.yaml', line: 6, fix: expect.stringContaining('Delete it there') },
+  ]);
+  expect(await problems(planRenameIngress, { name: 'shop', newName: 'store' })).toMatchObject([
+    { file: 'b/ingress.yaml', line: 1, fix: expect.stringContaining('its short host') },
+  ]);
 });

@@ -3,6 +3,7 @@ import { isIngress } from '@ws-shared/core/transform';
 import { isResource, listAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { generatedLabel, whyOffLimits, type Draft } from '../../files/index.js';
+import { contentLines } from '../../yaml/documents.js';
 import { isIngressRoute } from '../ingress-route.js';
 import type { Candidate, Reason, Repository } from '../model.js';
 import { upgraded } from '../upgrade.js';
@@ -24,13 +25,6 @@ function linksAbove(includes: Includes, owners: string[]): { path?: string; link
     .flatMap(({ path, link, role }) =>
       link ? { link, path: folders.has(path) || role === 'patch' ? undefined : path } : [],
     );
-}
-
-function firstContentLine(lines: string[]): number {
-  return Math.max(
-    0,
-    lines.findIndex((line) => !/^\s*(?:---\s*)?(?:#.*\s*)?$/.test(line)),
-  );
 }
 
 /** The Ingresses of the manifest files. One that cannot be read does not hold up the others. */
@@ -60,14 +54,12 @@ export function findCandidates(
     // The source of a generated file is elsewhere.
     if (!text.includes('Ingress') || generatedLabel(text) !== undefined) return [];
     const owners = includes.readers(file);
-    let start = 1;
-    return (documents(file) ?? []).flatMap(({ text, value }, document) => {
-      const lines = text.split('\n');
-      const line = start + firstContentLine(lines);
-      start += lines.length - 1;
+    const all = documents(file) ?? [];
+    const lines = contentLines(all);
+    return all.flatMap(({ value }, document) => {
       const candidate = (written: Resource, obstacle?: Reason): Candidate => ({
         place: { file, document },
-        line,
+        line: lines[document] ?? 1,
         written,
         ingress: upgraded(written),
         owners,
