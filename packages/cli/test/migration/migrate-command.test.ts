@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
-import { cliPath, tempDir, wsShared } from '@ws-shared/testkit';
+import { cliPath, commitAll, git, tempDir, wsShared } from '@ws-shared/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { consumer, handWritten, LAB, ownFiles } from './repositories.js';
 
@@ -32,6 +32,17 @@ test('it shows the plan, and --write applies it to the paths given', async () =>
   });
   expect(ownFiles(root)).toMatchObject(app('api'));
   expect(ownFiles(root)).not.toHaveProperty(['web/overlays/lab/ingress.yaml']);
+});
+
+test('it refuses in a sparse checkout, since an absent overlay may build on what it edits', async () => {
+  const root = consumer(app('web'));
+  git(root, 'init', '--quiet');
+  commitAll(root, 'Add', { 'demo/kustomization.yaml': 'resources: [../web/overlays/lab]\n' });
+  git(root, 'sparse-checkout', 'set', 'libs', 'web');
+  expect(await wsShared(root, ['migrate', 'web', '--write'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('sparse checkout lacks demo,'),
+  });
 });
 
 test('Ctrl-C during a build writes nothing and leaves no copy of the repository', async () => {

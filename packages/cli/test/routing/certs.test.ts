@@ -142,3 +142,18 @@ it("follows each chart entry's own TLS mode, whatever its Secret is called", asy
   expect(secrets.map(({ name }) => name)).toEqual(['chosen', 'plain-ingress-example-tls']);
   expect(leftOut.map(({ name }) => name)).toEqual(['bought-ingress-example-tls', 'real']);
 });
+
+it('refuses in a sparse checkout that may lack routes of the environment', async () => {
+  const overlays = {
+    'a/overlays/local': [web],
+    'a/overlays/lab': [web],
+    'b/overlays/local': [issued],
+  };
+  const repo = repoWith(overlays, SELF_SIGNED);
+  git(repo, 'sparse-checkout', 'set', 'a');
+  const { exitCode, stdout, stderr } = await certs(repo);
+  expect(exitCode).toBe(1);
+  expect(stdout + stderr).toContain('sparse checkout lacks b/overlays/local,');
+  git(repo, 'sparse-checkout', 'set', 'a/overlays/local', 'b');
+  expect((await certs(repo, '--dry-run')).exitCode).toBe(0);
+});

@@ -1,2 +1,3 @@
+export { requireEnvironmentManifests } from '../overlays/environment.js';
 export { readCertFolder, writeCertFolder } from './folder.js';
 export { planCerts, type CertPlan } from './plan.js';

@@ -6,21 +6,37 @@ import { firstFew, Refusal } from '@ws-shared/problems';
 import { filesNotCheckedOut } from '@ws-shared/system/git';
 import type { Plan } from './plan.js';
 
+const isKustomization = (file: string): boolean =>
+  KUSTOMIZATION_FILES.includes(posix.basename(file));
+
+async function refuseIfLacking(root: string, isNeeded: (file: string) => boolean): Promise<void> {
+  if (!existsSync(join(root, '.git'))) return;
+  const places = (await filesNotCheckedOut(root))
+    .filter(isNeeded)
+    .map((file) => (file.includes('/') ? posix.dirname(file) : file));
+  if (places.length === 0) return;
+  throw new Refusal({
+    message: `this sparse checkout lacks ${firstFew([...new Set(places)])}, which the command has to see`,
+    fix: 'Bring that in with "git sparse-checkout add", or run "git sparse-checkout disable".',
+  });
+}
+
 /** Refuses if a sparse checkout lacks a kustomization in a folder that matters. */
-export async function refuseIfNotCheckedOut(
+export function refuseIfNotCheckedOut(
   root: string,
   matters: (folder: string) => boolean,
 ): Promise<void> {
-  if (!existsSync(join(root, '.git'))) return;
-  const folders = (await filesNotCheckedOut(root))
-    .filter((file) => KUSTOMIZATION_FILES.includes(posix.basename(file)))
-    .map((file) => posix.dirname(file))
-    .filter(matters);
-  if (folders.length === 0) return;
-  throw new Refusal({
-    message: `this sparse checkout lacks ${firstFew(folders)}, which the command has to see`,
-    fix: 'Bring that in with "git sparse-checkout add", or run "git sparse-checkout disable".',
-  });
+  return refuseIfLacking(root, (file) => isKustomization(file) && matters(posix.dirname(file)));
+}
+
+/** The same for any YAML file outside hidden folders, which may be a route or a deployer. */
+export function requireManifests(
+  root: string,
+  matters: (folder: string) => boolean = () => true,
+): Promise<void> {
+  const isManifest = (file: string): boolean =>
+    (isKustomization(file) || /\.ya?ml$/.test(file)) && !/(?:^|\/)\./.test(file);
+  return refuseIfLacking(root, (file) => isManifest(file) && matters(posix.dirname(file)));
 }
 
 /** A plan must not write into or above a kustomization that its planner could not see. */

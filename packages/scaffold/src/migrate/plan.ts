@@ -5,6 +5,7 @@ import { lineFinder } from '@ws-shared/manifests/positions';
 import { discover, filesNamed, openWorkspace, type Workspace } from '@ws-shared/workspace';
 import type { Config } from '@ws-shared/workspace/config';
 import { diskTree, Draft, type Plan } from '../files/index.js';
+import { requireManifests } from '../files/sparse.js';
 import type { Release } from '../overlays/releases.js';
 import { chartAttempts } from './chart/attempts.js';
 import { applyEdits } from './edits.js';
@@ -230,6 +231,8 @@ async function planWith(
 /** Plans only edits after which real builds give the same resources. Writes nothing. */
 export async function planMigration(root: string, request: MigrationRequest): Promise<Migration> {
   const { signal, offline } = request;
+  // Any file that is not on disk may build on, patch or deploy what would be edited.
+  await requireManifests(root);
   // What is deployed where is known without pulling any chart.
   const workspace = await openWorkspace(root, { signal, offline: true });
   return withTrialBuilds(workspace.root, { signal, offline }, (build) =>

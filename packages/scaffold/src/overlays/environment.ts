@@ -11,7 +11,7 @@ import {
   type Environment,
 } from '@ws-shared/workspace/config';
 import { generatedLabel, tidyPath, type Draft } from '../files/index.js';
-import { refuseIfNotCheckedOut } from '../files/sparse.js';
+import { refuseIfNotCheckedOut, requireManifests } from '../files/sparse.js';
 import { appendIn, removeIn } from '../yaml/index.js';
 import { kustomizationFolders } from './kustomization.js';
 
@@ -152,4 +152,16 @@ export function requireWholeEnvironments(draft: Draft, names?: readonly string[]
         (namespaces && output && isWithin(folder, tidyPath(output))),
     ),
   );
+}
+
+/** Refuses if a sparse checkout lacks a manifest that is not plainly another environment's. */
+export function requireEnvironmentManifests(
+  root: string,
+  config: Config,
+  name: string,
+): Promise<void> {
+  const owner = (folder: string): string | undefined =>
+    environmentOf(config, folder)?.name ??
+    (folder === '.' ? undefined : owner(posix.dirname(folder)));
+  return requireManifests(root, (folder) => (owner(folder) ?? name) === name);
 }

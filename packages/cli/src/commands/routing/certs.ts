@@ -4,10 +4,12 @@ import { Refusal } from '@ws-shared/problems';
 import {
   planCerts,
   readCertFolder,
+  requireEnvironmentManifests,
   writeCertFolder,
   type CertPlan,
 } from '@ws-shared/scaffold/certs';
 import { chooseSecrets, secretId } from '@ws-shared/validate/routes';
+import { loadConfig } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printResult } from '../../output.js';
@@ -48,6 +50,8 @@ function formatPlan(
 async function makeCerts(paths: string[], options: Options): Promise<void> {
   const { env: environment = 'local', output, include = [], dryRun } = options;
   const root = findRoot(process.cwd());
+  // secrets.yaml is written whole, so it would lose the Secrets of the routes that are not seen.
+  if (paths.length === 0) await requireEnvironmentManifests(root, loadConfig(root), environment);
   const loaded = await loadRoutes(paths, { ...options, env: environment });
   if (loaded.hasFailed) {
     throw new Refusal({ message: 'nothing was written', fix: 'Mend the errors above first.' });
