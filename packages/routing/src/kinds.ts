@@ -46,6 +46,7 @@ const KINDS = new Map<string, Kind>([
   ['Secret', { groups: CORE }],
   ['ConfigMap', { groups: CORE }],
   ['ServiceAccount', { groups: CORE }],
+  ['PersistentVolumeClaim', { groups: CORE }],
   ['Certificate', { groups: CERT_MANAGER }],
   ['Issuer', { groups: CERT_MANAGER }],
   ['ClusterIssuer', { groups: CERT_MANAGER, isClusterScoped: true }],

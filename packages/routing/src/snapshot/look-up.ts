@@ -12,7 +12,13 @@ import { suppliersOf } from './unseen.js';
 
 /** One deployment often serves a whole repository with these, whichever folder it is in. */
 const SHARED_KINDS = new Set(['Middleware', 'TLSOption', 'TraefikService', 'ServersTransport']);
-const OPERATED_KINDS = new Set(['Service', 'Secret', 'ConfigMap', 'ServiceAccount']);
+const OPERATED_KINDS = new Set([
+  'Service',
+  'Secret',
+  'ConfigMap',
+  'ServiceAccount',
+  'PersistentVolumeClaim',
+]);
 
 const BOOTSTRAPPED = /^(?:kube-system|argo-?cd|flux-system)$/;
 

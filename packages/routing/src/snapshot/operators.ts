@@ -38,6 +38,16 @@ const external = (spec: unknown, name: string | undefined): Product => ({
 const destination: Reader = (spec) => [{ name: textAt(spec, 'destination', 'name') }];
 const namedAfterIt: Reader = (_, name) => [{ name }];
 
+/** Nobody mounts the claim of a later pod by its name. */
+const MAX_ORDINALS = 16;
+
+/** A StatefulSet that is scaled to nothing keeps the claim of its first pod. */
+function ordinalsOf(spec: unknown): number[] {
+  const start = Number(field(spec, 'ordinals', 'start')) || 0;
+  const length = Math.min(Number(field(spec, 'replicas')) || 1, MAX_ORDINALS);
+  return Array.from({ length }, (_, index) => start + index);
+}
+
 /** The resources that say exactly what their operator will make. */
 const READERS = new Map<string, Reader>(
   Object.entries({
@@ -92,6 +102,14 @@ const READERS = new Map<string, Reader>(
       listAt(spec, 'secretObjects').map((object) => ({ name: textAt(object, 'secretName') })),
     ClusterSecret: (_, name) => [{ name, isEverywhere: true }],
     ObjectBucketClaim: (_, name) => [{ name }, { kind: 'ConfigMap', name }],
+    // Each of its pods gets a claim from each template, with the pod's number at the end.
+    StatefulSet: (spec, name) =>
+      listAt(spec, 'volumeClaimTemplates').flatMap((template) =>
+        ordinalsOf(spec).map((ordinal) => ({
+          kind: 'PersistentVolumeClaim',
+          name: `${textAt(template, 'metadata', 'name')}-${name}-${ordinal}`,
+        })),
+      ),
     // trust-manager
     Bundle: (spec, name) =>
       Object.entries({ configMap: 'ConfigMap', secret: 'Secret' })

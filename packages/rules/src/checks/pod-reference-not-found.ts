@@ -1,5 +1,5 @@
 import { groupBy, memoized } from '@ws-shared/collections';
-import { entriesAt, field, resourceId, textAt } from '@ws-shared/manifests';
+import { entriesAt, field, listAt, resourceId, textAt } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import {
   containersOf,
@@ -43,7 +43,15 @@ function needsOf(pod: PodTemplate): Need[] {
       ...need('Secret', [...at, 'secretRef']),
     ]),
   ]);
-  const inVolumes = itemPaths(resource, [...spec, 'volumes']).flatMap((volume) => [
+  // A StatefulSet puts a claim of its own in the place of a volume with its template's name.
+  const templates = listAt(resource, 'spec', 'volumeClaimTemplates').map((template) =>
+    textAt(template, 'metadata', 'name'),
+  );
+  const volumes = itemPaths(resource, [...spec, 'volumes']).filter(
+    (volume) => !templates.includes(textAt(resource, ...volume, 'name')),
+  );
+  const inVolumes = volumes.flatMap((volume) => [
+    ...need('PersistentVolumeClaim', [...volume, 'persistentVolumeClaim'], 'claimName'),
     ...need('ConfigMap', [...volume, 'configMap']),
     ...need('Secret', [...volume, 'secret'], 'secretName'),
     ...itemPaths(resource, [...volume, 'projected', 'sources']).flatMap((at) => [
@@ -57,7 +65,9 @@ function needsOf(pod: PodTemplate): Need[] {
   return [...need('ServiceAccount', spec, accountKey), ...inContainers, ...inVolumes];
 }
 
-/** A ConfigMap nearly always comes from the repository. A Secret is often made by hand, or by a job. */
+const OFTEN_MADE_BY_HAND = ['Secret', 'PersistentVolumeClaim'];
+
+/** A ConfigMap nearly always comes from the repository. A Secret or a claim often does not. */
 function weighed(snapshot: Snapshot, { kind, from }: Reference, lookup: Lookup): Lookup {
   if (
     lookup.state === 'unseen' &&
@@ -67,12 +77,16 @@ function weighed(snapshot: Snapshot, { kind, from }: Reference, lookup: Lookup):
   ) {
     return { state: 'absent', evidence: 'others' };
   }
-  if (lookup.state !== 'absent' || lookup.evidence === 'removed' || kind !== 'Secret')
+  if (
+    lookup.state !== 'absent' ||
+    lookup.evidence === 'removed' ||
+    !OFTEN_MADE_BY_HAND.includes(kind)
+  )
     return lookup;
   if (lookup.namesake) {
     return lookup.namesake.object.unit === from?.unit ? lookup : { ...lookup, evidence: 'others' };
   }
-  const reason = 'no unit makes it, but Secrets are often made by hand or by a job';
+  const reason = `no unit makes it, but ${kind}s are often made by hand or by a job`;
   return { state: 'unseen', reason, hasNoSupplier: true };
 }
 
@@ -132,16 +146,17 @@ function missingKeys(snapshot: Snapshot): Diagnostic[] {
 export const podReferenceNotFound: Rule = {
   id: 'pod-reference-not-found',
   severity: 'error',
-  summary: 'The pods behind a route need a ConfigMap, Secret or ServiceAccount that is not there.',
+  summary:
+    'The pods behind a route need a ConfigMap, Secret, ServiceAccount or volume claim that is not there.',
   explanation: `The running pods go on, so the outage comes with their next restart: new ones stay in
-\`CreateContainerConfigError\` or \`ContainerCreating\`, or are never made. The rule follows \`env\`, \`envFrom\`,
+\`Pending\`, \`CreateContainerConfigError\` or \`ContainerCreating\`, or are never made. The rule follows \`env\`, \`envFrom\`,
 volumes and \`serviceAccountName\`, and the keys that they name. A reference with \`optional: true\` is left alone,
 and so are pods that no route leads to.
 
 Each reference is [judged by its evidence](../references.md). A Secret counts as there if a Certificate, an
 ExternalSecret or the like makes it. Secrets are often made by hand or by a job, so one that is merely absent is not
-checked, and one whose namesake is in another unit is a warning. A ConfigMap that is merely absent is a warning even
-if no other is defined.`,
+checked, and one whose namesake is in another unit is a warning. The same goes for a PersistentVolumeClaim, which a
+StatefulSet's template may make. A ConfigMap that is merely absent is a warning even if no other is defined.`,
   remedy: 'Restore the object, correct its name, or mark the reference optional.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => [

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { diff } from '../../src/diff/index.js';
 import {
   application,
+  CLUSTER,
   clusterRepo,
   edit,
   LOGIN,
@@ -42,6 +43,17 @@ describe('routes that break', () => {
     const root = clusterRepo();
     edit(root, file, from, to);
     expect(brief(await sinceHead(root))).toEqual(both('broken', cause));
+  });
+
+  it('when another unit drops the claim that their pods mount', async () => {
+    const claim = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n';
+    const volumes = '      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]\n';
+    const root = clusterRepo({
+      'infra/claim.yaml': claim,
+      'shop/deployment.yaml': CLUSTER['shop/deployment.yaml'] + volumes,
+    });
+    rmSync(join(root, 'infra/claim.yaml'));
+    expect(brief(await sinceHead(root))).toEqual(both('broken', 'shop/deployment.yaml'));
   });
 
   it('are told although a warning was against them before', async () => {
