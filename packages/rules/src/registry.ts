@@ -1,4 +1,5 @@
 import { didYouMean, type Problem } from '@ws-shared/problems';
+import { annotationAsLabel } from './checks/annotation-as-label.js';
 import { backendNotFound } from './checks/backend-not-found.js';
 import { branchNotFollowed } from './checks/branch-not-followed.js';
 import { branchOverwrite } from './checks/branch-overwrite.js';
@@ -8,12 +9,14 @@ import { certificateNotIssued } from './checks/certificate-not-issued.js';
 import { componentLabel } from './checks/component-label.js';
 import { duplicateRoute } from './checks/duplicate-route.js';
 import { environmentMismatch } from './checks/environment-mismatch.js';
+import { excludedEndpoints } from './checks/excluded-endpoints.js';
 import { hostWithoutPaths } from './checks/host-without-paths.js';
 import { ignoredNginxAnnotation } from './checks/ignored-nginx-annotation.js';
 import { internalHostExposed } from './checks/internal-host-exposed.js';
 import { invalidIngress } from './checks/invalid-ingress.js';
 import { issuerNotFound } from './checks/issuer-not-found.js';
 import { invalidResource } from './checks/invalid-resource.js';
+import { invalidWorkload } from './checks/invalid-workload.js';
 import { managedShape } from './checks/managed-shape.js';
 import { managedUnused } from './checks/managed-unused.js';
 import { middlewareNotFound } from './checks/middleware-not-found.js';
@@ -24,6 +27,7 @@ import { podReferenceNotFound } from './checks/pod-reference-not-found.js';
 import { removedApi } from './checks/removed-api.js';
 import { routeNotAdmitted } from './checks/route-not-admitted.js';
 import { selectorBesideEndpoints } from './checks/selector-beside-endpoints.js';
+import { serviceSelectsOtherPods } from './checks/service-selects-other-pods.js';
 import { serviceWithoutEndpoints } from './checks/service-without-endpoints.js';
 import { shadowedRoute } from './checks/shadowed-route.js';
 import { targetPortNotFound } from './checks/target-port-not-found.js';
@@ -54,8 +58,10 @@ export const RULES: readonly Rule[] = [
   invalidIngress,
   removedApi,
   invalidResource,
+  invalidWorkload,
   unknownField,
   unknownTraefikAnnotation,
+  annotationAsLabel,
   middlewareNotFound,
   backendNotFound,
   classNotFound,
@@ -64,7 +70,9 @@ export const RULES: readonly Rule[] = [
   ignoredNginxAnnotation,
   serviceWithoutEndpoints,
   targetPortNotFound,
+  serviceSelectsOtherPods,
   selectorBesideEndpoints,
+  excludedEndpoints,
   podReferenceNotFound,
   networkPolicyBlocksRoute,
   duplicateRoute,

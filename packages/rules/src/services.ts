@@ -3,6 +3,8 @@ import { groupBy, memoized } from '@ws-shared/collections';
 import { entriesAt, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { routesOf, type Route } from '@ws-shared/routing';
 import {
+  containerPort,
+  containersOf,
   objectsOfKind,
   podsOf,
   type Deployed,
@@ -11,6 +13,7 @@ import {
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
 import { nameOf, namespaceOf } from './reading.js';
+import type { Place } from './rule.js';
 
 export interface RoutedPort {
   /** The item of the Service's `spec.ports`. */
@@ -101,4 +104,23 @@ export function atBase(
 ): RoutedService | undefined {
   const namesakes = before && byName(before).get(serviceKey(service));
   return namesakes?.find((other) => other.service.unit === service.unit) ?? namesakes?.[0];
+}
+
+export function declaredPorts(
+  pod: PodTemplate,
+): (Place & { name?: string; number: unknown; protocol?: string })[] {
+  return containersOf(pod).flatMap(({ container, path, keepsRunning }) =>
+    (keepsRunning ? listAt(container, 'ports') : []).map((port, index) => ({
+      subject: pod.workload,
+      path: [...path, 'ports', index],
+      name: textAt(port, 'name'),
+      number: field(port, 'containerPort'),
+      protocol: textAt(port, 'protocol'),
+    })),
+  );
+}
+
+/** Whether a container declares the port that this one of a Service's ports sends to. */
+export function declaresTarget(pod: PodTemplate, servicePort: unknown): boolean {
+  return declaredPorts(pod).some(({ number }) => number === containerPort(pod, servicePort));
 }

@@ -1,4 +1,4 @@
-export { isKept, keptFields, podTemplatePath } from './kept.js';
+export { argoExclusions, isKept, keptFields, podTemplatePath } from './kept.js';
 export { lookUp } from './look-up.js';
 export {
   describeAbsence,

@@ -2,7 +2,7 @@
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 
-/** No rule reads these, and no reference points at them. */
+/** No rule reads more of these than their metadata. */
 const IGNORED_KINDS = new Set([
   'Role',
   'RoleBinding',
@@ -89,12 +89,28 @@ function isTraefikFile(key: string, text: unknown): boolean {
   return /\.ya?ml$/.test(key) && /^entryPoints:/im.test(String(text));
 }
 
+const EXCLUSIONS = 'resource.exclusions';
+
+function isArgoSettings({ kind, metadata }: Resource): boolean {
+  return kind === 'ConfigMap' && metadata?.name === 'argocd-cm';
+}
+
+/** The kinds that Argo CD never applies, as YAML. Undefined for any object but its argocd-cm. */
+export function argoExclusions(resource: Resource): string | undefined {
+  return isArgoSettings(resource) ? (textAt(resource, 'data', EXCLUSIONS) ?? '') : undefined;
+}
+
+function isValueKept(resource: Resource, key: string, text: unknown): boolean {
+  if (key === EXCLUSIONS) return isArgoSettings(resource);
+  return resource.kind === 'ConfigMap' && isTraefikFile(key, text);
+}
+
 /** It repeats the whole object, values included. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**
- * A Secret or a ConfigMap keeps its keys and none of its values but Traefik's static configuration,
- * and a workload what its pods offer and need. Everything else is kept whole.
+ * A Secret or a ConfigMap keeps its keys and none of its values but Traefik's static configuration
+ * and Argo CD's exclusions, and a workload what its pods offer and need. Everything else is kept whole.
  */
 export function keptFields(resource: Resource): Resource {
   const { apiVersion, kind, metadata } = resource;
@@ -114,10 +130,7 @@ export function keptFields(resource: Resource): Resource {
     },
     ...pick(resource, ['type']),
     data: Object.fromEntries(
-      keys.map(([key, text]) => [
-        key,
-        kind === 'ConfigMap' && isTraefikFile(key, text) ? text : '',
-      ]),
+      keys.map(([key, text]) => [key, isValueKept(resource, key, text) ? text : '']),
     ),
   };
 }

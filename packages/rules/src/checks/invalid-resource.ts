@@ -1,5 +1,7 @@
-import { miswrittenKind } from '@ws-shared/routing';
-import type { Deployed } from '@ws-shared/routing/snapshot';
+import { formatFieldPath } from '@ws-shared/problems';
+import { isRouteObject, miswrittenKind } from '@ws-shared/routing';
+import type { Deployed, SchemaFault } from '@ws-shared/routing/snapshot';
+import { metadataShapeProblems } from '../ingress/shape.js';
 import type { Diagnostic, Rule } from '../rule.js';
 
 /** No schema is found for such an object, and its routes would vanish without a word. */
@@ -10,6 +12,19 @@ function unknownKind(subject: Deployed): Diagnostic | undefined {
   if (meant === undefined || meant === 'Ingress') return undefined;
   const message = `${apiVersion} has no kind ${kind}`;
   return { subject, path: ['kind'], message, fix: `Did you mean ${meant}?` };
+}
+
+/** No schema is bundled for these, but metadata has one shape in every kind. */
+const WITHOUT_SCHEMA = new Set(['TCPRoute', 'TLSRoute', 'UDPRoute']);
+
+function metadataFaults({ resource }: Deployed): SchemaFault[] {
+  if (!WITHOUT_SCHEMA.has(resource.kind) || !isRouteObject(resource)) return [];
+  return metadataShapeProblems(resource.metadata).map(({ path = [], message, fix }) => ({
+    effect: 'refused',
+    path,
+    message: `${formatFieldPath(path)} ${message}`,
+    fix,
+  }));
 }
 
 export const invalidResource: Rule = {
@@ -23,7 +38,8 @@ in an HTTPRoute rule with both a redirect and backends.
 An object is checked against its CRD where the cluster's units hold it. Otherwise routes, Gateways,
 Traefik's objects, Certificates and deployers are checked against bundled schemas; see
 [Schemas](../schemas.md). A value that a bundled schema does not list is a warning, unless it is a
-slip for one that it does: your cluster's release may be newer.`,
+slip for one that it does: your cluster's release may be newer. Of a TCPRoute, TLSRoute or UDPRoute without its
+CRD, only the metadata is checked.`,
   remedy: 'Correct the field as the message says.',
   acrossOverlays: true,
   holdsForVariables: true,
@@ -31,13 +47,15 @@ slip for one that it does: your cluster's release may be newer.`,
     resources.flatMap(
       (subject) =>
         unknownKind(subject) ??
-        (subject.schemaFaults ?? []).flatMap(({ effect, holdsVariables, ...fault }) => {
-          const { path, message } = fault;
-          if (effect === 'unchecked') notChecked({ subject, path, reason: message });
-          if (effect !== 'refused') return [];
-          if (!holdsVariables || !subject.hasVariables) return { subject, ...fault };
-          notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
-          return [];
-        }),
+        (subject.schemaFaults ?? metadataFaults(subject)).flatMap(
+          ({ effect, holdsVariables, ...fault }) => {
+            const { path, message } = fault;
+            if (effect === 'unchecked') notChecked({ subject, path, reason: message });
+            if (effect !== 'refused') return [];
+            if (!holdsVariables || !subject.hasVariables) return { subject, ...fault };
+            notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
+            return [];
+          },
+        ),
     ),
 };

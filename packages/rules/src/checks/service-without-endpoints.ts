@@ -4,8 +4,7 @@ import type { PodLookup, PodTemplate, Snapshot } from '@ws-shared/routing/snapsh
 import { nameOf } from '../reading.js';
 import type { Diagnostic, NotChecked, Place, Rule } from '../rule.js';
 import { atBase, routedServices, type RoutedService } from '../services.js';
-
-const SELECTOR = ['spec', 'selector'];
+import { mislabelledWorkload, SELECTOR } from '../workloads.js';
 
 function describeLabels(labels: Iterable<[string, unknown]>): string {
   return [...labels].map(([key, value]) => `${key}=${String(value)}`).join(',') || 'no labels';
@@ -89,7 +88,8 @@ It is not checked where a chart that was not rendered or an operator's resource 
 namespace, or where a StatefulSet lacks only a label that its pods may set themselves, such as a leader's.
 \`provided\` with \`kind: Pod\` and the Service's name says that the pods come from elsewhere.
 
-A Service with no selector is reported only if the change took away its selector or its endpoints.`,
+A Service with no selector is reported only if the change took away its selector or its endpoints. Pods that their own
+workload does not select either are left to [invalid-workload](invalid-workload.md).`,
   remedy:
     'Deploy the workload, or give the Service the labels of its pod template as the selector.',
   acrossOverlays: true,
@@ -98,6 +98,8 @@ A Service with no selector is reported only if the change took away its selector
       const { service, lookup, endpoints } = routed;
       if (endpoints.length > 0 || lookup?.state === 'found') return [];
       if (lookup === undefined) return withoutSelector(snapshot, routed, notChecked);
+      // invalid-workload reports the cause, with these routes.
+      if (mislabelledWorkload(routed)) return [];
       if (lookup.state === 'absent') return withoutPods(snapshot, routed, lookup);
       const reason = `the pods of ${resourceId(service.resource)}: ${lookup.reason}`;
       notChecked({ subject: service, path: SELECTOR, reason });

@@ -1,26 +1,14 @@
 import { field, listAt, resourceId, textAt } from '@ws-shared/manifests';
-import {
-  containerPort,
-  containersOf,
-  type PodTemplate,
-  type Snapshot,
-} from '@ws-shared/routing/snapshot';
+import type { PodTemplate, Snapshot } from '@ws-shared/routing/snapshot';
 import type { Diagnostic, Place, Rule } from '../rule.js';
-import { atBase, routedServices, type RoutedPort, type RoutedService } from '../services.js';
-
-function declaredPorts(
-  pod: PodTemplate,
-): (Place & { name?: string; number: unknown; protocol?: string })[] {
-  return containersOf(pod).flatMap(({ container, path, keepsRunning }) =>
-    (keepsRunning ? listAt(container, 'ports') : []).map((port, index) => ({
-      subject: pod.workload,
-      path: [...path, 'ports', index],
-      name: textAt(port, 'name'),
-      number: field(port, 'containerPort'),
-      protocol: textAt(port, 'protocol'),
-    })),
-  );
-}
+import {
+  atBase,
+  declaredPorts,
+  declaresTarget,
+  routedServices,
+  type RoutedPort,
+  type RoutedService,
+} from '../services.js';
 
 function offer(pod: PodTemplate): string {
   const ports = declaredPorts(pod).map(({ name, number, protocol = 'TCP' }) => {
@@ -36,9 +24,7 @@ function offer(pod: PodTemplate): string {
 const targetOf = (port: unknown): unknown => field(port, 'targetPort') || field(port, 'port');
 
 function isDeclared({ pods }: RoutedService, port: unknown): boolean {
-  return pods.some((pod) =>
-    declaredPorts(pod).some(({ number }) => number === containerPort(pod, port)),
-  );
+  return pods.some((pod) => declaresTarget(pod, port));
 }
 
 function againstPods(

@@ -1,5 +1,15 @@
+import { keptFields } from '@ws-shared/routing/snapshot';
 import { describe, expect, test } from 'vitest';
-import { checker, clusterOf, httpRoute, ingress, middleware, ROUTER, service } from '../objects.js';
+import {
+  checker,
+  clusterOf,
+  httpRoute,
+  ingress,
+  ISSUER,
+  middleware,
+  ROUTER,
+  service,
+} from '../objects.js';
 
 const object = (apiVersion, kind, name, fields = {}, metadata = {}) => ({
   apiVersion,
@@ -106,6 +116,24 @@ describe('hand-written endpoints', () => {
     ]);
   });
 
+  test.each([
+    ['- {apiGroups: [discovery.k8s.io], kinds: [EndpointSlice]}', 'argocd', {}, 'warning'],
+    ['- {kinds: ["*"], clusters: ["*"]}', 'argocd', since([]), 'error'],
+    ['- {kinds: [EndpointSlice]}', 'argocd', since([slice('http')]), 'warning'],
+    ['- {kinds: [EndpointSlice]}', 'flux', {}, 'fine'],
+    ['- {apiGroups: [cilium.io]}', 'argocd', {}, 'fine'],
+    ['- {kinds: [EndpointSlice], clusters: ["https://other"]}', 'argocd', {}, 'fine'],
+    ['- {', 'argocd', {}, 'fine'],
+  ])("under Argo CD's exclusions %s, deployed by %s (%#)", (text, tool, options, expected) => {
+    const data = { 'resource.exclusions': text };
+    const settings = keptFields(object('v1', 'ConfigMap', 'argocd-cm', { data }));
+    const result = checker('excluded-endpoints')([ROUTE, web({}), slice('http'), settings], {
+      ...options,
+      deployers: [{ unit: 'app', tool }],
+    });
+    expect(verdict(result)).toBe(expected);
+  });
+
   test('are overwritten beside a selector, or share its requests', () => {
     const check = checker('selector-beside-endpoints');
     expect(verdict(check([ROUTE, web(), object('v1', 'Endpoints', 'web')]))).toBe('error');
@@ -119,6 +147,65 @@ test('a numbered targetPort needs no declaration, but losing one is a warning', 
   const after = [ROUTE, web(undefined, 9000), workload()];
   expect(verdict(check(after))).toBe('fine');
   expect(verdict(check(after, since([ROUTE, web(undefined, 8080), workload()])))).toBe('warning');
+});
+
+describe('invalid-workload', () => {
+  const check = checker('invalid-workload');
+  const selecting = (selector, labels = { app: 'web' }, metadata = {}) => {
+    const { spec } = workload({ labels });
+    return object('apps/v1', 'Deployment', 'web', { spec: { ...spec, selector } }, metadata);
+  };
+  const by = (app) => ({ matchLabels: { app } });
+  const before = since([selecting(by('web'))]);
+  const renamed = (metadata?) => selecting(by('store'), { app: 'store' }, metadata);
+  const forced = { annotations: { 'argocd.argoproj.io/sync-options': 'Force=true,Replace=true' } };
+
+  test.each([
+    ['pods with more labels', selecting(by('web'), { app: 'web', tier: 'a' }), before, 'fine'],
+    ['another value', selecting(by('store')), {}, 'error'],
+    [
+      'an unmet expression',
+      selecting({ matchExpressions: [{ key: 'a', operator: 'Exists' }] }),
+      {},
+      'error',
+    ],
+    ["another project's kind", { ...selecting(by('store')), apiVersion: 'a.io/v1' }, {}, 'fine'],
+    ['a changed selector', renamed(), before, 'warning'],
+    ['a changed selector that is forced', renamed(forced), before, 'fine'],
+    ['a mended selector', selecting(by('web')), since([selecting(by('wbe'))]), 'fine'],
+  ])('%s', (_, resource, options, expected) =>
+    expect(verdict(check([resource], options))).toBe(expected),
+  );
+
+  test('points at the side that changed', () => {
+    const place = (resource) => check([resource], before).violations[0].path.join('.');
+    expect(place(selecting(by('store')))).toBe('spec.selector.matchLabels.app');
+    expect(place(selecting(by('web'), { app: 'store' }))).toBe('spec.template.metadata.labels.app');
+  });
+
+  test('is the one finding where the Service loses its pods for it', () => {
+    const resources = [ROUTE, web(), selecting(by('web'), { app: 'store' })];
+    expect(check(resources).violations).toMatchObject([
+      { takesDown: [{ host: 'shop.example.com' }] },
+    ]);
+    expect(verdict(checker('service-without-endpoints')(resources))).toBe('fine');
+  });
+
+  test('does not judge a label that Flux fills in', () => {
+    const resource = selecting(by('web'), { app: '${APP}' });
+    const resources = [{ unit: 'app', resource, hasVariables: true }];
+    expect(verdict(check([], { resources }))).toBe('unchecked');
+  });
+});
+
+test.each([
+  ['a worker shares the labels', 8080, { ports: [] }, 'warning'],
+  ['the port is named', 'http', { ports: [] }, 'fine'],
+  ['both have the port', 8080, {}, 'fine'],
+  ['neither declares it', 9000, { ports: [] }, 'fine'],
+])('a Service with two workloads, where %s', (_, target, container, expected) => {
+  const resources = [ROUTE, web(undefined, target), workload(), workload({ name: 'b', container })];
+  expect(verdict(checker('service-selects-other-pods')(resources))).toBe(expected);
 });
 
 describe('pod-reference-not-found', () => {
@@ -136,6 +223,31 @@ describe('pod-reference-not-found', () => {
     expect(check([...app, files({ b: '' })]).messages).toEqual([
       'ConfigMap/shop/files has no key a',
     ]);
+  });
+
+  describe('a volume claim', () => {
+    const mounting = (claimName, kind?) =>
+      workload({
+        kind,
+        pod: { volumes: [{ name: 'data', persistentVolumeClaim: { claimName } }] },
+      });
+    const claim = (name) => object('v1', 'PersistentVolumeClaim', name);
+    const templated = (set) => ({
+      ...set,
+      spec: { ...set.spec, volumeClaimTemplates: [{ metadata: { name: 'data' } }] },
+    });
+    const db = templated(workload({ kind: 'StatefulSet', name: 'db', labels: {} }));
+    const before = since([ROUTE, web(), mounting('data-db-0'), claim('data-db-0')]);
+
+    test.each([
+      ['that the change takes away', [mounting('data-db-0')], before, 'error'],
+      ['whose name the change misspells', [mounting('dta'), claim('data-db-0')], before, 'error'],
+      ['that a StatefulSet now makes', [mounting('data-db-0'), db], before, 'fine'],
+      ['that a template replaces', [templated(mounting('x', 'StatefulSet'))], before, 'fine'],
+      ['that was never here', [mounting('by-hand'), claim('other')], DEPLOYED, 'unchecked'],
+    ])('%s', (_, resources, options, expected) =>
+      expect(verdict(check([ROUTE, web(), ...resources], options))).toBe(expected),
+    );
   });
 
   test("knows kustomize's hash on a name that the reference lacks", () => {
@@ -255,6 +367,24 @@ test('spec.tls on a plain entrypoint is left alone beside a route for HTTPS', ()
   const plain = ingress('plain', { entrypoints: 'web', tls });
   expect(verdict(check([plain]))).toBe('warning');
   expect(verdict(check([plain, ingress('secure', { entrypoints: 'websecure' })]))).toBe('fine');
+});
+
+test.each([
+  [{ labels: ISSUER }, 'warning'],
+  [{ labels: { [`${ROUTER}tls`]: 'true' } }, 'warning'],
+  [{ labels: ISSUER, annotations: ISSUER }, 'fine'],
+  [{ labels: { 'cert-manager.io/team': 'a' } }, 'fine'],
+])('an annotation under labels: %j', (options, expected) => {
+  expect(verdict(checker('annotation-as-label')([ingress('web', options)]))).toBe(expected);
+});
+
+test('a route without a schema still has its metadata checked', () => {
+  const check = (shared) =>
+    checker('invalid-resource')([
+      object('gateway.networking.k8s.io/v1alpha2', 'TCPRoute', 'db', {}, { labels: { shared } }),
+    ]).messages;
+  expect(check(true)).toEqual([expect.stringContaining('metadata.labels.shared must be')]);
+  expect(check('true')).toEqual([]);
 });
 
 test('a host without paths is left alone where another route serves it', () => {

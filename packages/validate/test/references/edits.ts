@@ -69,9 +69,14 @@ export const BREAKAGES = [
     ({ service }) => (service.spec.selector.tier = 'web'),
   ),
   breaking(
-    'service-without-endpoints',
+    'invalid-workload',
     "change the pods' label",
     ({ workload }) => (workload.spec.template.metadata.labels.app = 'other'),
+  ),
+  breaking(
+    'invalid-workload',
+    "change the workload's selector",
+    ({ workload }) => (workload.spec.selector.matchLabels = { app: 'other' }),
   ),
   breaking('service-without-endpoints', 'remove the workload', remove('workload')),
   breaking(

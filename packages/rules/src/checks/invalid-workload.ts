@@ -1,0 +1,114 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy, memoized } from '@ws-shared/collections';
+import { entriesAt, field, resourceId } from '@ws-shared/manifests';
+import {
+  holdsVariable,
+  objectsOfKind,
+  type Deployed,
+  type Snapshot,
+} from '@ws-shared/routing/snapshot';
+import { annotationOf, namespaceOf } from '../reading.js';
+import type { Diagnostic, Rule } from '../rule.js';
+import { routedServices } from '../services.js';
+import {
+  hasSelector,
+  mislabelledWorkload,
+  POD_LABELS,
+  SELECTOR,
+  selectsOwnPods,
+} from '../workloads.js';
+
+const KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'];
+
+function workloadsIn(snapshot: Snapshot): Deployed[] {
+  return KINDS.flatMap((kind) => objectsOfKind(snapshot, kind)).filter(hasSelector);
+}
+
+const byId = memoized((snapshot: Snapshot) =>
+  groupBy(workloadsIn(snapshot), ({ resource }) => resourceId(resource)),
+);
+
+/** Without a namespace, a namesake in another unit may be another object. */
+function atBase({ before }: Snapshot, { resource, unit }: Deployed): Deployed | undefined {
+  const namesakes = (before && byId(before).get(resourceId(resource))) ?? [];
+  const own = namesakes.find((one) => one.unit === unit);
+  return own ?? (before?.isDeployed && namespaceOf(resource) ? namesakes[0] : undefined);
+}
+
+function isSelectorAs(earlier: Deployed, { resource }: Deployed): boolean {
+  return isDeepStrictEqual(field(earlier.resource, ...SELECTOR), field(resource, ...SELECTOR));
+}
+
+const servicesLeftWithout = memoized((snapshot: Snapshot) =>
+  groupBy(routedServices(snapshot), mislabelledWorkload),
+);
+
+function mismatch(
+  snapshot: Snapshot,
+  subject: Deployed,
+  earlier: Deployed | undefined,
+): Diagnostic {
+  const { resource } = subject;
+  const wanted = entriesAt(resource, ...SELECTOR, 'matchLabels');
+  const [key, value] =
+    wanted.find(([name, text]) => field(resource, ...POD_LABELS, name) !== text) ?? [];
+  const inSelector = key === undefined ? ['matchExpressions'] : ['matchLabels', key];
+  const inLabels = key === undefined ? [] : [key];
+  const isLabelEdited = earlier && isSelectorAs(earlier, subject) && selectsOwnPods(earlier);
+  const lack = key === undefined ? '' : `, which lacks the label ${key}=${String(value)}`;
+  return {
+    subject,
+    path: isLabelEdited ? [...POD_LABELS, ...inLabels] : [...SELECTOR, ...inSelector],
+    message: `the selector of ${resourceId(resource)} does not match its own pod template${lack}`,
+    takesDown: servicesLeftWithout(snapshot)
+      .get(subject)
+      ?.flatMap(({ routes }) => routes),
+  };
+}
+
+/** The deployer deletes the object and makes it anew. */
+function isRecreated({ resource }: Deployed): boolean {
+  const options = annotationOf(resource, 'argocd.argoproj.io/sync-options') ?? '';
+  const force = annotationOf(resource, 'kustomize.toolkit.fluxcd.io/force') ?? '';
+  return options.includes('Force=true') || force.toLowerCase() === 'enabled';
+}
+
+function hasLabelVariable({ resource, hasVariables }: Deployed): boolean {
+  const texts = (): string =>
+    JSON.stringify([SELECTOR, POD_LABELS].map((at) => field(resource, ...at)));
+  return hasVariables === true && holdsVariable(texts());
+}
+
+export const invalidWorkload: Rule = {
+  id: 'invalid-workload',
+  severity: 'error',
+  summary: "The API server would refuse a workload's selector.",
+  explanation: `A Deployment, StatefulSet, DaemonSet or ReplicaSet must select the pods of its own template. Otherwise the
+sync fails: a new workload gets no pods, and an existing one keeps its old ones. No schema shows this, so kubeconform
+passes it.
+
+A selector cannot be changed either. One that differs from that at \`--base\` is a warning, since the workload may not
+be running yet, or its deployer may be set to replace it. The usual cause is a label added to \`commonLabels\`. A workload
+that is annotated for Argo CD or Flux to force it is left alone.`,
+  remedy: 'Give the pod template every label that the selector asks for.',
+  acrossOverlays: true,
+  check: (snapshot, notChecked) =>
+    workloadsIn(snapshot).flatMap((subject): Diagnostic | [] => {
+      const earlier = atBase(snapshot, subject);
+      if (!selectsOwnPods(subject)) {
+        if (!hasLabelVariable(subject)) return mismatch(snapshot, subject, earlier);
+        notChecked({ subject, path: SELECTOR, reason: 'Flux fills in a variable of the labels' });
+        return [];
+      }
+      if (!earlier || isSelectorAs(earlier, subject) || isRecreated(subject)) return [];
+      // The cluster never took a selector that was refused.
+      if (!selectsOwnPods(earlier) || [earlier, subject].some(hasLabelVariable)) return [];
+      return {
+        subject,
+        path: SELECTOR,
+        message: `this change alters the selector of ${resourceId(subject.resource)}, which cannot be changed once it is applied`,
+        fix: 'Keep the selector, with "labels" in place of commonLabels if kustomize alters it. Or rename the workload, or delete it from the cluster as you merge.',
+        isUnproven: true,
+      };
+    }),
+};

@@ -1,0 +1,41 @@
+import { resourceId } from '@ws-shared/manifests';
+import { firstFew } from '@ws-shared/problems';
+import { containerPort, type PodTemplate } from '@ws-shared/routing/snapshot';
+import type { Diagnostic, Rule } from '../rule.js';
+import { declaresTarget, routedServices, type RoutedService } from '../services.js';
+
+function names(pods: readonly PodTemplate[]): string {
+  return firstFew([...new Set(pods.map(({ workload }) => resourceId(workload.resource)))]);
+}
+
+function strayPods({ service, pods, ports }: RoutedService): Diagnostic[] {
+  return ports.flatMap(({ port }): Diagnostic | [] => {
+    const serving = pods.filter((pod) => declaresTarget(pod, port));
+    // Pods that lack a named port get no endpoint for it.
+    const others = pods.filter((pod) => !serving.includes(pod) && containerPort(pod, port));
+    if (serving.length === 0 || others[0] === undefined) return [];
+    return {
+      subject: service,
+      path: ['spec', 'selector'],
+      message: `${resourceId(service.resource)} selects the pods of ${names(others)} too, which do not declare port ${containerPort(others[0], port)}`,
+      fix: `Select by a label that only the pods of ${names(serving)} have, or give targetPort the port's name.`,
+    };
+  });
+}
+
+export const serviceSelectsOtherPods: Rule = {
+  id: 'service-selects-other-pods',
+  severity: 'warning',
+  summary: "A route's Service also selects pods that do not have its port.",
+  explanation: `A \`targetPort\` that is a number makes an endpoint of every ready pod that the selector matches. If a worker, a
+database or a Job shares the labels of the web server, it gets a share of the requests, and those answer 502.
+
+It is reported where one workload declares the port and another does not. A named \`targetPort\` is left alone, since
+only pods with a port of that name become endpoints.`,
+  remedy: 'Narrow the selector, or give targetPort a name.',
+  acrossOverlays: true,
+  check: (snapshot) =>
+    routedServices(snapshot).flatMap((routed) =>
+      routed.pods.length > 1 ? strayPods(routed).slice(0, 1) : [],
+    ),
+};

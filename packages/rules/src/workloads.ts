@@ -1,0 +1,27 @@
+// The workloads whose selector must match their own pod template.
+import { entriesAt, field, matchesSelector } from '@ws-shared/manifests';
+import type { Deployed } from '@ws-shared/routing/snapshot';
+import type { RoutedService } from './services.js';
+
+export const SELECTOR = ['spec', 'selector'];
+export const POD_LABELS = ['spec', 'template', 'metadata', 'labels'];
+
+/** Other projects have kinds of the same names. A missing selector is kubeconform's to find. */
+export function hasSelector({ resource }: Deployed): boolean {
+  return resource.apiVersion === 'apps/v1' && Boolean(field(resource, ...SELECTOR));
+}
+
+export function selectsOwnPods({ resource }: Deployed): boolean {
+  const labels = Object.fromEntries(entriesAt(resource, ...POD_LABELS));
+  return matchesSelector(field(resource, ...SELECTOR), labels);
+}
+
+/** The workload that the Service would find if its pods had the labels that it selects itself. */
+export function mislabelledWorkload({ service, lookup }: RoutedService): Deployed | undefined {
+  const workload = lookup?.state === 'absent' ? lookup.meant?.workload : undefined;
+  if (!workload || !hasSelector(workload) || selectsOwnPods(workload)) return undefined;
+  const agrees = entriesAt(service.resource, ...SELECTOR).every(
+    ([key, value]) => field(workload.resource, ...SELECTOR, 'matchLabels', key) === value,
+  );
+  return agrees ? workload : undefined;
+}
