@@ -15,8 +15,6 @@ jobs:
       run:
         # A login shell has micromamba's programs on PATH.
         shell: bash -leo pipefail {0}
-    env:
-      BASE: origin/${{ github.base_ref }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -33,9 +31,9 @@ jobs:
       - run: npm ci
       - name: Generated files are current
         run: npx ws-shared generate --check
-      - name: What this changes
-        run: npx ws-shared diff --base "$BASE" --format markdown >> "$GITHUB_STEP_SUMMARY"
-      # With Nx, use: npx nx affected -t validate --base "$BASE"
-      - name: Affected overlays
+      # Annotates findings, writes the diff to the summary and keeps the cache.
+      # Without the submodule, name it as <owner>/<repository>@<tag>.
+      - uses: ./libs/workspace-shared
         if: ${{ !cancelled() }}
-        run: npx ws-shared validate --affected --base "$BASE" --format github
+        with:
+          new-only: true

@@ -171,10 +171,9 @@ it('**Feature: ingress-management, Property 18: Regression prevention through co
   const root = exampleRepo('argocd-eda');
   const workflow = readFileSync(join(projectRoot, 'examples/ci/validate.yaml'), 'utf8');
   expect(workflow).toContain('pull_request');
-  const step = /run: npx ws-shared (validate .*)/
-    .exec(workflow)[1]
-    .replace('"$BASE"', 'main')
-    .split(' ');
+  expect(workflow).toMatch(/uses: \.\/libs\/workspace-shared\n[^]*new-only: true/);
+  // What the action runs with those inputs. Its script has a test of its own.
+  const step = 'validate --format github --affected --base=main --new-only'.split(' ');
   const CHANGES = {
     fine: (name) => ingress(name, `${name}.example.com`),
     untransformed: (name) => ingress(name, name, MANAGED),
