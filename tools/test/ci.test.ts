@@ -42,9 +42,10 @@ test("actionlint passes the action's steps, and the manual's use of it", () => {
   const inputs = Object.keys(action.inputs).map((name) => [name, { type: 'string' }]);
   const root = createRepo({
     'libs/workspace-shared/action.yml': read('action.yml'),
+    '.github/workflows/example.yaml': read('examples/ci/validate.yaml'),
     '.github/workflows/use.yaml': toYaml({
       on: 'pull_request',
-      jobs: job(parse(/```yaml\n(.*?)```/s.exec(read('docs/ci.md'))[1])),
+      jobs: job(parse(/```yaml\n(.*?)```/s.exec(read('docs/guides/ci.md'))[1])),
     }),
     // actionlint does not look into a composite action's steps.
     '.github/workflows/steps.yaml': toYaml({

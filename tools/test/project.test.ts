@@ -26,10 +26,14 @@ test('each of the 26 properties has a tagged test', () => {
 const pages = ['README.md', 'examples/README.md', ...filesUnder('docs', '.md')];
 
 function anchorsOf(page) {
-  const headings = read(page).match(/(?<=^#+ ).*/gm);
+  // A comment in a code block is no heading.
+  const headings = read(page)
+    .replace(/```[^]*?```/g, '')
+    .match(/(?<=^#+ ).*/gm);
   return headings.map((text) =>
     text
       .toLowerCase()
+      .replace(/\]\(.*?\)/g, '')
       .replace(/[^\w -]/g, '')
       .replaceAll(' ', '-'),
   );
@@ -51,7 +55,7 @@ test('every link in the docs leads to a file and a heading', () => {
 
 test('the README lists every page of the manual', () => {
   const unlisted = pages.filter(
-    (page) => dirname(page) === 'docs' && !read('README.md').includes(`(${page})`),
+    (page) => /^docs(\/guides)?$/.test(dirname(page)) && !read('README.md').includes(`(${page})`),
   );
   expect(unlisted).toEqual([]);
 });
