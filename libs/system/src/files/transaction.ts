@@ -1,73 +1,11 @@
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { firstFew, Refusal } from '@ws-shared/problems';
 import { describeCause, errorCode } from './errors.js';
 import { findAbandoned, makeJournalFolder, readJournal, writeJournal } from './journal.js';
 import type { Journal, Step } from './journal.js';
-
-export interface FileChange {
-  /** From the root, with forward slashes. */
-  path: string;
-  /** Null when the file is created. */
-  before: Buffer | null;
-  /** Null when the file is removed. */
-  after: Buffer | null;
-  /** Default: that of the file which it replaces. */
-  mode?: number;
-  /** For the folders that are made for it. */
-  folderMode?: number;
-}
-
-type Planned = FileChange & { target: string; index: number };
-
-/** Where a file waits beside its place when it has to cross from one disk to another. */
-const CROSSING = '.ws-shared-crossing';
-
-const digestOf = (content: Buffer): string => createHash('sha256').update(content).digest('hex');
-
-function isFile(path: string): boolean {
-  try {
-    return !fs.lstatSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-function contentAt(path: string): Buffer | null {
-  return fs.existsSync(path) && fs.statSync(path).isFile() ? fs.readFileSync(path) : null;
-}
-
-/** Follows links, also for a file that does not exist yet. */
-export function realPath(path: string): string {
-  if (fs.existsSync(path)) return fs.realpathSync(path);
-  return join(realPath(dirname(path)), basename(path));
-}
-
-/** `to` appears whole or not at all. */
-function copyWhole(from: string, to: string): void {
-  const crossing = join(dirname(to), CROSSING);
-  fs.rmSync(crossing, { force: true });
-  fs.cpSync(from, crossing, { verbatimSymlinks: true });
-  fs.renameSync(crossing, to);
-}
-
-function move(from: string, to: string): void {
-  try {
-    fs.renameSync(from, to);
-  } catch (error) {
-    if (errorCode(error) !== 'EXDEV') throw error;
-    copyWhole(from, to);
-  }
-  // Also after a rename, which does nothing if both names are links to one file.
-  if (isFile(from)) fs.unlinkSync(from);
-}
-
-function removeIfEmpty(folder: string): boolean {
-  const isEmpty = fs.existsSync(folder) && !isFile(folder) && fs.readdirSync(folder).length === 0;
-  if (isEmpty) fs.rmdirSync(folder);
-  return isEmpty || !fs.existsSync(folder);
-}
+import { contentAt, realPath, removeIfEmpty } from './moves.js';
+import { digestOf, restore, stage, swap, type FileChange, type Places } from './steps.js';
 
 /**
  * Changes several files, all or none, even if the process is killed. The new contents are written
@@ -145,8 +83,11 @@ export class Transaction {
     this.writing(planned[0]?.path, () =>
       this.record({ steps: [...this.journal.steps, ...steps], folders: [...folders].sort() }),
     );
-    for (const change of planned) this.writing(change.path, () => this.stage(change));
-    for (const change of planned) this.writing(change.path, () => this.swap(change));
+    for (const act of [stage, swap]) {
+      for (const change of planned) {
+        this.writing(change.path, () => act(change, this.places(change.index, change.target)));
+      }
+    }
   }
 
   /** Makes the changes final. After a failure the caller must `undo`. */
@@ -175,7 +116,11 @@ export class Transaction {
     const { folder, journal } = this;
     if (folder === undefined) return [];
     try {
-      const notes = [...journal.steps.entries()].reverse().flatMap((step) => this.restore(...step));
+      const notes = [...journal.steps.entries()]
+        .reverse()
+        .flatMap(
+          ([index, step]) => restore(step, this.places(index, join(this.root, step.path))) ?? [],
+        );
       for (const path of journal.folders.toReversed()) removeIfEmpty(join(this.root, path));
       this.close();
       return notes;
@@ -188,8 +133,9 @@ export class Transaction {
     }
   }
 
-  private slot(index: number, version: 'old' | 'new'): string {
-    return join(this.folder ?? '', `${index}.${version}`);
+  private places(index: number, target: string): Places {
+    const slot = join(this.folder ?? '', `${index}`);
+    return { target, staged: `${slot}.new`, old: `${slot}.old` };
   }
 
   private record(change: Partial<Journal>): void {
@@ -233,52 +179,5 @@ export class Transaction {
     const now = contentAt(target);
     if (now && before ? now.equals(before) : now === before) return target;
     throw new Refusal({ file: path, message: 'changed while this ran', fix: 'Run it again.' });
-  }
-
-  private stage({ after, mode, target, index }: Planned): void {
-    if (after === null) return;
-    const old = isFile(target) ? fs.statSync(target, { throwIfNoEntry: false }) : undefined;
-    if (old) fs.accessSync(target, fs.constants.W_OK);
-    const staged = this.slot(index, 'new');
-    fs.writeFileSync(staged, after, { mode });
-    if (old && mode === undefined) fs.chmodSync(staged, old.mode);
-    // In a container, root would otherwise take the user's files from them.
-    if (old && process.getuid?.() === 0 && old.uid !== 0) fs.chownSync(staged, old.uid, old.gid);
-  }
-
-  private swap({ before, after, folderMode, target, index }: Planned): void {
-    const old = this.slot(index, 'old');
-    if (after === null) return before === null ? undefined : move(target, old);
-    fs.mkdirSync(dirname(target), { recursive: true, mode: folderMode });
-    try {
-      // With a link in place of a rename, readers never find the file missing.
-      if (before !== null) fs.linkSync(target, old);
-    } catch {
-      copyWhole(target, old);
-    }
-    move(this.slot(index, 'new'), target);
-  }
-
-  private restore(index: number, { path, isNew, digest }: Step): string[] {
-    const [target, old] = [join(this.root, path), this.slot(index, 'old')];
-    const crossing = join(dirname(target), CROSSING);
-    if (isFile(crossing)) fs.unlinkSync(crossing);
-    if (!isNew && !isFile(old)) return [];
-    const now = contentAt(target);
-    if (now === null || digestOf(now) === digest) {
-      if (isNew && now) fs.unlinkSync(target);
-      if (isNew) return [];
-      fs.mkdirSync(dirname(target), { recursive: true });
-      move(old, target);
-      return [];
-    }
-    if (isNew) return [`${path} has been edited since, and stays.`];
-    if (contentAt(old)?.equals(now)) return [];
-    let suffix = '.orig';
-    while (isFile(target + suffix)) suffix += '.orig';
-    move(old, target + suffix);
-    return [
-      `${path} has been edited since, and stays. What it held before is in ${path}${suffix}.`,
-    ];
   }
 }

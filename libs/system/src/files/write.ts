@@ -4,8 +4,10 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { findRoot } from '@ws-shared/layout';
 import { Refusal, UsageError } from '@ws-shared/problems';
 import { describeCause } from './errors.js';
+import { realPath } from './moves.js';
 import { ownerName, ownerState } from './owners.js';
-import { realPath, Transaction, type FileChange } from './transaction.js';
+import type { FileChange } from './steps.js';
+import { Transaction } from './transaction.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
