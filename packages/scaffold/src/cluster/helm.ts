@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { mergeValues } from '@ws-shared/core';
+import { CONFIG_FILE } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import { run, type RunResult } from '@ws-shared/system';
+import { hideQuotedSecrets } from '@ws-shared/system/secrets';
 import { globalValues, type Package } from './packages.js';
 
 const TIMEOUT_SECONDS = 120;
@@ -28,6 +31,7 @@ function reasonOf({ stderr, timedOut }: RunResult): string {
 
 /** The chart's manifests. A chart whose schema has no room for our `global` gets none of it. */
 export async function helmTemplate(
+  root: string,
   pkg: Package,
   chartPath: string,
 ): Promise<{ text: string; seesGlobals: boolean }> {
@@ -36,9 +40,11 @@ export async function helmTemplate(
   const seesGlobals = result.exitCode === 0 || !SCHEMA_REFUSES_GLOBAL.test(result.stderr);
   if (!seesGlobals) result = await template(pkg, chartPath, pkg.values);
   if (result.exitCode === 0) return { text: result.stdout, seesGlobals };
+  const sources = [{ path: join(root, CONFIG_FILE) }];
+  const reason = hideQuotedSecrets(reasonOf(result), { sources });
   throw new Refusal({
     path: pkg.path,
-    message: `helm could not render the chart "${pkg.chart}": ${reasonOf(result)}`,
+    message: `helm could not render the chart "${pkg.chart}": ${reason}`,
     fix: seesGlobals
       ? "Correct the package's values or its chart."
       : 'Correct the package\'s values. If the chart reads "global", its values.schema.json must allow that key.',

@@ -39,8 +39,8 @@ function withFileNames(manifests: Manifest[], { namespace, name }: Package): Clu
     });
 }
 
-async function renderOnce(pkg: Package, chartPath: string): Promise<RenderedPackage> {
-  const { text, seesGlobals } = await helmTemplate(pkg, chartPath);
+async function renderOnce(root: string, pkg: Package, chartPath: string): Promise<RenderedPackage> {
+  const { text, seesGlobals } = await helmTemplate(root, pkg, chartPath);
   const manifests = splitManifests(text, pkg);
   const kept = manifests.filter(({ resource }) => !isSecret(resource));
   const secrets = manifests.map(({ resource }) => resource).filter(isSecret);
@@ -81,12 +81,15 @@ export async function renderPackage(
   chartFolder: string,
 ): Promise<RenderedPackage> {
   const chartPath = resolve(draft.root, chartFolder);
-  const rendered = await renderOnce(pkg, chartPath);
+  const rendered = await renderOnce(draft.root, pkg, chartPath);
   const isOnDisk = ({ name, text }: ClusterFile): boolean =>
     generatedBody(draft.read(posix.join(output, name))) === text;
   if (rendered.files.every(isOnDisk)) return rendered;
 
-  const difference = firstDifference(rendered.files, (await renderOnce(pkg, chartPath)).files);
+  const difference = firstDifference(
+    rendered.files,
+    (await renderOnce(draft.root, pkg, chartPath)).files,
+  );
   if (difference === undefined) return rendered;
   throw new Refusal({
     path: pkg.path,

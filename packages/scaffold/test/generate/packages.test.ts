@@ -2,7 +2,16 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { readFiles, tempDir, toolchainBin } from '@ws-shared/testkit';
 import { describe, expect, it, vi } from 'vitest';
-import { build, chart, configMap, consumer, generate, ruleHosts, labWith } from '../consumer.js';
+import {
+  build,
+  chart,
+  configMap,
+  consumer,
+  generate,
+  LAB,
+  ruleHosts,
+  labWith,
+} from '../consumer.js';
 
 const ONE_APP = labWith('{ shop: { packages: { app: } } }');
 const withApp = (template, more) =>
@@ -161,6 +170,20 @@ describe('a package that fails', () => {
       expect.stringMatching(/^17 must be a Service name/),
     ]);
     expect(readFiles(root)).toEqual(before);
+  });
+
+  it("does not quote a password from the package's values", async () => {
+    const root = tempDir({
+      ...chart('db', '{{ fail (print "cannot use " .Values.password) }}'),
+      'ws-shared.yaml': `${LAB}    namespaces:
+      shop:
+        packages:
+          db:
+            values:
+              password: swordfish
+`,
+    });
+    await expect(generate(root)).rejects.toThrow(/cannot use \(hidden\)$/m);
   });
 
   it('includes one that makes the same object as another', async () => {
