@@ -1,3 +1,5 @@
+import { statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseYamlValue } from '@ws-shared/manifests';
 import { readFiles, writeFiles } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
@@ -75,9 +77,43 @@ test('removing it again restores every byte, but deletes no uncommitted work una
   expect(readFiles(root)).toEqual(before);
 });
 
-test('an environment that another builds on is not removed', async () => {
+test('a file is not taken for saved because of a twin that goes too, or that links to it', async () => {
+  const config = `${LAB}    overlays: [apps/a, apps/b, web/lab]\n`;
+  const root = consumer({
+    'ws-shared.yaml': config,
+    'apps/a/kustomization.yaml': 'namePrefix: x-\n',
+    'apps/b/kustomization.yaml': 'namePrefix: x-\n',
+    'web/lab/kustomization.yaml': 'namePrefix: y-\n',
+    'web/other/README.md': '',
+  });
+  symlinkSync('../lab/kustomization.yaml', join(root, 'web/other/kustomization.yaml'));
+  const { problems } = await applyAsync(root, planRemoveEnvironment, { name: 'lab' }).catch(
+    (it) => it,
+  );
+  expect(problems?.map(({ file }) => file)).toEqual(
+    ['apps/a', 'apps/b', 'web/lab'].map((folder) => `${folder}/kustomization.yaml`),
+  );
+});
+
+test('a copy keeps the mode of a program and of a private file', async () => {
   const root = await lab();
-  writeFiles(root, { 'demo/kustomization.yaml': 'resources: [../web/overlays/lab]\n' });
+  const modes = { 'make.sh': 0o700, 'db.env': 0o600 };
+  for (const [name, mode] of Object.entries(modes)) {
+    writeFileSync(join(root, 'web/overlays/lab', name), 'text\n', { mode });
+  }
+  await applyAsync(root, planEnvironmentCopy, EDGE);
+  for (const [name, mode] of Object.entries(modes)) {
+    expect(statSync(join(root, 'web/overlays/edge', name)).mode & 0o777).toBe(mode);
+  }
+});
+
+test.each([
+  'resources: [../web/overlays/lab]',
+  'patches: [{ path: ../web/overlays/lab/patch.yaml }]',
+  'helmCharts: [{ name: a, valuesFile: ../web/overlays/lab/environment-values.yaml }]',
+])('an environment that another builds on with %s is not removed', async (reference) => {
+  const root = await lab();
+  writeFiles(root, { 'demo/kustomization.yaml': `${reference}\n` });
   await expect(
     applyAsync(root, planRemoveEnvironment, { name: 'lab', force: true }),
   ).rejects.toThrow('builds on web/overlays/lab');

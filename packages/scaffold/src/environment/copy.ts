@@ -140,6 +140,7 @@ function copyOverlays(
         (end) => renamedPath(end, source.name, name) ?? end,
       );
       draft.write(copy, ENCRYPTED.test(text) ? text : moved);
+      draft.copyMode(file, copy);
       draft.mark(copy, isSecret(file) ? 'secret' : 'copied');
     }
   }

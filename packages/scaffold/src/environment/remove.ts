@@ -1,6 +1,7 @@
-import { posix } from 'node:path';
+import { join, posix, relative } from 'node:path';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
+import { realPath } from '@ws-shared/system';
 import { environmentNamed } from '@ws-shared/workspace/config';
 import { replaceCluster } from '../cluster/output.js';
 import { uncommittedFiles } from '../files/committed.js';
@@ -12,7 +13,11 @@ import {
   readConfig,
   requireWholeEnvironments,
 } from '../overlays/environment.js';
-import { kustomizationFolders, pathsIn, readableKustomization } from '../overlays/kustomization.js';
+import {
+  kustomizationFolders,
+  pathsRead,
+  readableKustomization,
+} from '../overlays/kustomization.js';
 import { findList } from '../shared-list/format.js';
 import { removeWithParents } from '../yaml/index.js';
 import { noteOldSuffixes, changedSuffixes } from './domains.js';
@@ -24,12 +29,12 @@ export interface EnvironmentRemoval {
   force?: boolean;
 }
 
-function refuseIfIncluded(draft: Draft, overlays: string[], ignored: ReadonlySet<string>): void {
-  const goes = (path: string): boolean => overlays.some((overlay) => isWithin(path, overlay));
+type Goes = (path: string) => boolean;
+
+function refuseIfIncluded(draft: Draft, goes: Goes, ignored: ReadonlySet<string>): void {
   for (const folder of kustomizationFolders(draft, '.', ignored).filter((it) => !goes(it))) {
     const kustomization = readableKustomization(draft, folder);
-    const used =
-      kustomization && pathsIn(kustomization, 'resources', 'bases', 'components').find(goes);
+    const used = kustomization && pathsRead(kustomization).find(goes);
     if (used === undefined) continue;
     throw new Refusal({
       file: kustomization?.file,
@@ -39,18 +44,18 @@ function refuseIfIncluded(draft: Draft, overlays: string[], ignored: ReadonlySet
   }
 }
 
-/** Nothing is lost with a generated file, or one that an overlay beside its own has too. */
-function isReplaceable(draft: Draft, file: string, overlay: string): boolean {
+/** Nothing is lost with a generated file, or one that an overlay beside its own has too and keeps. */
+function isReplaceable(draft: Draft, file: string, overlay: string, goes: Goes): boolean {
   const text = readIfText(draft, file);
+  if (text === undefined) return false;
+  if (generatedLabel(text) !== undefined) return true;
   const parent = posix.dirname(overlay);
-  const twins = draft
+  const behindLinks = (path: string): string =>
+    tidyPath(relative(realPath(draft.root), realPath(join(draft.root, path))));
+  return draft
     .children(parent)
-    .filter((name) => name !== posix.basename(overlay))
-    .map((name) => posix.join(parent, name, file.slice(overlay.length)));
-  return (
-    text !== undefined &&
-    (generatedLabel(text) !== undefined || twins.some((twin) => readIfText(draft, twin) === text))
-  );
+    .map((name) => posix.join(parent, name, file.slice(overlay.length)))
+    .some((twin) => !goes(twin) && readIfText(draft, twin) === text && !goes(behindLinks(twin)));
 }
 
 /** Takes away an environment with its overlays and its generated cluster. */
@@ -64,7 +69,8 @@ export async function planRemoveEnvironment(
   await requireWholeEnvironments(draft, [name]);
   const ignored = await ignoredFolders(tree);
   const overlays = environmentOverlays(draft, config, environment, ignored);
-  refuseIfIncluded(draft, overlays, ignored);
+  const goes: Goes = (path) => overlays.some((overlay) => isWithin(path, overlay));
+  refuseIfIncluded(draft, goes, ignored);
 
   const isSecret = secretFileTest(draft, ignored);
   const precious: string[] = [];
@@ -72,7 +78,7 @@ export async function planRemoveEnvironment(
     const list = findList(draft, overlay);
     if (list) removeWithParents(draft, list, ['environments', name]);
     for (const file of filesUnder(draft, overlay, ignored)) {
-      if (!isReplaceable(draft, file, overlay)) precious.push(file);
+      if (!isReplaceable(draft, file, overlay, goes)) precious.push(file);
       draft.delete(file);
       if (isSecret(file)) draft.mark(file, 'secret');
     }

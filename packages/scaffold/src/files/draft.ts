@@ -1,10 +1,12 @@
-import { posix } from 'node:path';
+import { statSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { decodeText } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
 import type { Plan, Secrecy } from './plan.js';
 import type { FileTree } from './tree.js';
 
 const BOM = '\uFEFF';
+const OWNER_MAY_EDIT = 0o600;
 
 /** Kustomize takes a lone CR for a line end; the parser that gives positions does not. */
 function hasOnlyCarriageReturns(bytes: Buffer | null): boolean {
@@ -25,6 +27,7 @@ export class Draft {
   private readonly originals = new Map<string, Buffer | null>();
   private readonly edits = new Map<string, string | null>();
   private readonly marks = new Map<string, Secrecy>();
+  private readonly modes = new Map<string, number>();
   private readonly notes = new Set<string>();
 
   constructor(private readonly tree: FileTree) {
@@ -87,6 +90,12 @@ export class Draft {
     this.edits.set(path, null);
   }
 
+  /** Gives a new file the permissions of another: a program still runs, and a key stays private. */
+  copyMode(from: string, to: string): void {
+    const mode = statSync(join(this.root, from), { throwIfNoEntry: false })?.mode;
+    if (mode !== undefined) this.modes.set(to, (mode & 0o777) | OWNER_MAY_EDIT);
+  }
+
   /** Says how much of a changed file a patch has to hide. */
   mark(path: string, secrecy: Secrecy): void {
     this.marks.set(path, secrecy);
@@ -101,8 +110,8 @@ export class Draft {
       .map(([path, text]) => {
         const before = this.original(path);
         const after = text === null ? null : encodeLike(before, text);
-        const secrecy = this.marks.get(path);
-        return { path, before, after, ...(secrecy && { secrecy }) };
+        const [secrecy, mode] = [this.marks.get(path), this.modes.get(path)];
+        return { path, before, after, ...(secrecy && { secrecy }), ...(mode && { mode }) };
       })
       .filter(({ before, after }) => (before && after ? !before.equals(after) : before !== after))
       .sort((a, b) => (a.path < b.path ? -1 : 1));

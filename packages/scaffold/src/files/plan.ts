@@ -30,12 +30,15 @@ export function applyToDisk(root: string, { changes }: Plan): void {
 
 /** For Nx's `Tree`, which keeps the changes in memory until the generator ends. */
 export function applyToTree(
-  tree: { write(path: string, content: Buffer): void; delete(path: string): void },
+  tree: {
+    write(path: string, content: Buffer, options?: { mode?: number }): void;
+    delete(path: string): void;
+  },
   { changes }: Plan,
 ): void {
-  for (const { path, after } of changes) {
+  for (const { path, after, mode } of changes) {
     if (after === null) tree.delete(path);
-    else tree.write(path, after);
+    else tree.write(path, after, { mode });
   }
 }
 

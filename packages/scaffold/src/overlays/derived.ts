@@ -4,26 +4,20 @@ import type { Environment } from '@ws-shared/workspace/config';
 import { accessMiddlewares, managedSettings, settingsConfigMap } from '@ws-shared/core/transform';
 import { MANAGED_LABEL, SSO_ANNOTATION } from '@ws-shared/core/naming';
 import { splitDocuments } from '@ws-shared/core/transform/stream';
-import { helmReleases, pathsNamed } from '@ws-shared/workspace/kustomization';
 import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE, isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { textAt, toYaml, toYamlStream } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal } from '@ws-shared/problems';
 import { generatedLabel, referenceTo, writeGenerated, type Draft } from '../files/index.js';
 import { environmentLabel, readConfig, SETTINGS_FILE } from './environment.js';
-import { includedKustomizations, type Kustomization } from './kustomization.js';
+import { includedKustomizations, pathsRead, type Kustomization } from './kustomization.js';
 import { readIfText } from '../files/search.js';
 import { COPY_FILE, entriesFor, findList, LIST_FILE, readList } from '../shared-list/format.js';
 
 /** The texts of the user's own files that the overlay and its bases name. */
 function inputTexts(draft: Draft, kustomizations: Kustomization[]): string[] {
   return kustomizations
-    .flatMap(({ folder, file, content }) => [
-      file,
-      ...[...pathsNamed(content), ...helmReleases(content).flatMap((it) => it.valuesFiles)].map(
-        ({ reference }) => posix.join(folder, reference),
-      ),
-    ])
+    .flatMap((kustomization) => [kustomization.file, ...pathsRead(kustomization)])
     .filter((file) => !isWithin(file, '..') && posix.basename(file) !== SETTINGS_FILE)
     .filter((file) => !isWithin(file, SUBMODULE_PATH))
     .map((file) => readIfText(draft, file) ?? '');

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isWithin, KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout';
 import { isRecord, isResource, parseYaml } from '@ws-shared/manifests';
 import { Refusal, UserError } from '@ws-shared/problems';
-import { pathsNamed } from '@ws-shared/workspace/kustomization';
+import { helmReleases, pathsNamed } from '@ws-shared/workspace/kustomization';
 import { referenceTo, tidyPath, walkFolders, type Draft } from '../files/index.js';
 import { appendIn, readValue } from '../yaml/index.js';
 
@@ -85,6 +85,14 @@ export function pathsIn({ folder, content }: Kustomization, ...fields: string[])
       fields.some((name) => name.toLowerCase() === `${field[0]}`.toLowerCase()),
     )
     .map(({ reference }) => tidyPath(posix.join(folder, reference)));
+}
+
+/** Every file and folder that it names, its charts' values files included, from the root. */
+export function pathsRead({ folder, content }: Kustomization): string[] {
+  const valuesFiles = helmReleases(content).flatMap((release) => release.valuesFiles);
+  return [...pathsNamed(content), ...valuesFiles].map(({ reference }) =>
+    tidyPath(posix.join(folder, reference)),
+  );
 }
 
 /** Lists a root-relative path, unless it is there in any spelling. */
