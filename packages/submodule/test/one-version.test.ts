@@ -121,6 +121,9 @@ describe('release', () => {
     const before = snapshot(world);
     await expect(release(world, 'minor')).rejects.toThrow('with -m');
     await expect(release(world, '1.0.0', { message: 'Add' })).rejects.toThrow('already exists');
+    await expect(release(world, 'minor', { message: 'Add', branch: 'a..b' })).rejects.toThrow(
+      'cannot name a branch',
+    );
     await release(world, 'minor', { message: 'Add', dryRun: true });
     expect(snapshot(world)).toEqual(before);
 

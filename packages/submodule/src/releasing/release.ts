@@ -5,7 +5,7 @@ import { counted, Refusal, type Problem } from '@ws-shared/problems';
 import { redact, writeFiles, type FileChange } from '@ws-shared/system';
 import inc from 'semver/functions/inc.js';
 import { devCommit } from '../developing/commit.js';
-import { chosenBranch, defaultDestination } from '../developing/destination.js';
+import { checkBranchName, chosenBranch, defaultDestination } from '../developing/destination.js';
 import { devPush, type PushOptions } from '../developing/push.js';
 import { describeEdits, readWork, requireIdle } from '../repository/checkout.js';
 import { contains } from '../repository/history.js';
@@ -44,6 +44,7 @@ async function prepare(
   const shared = await checkoutToRelease(job);
   const isSubmodule = shared !== job.consumer;
   requireIdle(shared);
+  if (options.branch !== undefined) await checkBranchName(shared.dir, options.branch);
   if (isSubmodule) await checkRemote(job, shared);
   const [work, catalog] = await Promise.all([readWork(shared), fetchCatalog(shared, job.signal)]);
   const version = requireVersion(nextVersion(catalog, given));
