@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { createRepo, readFiles } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { application, CLUSTER, remoteChart } from '../../validate/test/cluster.js';
 import { chart } from '../../validate/test/runner/fixtures.js';
+import build from '../src/executors/build.js';
 import { createDependencies, createNodes } from '../src/index.js';
 
 async function infer(files) {
@@ -128,4 +130,23 @@ test('a large app of apps is one input of each folder that it deploys', async ()
   const inputs = filesOf(projects.app0.targets.build);
   expect(inputs).toEqual(expect.arrayContaining(['app0/kustomization.yaml', 'argocd/*']));
   expect(inputs).not.toContain('argocd/app1.yaml');
+});
+
+test('build fails for an overlay that lacks a part, but not for one that deploys another repository', async () => {
+  const root = createRepo({
+    'part/kustomization.yaml': 'configMapGenerator: [{ name: a }]\ngenerators: [plugin.yaml]',
+    'part/plugin.yaml':
+      'apiVersion: example.com/v1\nkind: Plugin\nmetadata:\n  name: a\n  annotations:\n    config.kubernetes.io/function: "exec: { path: ./plugin }"',
+    'root/kustomization.yaml': 'resources: [app.yaml]',
+    'root/app.yaml': application('app', {
+      repoURL: 'https://git.example.com/other.git',
+      path: 'app',
+    }),
+  });
+  const built = (overlay) => build({ overlay, outputFile: `dist/${overlay}.yaml` }, { root });
+  expect([await built('part'), await built('root')]).toEqual([
+    { success: false },
+    { success: true },
+  ]);
+  expect(Object.keys(readFiles(join(root, 'dist')))).toEqual(['root.yaml']);
 });

@@ -2,6 +2,7 @@ import { groupBy } from '@ws-shared/collections';
 import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
+import type { Unseen } from '@ws-shared/routing/snapshot';
 import { withoutSecrets } from '@ws-shared/system/secrets';
 import {
   type Selection,
@@ -25,6 +26,13 @@ export interface BuildResult {
   missing: { overlay: string; problems: Problem[] }[];
   /** The overlays that were passed over because nothing deploys them. */
   undeployed: string[];
+}
+
+/** The parts that a build left out. One that gives only Secrets has no bearing on the rest. */
+export function partsLeftOut(workspace: Workspace, unit: Unit | null): Unseen[] {
+  return (unit ? workspace.output(unit).unseen : []).filter(
+    ({ cause, kinds }) => ['chart', 'partial'].includes(cause) && kinds === undefined,
+  );
 }
 
 /** A part that gives only Secrets is not missed, since they are left out anyway. */

@@ -1,5 +1,5 @@
 export { affected, type Affected } from './affected.js';
-export { build, buildUnits, type BuildResult, type BuiltUnit } from './build.js';
+export { build, buildUnits, partsLeftOut, type BuildResult, type BuiltUnit } from './build.js';
 export { generatedClusterNotices, introducedErrors, validateSharedUsers } from './pin-check.js';
 export { mergeFindings, type Finding, type MergedFinding, type OverlayResult } from './report.js';
 export type { Report, Unchecked, UnseenPart } from './report.js';

@@ -5,7 +5,7 @@ import { formatProblem } from '@ws-shared/problems';
 import { formatBuild } from '@ws-shared/reports';
 import { writeOutput } from '@ws-shared/system';
 import { hideSecrets } from '@ws-shared/system/secrets';
-import { buildUnits } from '@ws-shared/validate';
+import { buildUnits, partsLeftOut } from '@ws-shared/validate';
 import { openWorkspace } from '@ws-shared/workspace';
 
 interface Options {
@@ -26,7 +26,9 @@ export default async function build(
   const { built, missing } = await buildUnits(workspace, units);
   for (const { problems } of missing)
     console.error(hideSecrets(problems.map(formatProblem).join('\n')));
-  if (built.length < units.length) return { success: false };
+  // What an overlay deploys may be out of reach, but its own output has to be whole.
+  const isPartial = units.some((unit) => partsLeftOut(workspace, unit).length > 0);
+  if (built.length < units.length || isPartial) return { success: false };
 
   const secrets = built.flatMap((unit) => unit.secrets);
   for (const id of secrets) console.warn(`Left out ${id}`);

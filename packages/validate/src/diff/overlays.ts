@@ -1,7 +1,7 @@
 import { firstFew } from '@ws-shared/problems';
-import type { Unseen } from '@ws-shared/routing/snapshot';
 import { SecretKeeper } from '@ws-shared/system/secrets';
-import { pickResources, type Build, type Unit, type Workspace } from '@ws-shared/workspace';
+import { pickResources, type Build } from '@ws-shared/workspace';
+import { partsLeftOut } from '../build.js';
 import { distinctId } from '../run/findings.js';
 import { isUnused } from '../run/plan.js';
 import type { OverlayChange } from './model.js';
@@ -67,13 +67,6 @@ function notCompared(...messages: string[]): Outcome {
     resources: [],
     problems: messages.map((message) => ({ message })),
   };
-}
-
-/** The parts that a build left out. One that gives only Secrets has no bearing on the rest. */
-function partsLeftOut(workspace: Workspace, unit: Unit | null): Unseen[] {
-  return (unit ? workspace.output(unit).unseen : []).filter(
-    ({ cause, kinds }) => ['chart', 'partial'].includes(cause) && kinds === undefined,
-  );
 }
 
 /** Objects that seem to come or go may only have moved into or out of a part that was left out. */
