@@ -100,6 +100,19 @@ describe('doctor', () => {
     );
   });
 
+  test('asks for the submodule and for Helm only where an overlay uses them', async () => {
+    const root = createRepo({ 'web/kustomization.yaml': 'resources: []\n' });
+    expect(await wsShared(root, ['doctor', '--offline'])).toMatchObject({
+      exitCode: 0,
+      stdout: expect.stringMatching(/warning +submodule[^]*needs no kustomize.buildOptions/),
+    });
+    writeFiles(root, webOverlay());
+    expect(await wsShared(root, ['doctor', '--offline'])).toMatchObject({
+      exitCode: 1,
+      stdout: expect.stringMatching(/failed +submodule[^]*buildOptions: --enable-helm\n/),
+    });
+  });
+
   test('names every fault at once', async () => {
     const bin = tempDir();
     writeProgram(join(bin, 'kustomize'), 'echo v5.7.1');

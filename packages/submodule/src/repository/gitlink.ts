@@ -39,10 +39,13 @@ export async function readGitlink(consumer: Checkout): Promise<Gitlink | undefin
   });
 }
 
+/** The repository has never been set up, which is no fault in one that is only checked. */
+export class NoSubmodule extends Refusal {}
+
 export async function requireGitlink(consumer: Checkout): Promise<Gitlink> {
   const gitlink = await readGitlink(consumer);
   if (gitlink !== undefined) return gitlink;
-  throw new Refusal({
+  throw new NoSubmodule({
     message: `this repository has no submodule at ${SUBMODULE_PATH}`,
     fix: 'Add it with "ws-shared setup <url>".',
   });

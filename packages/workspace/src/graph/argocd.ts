@@ -22,15 +22,13 @@ function isRestricted({ folder, inputs }: Kustomization, input: Reference): bool
   );
 }
 
-/** What `kustomize.buildOptions` in argocd-cm must hold for this repository's overlays. */
-export async function buildOptions(
-  root: string,
-  ignore?: readonly string[],
-): Promise<BuildOption[]> {
-  const graph = new Graph(root);
-  const { roots } = discover(graph, await listFiles(root), ignore);
-  const nodes = roots.flatMap((f) => graph.inputsOf(f).kustomizations);
-  const options = [{ option: '--enable-helm', because: 'ingresses come from a Helm chart' }];
+/** What `kustomize.buildOptions` in argocd-cm must hold for these kustomizations. */
+function buildOptions(nodes: readonly Kustomization[]): BuildOption[] {
+  const options: BuildOption[] = [];
+  const inflating = nodes.find(({ usesHelm }) => usesHelm);
+  if (inflating) {
+    options.push({ option: '--enable-helm', because: `${inflating.file} uses a Helm chart` });
+  }
 
   const [outside] = nodes.flatMap((node) => node.inputs.filter((i) => isRestricted(node, i)));
   if (outside) {
@@ -48,4 +46,18 @@ export async function buildOptions(
     options.push({ option: '--enable-alpha-plugins --enable-exec', because });
   }
   return options;
+}
+
+/** What a repository's overlays need of Argo CD and of the checkout. */
+export async function overlayNeeds(
+  root: string,
+  ignore?: readonly string[],
+): Promise<{ buildOptions: BuildOption[]; usesSubmodule: boolean }> {
+  const graph = new Graph(root);
+  const { roots } = discover(graph, await listFiles(root), ignore);
+  const inputs = roots.map((folder) => graph.inputsOf(folder));
+  return {
+    buildOptions: buildOptions(inputs.flatMap(({ kustomizations }) => kustomizations)),
+    usesSubmodule: inputs.some(({ usesSubmodule }) => usesSubmodule),
+  };
 }

@@ -1,4 +1,4 @@
-export { buildOptions, type BuildOption } from './argocd.js';
+export { overlayNeeds, type BuildOption } from './argocd.js';
 export { Graph, type Inputs } from './graph.js';
 export type { Kustomization, Mention, Reference, Remote } from './model.js';
 export { readKustomization } from './read.js';

@@ -1,6 +1,6 @@
 import { UserError, type Problem } from '@ws-shared/problems';
 import type { Context } from '@ws-shared/submodule';
-import { status, type Status } from '@ws-shared/submodule/inspecting';
+import { NoSubmodule, status, type Status } from '@ws-shared/submodule/inspecting';
 import { MissingProgram, run } from '@ws-shared/system';
 import { VERSION } from '../../version.js';
 
@@ -82,7 +82,10 @@ function checkCli({ pinned }: Status): Check {
   };
 }
 
-export async function checkSubmodule(context: Context, offline?: boolean): Promise<Check[]> {
+export async function checkSubmodule(
+  context: Context,
+  { offline, isUsed }: { offline?: boolean; isUsed: boolean },
+): Promise<Check[]> {
   const name = 'submodule';
   try {
     const state = await status(context, { offline });
@@ -97,6 +100,10 @@ export async function checkSubmodule(context: Context, offline?: boolean): Promi
     return [...(checks.length > 0 ? checks : [clean]), checkCli(state)];
   } catch (error) {
     if (!(error instanceof UserError) || context.signal?.aborted) throw error;
+    if (error instanceof NoSubmodule && !isUsed) {
+      const fix = 'To use the shared charts, add it with "ws-shared setup <url>".';
+      return [{ name, status: 'warning', message: 'there is none, and no overlay needs one', fix }];
+    }
     return error.problems.map((problem) => ({ name, status: 'failed', ...problem }));
   }
 }

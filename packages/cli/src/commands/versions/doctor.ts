@@ -3,7 +3,7 @@ import { formatProblem, UserError } from '@ws-shared/problems';
 import { describeTraefik } from '@ws-shared/reports';
 import type { Context } from '@ws-shared/submodule';
 import { listTraefiks } from '@ws-shared/validate/routes';
-import { buildOptions, type BuildOption } from '@ws-shared/workspace';
+import { overlayNeeds, type BuildOption } from '@ws-shared/workspace';
 import { loadConfig } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
@@ -18,15 +18,18 @@ interface Diagnosis {
 }
 
 async function diagnose(context: Context, offline?: boolean): Promise<Diagnosis> {
-  const checks = (await Promise.all([checkPrograms(), checkSubmodule(context, offline)])).flat();
+  const settings: Check[] = [];
   let ignore: string[] | undefined;
   try {
     ignore = loadConfig(context.root).validate?.ignore ?? undefined;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     for (const problem of error.problems)
-      checks.push({ name: CONFIG_FILE, status: 'failed', ...problem });
+      settings.push({ name: CONFIG_FILE, status: 'failed', ...problem });
   }
+  const { buildOptions: reasons, usesSubmodule: isUsed } = await overlayNeeds(context.root, ignore);
+  const setup = await Promise.all([checkPrograms(), checkSubmodule(context, { offline, isUsed })]);
+  const checks = [...setup.flat(), ...settings];
   let traefiks: Diagnosis['traefiks'] = [];
   try {
     traefiks = await listTraefiks(context.root, { offline, signal: context.signal });
@@ -38,12 +41,20 @@ async function diagnose(context: Context, offline?: boolean): Promise<Diagnosis>
         checks.push({ name: 'traefik', status: 'warning', ...problem });
     }
   }
-  const reasons = await buildOptions(context.root, ignore);
   return {
     checks,
     traefiks,
     argocd: { buildOptions: reasons.map(({ option }) => option).join(' '), reasons },
   };
+}
+
+function describeBuildOptions({ buildOptions, reasons }: Diagnosis['argocd']): string[] {
+  if (reasons.length === 0) return ['Argo CD needs no kustomize.buildOptions for these overlays.'];
+  return [
+    'Argo CD needs this under "data" in the ConfigMap argocd-cm:',
+    ...reasons.map(({ option, because }) => `  # ${option}: ${because}`),
+    `  kustomize.buildOptions: ${buildOptions}`,
+  ];
 }
 
 function describe({ checks, traefiks, argocd }: Diagnosis): string {
@@ -61,9 +72,7 @@ function describe({ checks, traefiks, argocd }: Diagnosis): string {
       `  entrypoints ${traefik.entrypoints.join(', ')}; providers ${traefik.providers.join(', ')}`,
     ]),
     ...(traefiks.length > 0 ? [''] : []),
-    'Argo CD needs this under "data" in the ConfigMap argocd-cm:',
-    ...argocd.reasons.map(({ option, because }) => `  # ${option}: ${because}`),
-    `  kustomize.buildOptions: ${argocd.buildOptions}`,
+    ...describeBuildOptions(argocd),
   ].join('\n');
 }
 
