@@ -7,7 +7,7 @@ export {
   treatsAlike,
   urlOf,
 } from './describe.js';
-export { bypassesOf } from './bypasses.js';
+export { bypassesOf, type Bypass } from './bypasses.js';
 export { MAX_RULE_DEPTH, MAX_RULE_LENGTH } from './matchers/grammar.js';
 export { exposureOf, type Exposure } from './exposure.js';
 export {

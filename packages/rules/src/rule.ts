@@ -20,6 +20,11 @@ export interface Diagnostic extends Place {
   isUnproven?: true;
   /** A rule's diagnostics with the same cause become one finding, at the first of them. */
   cause?: string;
+  /**
+   * The faults that it stands for, where its message and its field hold details that may change
+   * while they stay. Under `--base` it is new if one of these is.
+   */
+  instances?: string[];
   /** The routes that stop working because of it. */
   takesDown?: Route[];
 }

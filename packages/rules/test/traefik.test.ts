@@ -12,7 +12,7 @@ import {
 } from '../../routing/test/manifests.js';
 import { foundation, traefikSet } from '../../routing/test/traefik-sets.js';
 import { checkSnapshot, RULES } from '../src/index.js';
-import { checker } from './objects.js';
+import { checker, clusterOf } from './objects.js';
 
 const HOST = 'app.example.com';
 const READ = {
@@ -138,6 +138,27 @@ describe('authentication-bypass', () => {
     ['another entrypoint', open(route('/api'), ['internal'])],
     ['a route that ranks lower', open({ ...route('/api'), priority: 1 })],
   ])('leaves %s alone', ([, other]) => expect(check(guarded, other)).toEqual([]));
+
+  it('reports an exception that is ranked above its guard only as a change opens it', () => {
+    const site = (...more) => [
+      ...MIDDLEWARES,
+      ingressRoute('site', [route('/', ['sso']), ...more]),
+    ];
+    const ranked = { ...route('/api'), priority: 100 };
+    const since = (resources, options?) => checker('authentication-bypass')(resources, options);
+    const quiet = { messages: [], notChecked: 1 };
+    expect(since(site(ranked))).toMatchObject(quiet);
+    expect(since(site(ranked), { before: clusterOf(site(ranked)) })).toMatchObject(quiet);
+    expect(since(site(ranked), { before: clusterOf(site()) }).messages).toHaveLength(1);
+
+    const api = { ...ranked, services: [{ name: 'api@internal', kind: 'TraefikService' }] };
+    for (const resources of [
+      site(route('/api')),
+      site(api),
+      [...MIDDLEWARES, guarded, open(ranked)],
+    ])
+      expect(since(resources).messages).toHaveLength(1);
+  });
 
   it('leaves an open site with a guarded path alone', () => {
     expect(check(ingressRoute('site', [route('/'), route('/admin', ['sso'])]))).toEqual([]);

@@ -1,9 +1,28 @@
-import { groupBy } from '@ws-shared/collections';
-import { bypassesOf, describeTarget, routesOf } from '@ws-shared/routing';
+import { groupBy, memoized } from '@ws-shared/collections';
+import { resourceId } from '@ws-shared/manifests';
+import { bypassesOf, describeTarget, routesOf, type Bypass } from '@ws-shared/routing';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { firstFew } from '@ws-shared/problems';
 import { describeOther } from '../conflicts.js';
 import { onEveryCopy } from '../routes.js';
 import type { Diagnostic, Rule } from '../rule.js';
+
+/** What lies open, whichever backend answers there. */
+function opening({ open, isPlain }: Bypass): string {
+  return JSON.stringify([resourceId(open.resource), open.host, open.path, isPlain]);
+}
+
+const openingsIn = memoized(
+  (snapshot: Snapshot) => new Set(bypassesOf(routesOf(snapshot)).map(opening)),
+);
+
+/** Its author had the guard in view, and ranked this path above it. */
+function isException({ open, guarded, isPlain }: Bypass): boolean {
+  const isRanked = open.kind === 'IngressRoute' && open.priority !== undefined;
+  // Any other backend may have a login of its own.
+  const isTraefiksApi = open.backends.some(({ name }) => name === 'api@internal');
+  return isRanked && open.deployed === guarded.deployed && !isPlain && !isTraefiksApi;
+}
 
 export const authenticationBypass: Rule = {
   id: 'authentication-bypass',
@@ -18,13 +37,28 @@ through chains, parents and entrypoints. Left alone are:
 - a route that redirects, limits addresses, or has a plugin or a Middleware that is not defined here;
 - a route to the authentication service itself, its usual paths, ACME challenges and CORS preflight requests;
 - a route on another entrypoint, such as an internal one;
-- an open route that is wider than the guarded one, as \`/\` is beside \`/admin\`.`,
+- an open route that is wider than the guarded one, as \`/\` is beside \`/admin\`.
+
+A path that is given a \`priority\` above the guarded route of its own IngressRoute is taken as a meant exception. It is
+reported by the change that opens it, under \`--base\`, and afterwards listed as not checked. \`api@internal\` has no login
+of its own, so it is always reported.`,
   remedy:
     'Give the route the same Middleware. If it is meant to be open, annotate it with `ws-shared/ignore: authentication-bypass`.',
   acrossOverlays: true,
   holdsForVariables: true,
-  check(snapshot) {
-    const byObject = groupBy(bypassesOf(routesOf(snapshot)), ({ open }) => open.deployed);
+  check(snapshot, notChecked) {
+    const { before } = snapshot;
+    const reported: Bypass[] = [];
+    for (const bypass of bypassesOf(routesOf(snapshot))) {
+      const { open, guard } = bypass;
+      if (!isException(bypass) || (before && !openingsIn(before).has(opening(bypass)))) {
+        reported.push(bypass);
+      } else {
+        const reason = `${open.path || '/'} on ${open.host} is ranked above ${guard.reference} in the same object, so it is taken to be open on purpose`;
+        notChecked({ subject: open.deployed, path: open.field, reason });
+      }
+    }
+    const byObject = groupBy(reported, ({ open }) => open.deployed);
     const diagnostics = [...byObject].flatMap(([subject, own]) =>
       [...groupBy(own, ({ open }) => open.host)].map(([host, group]): Diagnostic => {
         const [{ open, guarded, guard, isPlain }] = group;
@@ -32,7 +66,7 @@ through chains, parents and entrypoints. Left alone are:
         const owner =
           guarded.deployed === subject ? '' : ` in ${describeOther(guarded.deployed, subject)}`;
         const message = `${paths} on ${host} reaches ${describeTarget(open)}${isPlain ? ' over plain HTTP' : ''} without ${guard.reference}, which guards ${guarded.path || '/'}${owner}`;
-        return { subject, path: open.field, message };
+        return { subject, path: open.field, message, instances: group.map(opening) };
       }),
     );
     return onEveryCopy(snapshot, diagnostics);

@@ -31,6 +31,7 @@ export interface Fault {
   where: Where;
   /** The other fields with the same cause. */
   alsoAt?: Place[];
+  instances?: string[];
   takesDown?: Route[];
 }
 

@@ -6,11 +6,16 @@ import { resourceAt, type Fault, type Where } from './faults.js';
 interface Occurrence {
   fault: Fault;
   where: Where;
+  /** The rule's own name for it, which then tells it apart in place of the message and the value. */
+  instance?: string;
 }
 
 function occurrences(faults: readonly Fault[]): Occurrence[] {
   return faults.flatMap((fault) =>
-    [fault.where, ...(fault.alsoAt ?? [])].map((where) => ({ fault, where })),
+    [fault.where, ...(fault.alsoAt ?? [])].flatMap(
+      (where): Occurrence[] =>
+        fault.instances?.map((instance) => ({ fault, where, instance })) ?? [{ fault, where }],
+    ),
   );
 }
 
@@ -42,9 +47,9 @@ export function compareFaults(
   const pairs = pairUp(
     occurrences(before),
     occurrences(after),
-    keyedBy(({ fault }) => [fault.unit?.id, fault.message]),
-    keyedBy(({ fault }) => [cluster(fault), fault.message]),
-    keyedBy((one) => [cluster(one.fault), faultyValue(one)]),
+    keyedBy(({ fault, instance }) => [fault.unit?.id, instance ?? fault.message]),
+    keyedBy(({ fault, instance }) => [cluster(fault), instance ?? fault.message]),
+    keyedBy((one) => [cluster(one.fault), one.instance ?? faultyValue(one)]),
   );
   const added = new Set<Fault>();
   const kept = new Set<Fault>();

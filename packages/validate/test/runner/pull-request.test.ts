@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { commitAll, createRepo, git, tempDir, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { affected, validate } from '../../src/index.js';
-import { application, clusterRepo, edit, remoteChart, route, SAMPLE } from '../cluster.js';
+import { application, CLUSTER, clusterRepo, edit, remoteChart, route, SAMPLE } from '../cluster.js';
 import { configMap, overlay, reportOf, setEnv } from './fixtures.js';
 
 const sinceHead = { base: 'HEAD', offline: true };
@@ -70,6 +70,17 @@ describe('with a base', () => {
     expect((await reportOf(root, sinceHead)).findings).toMatchObject([{ isNew: false }]);
     writeFiles(root, { 'infra/more.yaml': route('more', 'more.example.com') });
     expect((await reportOf(root, sinceHead)).findings).toMatchObject([{ isNew: true }]);
+  });
+
+  it('takes an open path as old when its backend changes, and one more as new', async () => {
+    const open = route('api', 'shop.example.com', { path: '/api', through: '' });
+    const service = CLUSTER['shop/service.yaml'].replace('name: shop', 'name: api');
+    const root = clusterRepo({ 'infra/api.yaml': open, 'infra/service.yaml': service });
+    const found = async () => brief(await reportOf(root, sinceHead));
+    edit(root, 'infra/api.yaml', '{name: shop', '{name: api');
+    expect(await found()).toEqual(['warning authentication-bypass infra/api.yaml old']);
+    edit(root, 'infra/api.yaml', /.*path: .*\n/, (line) => line + line.replace('/api', '/v2'));
+    expect(await found()).toEqual(['warning authentication-bypass infra/api.yaml new']);
   });
 
   it('takes a unit as affected when only its deployer changes', async () => {
