@@ -1,5 +1,6 @@
 import { groupBy } from '@ws-shared/collections';
-import { holdsVariable, lookUp, type Unseen } from '@ws-shared/routing/snapshot';
+import { listAt, textAt } from '@ws-shared/manifests';
+import { holdsVariable, lookUp, type UnitDeployer, type Unseen } from '@ws-shared/routing/snapshot';
 import type { Rule } from '../rule.js';
 
 function mayAddNamespace({ cause, namespace, names = [] }: Unseen, name: string): boolean {
@@ -13,6 +14,19 @@ function mayAddNamespace({ cause, namespace, names = [] }: Unseen, name: string)
   return namespace === `${head}-system` || [head, name].every((word = '') => names.includes(word));
 }
 
+/** Not creating it is the default, so whoever writes that out says that it is made elsewhere. */
+function declinedNamespace({ object }: UnitDeployer): string | undefined {
+  const spec = object?.resource.spec;
+  const declines = listAt(spec, 'syncPolicy', 'syncOptions').includes('CreateNamespace=false');
+  return declines ? textAt(spec, 'destination', 'namespace') : undefined;
+}
+
+/** CreateNamespace=true is no advice for a deployer that has it. */
+function fixFor(deployer: UnitDeployer | undefined, name: string): string | undefined {
+  if (deployer?.createdNamespace === undefined) return undefined;
+  return `${deployer.id} creates only its destination, ${deployer.createdNamespace}. Make ${name} the destination, add the Namespace, or list it under \`provided\` in ws-shared.yaml.`;
+}
+
 export const missingNamespace: Rule = {
   id: 'missing-namespace',
   severity: 'warning',
@@ -22,7 +36,8 @@ it, or if a deployer itself lives in it.
 
 Where the repository creates no namespace at all, they are taken to be made elsewhere, and none is checked. Nor is one
 that an Application in an unbuilt unit may create, or that a chart which was not rendered may add beside its own,
-such as \`cilium-secrets\`.`,
+such as \`cilium-secrets\`. An Application that writes out \`CreateNamespace=false\` says that its destination is made
+elsewhere, so that is not checked unless the change since \`--base\` takes away what made it.`,
   remedy:
     'Add the Namespace, set CreateNamespace=true in syncPolicy.syncOptions, or list it under `provided` in ws-shared.yaml.',
   acrossOverlays: true,
@@ -36,7 +51,8 @@ such as \`cilium-secrets\`.`,
         object?.resource.kind === 'HelmRelease' ? undefined : object?.resource.metadata?.namespace,
       ),
     );
-    const deployed = new Set(own.map(({ unit }) => unit));
+    const declining = groupBy(own, declinedNamespace);
+    const deployed = new Map(own.map((deployer) => [deployer.unit, deployer]));
     const placed = resources.filter(
       ({ unit, resource }) => deployed.has(unit) && resource.metadata?.namespace,
     );
@@ -51,16 +67,33 @@ such as \`cilium-secrets\`.`,
       if (lookup.state === 'found') return [];
       const path = ['metadata', 'namespace'];
       const maker = snapshot.unseen.find((part) => mayAddNamespace(part, name));
-      if (maker && (lookup.state !== 'absent' || lookup.evidence !== 'removed')) {
+      const isRemoved = lookup.state === 'absent' && lookup.evidence === 'removed';
+      if (maker && !isRemoved) {
         notChecked({ subject, path, reason: `${maker.file} may create it, but ${maker.reason}` });
+        return [];
+      }
+      const [decliner] = declining.get(name) ?? [];
+      const wasCreated = (): boolean =>
+        snapshot.before?.deployers?.some((one) => one.createdNamespace === name) === true;
+      if (decliner && !isRemoved && !wasCreated()) {
+        const reason = `${decliner.id} sets CreateNamespace=false, so ${name} is taken to be made elsewhere`;
+        notChecked({ subject, path, reason });
         return [];
       }
       // A chart spells its namespace, but hardly ever creates it.
       const isAbsent =
         lookup.state === 'absent' ||
         (lookup.unseen ? lookup.unseen.cause === 'chart' : created.size > 0);
-      if (isAbsent)
-        return { subject, path, message: `nothing creates the namespace ${name}`, cause: name };
+      if (isAbsent) {
+        const fix = fixFor(deployed.get(subject.unit), name);
+        return {
+          subject,
+          path,
+          message: `nothing creates the namespace ${name}`,
+          fix,
+          cause: name,
+        };
+      }
       notChecked({ subject, path, reason: lookup.reason });
       return [];
     });

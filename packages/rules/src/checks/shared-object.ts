@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '@ws-shared/collections';
 import { entriesAt, resourceId } from '@ws-shared/manifests';
+import { counted } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
 import type { Deployed } from '@ws-shared/routing/snapshot';
 import type { Rule } from '../rule.js';
@@ -21,7 +22,8 @@ export const sharedObject: Rule = {
 deletes it for both. Two Flux Kustomizations overwrite each other in the same way.
 
 It is a warning for a Namespace or a CRD, and under Flux while the two definitions are alike. Hooks, the
-sources of one Application, and a root that is applied by hand are left alone.`,
+sources of one Application, and a root that is applied by hand are left alone. All that a unit shares with one other
+deployer is one finding.`,
   remedy: 'Keep the object in one of the units, or give each its own name or namespace.',
   acrossOverlays: true,
   holdsForVariables: true,
@@ -34,7 +36,7 @@ sources of one Application, and a root that is applied by hand are left alone.`,
       owned,
       ({ resource }) => `${apiGroup(resource)} ${resourceId(resource)}`,
     );
-    return [...groups.values()].flatMap((copies) =>
+    const shared = [...groups.values()].flatMap((copies) =>
       copies.flatMap((subject) => {
         const owner = owners.get(subject.unit);
         const rival = copies.find(({ unit }) => owners.get(unit)?.id !== owner?.id);
@@ -43,13 +45,22 @@ sources of one Application, and a root that is applied by hand are left alone.`,
         const isHarmless =
           OFTEN_SHARED.has(resource.kind) ||
           (owner?.tool !== 'argocd' && isDeepStrictEqual(resource, rival.resource));
-        return {
-          subject,
-          path: ['metadata', 'name'],
-          message: `${resourceId(resource)} is deployed by both ${[owner?.id, owners.get(rival.unit)?.id].sort().join(' and ')}`,
-          ...(isHarmless && { isUnproven: true as const }),
-        };
+        const both = [owner?.id, owners.get(rival.unit)?.id].sort().join(' and ');
+        return { subject, both, isHarmless };
       }),
     );
+    // A folder that two deployers take is one fault, however many objects it holds.
+    const byCause = groupBy(shared, ({ subject, both }) => `${subject.unit} ${both}`);
+    return [...byCause].flatMap(([cause, group]) => {
+      const others =
+        group.length > 1 ? `, along with ${counted(group.length - 1, 'more object')}` : '';
+      return group.map(({ subject, both, isHarmless }) => ({
+        subject,
+        path: ['metadata', 'name'],
+        message: `${resourceId(subject.resource)} is deployed by both ${both}${others}`,
+        cause,
+        ...(isHarmless && { isUnproven: true as const }),
+      }));
+    });
   },
 };

@@ -431,6 +431,44 @@ test('a missing ReferenceGrant is an error once the change has taken it away', (
   expect(verdict(check([route], since([route, grant])))).toBe('error');
 });
 
+describe('missing-namespace', () => {
+  const namespace = (name) => object('v1', 'Namespace', name, {}, { namespace: undefined });
+  const deployedWith = (option, createdNamespace?) => {
+    const spec = { destination: { namespace: 'shop' }, syncPolicy: { syncOptions: [option] } };
+    const resource = object(
+      'argoproj.io/v1alpha1',
+      'Application',
+      'a',
+      { spec },
+      { namespace: 'argocd' },
+    );
+    const deployer = {
+      unit: 'app',
+      id: 'Application/argocd/a',
+      object: { resource },
+      createdNamespace,
+    };
+    return { ...DEPLOYED, deployers: [deployer] };
+  };
+  const resources = [web(), namespace('other')];
+  const check = (options) => checker('missing-namespace')(resources, options);
+
+  test('believes CreateNamespace=false, unless the change takes away what made it', () => {
+    const declining = deployedWith('CreateNamespace=false');
+    const creating = clusterOf(resources, deployedWith('CreateNamespace=true', 'shop'));
+    expect(verdict(check(deployedWith('Prune=true')))).toBe('warning');
+    expect(verdict(check(declining))).toBe('unchecked');
+    expect(verdict(check({ ...declining, before: creating }))).toBe('warning');
+    expect(verdict(check({ ...declining, ...since([namespace('shop')]) }))).toBe('warning');
+  });
+
+  test('does not advise an option that is set', () => {
+    expect(check(deployedWith('CreateNamespace=true', 'store')).fixes).toEqual([
+      expect.stringMatching(/^Application.argocd.a creates only its destination, store/),
+    ]);
+  });
+});
+
 describe('one cause', () => {
   const check = checker('middleware-not-found');
   const user = (name, reference = 'auth-login@kubernetescrd') =>
@@ -448,6 +486,13 @@ describe('one cause', () => {
     expect(rest).toEqual([]);
     expect(violation.severity).toBe('error');
     expect(violation.takesDown).toHaveLength(50);
+  });
+
+  test('is all that two Applications share', () => {
+    const deployers = ['a', 'b'].map((unit) => ({ unit, id: unit, tool: 'argocd' }));
+    expect(checker('shared-object')({ a: users, b: users }, { deployers }).messages).toEqual(
+      Array(2).fill('Ingress/shop/app0 is deployed by both a and b, along with 49 more objects'),
+    );
   });
 
   test('is never a variable that Flux fills in', () => {
