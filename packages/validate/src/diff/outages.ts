@@ -1,4 +1,4 @@
-import { groupBy } from '@ws-shared/collections';
+import { groupBy, memoized } from '@ws-shared/collections';
 import { field, resourceId } from '@ws-shared/manifests';
 import type { Place, Route } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
@@ -45,6 +45,10 @@ function reportedOutage({ rule, severity, message, subject, path, part }: Violat
   return { identity: identify(rule, place), isProven: severity === 'error', message, place };
 }
 
+const objectsIn = memoized(
+  ({ subject, alsoAt = [] }: Violation) => new Set([subject, ...alsoAt.map((one) => one.subject)]),
+);
+
 /** A route is also not served when the rules find that no pod can answer it. */
 export function outageFinder(
   { config }: Workspace,
@@ -54,14 +58,25 @@ export function outageFinder(
   const reported = groupBy(
     violations.flatMap((violation) => {
       const outage = reportedOutage(violation);
-      return (violation.takesDown ?? []).map((route) => ({ route, outage }));
+      return (violation.takesDown ?? []).map((route) => ({ route, outage, violation }));
     }),
     ({ route }) => route,
   );
-  return (route, { fault }) => [
-    ...(fault === null ? [] : [ownOutage(route, fault)]),
-    ...(reported.get(route) ?? []).map(({ outage }) => outage),
-  ];
+  return (route, { fault }) => {
+    const findings = reported.get(route) ?? [];
+    const outages = findings.map(({ outage }) => outage);
+    if (fault === null) return outages;
+    const own = ownOutage(route, fault);
+    // Where a rule has traced this fault and others to one cause, every route names that one.
+    const shared = findings.find(
+      ({ violation, outage }) =>
+        outage.isProven === own.isProven &&
+        violation.cause !== undefined &&
+        objectsIn(violation).has(own.place.deployed),
+    );
+    if (!shared || own.removed) return [own, ...outages];
+    return [{ ...own, message: shared.outage.message, place: shared.outage.place }, ...outages];
+  };
 }
 
 /** The reason that the change brings to a route that had no proven one. A proven one leads. */

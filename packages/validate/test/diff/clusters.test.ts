@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { toYaml } from '@ws-shared/manifests';
 import { commitAll, git, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { diff } from '../../src/diff/index.js';
@@ -54,6 +55,34 @@ describe('routes that break', () => {
     });
     rmSync(join(root, 'infra/claim.yaml'));
     expect(brief(await sinceHead(root))).toEqual(both('broken', 'shop/deployment.yaml'));
+  });
+
+  it('name one cause when Traefik stops allowing references across namespaces', async () => {
+    const crossing = (name) =>
+      toYaml({
+        apiVersion: 'traefik.io/v1alpha1',
+        kind: 'IngressRoute',
+        metadata: { name, namespace: name },
+        spec: {
+          routes: [
+            {
+              match: `Host(\`${name}.example.org\`)`,
+              services: [{ name: 'shop', namespace: 'shop', port: 80 }],
+            },
+          ],
+        },
+      });
+    const root = clusterRepo({
+      'ws-shared.yaml':
+        'version: 1\nenvironments: {default: {traefik: {allowCrossNamespace: true}}}\n',
+      'infra/a.yaml': crossing('a'),
+      'infra/b.yaml': crossing('b'),
+    });
+    edit(root, 'ws-shared.yaml', 'true', 'false');
+    const cause = { file: 'infra/a.yaml', message: expect.stringContaining('switches off') };
+    expect((await sinceHead(root)).routes).toMatchObject(
+      Array(2).fill({ broken: true, causes: [cause] }),
+    );
   });
 
   it('are told although a warning was against them before', async () => {
