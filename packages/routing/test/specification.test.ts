@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ask, gateway, httpRoute, ingress, rule, toService } from './manifests.js';
+import { ask, gateway, httpRoute, ingress, middleware, rule, toService } from './manifests.js';
 
 const HOST = 'app.example.com';
 const bySpec = (resources, url, question = {}) =>
@@ -71,6 +71,20 @@ describe('where Traefik departs from the specification', () => {
     expect([result.outcome, bySpec(resources, `http://${HOST}${asked}`)]).toEqual([traefik, spec]);
     expect(result.otherwise).toBeDefined();
   });
+
+  it.for(['shop-gone@kubernetescrd', 'sso'])(
+    'tells of no difference for a route that is dropped for its Middleware %s',
+    (middlewares) => {
+      const route = ingress('web', [[HOST, 'Prefix', '/', 'a']], { router: { middlewares } });
+      const resources = [route, middleware('sso', { compress: {} })];
+      expect(ask(resources, `http://${HOST}/`)).toMatchObject({
+        outcome: '404',
+        otherwise: undefined,
+      });
+      // Whoever asks the specification must still hear that Traefik serves nothing.
+      expect(ask(resources, `http://${HOST}/`, { semantics: 'spec' }).otherwise).toBeDefined();
+    },
+  );
 
   it('tells of no difference once prefixes are strict', () => {
     const resources = [ingress('web', [[HOST, 'Prefix', '/abc/', 'a']])];

@@ -4,7 +4,7 @@ import { didYouMean, UsageError } from '@ws-shared/problems';
 import { describeTarget } from '../describe.js';
 import { matchesManyLabels } from '../matchers/hosts.js';
 import { routesOf, trustedRoutesOf } from '../readers/index.js';
-import type { Route } from '../route.js';
+import type { FaultCode, Route } from '../route.js';
 import { traefiksOf } from '../settings/traefiks.js';
 import type { Snapshot } from '../snapshot/index.js';
 import { entrypointsOf } from '../traefik/entrypoints.js';
@@ -52,6 +52,17 @@ function whyUnknown(
   );
 }
 
+/** No specification knows Middlewares, so it has no other answer for a route that lacks one. */
+const MIDDLEWARE_FAULTS: readonly (FaultCode | undefined)[] = [
+  'missing-middleware',
+  'bare-middleware',
+  'invalid-middleware',
+];
+
+function lacksMiddleware({ faults }: Route): boolean {
+  return faults.some(({ code }) => MIDDLEWARE_FAULTS.includes(code));
+}
+
 function traceOnce(
   snapshot: Snapshot,
   routes: readonly Route[],
@@ -93,7 +104,8 @@ function traceOnce(
   const isComparable =
     !isForeign &&
     !traefik.isRedirected &&
-    !traefik.winners.some(({ kind }) => kind === 'IngressRoute');
+    !traefik.winners.some(({ kind }) => kind === 'IngressRoute') &&
+    !(semantics === 'traefik' && spec.winners.some(lacksMiddleware));
   const trace: Trace = {
     ...chosen,
     ...(unknown ? { steps: course.steps.slice(0, 1), response: { outcome: 'unknown' } } : course),
