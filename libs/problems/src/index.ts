@@ -7,4 +7,4 @@ export {
   type FieldPath,
   type Problem,
 } from './problem.js';
-export { counted, didYouMean, firstFew, nearest } from './wording.js';
+export { counted, didYouMean, firstFew, nearest, saidOf } from './wording.js';

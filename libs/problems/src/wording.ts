@@ -11,6 +11,16 @@ export function firstFew(names: readonly string[], limit = 3): string {
   return `${names.slice(0, limit).join(', ')} and ${names.length - limit} more`;
 }
 
+const PLURAL_VERBS: Record<string, string> = { has: 'have', is: 'are', does: 'do', runs: 'run' };
+
+/** A reason that is worded for one thing, such as `it has remote input`, said of `count` of them. */
+export function saidOf(count: number, reason: string): string {
+  if (count === 1) return reason;
+  return reason
+    .replace(/^it (has|is|does|runs)\b/, (_, verb: string) => `they ${PLURAL_VERBS[verb]}`)
+    .replace(/^its /, 'their ');
+}
+
 /** The candidate that `given` is most likely a misspelling of. */
 export function nearest(given: string, candidates: Iterable<string>): string | undefined {
   let best: string | undefined;

@@ -66,7 +66,7 @@ it('shows what is new, and gives the rest a line each', async () => {
     'folded 1 warning in 1 overlay that nothing here deploys: sample (--verbose shows them)',
     'unseen 4 charts that were not rendered, in a.yaml, b.yaml and 2 more',
     'Not checked (outside what was built, or out of reach): backend-not-found 1',
-    'Cluster lab: 6 overlays checked, 4 not seen in full',
+    'Cluster lab: 2 overlays checked, 4 skipped',
     'Not deployed from here: 1 overlay',
     '2 errors, 1 warning (1 new, 2 mended). 7 overlays: 1 passed, 2 failed, 4 skipped (1.5 s).',
     '',

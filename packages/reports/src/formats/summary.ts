@@ -38,15 +38,20 @@ export function overlayName({ path, unit }: { path: string; unit?: string }): st
   return unit ?? path;
 }
 
-/** For example `Cluster lab: 12 overlays checked, 3 not seen in full`. Nothing without deployers. */
+/** For example `Cluster lab: 12 overlays checked (3 only in part), 2 skipped`. It needs deployers. */
 export function clusterSummaries({ overlays, unseen }: Report): string[] {
   if (!overlays.some(({ deployedBy, undeployed }) => deployedBy ?? undeployed)) return [];
   const deployed = overlays.filter(({ undeployed, manifest }) => !undeployed && !manifest);
   const hidden = new Set(unseen.map(({ overlay, unit }) => unit ?? overlay));
   const lines = [...groupBy(deployed, ({ environment }) => environment)].map(([name, members]) => {
-    const count = members.filter((member) => hidden.has(overlayName(member))).length;
-    const rest = count > 0 ? `, ${count} not seen in full` : '';
-    return `${name === null ? 'In no cluster' : `Cluster ${name}`}: ${counted(members.length, 'overlay')} checked${rest}`;
+    const checked = members.filter(({ status }) => status !== 'skipped');
+    const partial = checked.filter((member) => hidden.has(overlayName(member))).length;
+    const skipped = members.length - checked.length;
+    const counts = [
+      `${counted(checked.length, 'overlay')} checked${partial > 0 ? ` (${partial} only in part)` : ''}`,
+      ...(skipped > 0 ? [`${skipped} skipped`] : []),
+    ];
+    return `${name === null ? 'In no cluster' : `Cluster ${name}`}: ${counts.join(', ')}`;
   });
   const others = overlays.filter(({ undeployed }) => undeployed).length;
   return [

@@ -1,5 +1,5 @@
 import { groupBy } from '@ws-shared/collections';
-import { counted, firstFew } from '@ws-shared/problems';
+import { counted, firstFew, saidOf } from '@ws-shared/problems';
 import { mergeFindings, type MergedFinding, type Report } from '@ws-shared/validate';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import type { FormatContext } from './context.js';
@@ -59,7 +59,7 @@ export function skippedLines(report: Report, colors: Palette, verbose = false): 
   return [
     ...[...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
       const paths = firstFew(group.map(overlayName), verbose ? Infinity : 3);
-      return `${colors.yellow('skipped')} ${oneLine(reason ? `${paths}: ${reason}` : paths)}`;
+      return `${colors.yellow('skipped')} ${oneLine(reason ? `${paths}: ${saidOf(group.length, reason)}` : paths)}`;
     }),
     ...parts.map((part) => `${colors.yellow('unseen')} ${oneLine(part)}`),
   ];

@@ -1,5 +1,5 @@
 import { findRoot } from '@ws-shared/layout';
-import { firstFew, formatProblem } from '@ws-shared/problems';
+import { firstFew, formatProblem, saidOf } from '@ws-shared/problems';
 import {
   loadSnapshots,
   rejections,
@@ -42,11 +42,16 @@ export async function loadRoutes(
     process.exitCode = 1;
   }
   const missing = loaded.missing.filter(({ isUnused }) => !isUnused);
-  const reasons = [...new Set(missing.map(({ reason }) => reason))];
-  if (missing.length > 0) {
-    const names = firstFew([...new Set(missing.map(({ path }) => path))]);
-    const why = reasons.length === 1 ? reasons[0] : '"ws-shared validate" says why';
-    printNotice(`${noticeColors.yellow('warning:')} the routes of ${names} are left out: ${why}`);
+  const [reason, ...others] = new Set(missing.map((unit) => unit.reason));
+  if (reason !== undefined) {
+    const paths = [...new Set(missing.map(({ path }) => path))];
+    const why =
+      others.length === 0
+        ? `, because ${saidOf(paths.length, reason)}`
+        : '; "ws-shared validate" says why';
+    printNotice(
+      `${noticeColors.yellow('warning:')} no routes are known for ${firstFew(paths)}${why}`,
+    );
   }
   for (const problem of new Set((await rejections(loaded)).map(formatProblem))) {
     printNotice(`${noticeColors.yellow('warning:')} ${problem}`);
