@@ -22,6 +22,7 @@ test('it shows the plan, and --write applies it to the paths given', async () =>
     'Ingress/shop/web (web/overlays/lab/ingress.yaml:1)\n  becomes chart values',
   );
   expect(plan.stdout).toContain('add --write');
+  expect((await wsShared(root, ['migrate', '', '--write'])).exitCode).toBe(2);
   expect(ownFiles(root)).toEqual(before);
 
   const { stdout } = await wsShared(root, ['-C', 'web', 'migrate', '.', '--write', '--json']);

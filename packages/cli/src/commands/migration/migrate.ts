@@ -12,6 +12,7 @@ import { Option, type Command } from 'commander';
 import { addExamples, interruptible } from '../../command.js';
 import { printResult, resultColors } from '../../output.js';
 import { printPlan } from '../scaffold/finish.js';
+import { refuseEmptyNames } from '../scaffold/options.js';
 
 interface Options {
   to: Target;
@@ -64,6 +65,7 @@ async function migrate(
   paths: string[],
   { to, env, write = false, offline, json }: Options,
 ): Promise<void> {
+  refuseEmptyNames(paths);
   const root = findRoot(process.cwd());
   const migration = await interruptible((signal) =>
     planMigration(root, { paths, target: to, environment: env, offline, signal }),

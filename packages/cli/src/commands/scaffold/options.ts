@@ -13,12 +13,16 @@ export function collectList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())];
 }
 
-/** Folders are typed from the current one, and planned from the root. */
-export function fromRoot(root: string, folders: readonly string[] = []): string[] {
-  // An unset shell variable would otherwise mean the current folder.
+/** An unset shell variable would otherwise mean the current folder. */
+export function refuseEmptyNames(folders: readonly string[]): void {
   if (folders.some((folder) => folder.trim() === '')) {
     throw new UsageError({ message: 'a folder name is empty', fix: 'Name a folder.' });
   }
+}
+
+/** Folders are typed from the current one, and planned from the root. */
+export function fromRoot(root: string, folders: readonly string[] = []): string[] {
+  refuseEmptyNames(folders);
   return folders.map((folder) => rootRelative(root, folder));
 }
 
