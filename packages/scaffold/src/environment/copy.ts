@@ -1,10 +1,9 @@
-import { mergeValues } from '@ws-shared/core';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
-import { field, isRecord } from '@ws-shared/manifests';
+import { field } from '@ws-shared/manifests';
 import { Refusal, UsageError } from '@ws-shared/problems';
 import { environmentNamed, type Config, type Environment } from '@ws-shared/workspace/config';
 import { writeClusters } from '../cluster/index.js';
-import { Draft, generatedLabel, tidyPath, type FileTree, type Plan } from '../files/index.js';
+import { Draft, generatedLabel, type FileTree, type Plan } from '../files/index.js';
 import { filesUnder, noteList, placesSpelling, readIfText, wholeNames } from '../files/search.js';
 import { refuseIfFailed, startGeneration } from '../generate/generation.js';
 import { ignoredFolders } from '../generate/ignored.js';
@@ -18,75 +17,19 @@ import {
   requireWholeEnvironments,
 } from '../overlays/environment.js';
 import { findList } from '../shared-list/format.js';
-import { readValue, setIn, withValueAt } from '../yaml/index.js';
-import { changedSuffixes, declaredSuffixes, withNewSuffixes } from './domains.js';
-import { refuseUnusable, requestedSettings, type EnvironmentRequest } from './plan.js';
+import { readValue, setIn } from '../yaml/index.js';
+import { copiedSettings, renamedPath, type EnvironmentCopyRequest } from './copy-settings.js';
+import {
+  changedSuffixes,
+  declaredSuffixes,
+  withNewSuffixes,
+  withNewSuffixesIn,
+} from './domains.js';
+import { refuseUnusable } from './plan.js';
 import { ignoredWithin, secretFileTest } from './whole-files.js';
-
-export interface EnvironmentCopyRequest extends EnvironmentRequest {
-  /** The environment whose settings and overlays it starts with. */
-  from: string;
-}
 
 /** Only the old cluster's key opens these, and an edit would break their signature. */
 const ENCRYPTED = /^sops:|^kind: *SealedSecret\b/m;
-
-/** The path with its last folder named `from` renamed; undefined if it has none. */
-function renamedPath(path: string, from: string, to: string): string | undefined {
-  const steps = path.split('/');
-  const index = steps.lastIndexOf(from);
-  return index < 0 ? undefined : steps.with(index, to).join('/');
-}
-
-/** The source's settings, with those that were asked for laid over them. */
-function copiedSettings(
-  draft: Draft,
-  config: Config,
-  source: Environment,
-  request: EnvironmentCopyRequest,
-): unknown {
-  const { name, from, issuer, selfSigned } = request;
-  const written = field(readValue(draft, CONFIG_FILE), 'environments', from);
-  const globs = source.overlays?.flatMap((glob) => renamedPath(glob, from, name) ?? []);
-  let settings: unknown = { ...(isRecord(written) && written) };
-  const set = (path: string[], value: unknown): void =>
-    void (settings = withValueAt(settings, path, value));
-  set(['overlays'], globs?.length ? globs : undefined);
-  set(
-    ['output'],
-    field(written, 'output') ? renamedPath(tidyPath(source.output ?? ''), from, name) : undefined,
-  );
-  // These are files of the other cluster.
-  if (source.resources?.length)
-    draft.note(`the "resources" of ${from} are not copied: list those that ${name} needs`);
-  set(['resources'], undefined);
-  const publicSuffix = source.values.domains?.publicDomainSuffix;
-  if (publicSuffix && request.publicDomain === undefined) {
-    const guess = publicSuffix
-      .split('.')
-      .map((label) => (label === from ? name.toLowerCase() : label))
-      .join('.');
-    set(['values', 'domains', 'publicDomainSuffix'], guess);
-    const shared =
-      guess === publicSuffix
-        ? `, as in ${from}, so the two clusters claim the same public hosts`
-        : '';
-    draft.note(`its public domain is ${guess}${shared}; --public-domain sets another`);
-  }
-  // The ways to get a certificate exclude each other.
-  if (issuer || selfSigned) set(['values', 'tls'], {});
-  settings = mergeValues(settings, requestedSettings(request));
-
-  const { values, ...rest } = settings as Record<string, unknown>;
-  const suffixes = changedSuffixes(source.values.domains, field(values, 'domains'));
-  const move = (part: unknown): unknown =>
-    JSON.parse(withNewSuffixes(JSON.stringify(part), suffixes, declaredSuffixes(config)));
-  const moved = {
-    values: withValueAt(move(values), ['domains'], field(values, 'domains')),
-    ...(move(rest) as object),
-  };
-  return request.sso ? withValueAt(moved, ['values', 'sso', 'address'], request.sso) : moved;
-}
 
 /** Copies the overlays' hand-written files, and returns the new overlays. */
 function copyOverlays(
@@ -94,6 +37,7 @@ function copyOverlays(
   config: Config,
   source: Environment,
   name: string,
+  suffixes: ReadonlyMap<string, string | undefined>,
   ignored: ReadonlySet<string>,
 ): Map<string, string> {
   const overlays = environmentOverlays(draft, config, source, ignored);
@@ -112,10 +56,6 @@ function copyOverlays(
   );
   if (copies.size === 0) return copies;
 
-  const suffixes = changedSuffixes(
-    source.values.domains,
-    environmentNamed(readConfig(draft), name).values.domains,
-  );
   // A reference to a copied overlay is relative, so it is known by its end, such as `overlays/lab`.
   const ends = [...copies.keys()].map((folder) => {
     const steps = folder.split('/');
@@ -216,25 +156,19 @@ export async function planEnvironmentCopy(
   const ignored = await ignoredFolders(tree);
   setIn(draft, CONFIG_FILE, ['environments', name], copiedSettings(draft, config, source, request));
   refuseUnusable(draft, name);
-  const copies = copyOverlays(draft, config, source, name, ignored);
+  const { domains } = environmentNamed(readConfig(draft), name).values;
+  const suffixes = changedSuffixes(source.values.domains, domains);
+  const copies = copyOverlays(draft, config, source, name, suffixes, ignored);
   for (const folder of copies.values()) {
     if (environmentAt(readConfig(draft), folder)?.name !== name)
       joinEnvironment(draft, folder, name);
   }
-  for (const list of new Set(
-    [...copies.values()].flatMap((folder) => findList(draft, folder) ?? []),
-  )) {
+  const lists = [...copies.values()].flatMap((folder) => findList(draft, folder) ?? []);
+  for (const list of new Set(lists)) {
     const differences = field(readValue(draft, list), 'environments', from);
-    const suffixes = changedSuffixes(
-      source.values.domains,
-      environmentNamed(readConfig(draft), name).values.domains,
-    );
-    const moved = withNewSuffixes(
-      JSON.stringify(differences ?? null),
-      suffixes,
-      declaredSuffixes(config),
-    );
-    if (differences) setIn(draft, list, ['environments', name], JSON.parse(moved));
+    if (!differences) continue;
+    const moved = withNewSuffixesIn(differences, suffixes, declaredSuffixes(config));
+    setIn(draft, list, ['environments', name], moved);
   }
 
   const generation = startGeneration(draft, [name], ignored);

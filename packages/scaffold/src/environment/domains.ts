@@ -34,6 +34,15 @@ export function withNewSuffixes(
   );
 }
 
+/** The same for every text in plain data. */
+export function withNewSuffixesIn(
+  data: unknown,
+  changes: ReadonlyMap<string, string | undefined>,
+  others: readonly string[],
+): unknown {
+  return JSON.parse(withNewSuffixes(JSON.stringify(data), changes, others));
+}
+
 /** Hosts that are spelled out do not follow their environment. */
 export function noteOldSuffixes(
   draft: Draft,

@@ -28,7 +28,7 @@ import {
   updateIn,
   withValueAt,
 } from '../yaml/index.js';
-import { changedSuffixes, declaredSuffixes, withNewSuffixes } from './domains.js';
+import { changedSuffixes, declaredSuffixes, withNewSuffixesIn } from './domains.js';
 
 export interface EnvironmentRequest {
   name: string;
@@ -130,8 +130,8 @@ function moveExpectations(draft: Draft, name: string, before?: Environment): str
   );
   const path = ['environments', name, 'expectations'];
   for (const [index, expectation] of listAt(readValue(draft, CONFIG_FILE), ...path).entries()) {
-    const moved = withNewSuffixes(JSON.stringify(expectation), changes, declaredSuffixes(config));
-    updateIn(draft, CONFIG_FILE, [...path, index], JSON.parse(moved));
+    const moved = withNewSuffixesIn(expectation, changes, declaredSuffixes(config));
+    updateIn(draft, CONFIG_FILE, [...path, index], moved);
   }
   return before?.builtIn ? [] : [...changes.keys()];
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listGit, tryGit } from '@ws-shared/system/git';
 
-function isRepository(root: string): boolean {
+export function isRepository(root: string): boolean {
   return existsSync(join(root, '.git'));
 }
 

@@ -1,16 +1,16 @@
 // Planners read the disk, where what a sparse checkout leaves out looks as if it did not exist.
-import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { isWithin, KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { firstFew, Refusal } from '@ws-shared/problems';
 import { filesNotCheckedOut } from '@ws-shared/system/git';
+import { isRepository } from './committed.js';
 import type { Plan } from './plan.js';
 
 const isKustomization = (file: string): boolean =>
   KUSTOMIZATION_FILES.includes(posix.basename(file));
 
 async function refuseIfLacking(root: string, isNeeded: (file: string) => boolean): Promise<void> {
-  if (!existsSync(join(root, '.git'))) return;
+  if (!isRepository(root)) return;
   const places = (await filesNotCheckedOut(root))
     .filter(isNeeded)
     .map((file) => (file.includes('/') ? posix.dirname(file) : file));

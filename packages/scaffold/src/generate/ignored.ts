@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { listGit } from '@ws-shared/system/git';
+import { isRepository } from '../files/committed.js';
 import type { Draft } from '../files/index.js';
 
 /** Without git, or outside a repository, nothing is ignored. */
 async function listedByGit(root: string, args: string[], input?: string): Promise<string[]> {
-  return existsSync(join(root, '.git')) ? listGit(root, [...args, '-z'], { input }) : [];
+  return isRepository(root) ? listGit(root, [...args, '-z'], { input }) : [];
 }
 
 /** Build output and the like, which may hold copies of overlays. */

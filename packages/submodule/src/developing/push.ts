@@ -6,7 +6,7 @@ import { contains, countCommits } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
 import { countUnpushed, newestAt } from '../versions/catalog.js';
-import { checkRemote } from '../versions/reach.js';
+import { asNote, checkRemote } from '../versions/reach.js';
 import { fetchCatalog, PUSH } from '../versions/remote.js';
 import { parkedWork, WORK_BRANCH } from '../versions/work-branches.js';
 import { checkBranchName, chosenBranch, defaultDestination } from './destination.js';
@@ -65,7 +65,7 @@ export function devPush(context: Context, options: PushOptions = {}): Promise<Pu
     await checkRemote(job, shared);
     const catalog = await fetchCatalog(shared, signal);
     const { remote } = catalog;
-    for (const { message, fix } of await parkedWork(catalog)) notify(`${message}. ${fix}`);
+    for (const problem of await parkedWork(catalog)) notify(asNote(problem));
     const unpushed = await countUnpushed(catalog, work.head);
     const version = newestAt(catalog.tags, work.head)?.tag ?? null;
     const chosen = options.branch ?? chosenBranch(catalog, work, unpushed);

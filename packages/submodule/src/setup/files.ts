@@ -30,7 +30,7 @@ export function forgetWritten(consumer: Checkout): void {
 }
 
 /** Writes and stages the files. Returns those that hold nothing of the user's, to be committed. */
-export async function writeFiles(
+export async function writeAndStage(
   { consumer, notify }: Job,
   changes: readonly FileChange[],
   transaction: Transaction,

@@ -12,7 +12,7 @@ import { sameRepository } from '../repository/remotes.js';
 import { isStable, newestAt, releasesOf } from '../versions/catalog.js';
 import { checkRef, resolveRef, tagTarget, type Target } from '../versions/resolve.js';
 import { addSubmodule, inspectSite } from './add.js';
-import { forgetWritten, writeFiles } from './files.js';
+import { forgetWritten, writeAndStage } from './files.js';
 import { sourceUrl } from './source.js';
 
 export interface SetupOptions extends PinOptions {
@@ -93,7 +93,7 @@ export async function setup(
       if (added) await addSubmodule(job, url, transaction);
       else await requireSameSource(consumer, url, given);
       const [position, target] = await choose(await readPosition(job, url), added, options.pin);
-      const alongWith = options.dryRun ? [] : await writeFiles(job, files, transaction);
+      const alongWith = options.dryRun ? [] : await writeAndStage(job, files, transaction);
       const pin = await moveTo(job, position, target, { ...options, alongWith, transaction });
       if (pin.consumerCommit === null) {
         transaction.finish();
