@@ -73,7 +73,9 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
     case 'invalid_value': {
       const choices = issue.values.map(String);
       const listed = choices.map((choice) => choice || '""').join(', ');
-      return wrong(`must be one of ${listed}`, didYouMean(String(input), choices));
+      const isQuoted = typeof input === 'string' && choices.includes(input);
+      const fix = isQuoted ? 'Remove the quotes.' : didYouMean(String(input), choices);
+      return wrong(`must be one of ${listed}`, fix);
     }
     case 'invalid_type':
       return wrong(

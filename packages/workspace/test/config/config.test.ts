@@ -27,6 +27,10 @@ test('a newer format is refused for that reason alone', () => {
   );
 });
 
+test('a version in quotes is told to lose them', () => {
+  expect(() => parseConfig('version: "1"')).toThrow('fix: Remove the quotes.');
+});
+
 test('off is a severity, quoted or not', () => {
   expect(parseConfig('validate: { rules: { duplicate-route: off } }').validate.rules).toEqual({
     'duplicate-route': 'off',
