@@ -13,6 +13,8 @@ export interface DeployerFile {
   file: string;
   /** It holds Helm releases and no other deployer. */
   hasOnlyReleases: boolean;
+  /** It does not parse, so what it deploys is not known. */
+  isBroken?: boolean;
   /** The paths that its deployers name, up to any wildcard or template, with their repositories. */
   targets: { url?: string; path: string }[];
 }
@@ -75,8 +77,9 @@ function describeFiles(repo: Repository, files: readonly string[]): DeployerFile
       !deployers &&
       /^kind: *(?:Application|Kustomization|HelmRelease)/m.test(text) &&
       !/\{[{%]/.test(text);
-    if (!deployers?.length)
-      return isBroken ? [{ file, hasOnlyReleases: /^kind: *Helm/m.test(text), targets: [] }] : [];
+    if (isBroken)
+      return [{ file, isBroken, hasOnlyReleases: /^kind: *Helm/m.test(text), targets: [] }];
+    if (!deployers?.length) return [];
     const targets = deployers
       .flatMap(targetsOf)
       .map(({ url, path }) => ({ url, path: fixedPart(path) }));

@@ -11,7 +11,7 @@ import type { Remark } from './reader.js';
 import type { Tree } from './trees.js';
 import { repositoryFinder } from './repositories.js';
 import { findRootCandidates } from './roots.js';
-import { scanForDeployers } from './scan.js';
+import { scanForDeployers, type DeployerFile } from './scan.js';
 
 export interface Deployment {
   /** Sorted by id. */
@@ -67,10 +67,19 @@ function settleIds(units: readonly Unit[], outputs: Outputs): void {
   for (const unit of [...before.values(), ...units]) outputs.units.set(unit.id, unit);
 }
 
-/** Without deployers of its own, a repository is its overlays, and the charts that those install. */
-function besideOverlays(repo: Repository, trees: readonly Tree[]): Unit[] {
+/**
+ * Without deployers of its own, a repository is its overlays, and the charts that those install.
+ * A root that does not parse stays too, so that it is reported.
+ */
+function besideOverlays(
+  repo: Repository,
+  trees: readonly Tree[],
+  scanned: readonly DeployerFile[],
+): Unit[] {
+  const broken = new Set(scanned.filter(({ isBroken }) => isBroken).map(({ file }) => file));
   return trees.flatMap(({ root, members }) => {
-    if (members.length === 1 && root.source.kind !== 'kustomize') return [];
+    const isIdle = members.length === 1 && root.source.kind !== 'kustomize';
+    if (isIdle && !broken.has(root.path)) return [];
     const { destination } = overlayUnit(repo, root.path);
     return members.map(({ unit }) => {
       unit.isDeployed = false;
@@ -108,7 +117,7 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
   if (hasDeployers) nameClusters(config, trees);
   const reached = hasDeployers
     ? all.filter((unit) => !follower.adopted.has(unit))
-    : besideOverlays(repo, trees);
+    : besideOverlays(repo, trees, scanned);
 
   const included = new Set([
     ...reached.flatMap((unit) => outputs.inputs(unit).kustomizations.map(({ folder }) => folder)),

@@ -41,6 +41,16 @@ describe('roots', () => {
     );
   });
 
+  it('reports the only root if it does not parse', async () => {
+    const { problems } = await opened({
+      'root.yaml': `${toYaml(application('shop', 'shop'))}\tslipped: in\n`,
+      ...overlay('shop', 'shop'),
+    });
+    expect(problems).toMatchObject([
+      { file: 'root.yaml', message: expect.stringContaining('not valid YAML') },
+    ]);
+  });
+
   it('takes no deployer that is unlisted, a patch, hidden, ignored or put away', async () => {
     const { hosts } = await opened({
       'argocd/kustomization.yaml':
