@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findRoot } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
-import { validate } from '@ws-shared/validate';
+import { validateOrRecall } from '@ws-shared/validate/answer';
 import type { Report, ValidateOptions } from './results.js';
 
 export async function validateRepository(
@@ -17,5 +17,5 @@ export async function validateRepository(
     throw new UsageError({ message: 'affected needs base', fix: "Add base: 'origin/main'." });
   }
   const options = { cwd, paths, environment, base, affected, offline, cache, signal, onNotice };
-  return (await validate(findRoot(cwd), options)).report;
+  return (await validateOrRecall(findRoot(cwd), options)).report;
 }

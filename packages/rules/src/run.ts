@@ -1,4 +1,4 @@
-import { groupBy } from '@ws-shared/collections';
+import { groupBy, memoized } from '@ws-shared/collections';
 import { textAt } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
 import {
@@ -73,6 +73,19 @@ function mergedByCause(diagnostics: readonly Diagnostic[]): (Diagnostic & { also
   });
 }
 
+interface Verdict {
+  diagnostics: Diagnostic[];
+  doubts: Omit<Unchecked, 'rule'>[];
+}
+
+/** `validate --watch` asks about one snapshot for its findings, and again for what a save changed. */
+const verdicts = memoized((snapshot: Snapshot) =>
+  memoized((rule: Rule): Verdict => {
+    const doubts: Verdict['doubts'] = [];
+    return { diagnostics: rule.check(snapshot, (doubt) => doubts.push(doubt)), doubts };
+  }),
+);
+
 export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): RuleResults {
   const { settings, rules = RULES, reportOn = () => true } = options;
   const violations: Violation[] = [];
@@ -87,8 +100,10 @@ export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): Rul
         unchecked.push({ rule: rule.id, subject, path, part, reason });
     };
 
+    const verdict = verdicts(snapshot)(rule);
+    verdict.doubts.forEach(notChecked);
     const diagnostics: Diagnostic[] = [];
-    for (const diagnostic of rule.check(snapshot, notChecked).filter(isReported)) {
+    for (const diagnostic of verdict.diagnostics.filter(isReported)) {
       if (rule.holdsForVariables || !isFilledInLater(diagnostic)) diagnostics.push(diagnostic);
       else notChecked({ ...diagnostic, reason: 'Flux fills in a variable of this value' });
     }

@@ -10,7 +10,7 @@ import {
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
-import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from './checkout.js';
+import { foldersNotCheckedOut, NOT_CHECKED_OUT } from './checkout.js';
 import { isUnused, namedBy, openSelection } from './run/plan.js';
 
 export interface BuiltUnit {
@@ -110,8 +110,8 @@ export async function build(
   const inUse = selected.filter((unit) => isNamed(unit) || !isUnused(workspace, unit));
   const wanted = new Set(inUse.length > 0 ? inUse : selected);
   const { built, missing } = await buildUnits(workspace, [...wanted]);
-  const absent = options.paths?.length ? [] : await filesNotCheckedOut(workspace.root);
-  for (const overlay of foldersNotCheckedOut(workspace, absent)) {
+  const absent = options.paths?.length ? [] : await foldersNotCheckedOut(workspace);
+  for (const overlay of absent) {
     missing.push({ overlay, problems: [{ message: NOT_CHECKED_OUT }] });
   }
   const undeployed = selected.filter((unit) => !wanted.has(unit)).map(({ id }) => id);

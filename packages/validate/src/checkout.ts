@@ -4,11 +4,12 @@ import { isWithin, KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout
 import { tryGit } from '@ws-shared/system/git';
 import { ignoreMatcher, type Changes, type Workspace } from '@ws-shared/workspace';
 
-export { filesNotCheckedOut, NOT_CHECKED_OUT } from '@ws-shared/system/git';
+export { NOT_CHECKED_OUT } from '@ws-shared/system/git';
 
-/** The folders of those files that may hold manifests. A folder stands for those below it. */
-export function foldersNotCheckedOut({ config }: Workspace, files: readonly string[]): string[] {
-  const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
+/** The folders with manifests that a sparse checkout leaves out. One stands for those below it. */
+export async function foldersNotCheckedOut(workspace: Workspace): Promise<string[]> {
+  const files = await workspace.filesNotCheckedOut();
+  const isIgnored = ignoreMatcher(workspace.config.validate?.ignore ?? []);
   const isManifest = (path: string): boolean =>
     /\.ya?ml$/.test(path) || KUSTOMIZATION_FILES.includes(posix.basename(path));
   const folders = new Set(

@@ -5,5 +5,4 @@ export { mergeFindings, type Finding, type MergedFinding, type OverlayResult } f
 export type { Report, Unchecked, UnseenPart } from './report.js';
 export { routeSummaries, summarizeRoutes, type RouteSummary } from './route-summary.js';
 export type { Checks } from './run/faults.js';
-export { parseShard } from './run/plan.js';
 export { validate, type ValidateOptions, type Validation } from './run/validate.js';

@@ -44,6 +44,8 @@ export class Assembly {
   /** The units by the id of the one that holds their deployer. */
   protected readonly byParent: ReadonlyMap<string | undefined, Unit[]>;
   private readonly loading = new Map<string, Promise<void>>();
+  /** All that is worked out about a snapshot is kept by its identity, so a cluster's is made once. */
+  private readonly clusters = new Map<string, Promise<Snapshot>>();
   private readonly loaded = new Map<string, Output>();
 
   constructor(
@@ -152,13 +154,13 @@ export class Assembly {
     const groups = [...groupBy(all, (unit) => this.snapshotKey(unit))].filter(([key]) =>
       keys.has(key),
     );
+    const snapshots: Snapshot[] = [];
     for (const [, members] of groups) {
-      const loaded = members.map((unit) => ({ unit, resources: this.output(unit).resources }));
-      await addSchemaFaults(loaded, this.outputs.builder, this.repo.store);
+      const make = (): Promise<Snapshot> => this.snapshot(members, context, elsewhere);
+      const key = JSON.stringify([context, members.map(({ id }) => id)]);
+      snapshots.push(await (members[0].isDeployed ? cached(this.clusters, key, make) : make()));
     }
-    return groups
-      .map(([, members]) => this.snapshot(members, context, elsewhere))
-      .sort((a, b) => Number(b.isDeployed) - Number(a.isDeployed));
+    return snapshots.sort((a, b) => Number(b.isDeployed) - Number(a.isDeployed));
   }
 
   /** Units with the same key are deployed together. */
@@ -181,11 +183,13 @@ export class Assembly {
     return isOpen || this.repo.contents.mentions(inputs, pattern);
   }
 
-  private snapshot(
+  private async snapshot(
     members: [Unit, ...Unit[]],
     isWhole: boolean,
     elsewhere: Snapshot['elsewhere'],
-  ): Snapshot {
+  ): Promise<Snapshot> {
+    const loaded = members.map((unit) => ({ unit, resources: this.output(unit).resources }));
+    await addSchemaFaults(loaded, this.outputs, this.repo.store);
     const [{ isDeployed, destination }] = members;
     const environment = this.environment(members[0]);
     const managed = members

@@ -13,6 +13,6 @@ export { ignoreMatcher, discover } from './graph/roots.js';
 export type { WorkspaceOptions } from './repository.js';
 export type { Selection } from './selection.js';
 export { STDIN } from './sources/manifests.js';
-export { SKIPPED_OFFLINE } from './sources/source.js';
+export { SKIPPED_OFFLINE } from './unit.js';
 export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';

@@ -4,10 +4,12 @@ import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal } from '@ws-shared/problems';
 import { ruleSettingProblems } from '@ws-shared/rules';
 import { Contents } from './cache/contents.js';
-import { cacheFolder, Store } from './cache/store.js';
-import { loadConfig, type Config } from './config/index.js';
-import { listFiles } from './graph/discover.js';
-import { realPath } from './graph/disk.js';
+import { Memory } from './cache/memory.js';
+import type { Observer } from './cache/observer.js';
+import type { Store } from './cache/store.js';
+import { TOOLS, type Tool } from './cache/versions.js';
+import { CONFIG_INPUTS, loadConfig, type Config } from './config/config.js';
+import { Disk } from './graph/disk.js';
 import { Graph } from './graph/index.js';
 
 export interface WorkspaceOptions {
@@ -26,6 +28,8 @@ export interface WorkspaceOptions {
   origin?: string;
   /** `false` takes the repository as plain overlays, so that opening it builds nothing. */
   followDeployers?: boolean;
+  /** Of a run that has already looked at the repository. */
+  memory?: Memory;
 }
 
 /** A repository's files and settings, before anything is built. */
@@ -36,9 +40,11 @@ export interface Repository {
   options: WorkspaceOptions;
   graph: Graph;
   contents: Contents;
+  memory: Memory;
   store: Store;
   /** What a clone would have, sorted. */
   files: readonly string[];
+  installed: readonly Tool[];
   /** Whether a path is here, but git leaves it out of a clone. */
   isIgnoredByGit: (path: string) => boolean;
 }
@@ -53,24 +59,31 @@ export function foldersAbove(path: string): string[] {
   return steps.slice(1).map((_, index) => steps.slice(0, index + 1).join('/'));
 }
 
+/** The files are observed first, so that an edit in between is taken for a change by the next run. */
+function observeConfig(root: string, observer: Observer): Config {
+  for (const file of CONFIG_INPUTS) observer.file(resolve(root, file));
+  return loadConfig(root);
+}
+
 export async function readRepository(root: string, options: WorkspaceOptions): Promise<Repository> {
-  const config = options.config ?? loadConfig(root);
+  const memory = options.memory ?? new Memory(options.origin ?? root, options.cache !== false);
+  const { observer } = memory;
+  const config = options.config ?? observeConfig(root, observer);
   const problems = ruleSettingProblems(config.validate?.rules);
   if (problems.length > 0) throw new Refusal(locateProblems(problems, config.text, CONFIG_FILE));
 
-  const origin = realPath(options.origin ?? root) ?? resolve(root);
+  const { origin, store } = memory;
   const checkouts = (config.repositories ?? []).map(({ path }) => checkoutFolder(path));
   const mounts = checkouts.flatMap((folder): [string, string][] => {
-    const place = realPath(resolve(origin, folder));
+    const place = observer.realPath(resolve(origin, folder));
     // A folder that holds the clone would claim the clone's own files.
     return folder === '.' || !place || isWithin(origin, place) ? [] : [[folder, place]];
   });
-  const store = new Store(cacheFolder(origin), options.cache !== false);
-  const graph: Graph = new Graph(root, new Map(mounts), (file, read) =>
-    contents.fact(file, 'kustomization', read),
-  );
-  const contents = new Contents(graph.disk, store);
-  const files = await listFiles(graph.root);
+  const disk = new Disk(root, new Map(mounts), observer);
+  const contents = new Contents(disk, store);
+  const graph = new Graph(disk, (file, read) => contents.fact(file, 'kustomization', read));
+  const files = await observer.ask('files', graph.root);
+  const places = await Promise.all(TOOLS.map((tool) => observer.ask('program', tool)));
   const listed = new Set(files);
   return {
     origin,
@@ -78,8 +91,10 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
     options,
     graph,
     contents,
+    memory,
     store,
     files,
+    installed: TOOLS.filter((_, index) => places[index]),
     isIgnoredByGit: (path) =>
       !listed.has(path) &&
       isWithin(path, '.') &&

@@ -2,6 +2,9 @@
 import type { Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 
+/** The one reason to skip that the user asks for. */
+export const SKIPPED_OFFLINE = 'it has remote input, and this run is offline';
+
 /** An object in the output of a unit. */
 export interface UnitObject {
   unit: string;

@@ -3,11 +3,12 @@ import type { FieldPath } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
 import { allSettled, Outputs, type Build } from './builds/outputs.js';
+import { keepDeployment, recallDeployment } from './cache/deployment.js';
 import { Places } from './cache/places.js';
 import type { Config } from './config/index.js';
-import { findUnits, overlayUnit } from './deployers/units.js';
 import type { Graph } from './graph/index.js';
 import type { Place } from './locate/locator.js';
+import { overlayUnit } from './overlays.js';
 import { readRepository, type WorkspaceOptions } from './repository.js';
 import { namesOnlyManifests, select, type Selection } from './selection.js';
 import type { Unit, UnitObject } from './unit.js';
@@ -143,6 +144,16 @@ export class Workspace extends Assembly {
     return this.outputs.locator.origin(this.unit(unit), resource)?.selfSignedSecrets;
   }
 
+  /** The files that git tracks and a sparse checkout leaves out. */
+  filesNotCheckedOut(): Promise<string[]> {
+    return this.repo.memory.observer.ask('filesNotCheckedOut', this.root);
+  }
+
+  /** Whether the shared submodule is checked out, and is not as its pin has it. */
+  differsFromPin(): Promise<boolean> {
+    return this.repo.memory.observer.ask('differsFromPin', this.root);
+  }
+
   /** A file's text, or that of input that is not on disk, such as stdin. */
   textOf(file: string): string | undefined {
     return this.outputs.locator.files.text(file);
@@ -152,8 +163,13 @@ export class Workspace extends Assembly {
 async function open(root: string, options: WorkspaceOptions): Promise<Workspace> {
   const repo = await readRepository(root, options);
   const outputs = new Outputs(repo, (unit) => environmentOfUnit(repo.config, unit));
-  const deployment = await findUnits(repo, outputs);
-  repo.contents.saveFacts();
+  let deployment = await recallDeployment(repo, outputs.units);
+  if (deployment === undefined) {
+    const { findUnits } = await import('./deployers/units.js');
+    deployment = await findUnits(repo, outputs);
+    keepDeployment(repo, deployment, outputs.units);
+    repo.contents.saveFacts();
+  }
   return new Workspace(repo, outputs, deployment);
 }
 

@@ -8,6 +8,7 @@ export interface FormatContext {
   root: string;
   /** The version of ws-shared. */
   version: string;
+  /** Only `sarif` and `prometheus` read them. */
   rules: readonly RuleDescription[];
   /** What was checked. Only `html` reads them, for its routes. */
   snapshots: readonly Snapshot[];

@@ -1,5 +1,6 @@
 import { firstFew } from '@ws-shared/problems';
-import { mergeFindings, type Report } from '@ws-shared/validate';
+import type { Report } from '@ws-shared/validate';
+import { mergeFindings } from '@ws-shared/validate/answer';
 import { oneLine, printable } from '../text/terminal.js';
 import type { FormatContext } from './context.js';
 import {

@@ -7,6 +7,9 @@ import { formatPrometheus } from './prometheus.js';
 import { formatSarif } from './sarif.js';
 import { formatTerminal } from './terminal.js';
 
+export { skippedOverlays } from './summary.js';
+export { skippedLines } from './terminal.js';
+
 type Formatter = (report: Report, context: FormatContext) => string | Promise<string>;
 
 const FORMATTERS = {

@@ -2,7 +2,8 @@ import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RuleDescription } from '@ws-shared/rules';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
-import { type Report, mergeFindings, type MergedFinding } from '@ws-shared/validate';
+import type { Report, MergedFinding } from '@ws-shared/validate';
+import { mergeFindings } from '@ws-shared/validate/answer';
 import type { FormatContext } from './context.js';
 import { findingText, skippedOverlays, unseenSummaries } from './summary.js';
 

@@ -1,6 +1,7 @@
 import { groupBy } from '@ws-shared/collections';
 import { counted, firstFew, saidOf } from '@ws-shared/problems';
-import { mergeFindings, type MergedFinding, type Report } from '@ws-shared/validate';
+import type { MergedFinding, Report } from '@ws-shared/validate';
+import { mergeFindings } from '@ws-shared/validate/answer';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import type { FormatContext } from './context.js';
 import { excerptReader, type ExcerptReader } from './excerpts.js';

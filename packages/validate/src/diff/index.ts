@@ -9,7 +9,7 @@ import {
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
-import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
+import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { generatedClusterNotices } from '../pin-check.js';
 import { withRevisions, type Revisions } from '../revisions/revision.js';
 import { compareClusters } from './clusters.js';
@@ -80,7 +80,7 @@ async function sparseLimits(
   workspace: Workspace,
   changed: readonly string[],
 ): Promise<Pick<Diff, 'overlays' | 'warnings'>> {
-  const folders = foldersNotCheckedOut(workspace, await filesNotCheckedOut(workspace.root));
+  const folders = await foldersNotCheckedOut(workspace);
   if (folders.length === 0) return { overlays: [], warnings: [] };
   const overlays = folders
     .filter((folder) => changed.some((path) => isWithin(path, folder)))

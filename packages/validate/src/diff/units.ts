@@ -27,11 +27,11 @@ function changedUnits({ before, after }: Sides, changed: readonly string[]): Map
 
 /**
  * One that loses its deployer leaves the cluster, so it counts as removed although its folder stays,
- * and one that gains a deployer as added.
+ * and one that gains a deployer as added. Without `changed`, only those that came or went are listed.
  */
-export async function reachedUnits(sides: Sides, changed: readonly string[]): Promise<Reached[]> {
+export async function reachedUnits(sides: Sides, changed?: readonly string[]): Promise<Reached[]> {
   const { before, after } = sides;
-  const reasons = changedUnits(sides, changed);
+  const reasons = changed ? changedUnits(sides, changed) : new Map<Unit, string[]>();
   const pairs = pairUnits(before.units, after.units);
   const counterparts = new Map<Unit | null, Unit | null>();
   for (const pair of pairs) counterparts.set(pair.before, pair.after).set(pair.after, pair.before);

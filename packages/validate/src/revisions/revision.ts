@@ -12,7 +12,6 @@ import {
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
 import { loadConfig, type Config } from '@ws-shared/workspace/config';
-import { filesNotCheckedOut } from '../checkout.js';
 import { exportCommit } from './export.js';
 
 /** The repository as it was at a base commit, or as it would be with another pin. */
@@ -36,7 +35,7 @@ export class Revisions {
     const { root } = this.current;
     const { target, scratch } = this.newCopy();
     // What a sparse checkout lacks is left out here too, so that it does not look removed.
-    const leftOut = new Set(await filesNotCheckedOut(root));
+    const leftOut = new Set(await this.current.filesNotCheckedOut());
     const missing = await exportCommit(root, mergeBase, { target, scratch, leftOut });
     const pin = missing.find(({ path }) => path === SUBMODULE_PATH);
     if (pin && sharedCheckout(root)) await this.fetchPin(pin.commit, target, scratch);

@@ -9,7 +9,7 @@ import {
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
-import { filesNotCheckedOut, foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
+import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { buildProblems } from '../run/faults.js';
 import { isUnused, namedBy, openSelection } from '../run/plan.js';
 
@@ -59,8 +59,8 @@ export async function loadSnapshots(
       isNamed: isNamed(unit),
       isUnused: !isNamed(unit) && isUnused(workspace, unit),
     }));
-  const absent = options.paths?.length ? [] : await filesNotCheckedOut(workspace.root);
-  const sparse = foldersNotCheckedOut(workspace, absent).map((path) => {
+  const absent = options.paths?.length ? [] : await foldersNotCheckedOut(workspace);
+  const sparse = absent.map((path) => {
     return { path, reason: NOT_CHECKED_OUT, problems: [], isNamed: false, isUnused: false };
   });
   const isOfRepository = units.some((unit) => workspace.units.includes(unit));

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { ROUTING_KINDS } from '@ws-shared/routing';
 import { snapshotOf, type Unseen } from '@ws-shared/routing/snapshot';
@@ -18,7 +17,7 @@ function lacksInput(workspace: Workspace, { cause, unit }: Unseen): boolean {
   if (cause !== 'build-failed') return false;
   const { files, folders } = workspace.inputs(workspace.unit(unit));
   return [...files, ...folders].some(
-    ({ path }) => !existsSync(workspace.graph.disk.absolute(path)),
+    ({ path }) => workspace.graph.disk.at(path).type === 'missing',
   );
 }
 

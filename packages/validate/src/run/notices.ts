@@ -1,7 +1,6 @@
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { firstFew } from '@ws-shared/problems';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import { differsFromPin, sharedCheckout } from '@ws-shared/submodule';
 import type { Workspace } from '@ws-shared/workspace';
 import type { Plan } from './plan.js';
 
@@ -22,9 +21,8 @@ export async function noticesOn(
     const names = firstFew([...new Set(unbuilt)].sort());
     notices.push(`routes were not compared with ${names}, which failed to build or were skipped`);
   }
-  const { root } = workspace;
   const usesSubmodule = targets.some((unit) => workspace.inputs(unit).usesSubmodule);
-  if (usesSubmodule && sharedCheckout(root) && (await differsFromPin(root))) {
+  if (usesSubmodule && (await workspace.differsFromPin())) {
     notices.push(
       `${SUBMODULE_PATH} differs from its pin, and was checked as it is on disk; see "ws-shared status"`,
     );

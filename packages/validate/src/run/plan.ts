@@ -1,7 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import { compareText } from '@ws-shared/collections';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
-import { UsageError } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
 import {
   affectedBy,
@@ -14,12 +13,7 @@ import {
 } from '@ws-shared/workspace';
 import { pairUnits } from '../revisions/pairing.js';
 import type { Checks } from './faults.js';
-
-/** `index` counts from 1. */
-export interface Shard {
-  index: number;
-  count: number;
-}
+import type { Shard } from './shard.js';
 
 export interface PlanOptions extends Selection {
   /** Keeps only the units that changed since the base. */
@@ -48,15 +42,6 @@ export interface Plan extends Scope {
   removed: Unit[];
   /** The units that have a changed file among their inputs. */
   touched: Set<Unit>;
-}
-
-export function parseShard(text: string): Shard {
-  const [index = 0, count = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
-  if (index >= 1 && index <= count) return { index, count };
-  throw new UsageError({
-    message: `--shard ${text} is not a shard`,
-    fix: 'Write it as i/n with i from 1 to n, for example 2/4.',
-  });
 }
 
 /** A file that was named on the command line, and is no part of the repository's units. */

@@ -10,12 +10,7 @@ import {
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
-import {
-  filesNotCheckedOut,
-  foldersNotCheckedOut,
-  NOT_CHECKED_OUT,
-  withAbsentIgnored,
-} from '../checkout.js';
+import { foldersNotCheckedOut, NOT_CHECKED_OUT, withAbsentIgnored } from '../checkout.js';
 import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
 import { withRevisions, type Revisions } from '../revisions/revision.js';
 import { checkPlan, type Checked } from './check.js';
@@ -61,6 +56,8 @@ export interface Validation {
   places: Place[][];
   /** No unit was built, and not just because none was affected or in this shard. */
   checkedNothing: boolean;
+  /** The ids of the units that the next run will find in the cache. */
+  stored: ReadonlySet<string>;
 }
 
 function overlayResult(workspace: Workspace, unit: Unit, hasErrors: boolean): OverlayResult {
@@ -85,7 +82,7 @@ function overlayResult(workspace: Workspace, unit: Unit, hasErrors: boolean): Ov
 
 /** Listed as skipped, so that every format shows what a sparse checkout hides. */
 async function sparseResults(workspace: Workspace): Promise<OverlayResult[]> {
-  const folders = foldersNotCheckedOut(workspace, await filesNotCheckedOut(workspace.root));
+  const folders = await foldersNotCheckedOut(workspace);
   return folders.map((path) => ({
     path,
     status: 'skipped',
@@ -197,6 +194,9 @@ export async function validateUnits(
     report: { ...report, durationMs: Math.round(performance.now() - start) },
     snapshots,
     places,
+    stored: new Set(
+      plan.targets.flatMap(({ id }) => (workspace.output({ id }).isStored ? id : [])),
+    ),
     checkedNothing: !isIdle && plan.targets.every((unit) => !wasTried(workspace, unit)),
   };
 }

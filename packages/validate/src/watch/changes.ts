@@ -39,7 +39,7 @@ function builds({ workspace, units }: Run, id: string): boolean {
 /** Every unit that either run loaded. `compareClusters` passes over those with the same output. */
 async function compareUnits(before: Run, after: Run): Promise<Map<Reached, OverlayChange>> {
   const sides = { before: before.workspace, after: after.workspace };
-  const cameOrWent = (await reachedUnits(sides, [])).filter((pair) =>
+  const cameOrWent = (await reachedUnits(sides)).filter((pair) =>
     pair.before ? !pair.after && before.units.has(pair.before.id) : after.units.has(pair.after.id),
   );
   const taken = new Set(cameOrWent.map((pair) => pair.before ?? pair.after));

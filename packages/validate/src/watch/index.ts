@@ -4,6 +4,7 @@ import { rootRelative } from '@ws-shared/layout';
 import { UsageError, UserError } from '@ws-shared/problems';
 import { gitDirAt, MissingProgram, realPath, systemProblem } from '@ws-shared/system';
 import { cacheFolder } from '@ws-shared/workspace';
+import { Memory } from '@ws-shared/workspace/memory';
 import type { Report } from '../report.js';
 import { validate, type Located, type ValidateOptions } from '../run/validate.js';
 import { History, type Changes, type Run } from './changes.js';
@@ -84,6 +85,7 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
       ...[...inputs.folders, ...gitLists.map(dirname)].map((one) => watcher.add(one, false)),
     ].includes(true);
 
+  let memory: Memory | undefined;
   let history: History | undefined;
   let told: string | undefined;
   let saved = new Set<string>();
@@ -93,7 +95,8 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
     while (!signal.aborted) {
       const paths = await watcher.take();
       for (const path of paths.filter(isSource)) saved.add(path);
-      const result = await attempt(root, options);
+      memory = new Memory(root, true, memory);
+      const result = await attempt(root, { ...options, memory });
       if ('run' in result) {
         const { workspace, units } = result.run;
         inputs = new InputPaths(root, workspace, [...workspace.units, ...units.values()]);

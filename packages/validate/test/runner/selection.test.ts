@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { openWorkspace } from '@ws-shared/workspace';
-import { parseShard } from '../../src/index.js';
+import { parseShard } from '../../src/answer.js';
 import { loadSnapshots } from '../../src/routes/index.js';
 import {
   configMap,

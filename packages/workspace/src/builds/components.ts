@@ -2,7 +2,6 @@ import { SETTINGS_NAME } from '@ws-shared/core/transform';
 import { field, isResource, listAt, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import type { ComponentUse } from '@ws-shared/routing/snapshot';
-import { readText } from '@ws-shared/system';
 import type { Graph, Inputs } from '../graph/index.js';
 
 const BRANCH = 'argocd-branch-targetrevision';
@@ -20,7 +19,7 @@ function documentsWith(word: string, graph: Graph, { files }: Inputs): unknown[]
   return files.flatMap(({ path, role }) => {
     if (role === 'data' || role === 'plugin') return [];
     try {
-      const text = readText(graph.disk.absolute(path));
+      const text = graph.disk.readText(path);
       return text.includes(word) ? parseYaml(text, path) : [];
     } catch (error) {
       if (error instanceof UserError) return [];

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { memoized } from '@ws-shared/collections';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { toYamlStream } from '@ws-shared/manifests';
@@ -15,6 +14,7 @@ import type { Repository } from '../repository.js';
 import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { Builder } from './builder.js';
+import type { Built } from './entry.js';
 import {
   ignoredInputs,
   inArgoNamespace,
@@ -23,6 +23,7 @@ import {
   type UnitFinding,
 } from './findings.js';
 import { namespaceFiller, pickResources } from './resources.js';
+import { WholeObjects } from './whole-objects.js';
 import { describe, namesSpelt } from './unseen.js';
 
 /** What a unit gives its cluster, as far as snapshots keep it. */
@@ -36,6 +37,8 @@ export interface Output {
   /** What it could not show: all of itself, a part, or what a deployer in it stands for. */
   unseen: Unseen[];
   cached: boolean;
+  /** The next run will find its build in the cache. */
+  isStored: boolean;
   durationMs: number;
 }
 
@@ -74,6 +77,7 @@ function reasonToSkip(
 export class Outputs {
   readonly locator: Locator;
   readonly builder: Builder;
+  readonly whole: WholeObjects;
   /** Every unit by its id, those too that only lead to others. */
   readonly units = new Map<string, Unit>();
 
@@ -87,7 +91,10 @@ export class Outputs {
       (id) => this.unit(id),
       (unit) => this.inputs(unit),
     );
-    this.builder = new Builder(repo, this.locator, environment, this.sourcesKey);
+    const { sourcesKey } = this;
+    const unit = (id: string): Unit => this.unit(id);
+    this.builder = new Builder(repo, this.locator, { unit, environment, sourcesKey });
+    this.whole = new WholeObjects(repo, this.builder);
   }
 
   unit(id: string): Unit {
@@ -134,7 +141,10 @@ export class Outputs {
 
   /** The unit's objects and nothing else, which needs no line to be found. */
   async resources(unit: Unit): Promise<Deployed[]> {
-    const { objects, components } = await this.builder.build(unit, await this.builder.plan(unit));
+    return this.deployed(unit, await this.builder.build(unit));
+  }
+
+  private deployed(unit: Unit, { objects, components }: Built): Deployed[] {
     const { id, deployer, destination } = unit;
     const fill =
       deployer &&
@@ -143,7 +153,8 @@ export class Outputs {
         destination.namespace,
       );
     const usesEnvironmentValues = this.inputs(unit).files.some(
-      ({ path }) => posix.basename(path) === ENVIRONMENT_VALUES_FILE,
+      ({ path }) =>
+        path === ENVIRONMENT_VALUES_FILE || path.endsWith(`/${ENVIRONMENT_VALUES_FILE}`),
     );
     const applied = objects.filter(({ resource }) => isApplied(unit, resource));
     return applied.map((object) => ({
@@ -158,7 +169,7 @@ export class Outputs {
   async output(unit: Unit): Promise<Output> {
     const plan = await this.builder.plan(unit);
     const built = await this.builder.build(unit, plan);
-    const resources = await this.resources(unit);
+    const resources = this.deployed(unit, built);
     const hasFailed = built.problems.length > 0;
     const skipped = built.skipped ?? reasonToSkip(unit, plan, hasFailed, resources.length === 0);
     const problems = skipped === undefined ? await this.placed(unit, built.problems) : [];
@@ -182,6 +193,7 @@ export class Outputs {
       findings: await this.findings(unit, plan, resources),
       unseen: await Promise.all(parts),
       cached: built.cached,
+      isStored: built.isStored,
       durationMs: built.durationMs,
     };
   }

@@ -1,9 +1,7 @@
-import { statSync } from 'node:fs';
 import { cached } from '@ws-shared/collections';
-import { MAX_FILE_BYTES, parseYaml } from '@ws-shared/manifests';
+import { parseYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
 import type { Graph, Inputs, Reference } from '../graph/index.js';
 
 const HAS_ALIASES = /[\s,[{]&[\w-]+\s/;
@@ -35,16 +33,14 @@ function inlineProblems(value: unknown, file: string, path: FieldPath = []): Pro
   }
 }
 
-function fileProblems(graph: Graph, { path, role }: Reference): readonly Problem[] {
-  const absolute = graph.disk.absolute(path);
+function fileProblems({ disk }: Graph, { path, role }: Reference): readonly Problem[] {
+  const { type, bytes } = disk.file(path);
+  if (type === 'special') {
+    return [{ file: path, message: 'is not a regular file', fix: 'Replace it with one.' }];
+  }
+  if (type !== 'file' || (role === 'data' && bytes)) return [];
   try {
-    const stats = statSync(absolute);
-    if (stats.isDirectory()) return [];
-    if (!stats.isFile()) {
-      return [{ file: path, message: 'is not a regular file', fix: 'Replace it with one.' }];
-    }
-    if (role === 'data' && stats.size <= MAX_FILE_BYTES) return [];
-    const text = readText(absolute, path);
+    const text = disk.readText(path);
     if (!HAS_ALIASES.test(text)) return [];
     return parseYaml(text, path).flatMap((document, index) =>
       inlineProblems(document, path).map(({ path: field = [], ...problem }) => ({

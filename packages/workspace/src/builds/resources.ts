@@ -99,10 +99,11 @@ export function namespaceFiller(
     .filter((one) => one.kind === CRD && textAt(one, 'spec', 'scope') === 'Cluster')
     .map((crd) => textAt(crd, 'spec', 'names', 'kind'));
   return (resource) => {
-    const { namespace: own, ...metadata } = resource.metadata ?? {};
-    if (isClusterScoped(resource.kind) || ownKinds.includes(resource.kind)) {
-      return own === undefined ? resource : { ...resource, metadata };
-    }
-    return own || !namespace ? resource : { ...resource, metadata: { ...metadata, namespace } };
+    const own = resource.metadata?.namespace;
+    const isGlobal = isClusterScoped(resource.kind) || ownKinds.includes(resource.kind);
+    if (isGlobal ? own === undefined : own || !namespace) return resource;
+    const metadata = { ...resource.metadata };
+    delete metadata.namespace;
+    return { ...resource, metadata: isGlobal ? metadata : { ...metadata, namespace } };
   };
 }

@@ -4,7 +4,7 @@ import type { Deployed, SchemaFault } from '@ws-shared/routing/snapshot';
 import { bundledKind, SCHEMA_CHECK_VERSION } from '@ws-shared/rules/schema/kinds';
 import type { Store } from '../cache/store.js';
 import type { Unit } from '../unit.js';
-import type { Builder } from './builder.js';
+import type { Outputs } from './outputs.js';
 
 export interface LoadedUnit {
   unit: Unit;
@@ -37,7 +37,7 @@ function definitionsByKind(cluster: readonly LoadedUnit[]): Map<string, Definiti
  */
 export async function addSchemaFaults(
   cluster: readonly LoadedUnit[],
-  builder: Builder,
+  { builder, whole }: Outputs,
   store: Store,
 ): Promise<void> {
   const definitions = definitionsByKind(cluster);
@@ -51,7 +51,7 @@ export async function addSchemaFaults(
         const definition = definitionFor(resource);
         return checkCustomResource(
           resource,
-          definition && (await builder.wholeCrd(definition.unit, definition.name)),
+          definition && (await whole.crd(definition.unit, definition.name)),
         );
       }),
     );
@@ -65,7 +65,7 @@ export async function addSchemaFaults(
       if (objects.length === 0) return;
       const used = objects.map(({ resource }) => definitionFor(resource));
       const sources = [...new Set([unit, ...used.flatMap((definition) => definition?.unit ?? [])])];
-      const builds = await Promise.all(sources.map((source) => builder.storedAs(source)));
+      const builds = await Promise.all(sources.map(async (one) => (await builder.build(one)).key));
       const key = [
         'schemas',
         SCHEMA_CHECK_VERSION,

@@ -15,16 +15,14 @@ export class Facts {
 
   constructor(private readonly store: Store) {}
 
-  get(key: string): unknown {
+  /** Nothing is kept if `work` gives undefined. */
+  remember<Value>(key: string, work: () => Value): Value {
     this.stored ??= new Map(this.store.read(NAME) as [string, unknown][] | undefined);
-    const value = this.used.get(key) ?? this.stored.get(key);
+    const known = (this.used.get(key) ?? this.stored.get(key)) as Value | undefined;
+    const value = known ?? work();
     if (value !== undefined) this.used.set(key, value);
+    this.hasNews ||= value !== known;
     return value;
-  }
-
-  set(key: string, value: unknown): void {
-    this.used.set(key, value);
-    this.hasNews = true;
   }
 
   save(): void {

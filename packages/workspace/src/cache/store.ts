@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import {
   mkdirSync,
   readdirSync,
@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 
 /** A digest of this program's sources and version, filled in by the bundler. */
 declare const WS_SHARED_BUILD: string | undefined;
@@ -20,7 +20,7 @@ const ENTRIES_PER_UNIT = 8;
 const ENTRY_NAME = /^[\da-f]{64}\.entry/;
 
 export function digest(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 /** The name for a key of any form. Other code may make something else of it, so it gets another. */
@@ -49,25 +49,32 @@ export function cacheFolder(root: string): string {
 
 /** JSON values by key, a file each. An entry is swapped in whole and carries its checksum. */
 export class Store {
-  private readonly used = new Set<string>();
+  /** The keys that this run has used, with the values that it read. */
+  private readonly used = new Map<string, unknown>();
+  private readonly earlier: Map<string, unknown>;
 
-  /** One that is not enabled reads and writes nothing. */
+  /** One that is not enabled reads and writes nothing. What `earlier` used is not read again. */
   constructor(
     readonly folder: string,
     readonly isEnabled = true,
-  ) {}
+    earlier?: Store,
+  ) {
+    this.earlier = new Map(earlier?.used);
+  }
 
   read(key: string): unknown {
     if (!this.isEnabled) return undefined;
-    const text = orNothing(() => readFileSync(this.use(key), 'utf8')) ?? '';
-    const [checksum, json] = [text.slice(0, 64), text.slice(65)];
-    return checksum === digest(key + json) ? JSON.parse(json) : undefined;
+    const value = this.earlier.get(key) ?? this.readEntry(key);
+    this.used.set(key, value);
+    return value;
   }
 
   write(key: string, value: unknown): void {
     if (!this.isEnabled) return;
     const json = JSON.stringify(value);
-    const path = this.use(key);
+    const path = this.pathOf(key);
+    this.used.set(key, undefined);
+    this.earlier.delete(key);
     const draft = `${path}.${randomUUID()}`;
     orNothing(() => {
       mkdirSync(this.folder, { recursive: true });
@@ -87,7 +94,9 @@ export class Store {
   }
 
   remove(key: string): void {
-    orNothing(() => rmSync(this.use(key)));
+    this.used.delete(key);
+    this.earlier.delete(key);
+    orNothing(() => rmSync(this.pathOf(key)));
   }
 
   /** Removes the oldest entries that this run did not use, once there are too many. */
@@ -98,17 +107,21 @@ export class Store {
     const excess = names.length - Math.max(MIN_ENTRIES_KEPT, countUnits() * ENTRIES_PER_UNIT);
     if (excess <= 0) return;
     names
+      .filter((name) => !this.used.has(name.replace(/\.entry$/, '')))
       .map((name) => join(this.folder, name))
-      .filter((path) => !this.used.has(path))
       .map((path) => ({ path, written: orNothing(() => statSync(path).mtimeMs) ?? 0 }))
       .sort((a, b) => a.written - b.written)
       .slice(0, excess)
       .forEach(({ path }) => orNothing(() => rmSync(path)));
   }
 
-  private use(key: string): string {
-    const path = join(this.folder, `${key}.entry`);
-    this.used.add(path);
-    return path;
+  private readEntry(key: string): unknown {
+    const text = orNothing(() => readFileSync(this.pathOf(key), 'utf8')) ?? '';
+    const [checksum, json] = [text.slice(0, 64), text.slice(65)];
+    return checksum === digest(key + json) ? JSON.parse(json) : undefined;
+  }
+
+  private pathOf(key: string): string {
+    return `${this.folder}${sep}${key}.entry`;
   }
 }

@@ -6,17 +6,20 @@ import { findProgram } from '../builds/programs.js';
 import { digest, type Store } from './store.js';
 
 const VERSION_ARGS = { kustomize: ['version'], helm: ['version', '--short'] };
+export type Tool = keyof typeof VERSION_ARGS;
+export const TOOLS = Object.keys(VERSION_ARGS) as Tool[];
+
 /** Both tools are larger than this. A version manager's stand-in is smaller or has another name. */
 const SMALLEST_TOOL_BYTES = 10_000_000;
 
 /** Asks a tool for its version once for each file that is installed under its name. */
-export async function toolVersion(tool: keyof typeof VERSION_ARGS, store: Store): Promise<string> {
+export async function toolVersion(tool: Tool, store?: Store): Promise<string> {
   const path = findProgram(tool);
   if (path === undefined) throw new MissingProgram(tool);
   const { size, ino, mtimeMs, ctimeMs } = statSync(path);
   const isTheTool = size >= SMALLEST_TOOL_BYTES && parse(path).name === tool;
   const key = digest(JSON.stringify([path, size, ino, mtimeMs, ctimeMs]));
-  const known = isTheTool ? store.read(key) : undefined;
+  const known = isTheTool ? store?.read(key) : undefined;
   if (typeof known === 'string') return known;
 
   const { exitCode, stdout, stderr } = await run(tool, VERSION_ARGS[tool], { timeoutMs: 60_000 });
@@ -28,6 +31,6 @@ export async function toolVersion(tool: keyof typeof VERSION_ARGS, store: Store)
   }
   // A build from source says only "(devel)", so its size stands in for a number.
   const version = /\d\.\d/.test(stdout) ? stdout.trim() : `${stdout.trim()} ${size}`;
-  if (isTheTool) store.write(key, version);
+  if (isTheTool) store?.write(key, version);
   return version;
 }

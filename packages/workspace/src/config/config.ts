@@ -24,6 +24,11 @@ export interface Config extends Omit<z.output<typeof configSchema>, 'environment
   text: string;
 }
 
+const MISNAMED_FILE = 'ws-shared.yml';
+const PINNED_SCHEMA = `${SUBMODULE_PATH}/helm/${INGRESS_CHART}/values.schema.json`;
+/** All that `loadConfig` may read. */
+export const CONFIG_INPUTS = [CONFIG_FILE, MISNAMED_FILE, PINNED_SCHEMA];
+
 const LOCAL_SUFFIX = '127.0.0.1.nip.io';
 
 function withLocalDefaults(values: EnvironmentValues): EnvironmentValues {
@@ -87,17 +92,19 @@ export function parseConfig(text: string, isNewerKey?: IsNewerKey): Config {
 
 /** Passing over the other spelling would run every command on the defaults. */
 export function refuseMisnamedConfig(isFile: (path: string) => boolean): void {
-  const file = 'ws-shared.yml';
-  if (!isFile(file)) return;
-  throw new Refusal({ file, message: 'is not read', fix: `Rename it to ${CONFIG_FILE}.` });
+  if (!isFile(MISNAMED_FILE)) return;
+  throw new Refusal({
+    file: MISNAMED_FILE,
+    message: 'is not read',
+    fix: `Rename it to ${CONFIG_FILE}.`,
+  });
 }
 
 /** The pinned chart may be newer than this program, and is the one that has to know a key. */
 export function pinnedChartKeys(root: string): IsNewerKey {
   return declaredIn(() => {
-    const path = join(root, SUBMODULE_PATH, 'helm', INGRESS_CHART, 'values.schema.json');
     try {
-      return JSON.parse(readText(path));
+      return JSON.parse(readText(join(root, PINNED_SCHEMA)));
     } catch {
       // Without the chart, this program's own keys are all that can be known.
       return undefined;

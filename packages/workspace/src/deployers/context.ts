@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { isWithin } from '@ws-shared/layout';
 import { isResource, type Resource } from '@ws-shared/manifests';
-import { readText } from '@ws-shared/system';
 import type { Outputs } from '../builds/outputs.js';
 import type { Repository } from '../repository.js';
 import type { KustomizeSource, Unit, UnitObject } from '../unit.js';
@@ -80,7 +79,7 @@ export function readerContext(
     },
     async whole({ unit, resource }): Promise<Resource> {
       if (resource.kind !== 'ConfigMap' && resource.kind !== 'Secret') return resource;
-      const found = await outputs.builder.withData(outputs.unit(unit), resource);
+      const found = await outputs.whole.withData(outputs.unit(unit), resource);
       return isResource(found) ? { ...found, metadata: resource.metadata } : resource;
     },
     repository: findRepository,
@@ -89,7 +88,11 @@ export function readerContext(
       reads.paths.add(folder);
       return filesUnder(repo, folder);
     },
-    readText: (file) => (typeOf(file) === 'file' ? readText(disk.absolute(file), file) : undefined),
-    remember: (key, compute) => repo.store.remember(['reader', key], compute),
+    readText: (file) => (typeOf(file) === 'file' ? disk.readText(file) : undefined),
+    remember: (key, compute) =>
+      repo.store.remember(['reader', key], compute).catch((error: unknown) => {
+        disk.observer.isRepeatable = false;
+        throw error;
+      }),
   };
 }

@@ -9,8 +9,9 @@ export function isApplied({ deployer, source }: Unit, resource: Resource): boole
   const isArgoCd = deployer?.tool === 'argocd';
   // Flux's Kustomizations know no hooks.
   if (deployer === undefined || (!isArgoCd && source.kind !== 'helm')) return true;
-  const hooks = (key: string): string | undefined =>
-    textAt(resource, 'metadata', 'annotations', key);
+  const annotations = resource.metadata?.annotations;
+  if (!annotations) return true;
+  const hooks = (key: string): string | undefined => textAt(annotations, key);
   const own = isArgoCd ? hooks('argocd.argoproj.io/hook') : undefined;
   if (own !== undefined) return ARGO_CD_HOOKS_OF_A_SYNC.test(own);
   const helm = hooks('helm.sh/hook');

@@ -1,6 +1,5 @@
 // Which folder a git URL stands for.
 import { cached, groupBy } from '@ws-shared/collections';
-import { listGit } from '@ws-shared/system/git';
 import { checkoutFolder, type Repository } from '../repository.js';
 import { fixedPart } from './reader.js';
 import type { DeployerFile } from './scan.js';
@@ -24,14 +23,7 @@ export async function repositoryFinder(
   repo: Repository,
   scanned: readonly DeployerFile[],
 ): Promise<FindRepository> {
-  const settings = await listGit(repo.origin, [
-    'config',
-    '--local',
-    '--null',
-    '--get-regexp',
-    '^remote\\..*\\.url$',
-  ]);
-  const remotes = [repo.origin, ...settings.map((entry) => entry.slice(entry.indexOf('\n') + 1))];
+  const remotes = [repo.origin, ...(await repo.memory.observer.ask('remoteUrls', repo.origin))];
   const known = new Map([
     ...remotes.map((url) => [normaliseUrl(url), '.'] as const),
     ...(repo.config.repositories ?? []).map(

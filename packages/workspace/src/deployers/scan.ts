@@ -1,7 +1,6 @@
 // What the repository's files say about deployers before anything is built.
 import { isResource, listAt, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
 import { filesNamed } from '../graph/discover.js';
 import type { Repository } from '../repository.js';
 import { itemsIn } from '../sources/manifests.js';
@@ -45,7 +44,7 @@ function argoTargets(value: unknown): DeployerFile['targets'] {
 
 function readObjects({ graph }: Repository, file: string): Resource[] | undefined {
   try {
-    const documents = parseYaml(readText(graph.disk.absolute(file)), file, 'last-key-wins');
+    const documents = parseYaml(graph.disk.readText(file), file, 'last-key-wins');
     return itemsIn(documents)
       .map(({ value }) => value)
       .filter(isResource);
@@ -92,10 +91,10 @@ export async function scanForDeployers(repo: Repository): Promise<DeployerFile[]
   const all = filesNamed(repo.files, MANIFEST_FILES).filter(
     (file) => !/(?:^|\/)package-lock\.json$/.test(file),
   );
-  if (!all.some((file) => contents.matches(file, DEPLOYER_TEXT))) return [];
-  const files = all.filter(
-    (file) => contents.matches(file, DEPLOYER_TEXT) || contents.matches(file, GIT_REPOSITORY_TEXT),
-  );
+  const mayDeploy = contents.matcher(DEPLOYER_TEXT);
+  if (!all.some(mayDeploy)) return [];
+  const namesRepository = contents.matcher(GIT_REPOSITORY_TEXT);
+  const files = all.filter((file) => mayDeploy(file) || namesRepository(file));
   return store.remember(['deployers', contents.digestOfFiles(files)], () =>
     describeFiles(repo, files),
   );

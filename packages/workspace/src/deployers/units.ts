@@ -1,8 +1,8 @@
 // All of a repository's units: what its deployers deploy, and the overlays that they do not.
 import { compareText, groupBy } from '@ws-shared/collections';
 import type { Outputs } from '../builds/outputs.js';
-import { environmentOf } from '../config/index.js';
 import { discover, overlaysOf } from '../graph/index.js';
+import { overlayUnit } from '../overlays.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 import { nameClusters } from './clusters.js';
@@ -21,17 +21,6 @@ export interface Deployment {
   /** Its deployers deploy files of its own, and so say what each cluster runs. */
   hasDeployers: boolean;
   remarks: ReadonlyMap<Unit, Remark[]>;
-}
-
-export function overlayUnit({ config }: Repository, path: string): Unit {
-  const cluster = environmentOf(config, path)?.name ?? null;
-  return {
-    id: path,
-    path,
-    source: { kind: 'kustomize', path },
-    destination: { cluster },
-    isDeployed: false,
-  };
 }
 
 /** Gives each unit the shortest id that no other has. Its first id stays valid too. */

@@ -1,6 +1,10 @@
-import { readdirSync, realpathSync, type Dirent } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
+import { cached } from '@ws-shared/collections';
 import { isWithin, KUSTOMIZATION_FILES, rootRelative } from '@ws-shared/layout';
+import { decodeText } from '@ws-shared/manifests/plain';
+import { readText } from '@ws-shared/system';
+import { realPath, type FileState } from '../cache/files.js';
+import { Observer, type Listing } from '../cache/observer.js';
 
 export interface Located {
   path: string;
@@ -8,43 +12,33 @@ export interface Located {
   type: 'file' | 'folder' | 'missing';
 }
 
-/** Most paths are one, and need no normalising, which shows in a large repository. */
-const PLAIN_NAME = /^\w[\w.-]*$/;
-
-export function realPath(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
-}
+/** Most paths are so, and need no normalising, which shows in a large repository. */
+const PLAIN_PATH = /^\w[\w.-]*(?:\/\w[\w.-]*)*$/;
 
 /** Answers questions about paths from one listing of each folder. */
 export class Disk {
   readonly root: string;
-  private readonly listings = new Map<string, Map<string, Dirent> | undefined>();
   private readonly absolutes = new Map<string, string>();
-  private readonly realFolders = new Map<string, string | undefined>();
 
   /** `mounts` gives the real place of folders outside the root, by their root-relative paths. */
   constructor(
     root: string,
     private readonly mounts: ReadonlyMap<string, string> = new Map(),
+    readonly observer = new Observer(),
   ) {
     this.root = realPath(root) ?? resolve(root);
   }
 
   /** Where `target`, written in a file of `folder`, leads. */
   locate(folder: string, target: string): Located {
-    const isName = PLAIN_NAME.test(target) && sep === '/';
+    const isName = PLAIN_PATH.test(target) && sep === '/';
     const start = this.absolute(folder);
     const written = isName && start !== '/' ? `${start}/${target}` : resolve(start, target);
     const parent = dirname(written);
-    if (!this.realFolders.has(parent)) this.realFolders.set(parent, realPath(parent));
     const entry = this.list(parent)?.get(basename(written));
-    const isPlain = entry?.isSymbolicLink() === false && this.realFolders.get(parent) === parent;
+    const isPlain = entry?.isSymbolicLink() === false && this.observer.realPath(parent) === parent;
     const isMissing = entry === undefined && this.lacks(parent, basename(written));
-    const real = isPlain ? written : isMissing ? undefined : realPath(written);
+    const real = isPlain ? written : isMissing ? undefined : this.observer.realPath(written);
     if (real === undefined) return { path: this.relative(written), type: 'missing' };
     const isFolder = isPlain ? entry.isDirectory() : this.list(real) !== undefined;
     return {
@@ -62,6 +56,21 @@ export class Disk {
   /** What a root-relative path leads to. */
   at(path: string): Located {
     return this.locate('.', this.absolute(path));
+  }
+
+  file(path: string): FileState {
+    return this.observer.file(this.absolute(path));
+  }
+
+  /** A file's text as it was when this run first read it. A pipe or a device counts as empty. */
+  readText(file: string): string {
+    const { type, bytes } = this.file(file);
+    if (bytes !== undefined) return decodeText(bytes, file);
+    if (type === 'special') return '';
+    // This throws the reason why there are no bytes, unless the file has changed since.
+    const text = readText(this.absolute(file), file);
+    this.observer.isRepeatable = false;
+    return text;
   }
 
   namesIn(folder: string): string[] {
@@ -87,9 +96,7 @@ export class Disk {
   }
 
   absolute(path: string): string {
-    const absolute = this.absolutes.get(path) ?? this.resolve(path);
-    this.absolutes.set(path, absolute);
-    return absolute;
+    return this.absolutes.get(path) ?? cached(this.absolutes, path, () => this.resolve(path));
   }
 
   /** Tells from the listing, since asking the disk is slow. The disk may ignore case. */
@@ -104,7 +111,9 @@ export class Disk {
     for (const [folder, place] of this.mounts) {
       if (isWithin(path, folder)) return place + path.slice(folder.length);
     }
-    return resolve(this.root, path);
+    return PLAIN_PATH.test(path) && sep === '/' && this.root !== '/'
+      ? `${this.root}/${path}`
+      : resolve(this.root, path);
   }
 
   private relative(path: string): string {
@@ -115,15 +124,7 @@ export class Disk {
     return isInside ? path.slice(this.root.length + 1) : rootRelative(this.root, path);
   }
 
-  private list(folder: string): Map<string, Dirent> | undefined {
-    if (!this.listings.has(folder)) {
-      try {
-        const entries = readdirSync(folder, { withFileTypes: true });
-        this.listings.set(folder, new Map(entries.map((entry) => [entry.name, entry])));
-      } catch {
-        this.listings.set(folder, undefined);
-      }
-    }
-    return this.listings.get(folder);
+  private list(folder: string): Listing | undefined {
+    return this.observer.listing(folder);
   }
 }

@@ -36,11 +36,20 @@ export class Graph {
   private readonly inputs = new Map<string, Inputs>();
 
   constructor(
-    root: string,
-    mounts?: ReadonlyMap<string, string>,
+    place: string | Disk,
     private readonly recall?: Recall,
   ) {
-    this.disk = new Disk(root, mounts);
+    this.disk = typeof place === 'string' ? new Disk(place) : place;
+  }
+
+  /** The kustomizations read so far that may be stored. An address or an error may hold a password. */
+  get plainNodes(): Kustomization[] {
+    return [...this.nodes.values()].filter(({ remotes, problem }) => !remotes.length && !problem);
+  }
+
+  /** Takes kustomizations that an earlier run read from the same files. */
+  restore(nodes: readonly Kustomization[]): void {
+    for (const node of nodes) this.nodes.set(node.folder, node);
   }
 
   get root(): string {

@@ -1,8 +1,6 @@
-import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isRecord, parseYaml } from '@ws-shared/manifests';
 import { UserError, type FieldPath } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
 import type { Disk, Located } from './disk.js';
 import {
   BUILTIN_PLUGIN_PATHS,
@@ -80,7 +78,7 @@ class Reader {
 
   private parse(text?: string): Outline | undefined {
     const { file } = this.node;
-    const source = text ?? this.attempt(() => this.textOf(file)) ?? '';
+    const source = text ?? this.attempt(() => this.disk.readText(file)) ?? '';
     const documents = this.attempt(() => parseYaml(source, file));
     if (documents === undefined) this.salvage(source);
     return documents && outlineOf(documents);
@@ -158,12 +156,13 @@ class Reader {
     if (source === undefined) {
       this.node.undetermined = `${this.node.file} has a remote plugin`;
     } else if (source.type === 'file') {
-      this.addPlugins(() => this.textOf(source.path), source.path, entry);
+      this.addPlugins(() => this.disk.readText(source.path), source.path, entry);
     } else if (source.type === 'folder' && !this.pluginFolders.has(source.path)) {
       this.pluginFolders.add(source.path);
       for (const name of this.disk.kustomizationNames(source.path)) {
         const file = posix.join(source.path, name);
-        const value = this.attempt(() => parseYaml(this.textOf(file), file))?.find(isRecord) ?? {};
+        const value =
+          this.attempt(() => parseYaml(this.disk.readText(file), file))?.find(isRecord) ?? {};
         if (Object.keys(value).some((key) => !/^(?:apiVersion|kind|resources)$/.test(key))) {
           this.node.undetermined = `${file} rewrites the settings of plugins`;
         }
@@ -195,13 +194,6 @@ class Reader {
         );
       }
     }
-  }
-
-  private textOf(file: string): string {
-    const path = this.disk.absolute(file);
-    // Reading a pipe or a device might never end.
-    const isSpecial = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
-    return isSpecial ? '' : readText(path, file);
   }
 
   private attempt<Result>(step: () => Result): Result | undefined {

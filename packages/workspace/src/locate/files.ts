@@ -1,11 +1,9 @@
-import { statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { cached } from '@ws-shared/collections';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { isRecord, parseYaml } from '@ws-shared/manifests';
 import type { LineFinder } from '@ws-shared/manifests/positions';
 import { UserError } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
 import type { Disk } from '../graph/disk.js';
 import { isSet, type Location, type Traced } from './traced.js';
 
@@ -37,10 +35,9 @@ export class SourceFiles {
   text(file: string): string | undefined {
     return cached(this.texts, file, () =>
       unlessUnreadable(() => {
-        const path = this.disk.absolute(file);
-        if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+        if (this.disk.file(file).type !== 'file') return undefined;
         // A lone CR ends a line for kustomize and kubectl, but not for the parser with positions.
-        return readText(path).replace(/\r(?!\n)/g, '\n');
+        return this.disk.readText(file).replace(/\r(?!\n)/g, '\n');
       }),
     );
   }

@@ -62,7 +62,9 @@ export class ChartCache {
     const key = digest(JSON.stringify([repository.replace(/\/+$/, ''), name, version ?? '']));
     return cached(this.pulls, key, async () => {
       const folder = join(this.repo.store.folder, 'charts', key.slice(0, 32));
-      if (isPinnedChart(chart) && existsSync(folder)) return { folder };
+      const { observer } = this.repo.memory;
+      if (isPinnedChart(chart) && (await observer.ask('exists', folder))) return { folder };
+      if (!this.repo.options.offline) observer.isRepeatable = false;
       const failure = this.repo.options.offline
         ? `${isPinnedChart(chart) ? 'it is not in the cache' : 'its version is not exact'}, and this run is offline`
         : await this.limit(() => this.pull(chart, folder));

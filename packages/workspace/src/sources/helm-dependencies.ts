@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { field, listAt, parseYaml, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
 import type { Repository } from '../repository.js';
 import type { RemoteChart } from '../unit.js';
 
@@ -24,7 +23,7 @@ export interface Dependency {
 export function readChartFile({ graph, contents }: Repository, file: string): unknown {
   if (graph.disk.at(file).type !== 'file') return undefined;
   try {
-    const read = (): unknown => parseYaml(readText(graph.disk.absolute(file)), file).find(Boolean);
+    const read = (): unknown => parseYaml(graph.disk.readText(file), file).find(Boolean);
     // A repository's address may hold a password.
     return contents.matches(file, /:\/\/[^/\s]*@/) ? read() : contents.fact(file, 'chart', read);
   } catch (error) {

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
 import type { Role } from '../graph/model.js';
-import type { HelmSource, KustomizationEdits } from '../unit.js';
+import { SKIPPED_OFFLINE, type HelmSource, type KustomizationEdits } from '../unit.js';
 import { dropRemoteSchemas, isPinnedChart, REMOTE_REFERENCE, type Pulled } from './chart-cache.js';
 import { missingDependencies, readChartFile, type Dependency } from './helm-dependencies.js';
 import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
@@ -10,7 +10,6 @@ import {
   missingPath,
   plainInputs,
   settled,
-  SKIPPED_OFFLINE,
   type BuildContext,
   type LeftOut,
   type Rendered,

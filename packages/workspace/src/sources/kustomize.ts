@@ -4,7 +4,7 @@ import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { printable, type RunResult } from '@ws-shared/system';
 import { copyInputs } from '../builds/copy.js';
 import type { Kustomization, Mention } from '../graph/index.js';
-import type { KustomizeSource } from '../unit.js';
+import { SKIPPED_OFFLINE, type KustomizeSource } from '../unit.js';
 import { dropRemoteSchemas, REMOTE_REFERENCE } from './chart-cache.js';
 import {
   rewrite,
@@ -17,7 +17,6 @@ import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
 import {
   missingPath,
   settled,
-  SKIPPED_OFFLINE,
   type BuildContext,
   type LeftOut,
   type Rendered,

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import { isRecord, isResource, parseYaml, type Resource } from '@ws-shared/manifests';
 import { Refusal, UserError, type FieldPath, type Problem } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
 import type { Repository } from '../repository.js';
 import type { DirectorySource, ManifestSource } from '../unit.js';
 import {
@@ -72,7 +71,7 @@ async function readManifest(
   repo: Repository,
 ): Promise<Rendered> {
   try {
-    const text = given ?? readText(repo.graph.disk.absolute(path), path);
+    const text = given ?? repo.graph.disk.readText(path);
     const items = itemsIn(parseYaml(text, path));
     // The usual cause is that the command that wrote it failed, so it must not count as passed.
     if (items.length === 0) return { skipped: 'it is empty' };
@@ -154,7 +153,7 @@ async function readDirectoryFile(
     searchable.includes(key),
   );
   try {
-    const text = readText(repo.graph.disk.absolute(file), file);
+    const text = repo.graph.disk.readText(file);
     const items = itemsIn(parseYaml(text, file, 'last-key-wins'));
     if (!looksLikeOne && !isResource(items[0]?.value)) return nothing;
     const fix = 'Add them, or keep the file out with directory.exclude.';

@@ -10,9 +10,6 @@ import type { Repository } from '../repository.js';
 import type { Capabilities, ObjectField, Source, Unit } from '../unit.js';
 import type { ChartCache } from './chart-cache.js';
 
-/** The one reason to skip that the user asks for. */
-export const SKIPPED_OFFLINE = 'it has remote input, and this run is offline';
-
 /** One without a `file` is shown at the deployer: at `at`, or else at its source. */
 export type UnitProblem = Problem & { at?: ObjectField };
 
@@ -42,6 +39,8 @@ export interface Plan {
   key: unknown;
   /** The same key may give another output next time. */
   isVolatile?: boolean;
+  /** Its result follows from what was seen while planning, so there is nothing to store. */
+  isSettled?: boolean;
   programs: ('kustomize' | 'helm')[];
   render(): Promise<Rendered>;
 }
@@ -65,7 +64,7 @@ export interface SourceKind<Kind extends Source> {
 /** A plan whose result is known without a build. */
 export function settled(result: Rendered, leftOut: LeftOut[] = []): Plan {
   const render = (): Promise<Rendered> => Promise.resolve(result);
-  return { leftOut, key: result, isVolatile: true, programs: [], render };
+  return { leftOut, key: result, isVolatile: true, isSettled: true, programs: [], render };
 }
 
 /** The inputs of a source that is no kustomization. */

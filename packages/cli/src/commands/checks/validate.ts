@@ -6,11 +6,11 @@ import {
   skippedLines,
   skippedOverlays,
   type Format,
-} from '@ws-shared/reports';
-import { ALL_RULES } from '@ws-shared/rules';
+} from '@ws-shared/reports/formats';
 import { writeOutput } from '@ws-shared/system';
-import { parseShard, validate, type Checks, type Validation } from '@ws-shared/validate';
-import { SKIPPED_OFFLINE } from '@ws-shared/workspace';
+import type { Checks, Validation } from '@ws-shared/validate';
+import { parseShard, validateOrRecall, type Answer } from '@ws-shared/validate/answer';
+import { SKIPPED_OFFLINE } from '@ws-shared/workspace/unit';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addExamples, interruptible } from '../../command.js';
 import {
@@ -49,7 +49,7 @@ function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
   };
 }
 
-function fails({ report, checkedNothing }: Validation, { strict, newOnly }: Options): boolean {
+function fails({ report, checkedNothing }: Answer, { strict, newOnly }: Options): boolean {
   const findings = report.findings.filter(({ isNew }) => !newOnly || isNew);
   if (!strict) return findings.some(({ severity }) => severity === 'error');
   // What the network would have given is out of reach, and so no fault of the repository.
@@ -81,13 +81,19 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
     onProgress: buildProgress(),
   };
   if (watching) return watching.runWatch(root, settings, verbose);
-  const run = (signal?: AbortSignal): Promise<Validation> =>
-    validate(root, { ...settings, signal, onNotice: printNote });
+  const run = async (signal?: AbortSignal): Promise<Answer & Partial<Validation>> => {
+    // Only `html` shows the snapshots, which are not kept with an answer.
+    const check =
+      format === 'html' ? (await import('@ws-shared/validate')).validate : validateOrRecall;
+    return check(root, { ...settings, signal, onNotice: printNote });
+  };
   // A copy of the base must be removed after Ctrl-C too.
   const validation = await (options.base === undefined ? run() : interruptible(run));
 
-  const { report, snapshots, places } = validation;
-  const context = { root, version: VERSION, rules: ALL_RULES, snapshots, places, verbose, newOnly };
+  const { report, snapshots = [], places } = validation;
+  const listsRules = format === 'sarif' || format === 'prometheus';
+  const rules = listsRules ? (await import('@ws-shared/rules')).ALL_RULES : [];
+  const context = { root, version: VERSION, rules, snapshots, places, verbose, newOnly };
   const shown = options.output === undefined ? format : 'terminal';
   printResult(await formatReport(shown, report, { ...context, colors: resultColors }));
   if (options.output !== undefined) {

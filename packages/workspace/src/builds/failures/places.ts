@@ -1,7 +1,6 @@
 import { parseYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { UserError, type Problem } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
 import type { Graph, Inputs, Mention } from '../../graph/index.js';
 
 export type Place = Pick<Problem, 'file' | 'line'>;
@@ -23,7 +22,7 @@ export class Failure {
 
   textOf(file: string): string {
     try {
-      return readText(this.graph.disk.absolute(file), file);
+      return this.graph.disk.readText(file);
     } catch (error) {
       if (error instanceof UserError) return '';
       throw error;
@@ -33,7 +32,7 @@ export class Failure {
   /** The file's documents, or why it has none. */
   parse(file: string): { documents: unknown[]; problems: readonly Problem[] } {
     try {
-      const text = readText(this.graph.disk.absolute(file), file);
+      const text = this.graph.disk.readText(file);
       return { documents: parseYaml(text, file), problems: [] };
     } catch (error) {
       if (error instanceof UserError) return { documents: [], problems: error.problems };

@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { posix } from 'node:path';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { isRecord } from '@ws-shared/manifests';
@@ -6,20 +5,12 @@ import { nearest, type Problem } from '@ws-shared/problems';
 import type { Reference } from '../../graph/index.js';
 import type { Failure } from './places.js';
 
-function namesIn({ graph }: Failure, folder: string): string[] {
-  try {
-    return readdirSync(graph.disk.absolute(folder));
-  } catch {
-    return [];
-  }
-}
-
 function fixForMissing(failure: Failure, path: string): string {
   const isShared = isWithin(path, SUBMODULE_PATH);
-  if (isShared && namesIn(failure, SUBMODULE_PATH).length === 0) {
+  if (isShared && failure.graph.disk.namesIn(SUBMODULE_PATH).length === 0) {
     return `The shared submodule is not checked out. Run "git submodule update --init ${SUBMODULE_PATH}", or "ws-shared setup <url>" if it was never added.`;
   }
-  const guess = nearest(posix.basename(path), namesIn(failure, posix.dirname(path)));
+  const guess = nearest(posix.basename(path), failure.graph.disk.namesIn(posix.dirname(path)));
   if (guess !== undefined) return `Did you mean "${guess}"?`;
   return isShared
     ? 'Correct the path, or pin a shared version that has it.'

@@ -1,0 +1,54 @@
+// `validate` for those who need only its report. If nothing has changed, it loads no rule or builder.
+import { Memory } from '@ws-shared/workspace/memory';
+import type { ValidateOptions, Validation } from './run/validate.js';
+
+export { mergeFindings } from './report.js';
+export { parseShard } from './run/shard.js';
+
+export type Answer = Pick<Validation, 'report' | 'checkedNothing'>;
+
+interface Kept extends Answer {
+  notices: string[];
+}
+
+/** The report as the next run would give it, which builds nothing that this one has stored. */
+function asCached({ report, stored }: Validation): Validation['report'] {
+  const overlays = report.overlays.map((overlay) => ({
+    ...overlay,
+    cached: stored.has(overlay.unit ?? overlay.path),
+    durationMs: 0,
+  }));
+  return { ...report, overlays };
+}
+
+export async function validateOrRecall(root: string, options: ValidateOptions): Promise<Answer> {
+  const start = performance.now();
+  const { paths = [], base, cache, onNotice } = options;
+  const run = async (more?: ValidateOptions): Promise<Validation> =>
+    (await import('./run/validate.js')).validate(root, { ...options, ...more });
+  // These are looked up outside the observer: a path may be a pipe, and a base is in git's history.
+  if (paths.length > 0 || base !== undefined || cache === false) return run();
+
+  const { environment, shard, checks, offline, listsUnchecked } = options;
+  const question = ['validate', environment, shard, checks, offline, listsUnchecked];
+  const memory = new Memory(root);
+  const kept = await memory.recall<Kept>(question);
+  if (kept) {
+    for (const notice of kept.notices) onNotice?.(notice);
+    const durationMs = Math.round(performance.now() - start);
+    return { report: { ...kept.report, durationMs }, checkedNothing: kept.checkedNothing };
+  }
+
+  const notices: string[] = [];
+  const validation = await run({
+    memory,
+    onNotice: (notice) => {
+      notices.push(notice);
+      onNotice?.(notice);
+    },
+  });
+  const { checkedNothing } = validation;
+  memory.keep(question, { report: asCached(validation), checkedNothing, notices } satisfies Kept);
+  validation.report.durationMs = Math.round(performance.now() - start);
+  return validation;
+}
