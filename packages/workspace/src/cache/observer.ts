@@ -28,6 +28,7 @@ interface Look<Found> {
 
 /** `matches` is by the index of the pattern. */
 type FileLook = Look<FileState> & { matches?: boolean[] };
+type Answer = [result: unknown, digest: string];
 type FolderLook = Look<Dirent[] | undefined> & { listing?: Listing };
 
 function lookOnce<One extends Look<unknown>>(
@@ -60,7 +61,7 @@ export class Observer {
   private readonly files = new Map<string, FileLook>();
   private readonly folders = new Map<string, FolderLook>();
   private readonly realPaths = new Map<string, Look<string | undefined>>();
-  private readonly probes = new Map<string, Promise<[result: unknown, digest: string]>>();
+  private readonly probes = new Map<string, Promise<Answer>>();
   private readonly probed = new Map<string, Observations['probes'][number]>();
   private readonly patterns = new Map<string, { pattern: RegExp; index: number }>();
   private readonly readFile: (path: string) => FileState;
@@ -209,8 +210,8 @@ export class Observer {
     return lookOnce(this.realPaths, path, realPath);
   }
 
-  private probe(probe: Probe, argument: string): Promise<[result: unknown, digest: string]> {
-    return cached(this.probes, `${probe} ${argument}`, async () => {
+  private probe(probe: Probe, argument: string): Promise<Answer> {
+    return cached(this.probes, `${probe} ${argument}`, async (): Promise<Answer> => {
       const result = await PROBES[probe](argument, this.store);
       return [result, digest(JSON.stringify([result]))];
     });
