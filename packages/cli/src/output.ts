@@ -46,17 +46,37 @@ export function printRaw(text: string): void {
   }
 }
 
+/** What was printed, in its order. */
+export type Transcript = [stream: 'result' | 'notice', text: string][];
+
+let transcript: Transcript | undefined;
+
+/** Returns the results and notices that a task prints, without its progress. */
+export async function transcribed(task: () => Promise<void>): Promise<Transcript> {
+  transcript = [];
+  try {
+    await task();
+    return transcript;
+  } finally {
+    transcript = undefined;
+  }
+}
+
 export function printResult(text: string): void {
-  printRaw(withLineEnd(hideSecrets(text)));
+  const shown = withLineEnd(hideSecrets(text));
+  transcript?.push(['result', shown]);
+  printRaw(shown);
 }
 
 export function printJson(value: unknown): void {
   printResult(JSON.stringify(value, null, 2));
 }
 
-/** Progress, warnings and errors. */
+/** Warnings and errors. */
 export function printNotice(text: string): void {
-  process.stderr.write(withLineEnd(hideSecrets(text)));
+  const shown = withLineEnd(hideSecrets(text));
+  transcript?.push(['notice', shown]);
+  process.stderr.write(shown);
 }
 
 export function printNote(text: string): void {
@@ -75,7 +95,7 @@ export function buildProgress(): (done: number, total: number) => void {
       process.stderr.write(`\r\x1b[K${done < total ? text : ''}`);
     } else if (performance.now() - lastLine >= LOG_INTERVAL_MS) {
       lastLine = performance.now();
-      printNotice(text);
+      process.stderr.write(`${text}\n`);
     }
   };
 }

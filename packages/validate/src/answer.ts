@@ -21,16 +21,19 @@ function asCached({ report, stored }: Validation): Validation['report'] {
   return { ...report, overlays };
 }
 
-export async function validateOrRecall(root: string, options: ValidateOptions): Promise<Answer> {
+export async function validateOrRecall(
+  root: string,
+  options: Omit<ValidateOptions, 'followDeployers' | 'onLocated' | 'origin'>,
+): Promise<Answer> {
   const start = performance.now();
-  const { paths = [], base, cache, onNotice } = options;
+  const { paths = [], base, cache, config, onNotice } = options;
   const run = async (more?: ValidateOptions): Promise<Validation> =>
     (await import('./run/validate.js')).validate(root, { ...options, ...more });
-  // These are looked up outside the observer: a path may be a pipe, and a base is in git's history.
-  if (paths.length > 0 || base !== undefined || cache === false) return run();
+  // These are not observed: a path may be a pipe, and a base is in git's history.
+  if (paths.length > 0 || base !== undefined || config || cache === false) return run();
 
-  const { environment, shard, checks, offline, listsUnchecked } = options;
-  const question = ['validate', environment, shard, checks, offline, listsUnchecked];
+  const { environment, shard, checks, offline, listsUnchecked, keepsSeverities } = options;
+  const question = { environment, shard, checks, offline, listsUnchecked, keepsSeverities };
   const memory = new Memory(root);
   const kept = await memory.recall<Kept>(question);
   if (kept) {

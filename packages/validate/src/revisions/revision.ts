@@ -79,7 +79,12 @@ export class Revisions {
   }
 
   private open(root: string, config: Config): Promise<Workspace> {
-    return openWorkspace(root, { ...this.options, config, origin: this.current.root });
+    return openWorkspace(root, {
+      ...this.options,
+      config,
+      memory: undefined,
+      origin: this.current.root,
+    });
   }
 
   private inputs(): string[] {

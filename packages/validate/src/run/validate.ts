@@ -12,7 +12,7 @@ import {
 } from '@ws-shared/workspace';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT, withAbsentIgnored } from '../checkout.js';
 import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
-import { withRevisions, type Revisions } from '../revisions/revision.js';
+import type { Revisions } from '../revisions/revision.js';
 import { checkPlan, type Checked } from './check.js';
 import type { Doubt, Fault } from './faults.js';
 import { distinctId, placesOf, toFinding, toUnchecked } from './findings.js';
@@ -216,18 +216,17 @@ export async function validate(root: string, options: ValidateOptions = {}): Pro
       'no kustomization was found, and no deployer; to check plain manifests, name their folder',
     );
   }
-  const validation =
-    changes === undefined
-      ? await validateUnits(workspace, selected, options)
-      : await withRevisions(workspace, options, async (revisions) => {
-          const base = await openBase(
-            workspace,
-            await withAbsentIgnored(workspace, changes),
-            revisions,
-            options,
-          );
-          return validateUnits(workspace, selected, options, base);
-        });
+  const againstBase = async (since: Changes): Promise<Validation> => {
+    const { withRevisions } = await import('../revisions/revision.js');
+    return withRevisions(workspace, options, async (revisions) => {
+      const all = await withAbsentIgnored(workspace, since);
+      const base = await openBase(workspace, all, revisions, options);
+      return validateUnits(workspace, selected, options, base);
+    });
+  };
+  const validation = await (changes
+    ? againstBase(changes)
+    : validateUnits(workspace, selected, options));
   validation.report.durationMs = Math.round(performance.now() - start);
   return validation;
 }

@@ -116,7 +116,8 @@ it.each([
     const path = join(cacheOf(root), name);
     writeFileSync(path, damage(readFileSync(path, 'utf8')));
   }
-  const report = await reportOf(root);
+  // With a path, the builds are read and not the last whole answer.
+  const report = await reportOf(root, { paths: ['.'] });
   expect([report.findings, rebuilt(report)[0]]).toEqual([[], 'one']);
   expect(rebuilt(await reportOf(root))).toEqual([]);
 });

@@ -1,24 +1,24 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
-import { commitAll, createRepo, git, writeFiles } from '@ws-shared/testkit';
+import { commitAll, createRepo, git } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { chart, configMap, ingress, middleware, overlay, reportOf } from './fixtures.js';
+import {
+  anyEdit,
+  anyHost,
+  anyIngress,
+  anyMiddleware,
+  chart,
+  configMap,
+  ingress,
+  overlay,
+  replaceFiles,
+  reportOf,
+} from './fixtures.js';
 
 const repoURL = 'https://git.example.com/gitops.git';
-const host = fc.constantFrom('a.example.com', 'a.example.com', 'b.example.com', '_.example.com');
-const guard = fc.constantFrom({}, { middlewares: 'web-sso@kubernetescrd' });
 const content = fc.oneof(
-  {
-    weight: 5,
-    arbitrary: fc.tuple(host, guard).map(
-      ([at, router]) =>
-        (name) =>
-          ingress(name, at, router),
-    ),
-  },
-  { weight: 2, arbitrary: fc.constantFrom('sso', 'zip').map((which) => () => middleware(which)) },
+  { weight: 5, arbitrary: anyIngress },
+  { weight: 2, arbitrary: anyMiddleware },
   { weight: 1, arbitrary: fc.constantFrom(() => 'apiVersion: v1\nkind: [\nmetadata:', undefined) },
 );
 const withoutNamespace = (text) => text.replace('  namespace: web\n', '');
@@ -98,12 +98,9 @@ const CHOICES = {
   hasSet: fc.boolean(),
   hasFlux: fc.constantFrom(false, false, false, false, true),
   hasMoreFlux: fc.boolean(),
-  value: host,
-  variable: host,
+  value: anyHost,
+  variable: anyHost,
 };
-const edit = fc.oneof(
-  ...Object.entries(CHOICES).map(([key, choice]) => choice.map((value) => ({ [key]: value }))),
-);
 
 function filesOf(choices) {
   const manifests = MANIFESTS.filter((file) => choices[file]).map((file) => [
@@ -135,12 +132,6 @@ function filesOf(choices) {
   };
 }
 
-function replaceFiles(root, files) {
-  for (const name of readdirSync(root))
-    if (name !== '.git') rmSync(join(root, name), { recursive: true });
-  writeFiles(root, files);
-}
-
 const texts = (items) =>
   items
     .map((item) =>
@@ -160,7 +151,7 @@ it('reports the same with deployers, however little it builds', async () => {
   await fc.assert(
     fc.asyncProperty(
       fc.record(CHOICES),
-      fc.array(edit, { minLength: 1, maxLength: 3 }),
+      fc.array(anyEdit(CHOICES), { minLength: 1, maxLength: 3 }),
       async (choices, changes) => {
         replaceFiles(root, filesOf(choices));
         const base = commitAll(root, 'Before');

@@ -1,23 +1,20 @@
-import { readdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { commitAll, createRepo, writeFiles } from '@ws-shared/testkit';
+import { commitAll, createRepo } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { configMap, ingress, middleware, overlay, pathsOf, reportOf } from './fixtures.js';
+import {
+  anyEdit,
+  anyIngress,
+  anyMiddleware,
+  configMap,
+  overlay,
+  pathsOf,
+  replaceFiles,
+  reportOf,
+} from './fixtures.js';
 
-// Few names, so that routes collide and references are met about as often as not.
-const host = fc.constantFrom('a.example.com', 'a.example.com', 'b.example.com', '_.example.com');
-const guard = fc.constantFrom({}, { middlewares: 'web-sso@kubernetescrd' });
 const content = fc.oneof(
-  {
-    weight: 5,
-    arbitrary: fc.tuple(host, guard).map(
-      ([at, router]) =>
-        (name) =>
-          ingress(name, at, router),
-    ),
-  },
-  { weight: 3, arbitrary: fc.constantFrom('sso', 'zip').map((which) => () => middleware(which)) },
+  { weight: 5, arbitrary: anyIngress },
+  { weight: 3, arbitrary: anyMiddleware },
   { weight: 1, arbitrary: fc.constantFrom(configMap, () => 'kind: [') },
 );
 const usage = fc.record({ base: fc.boolean(), component: fc.boolean(), generator: fc.boolean() });
@@ -31,9 +28,6 @@ const CHOICES = {
   env: fc.constantFrom('A=1\n', 'A=2\n', 'A=3\n', undefined),
   config: fc.constantFrom(undefined, undefined, 'validate: {rules: {duplicate-route: warning}}'),
 };
-const edit = fc.oneof(
-  ...Object.entries(CHOICES).map(([key, choice]) => choice.map((value) => ({ [key]: value }))),
-);
 
 function filesOf(choices) {
   const overlays = OVERLAYS.filter((folder) => choices[`use ${folder}`]).map((folder) => {
@@ -62,12 +56,6 @@ function filesOf(choices) {
   );
 }
 
-function replaceFiles(root, files) {
-  for (const name of readdirSync(root))
-    if (name !== '.git') rmSync(join(root, name), { recursive: true });
-  writeFiles(root, files);
-}
-
 const texts = (findings) => findings.map((finding) => JSON.stringify(finding)).sort();
 const verdicts = (overlays) => overlays.map(({ path, status }) => `${path} ${status}`).sort();
 const identity = ({ rule, overlay, resource }) => `${rule} ${overlay} ${resource}`;
@@ -77,7 +65,7 @@ it('reports the same however little it builds', async () => {
   // One repository and one cache for all cases, so that entries of earlier cases can be wrongly served.
   const root = createRepo();
   const seen = new Set();
-  const edits = fc.array(edit, { minLength: 1, maxLength: 2 });
+  const edits = fc.array(anyEdit(CHOICES), { minLength: 1, maxLength: 2 });
   await fc.assert(
     fc.asyncProperty(
       fc.record(CHOICES),

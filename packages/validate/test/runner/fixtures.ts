@@ -1,9 +1,10 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
-import { tempDir } from '@ws-shared/testkit';
+import { tempDir, writeFiles } from '@ws-shared/testkit';
+import fc from 'fast-check';
 import { onTestFinished, vi } from 'vitest';
-import { validate } from '../../src/index.js';
+import { validateOrRecall } from '../../src/answer.js';
 
 export const configMap = (name, value = 'v') =>
   toYaml({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name }, data: { key: value } });
@@ -52,11 +53,41 @@ export function chart(folder, template) {
   };
 }
 
-export const reportOf = async (root, options = {}) => (await validate(root, options)).report;
+export const reportOf = async (root, options = {}) =>
+  (await validateOrRecall(root, options)).report;
 export const pathsOf = (report) => report.overlays.map(({ path }) => path);
 export const rebuilt = (report) =>
   report.overlays.filter(({ cached }) => !cached).map(({ path }) => path);
 export const rulesOf = (report) => report.findings.map(({ rule, overlay }) => `${rule} ${overlay}`);
+
+// Few names, so that routes collide and references are met about as often as not.
+export const anyHost = fc.constantFrom(
+  'a.example.com',
+  'a.example.com',
+  'b.example.com',
+  '_.example.com',
+);
+const anyGuard = fc.constantFrom({}, { middlewares: 'web-sso@kubernetescrd' });
+
+/** Each gives a function from a name to a manifest. */
+export const anyIngress = fc.tuple(anyHost, anyGuard).map(
+  ([host, router]) =>
+    (name) =>
+      ingress(name, host, router),
+);
+export const anyMiddleware = fc.constantFrom('sso', 'zip').map((which) => () => middleware(which));
+
+/** Makes one of the choices again. */
+export const anyEdit = (choices) =>
+  fc.oneof(
+    ...Object.entries(choices).map(([key, choice]) => choice.map((value) => ({ [key]: value }))),
+  );
+
+export function replaceFiles(root, files) {
+  for (const name of readdirSync(root))
+    if (name !== '.git') rmSync(join(root, name), { recursive: true });
+  writeFiles(root, files);
+}
 
 export function setEnv(name, value) {
   vi.stubEnv(name, value);

@@ -1,10 +1,11 @@
-// What a run keeps besides the builds: the graph, lasting failures and the places of findings.
-import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+// What a run keeps besides the builds: the graph, lasting failures, places and whole answers.
+import { existsSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml, toYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
-import { createRepo, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { checkSnapshot } from '@ws-shared/rules';
+import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import {
   chart,
   configMap,
@@ -23,6 +24,10 @@ vi.mock('@ws-shared/manifests', async (original) => {
 vi.mock('@ws-shared/manifests/positions', async (original) => {
   const real = await original();
   return { ...real, lineFinder: vi.fn(real.lineFinder) };
+});
+vi.mock('@ws-shared/rules', async (original) => {
+  const real = await original();
+  return { ...real, checkSnapshot: vi.fn(real.checkSnapshot) };
 });
 
 const application = (name, source) =>
@@ -136,7 +141,94 @@ it('keeps no Secret value of a kustomization, an address or a failure', async ()
     ...overlay('b', {}, { generators: [toYaml({ ...plugin, literals })] }),
     ...overlay('c', {}, { secretGenerator: [{ name: 's', literals: ['hunter2-without-a-key'] }] }),
     ...overlay('d', {}, { resources: ['https://me:hunter2@git.example.com/a.git'] }),
+    ...overlay('e', {}, { resources: ['github.com/acme/a?token=hunter2'] }),
   });
   expect(rulesOf(await reportOf(root, { offline: true }))).toEqual(['build-failed c']);
   expect(stored(root)).not.toContain('hunter2');
+});
+
+describe('a whole answer', () => {
+  const isRecalled = async (root, options = {}) => {
+    vi.mocked(checkSnapshot).mockClear();
+    await reportOf(root, options);
+    return vi.mocked(checkSnapshot).mock.calls.length === 0;
+  };
+  const sources = {
+    ...FILES,
+    '.gitignore': '',
+    'argocd/plain.yaml': application('plain', { path: 'plain' }),
+    'argocd/later.yaml': application('later', { path: 'not/yet/here' }),
+    'plain/a.yaml': configMap('a'),
+    'notes/idea.yaml': configMap('idea'),
+    'targets/good.yaml': configMap('m'),
+    'targets/bad.yaml': ingress('z', '_.example.org'),
+    ...overlay('linked', {}, { resources: ['link.yaml'] }),
+  };
+  const link = (root, target) => {
+    rmSync(join(root, 'linked/link.yaml'), { force: true });
+    symlinkSync(`../targets/${target}.yaml`, join(root, 'linked/link.yaml'));
+  };
+  const write = (files) => (root) => writeFiles(root, files);
+
+  it('is given again until anything that it rests on changes', async () => {
+    const root = createRepo(sources);
+    link(root, 'good');
+    let before = answer(await reportOf(root));
+    for (const [name, edit] of Object.entries({
+      'a file of the same size and time': (at) => {
+        const file = join(at, 'base/ingress.yaml');
+        const { atime, mtime } = statSync(file);
+        writeFiles(at, { 'base/ingress.yaml': BAD_INGRESS.replace('_.', 'a.') });
+        utimesSync(file, atime, mtime);
+      },
+      'a new file in a directory source': write({ 'plain/b.yaml': ingress('b', '_.example.net') }),
+      'a rule of git that hides it': write({ '.git/info/exclude': 'plain/b.yaml\n' }),
+      'a link that leads elsewhere': (at) => link(at, 'bad'),
+      'a file that was only searched': write({
+        'notes/idea.yaml': application('i', { path: 'x' }),
+      }),
+      'a path whose parents were missing': write({ 'not/yet/here/a.yaml': configMap('later') }),
+      'new settings': write({ 'ws-shared.yaml': 'validate: {rules: {build-failed: warning}}' }),
+    })) {
+      expect(await isRecalled(root), `before ${name}`).toBe(true);
+      edit(root);
+      const warm = answer(await reportOf(root));
+      expect(warm, name).toEqual(answer(await reportOf(root, { cache: false })));
+      expect(warm, name).not.toEqual(before);
+      before = warm;
+    }
+  });
+
+  it('is not given to another question, or once a remote says whose the deployers are', async () => {
+    const foreign = application('far', { path: 'far', repoURL: 'https://git.example.com/far.git' });
+    const root = createRepo({ ...FILES, 'argocd/far.yaml': foreign });
+    const { findings } = await reportOf(root);
+    expect(await isRecalled(root, { checks: 'own' })).toBe(false);
+    git(root, 'remote', 'add', 'origin', 'https://git.example.com/far.git');
+    expect((await reportOf(root)).findings.length).toBeGreaterThan(findings.length);
+  });
+
+  it('outlasts an edit of a file that no build reads', async () => {
+    const root = createRepo(sources);
+    await reportOf(root);
+    writeFiles(root, { 'notes/idea.yaml': configMap('another') });
+    expect(await isRecalled(root)).toBe(true);
+  });
+
+  it('is not kept, nor are the units, once a deployer turns out to hold a Secret value', async () => {
+    const secret =
+      'apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  k: {{ .Values.k }}';
+    const root = createRepo({
+      'argocd/app.yaml': application('app', {
+        path: 'c',
+        helm: { valuesObject: { k: 'hunter2-2' } },
+      }),
+      ...chart('c', configMap('m')),
+    });
+    await reportOf(root);
+    expect(stored(root)).toContain('hunter2');
+    writeFiles(root, chart('c', secret));
+    await reportOf(root);
+    expect(stored(root)).not.toContain('hunter2');
+  });
 });

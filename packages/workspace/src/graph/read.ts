@@ -45,9 +45,7 @@ function outlineOf(documents: unknown[]): Outline {
 function mayBeKept(outline: Outline): boolean {
   return (
     !outline.paths.some(({ reference }) => isInline(reference)) &&
-    !/:\/\/(?:(?!git@)[^/"]*@|[^"]*[?&](?!ref=|version=|timeout=|submodules=))/.test(
-      JSON.stringify(outline),
-    )
+    !/:\/\/(?!git@)[^/"]*@|[?&](?!ref=|version=|timeout=|submodules=)/.test(JSON.stringify(outline))
   );
 }
 

@@ -14,7 +14,8 @@ import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { printJson, printResult } from '../../output.js';
 import { collect } from '../scaffold/options.js';
-import { addLoadOptions, loadRoutes, type LoadOptions } from './load.js';
+import { loadRoutes } from './load.js';
+import { addLoadOptions, type LoadOptions } from './options.js';
 
 interface Options extends LoadOptions {
   output?: string;

@@ -6,35 +6,25 @@ import {
   type LoadedRoutes,
   type MissingUnit,
 } from '@ws-shared/validate/routes';
-import type { Command } from 'commander';
 import { buildProgress, noticeColors, printNotice } from '../../output.js';
-
-export interface LoadOptions {
-  env?: string;
-  offline?: boolean;
-  cache: boolean;
-  json?: boolean;
-}
-
-export function addLoadOptions(
-  command: Command,
-  aboutEnvironment = "only this environment's overlays, read with its settings",
-): Command {
-  return command
-    .argument('[paths...]', 'overlay folders, folders to search, manifest files, or - for stdin')
-    .option('--env <name>', aboutEnvironment)
-    .option('--offline', 'ask no remote, and skip overlays with remote input')
-    .option('--no-cache', 'neither read nor write the build cache');
-}
+import type { LoadOptions } from './options.js';
 
 /** Says what is missing from the result. A failed build that `counts` makes the command exit with 1. */
 export async function loadRoutes(
   paths: string[],
-  { env, offline, cache }: LoadOptions,
+  { env, offline, cache, memory }: LoadOptions,
   counts: (unit: MissingUnit) => boolean = ({ isUnused }) => !isUnused,
 ): Promise<LoadedRoutes & { hasFailed: boolean }> {
   const cwd = process.cwd();
-  const options = { paths, cwd, environment: env, offline, cache, onProgress: buildProgress() };
+  const options = {
+    paths,
+    cwd,
+    environment: env,
+    offline,
+    cache,
+    memory,
+    onProgress: buildProgress(),
+  };
   const loaded = await loadSnapshots(findRoot(cwd), options);
   const failures = loaded.missing.filter(counts).flatMap(({ problems }) => problems);
   for (const problem of new Set(failures.map(formatProblem))) {

@@ -1,21 +1,15 @@
-import { formatRoutes } from '@ws-shared/reports';
-import { listDeclared, listRoutes } from '@ws-shared/validate/routes';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
-import { printJson, printNotice, printResult, resultColors } from '../../output.js';
-import { addLoadOptions, loadRoutes, type LoadOptions } from './load.js';
+import { addLoadOptions, type LoadOptions } from './options.js';
+import { printOrReplay } from './replay.js';
 
-async function printRoutes(paths: string[], options: LoadOptions): Promise<void> {
-  const { snapshots, missing } = await loadRoutes(paths, options);
-  const routes = listRoutes(snapshots);
-  const declared = listDeclared(snapshots);
-  if (options.json) printJson({ routes, declared, missing: missing.map(({ path }) => path) });
-  else if (routes.length + declared.length > 0)
-    printResult(formatRoutes(routes, declared, resultColors));
-  else printNotice('Found no route.');
+function routes(paths: string[], options: LoadOptions): Promise<void> {
+  return printOrReplay('routes', paths, options, async (settings) =>
+    (await import('./answers.js')).printRoutes(paths, settings),
+  );
 }
 
 export function configure(command: Command): void {
-  addLoadOptions(command).option('--json', 'print the result as JSON').action(printRoutes);
+  addLoadOptions(command).option('--json', 'print the result as JSON').action(routes);
   addExamples(command, 'ws-shared routes --env lab');
 }

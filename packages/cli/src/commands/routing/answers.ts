@@ -1,0 +1,60 @@
+// What `route` and `routes` print. It is loaded only when no earlier answer still holds.
+import { Refusal } from '@ws-shared/problems';
+import { formatExplanation, formatRoutes } from '@ws-shared/reports';
+import { requestFor, type Semantics } from '@ws-shared/routing/matching';
+import { explainRequest, joinLoose, listDeclared, listRoutes } from '@ws-shared/validate/routes';
+import { printJson, printNotice, printResult, resultColors } from '../../output.js';
+import { loadRoutes } from './load.js';
+import type { LoadOptions } from './options.js';
+
+export interface RouteOptions extends LoadOptions {
+  semantics?: Semantics;
+  entrypoint?: string;
+  class?: string;
+  method: string;
+  header?: string[];
+  from?: string;
+  follow?: boolean;
+}
+
+export async function printExplanation(
+  url: string,
+  paths: string[],
+  options: RouteOptions,
+): Promise<void> {
+  const { semantics, entrypoint, method, header: headers, from, follow } = options;
+  const request = requestFor(url, { method, headers, from });
+  const loaded = await loadRoutes(paths, options, ({ isNamed }) => isNamed);
+  const { snapshots, workspace, partial } = loaded;
+  const missing = loaded.missing.map(({ path }) => path);
+  if (missing.length > 0 && snapshots.every(({ resources }) => resources.length === 0)) {
+    throw new Refusal({
+      message: 'no route could be read, so there is no answer',
+      fix: 'See the reasons above.',
+    });
+  }
+  const explanation = await explainRequest(
+    { snapshots: paths.length > 0 ? joinLoose(snapshots) : snapshots, workspace },
+    url,
+    { request, semantics, entrypoint, className: options.class, follow },
+  );
+  const { environment, notes } = explanation;
+  if (missing.length > 0) notes.push('Some routes were left out, so this may be wrong.');
+  if (environment !== null && partial.includes(environment)) {
+    notes.push(
+      `Environment ${environment} has other overlays, whose routes may win. Give no paths to include them.`,
+    );
+  }
+  if (options.json) printJson({ ...explanation, missing });
+  else printResult(formatExplanation(explanation, resultColors));
+}
+
+export async function printRoutes(paths: string[], options: LoadOptions): Promise<void> {
+  const { snapshots, missing } = await loadRoutes(paths, options);
+  const routes = listRoutes(snapshots);
+  const declared = listDeclared(snapshots);
+  if (options.json) printJson({ routes, declared, missing: missing.map(({ path }) => path) });
+  else if (routes.length + declared.length > 0)
+    printResult(formatRoutes(routes, declared, resultColors));
+  else printNotice('Found no route.');
+}

@@ -1,0 +1,21 @@
+import type { Memory } from '@ws-shared/workspace/memory';
+import type { Command } from 'commander';
+
+export interface LoadOptions {
+  env?: string;
+  offline?: boolean;
+  cache: boolean;
+  json?: boolean;
+  memory?: Memory;
+}
+
+export function addLoadOptions(
+  command: Command,
+  aboutEnvironment = "only this environment's overlays, read with its settings",
+): Command {
+  return command
+    .argument('[paths...]', 'overlay folders, folders to search, manifest files, or - for stdin')
+    .option('--env <name>', aboutEnvironment)
+    .option('--offline', 'ask no remote, and skip overlays with remote input')
+    .option('--no-cache', 'neither read nor write the build cache');
+}
