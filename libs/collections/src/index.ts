@@ -18,10 +18,21 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
+type Cache<Key, Value> = Pick<Map<Key, Value>, 'get' | 'has'> & {
+  set(key: Key, value: Value): unknown;
+};
+
 /** The map's value for a key, which is made the first time it is asked for. */
-export function cached<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
-  if (!cache.has(key)) cache.set(key, make());
-  return cache.get(key) as Value;
+export function cached<Key, Value>(
+  cache: Cache<Key, Value>,
+  key: Key,
+  make: () => NoInfer<Value>,
+): Value {
+  const known = cache.get(key);
+  if (known !== undefined || cache.has(key)) return known as Value;
+  const value = make();
+  cache.set(key, value);
+  return value;
 }
 
 /** Works out `make` once for each object, which must not change afterwards. */
@@ -29,8 +40,5 @@ export function memoized<Key extends object, Value>(
   make: (key: Key) => Value,
 ): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, make(key));
-    return known.get(key) as Value;
-  };
+  return (key) => known.get(key) ?? cached(known, key, () => make(key));
 }

@@ -2,7 +2,7 @@
 import type { FieldPath } from '@ws-shared/problems';
 import { isRecord } from './resource.js';
 
-export function field(value: unknown, ...path: FieldPath): unknown {
+function valueAt(value: unknown, path: FieldPath): unknown {
   let current = value;
   for (const step of path) {
     if (typeof current !== 'object' || current === null || !Object.hasOwn(current, step)) {
@@ -13,18 +13,22 @@ export function field(value: unknown, ...path: FieldPath): unknown {
   return current;
 }
 
+export function field(value: unknown, ...path: FieldPath): unknown {
+  return valueAt(value, path);
+}
+
 export function listAt(value: unknown, ...path: FieldPath): unknown[] {
-  const list = field(value, ...path);
+  const list = valueAt(value, path);
   return Array.isArray(list) ? list : [];
 }
 
 export function entriesAt(value: unknown, ...path: FieldPath): [string, unknown][] {
-  const map = field(value, ...path);
+  const map = valueAt(value, path);
   return isRecord(map) ? Object.entries(map) : [];
 }
 
 /** Empty text counts as absent, as it does in Kubernetes. */
 export function textAt(value: unknown, ...path: FieldPath): string | undefined {
-  const text = field(value, ...path);
+  const text = valueAt(value, path);
   return typeof text === 'string' && text !== '' ? text : undefined;
 }

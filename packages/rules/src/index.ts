@@ -13,6 +13,7 @@ export {
 } from './rule.js';
 export {
   checkSnapshot,
+  type RunOptions,
   takenAsProvided,
   type RuleResults,
   type Unchecked,

@@ -9,6 +9,7 @@ import {
   type Exposure,
   type Route,
 } from '@ws-shared/routing';
+import { memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { environmentNamed, parseConfig } from '@ws-shared/workspace/config';
@@ -73,7 +74,7 @@ export function exposureIn({ environment }: Snapshot, route: Route): Exposure {
   return exposure === 'unknown' ? exposureOf(route, { domains: route.deployed.domains }) : exposure;
 }
 
-export function routeSummaries(snapshot: Snapshot): Map<Route, RouteSummary> {
+export const routeSummaries = memoized((snapshot: Snapshot): ReadonlyMap<Route, RouteSummary> => {
   const routes = routesOf(snapshot);
   const shadows = new Map(
     shadowsOf(routes).map((one) => [one.hidden, `it ${describeShadow(one)}`]),
@@ -100,7 +101,7 @@ export function routeSummaries(snapshot: Snapshot): Map<Route, RouteSummary> {
     };
   };
   return new Map(routes.map((route) => [route, summarize(route)]));
-}
+});
 
 export function summarizeRoutes(snapshot: Snapshot): RouteSummary[] {
   return [...routeSummaries(snapshot).values()];

@@ -46,6 +46,7 @@ export class Assembly {
   private readonly loading = new Map<string, Promise<void>>();
   /** All that is worked out about a snapshot is kept by its identity, so a cluster's is made once. */
   private readonly clusters = new Map<string, Promise<Snapshot>>();
+  private hasPruned = false;
   private readonly loaded = new Map<string, Output>();
 
   constructor(
@@ -79,13 +80,15 @@ export class Assembly {
           ]);
           output.findings.push(...remarks.findings);
           output.unseen.push(...remarks.unseen);
+          output.resources = this.repo.memory.settle(unit.id, output.resources);
           this.loaded.set(unit.id, output);
         }),
       ),
     );
     this.repo.contents.saveFacts();
-    if (this.outputs.builder.hasBuilt && this.repo.store.isEnabled)
-      this.repo.store.prune(() => this.units.length);
+    if (this.hasPruned || !this.outputs.builder.hasBuilt || !this.repo.store.isEnabled) return;
+    this.hasPruned = true;
+    this.repo.store.prune(this.units.length);
   }
 
   /** Of a unit that was loaded. */
@@ -158,7 +161,8 @@ export class Assembly {
     for (const [, members] of groups) {
       const make = (): Promise<Snapshot> => this.snapshot(members, context, elsewhere);
       const key = JSON.stringify([context, members.map(({ id }) => id)]);
-      snapshots.push(await (members[0].isDeployed ? cached(this.clusters, key, make) : make()));
+      const keep = async (): Promise<Snapshot> => this.repo.memory.settle(key, await make());
+      snapshots.push(await (members[0].isDeployed ? cached(this.clusters, key, keep) : make()));
     }
     return snapshots.sort((a, b) => Number(b.isDeployed) - Number(a.isDeployed));
   }

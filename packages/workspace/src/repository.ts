@@ -1,14 +1,13 @@
 import { posix, resolve } from 'node:path';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
-import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal } from '@ws-shared/problems';
-import { ruleSettingProblems } from '@ws-shared/rules';
 import { Contents } from './cache/contents.js';
 import { Memory } from './cache/memory.js';
 import type { Observer } from './cache/observer.js';
 import type { Store } from './cache/store.js';
 import { TOOLS, type Tool } from './cache/versions.js';
-import { CONFIG_INPUTS, loadConfig, type Config } from './config/config.js';
+import type { Config } from './config/config.js';
+import { CONFIG_FILES, emptyConfig, PINNED_SCHEMA } from './config/defaults.js';
 import { Disk } from './graph/disk.js';
 import { Graph } from './graph/index.js';
 
@@ -60,17 +59,26 @@ export function foldersAbove(path: string): string[] {
 }
 
 /** The files are observed first, so that an edit in between is taken for a change by the next run. */
-function observeConfig(root: string, observer: Observer): Config {
-  for (const file of CONFIG_INPUTS) observer.file(resolve(root, file));
-  return loadConfig(root);
+async function observeConfig(root: string, observer: Observer): Promise<Config> {
+  const isThere = (file: string): boolean => observer.file(resolve(root, file)).type !== 'missing';
+  if (CONFIG_FILES.filter(isThere).length === 0) return emptyConfig();
+  observer.file(resolve(root, PINNED_SCHEMA));
+  return (await import('./config/config.js')).loadConfig(root);
+}
+
+async function refuseUnknownRules({ validate, text }: Config): Promise<void> {
+  if (!validate?.rules) return;
+  const problems = (await import('@ws-shared/rules')).ruleSettingProblems(validate.rules);
+  if (problems.length === 0) return;
+  const { locateProblems } = await import('@ws-shared/manifests/positions');
+  throw new Refusal(locateProblems(problems, text, CONFIG_FILE));
 }
 
 export async function readRepository(root: string, options: WorkspaceOptions): Promise<Repository> {
   const memory = options.memory ?? new Memory(options.origin ?? root, options.cache !== false);
   const { observer } = memory;
-  const config = options.config ?? observeConfig(root, observer);
-  const problems = ruleSettingProblems(config.validate?.rules);
-  if (problems.length > 0) throw new Refusal(locateProblems(problems, config.text, CONFIG_FILE));
+  const config = options.config ?? (await observeConfig(root, observer));
+  await refuseUnknownRules(config);
 
   const { origin, store } = memory;
   const checkouts = (config.repositories ?? []).map(({ path }) => checkoutFolder(path));

@@ -34,11 +34,16 @@ export const benchmark: Benchmark = () => {
   // A cold run on each side of the loop, so that a change in load affects both alike.
   const [first, serial, second] = [real.cold(), serialLoop(real), real.cold()];
   const [unchanged, route] = compare(
-    7,
+    21,
     () => real.unchanged().milliseconds,
-    () => real.route().milliseconds,
+    () => real.route('').milliseconds,
   );
-  const edited = median(times(7, () => real.edited().milliseconds));
+  const newRoute = median(times(7, (index) => real.route(`new-${index}`).milliseconds));
+  const [newImage, movedRoute] = compare(
+    11,
+    () => real.newImage().milliseconds,
+    () => real.movedRoute().milliseconds,
+  );
   const faster = (name: string, milliseconds: number, atLeast: number): Result => ({
     name: `validate ${name}, against a serial kustomize loop`,
     detail: `${seconds(milliseconds)} against ${seconds(serial)}`,
@@ -49,10 +54,11 @@ export const benchmark: Benchmark = () => {
   return [
     faster('cold', (first.milliseconds + second.milliseconds) / 2, 2.5),
     faster('unchanged', unchanged, 100),
-    faster('after a one-file edit', edited, 50),
+    faster('after an edit of an image', newImage, 50),
+    faster('after an edit of a route in both clusters', movedRoute, 50),
     {
       name: 'a warm route against an unchanged validate',
-      detail: `${seconds(route)} against ${seconds(unchanged)}`,
+      detail: `${seconds(route)} against ${seconds(unchanged)}; ${seconds(newRoute)} for a request not asked before`,
       value: route / unchanged,
       unit: '×',
       target: { atMost: 1 },

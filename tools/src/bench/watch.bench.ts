@@ -111,18 +111,17 @@ export async function memory(saves: number): Promise<Result> {
   const watching = new Watching(repo, 'app', 'saved.yaml');
   try {
     await watching.result();
-    // Compiled code grows until the hot paths have settled.
-    const settled = Math.ceil(saves / 4);
-    let early = NaN;
-    for (let save = 1; save <= saves; save++) {
+    // Compiled code grows until the hot paths have settled, so as many saves go first.
+    const heaps: number[] = [];
+    for (let save = 1; save <= 2 * saves; save++) {
       writeFileSync(join(repo, 'saved.yaml'), route(`save-${save}`));
       await watching.result(`save-${save}`);
-      if (save === settled) early = await watching.heapMegabytes();
+      if (save === 1 || save % saves === 0) heaps.push(await watching.heapMegabytes());
     }
-    const late = await watching.heapMegabytes();
+    const [first = NaN, early = NaN, late = NaN] = heaps;
     return {
-      name: `validate --watch, live heap after ${saves} saves against ${settled}`,
-      detail: `${late.toFixed(1)} MB against ${early.toFixed(1)} MB`,
+      name: `validate --watch, live heap after ${2 * saves} saves against ${saves}`,
+      detail: `${late.toFixed(1)} MB against ${early.toFixed(1)} MB; ${first.toFixed(1)} MB after the first`,
       value: late / early,
       unit: '×',
       target: { atMost: 1.1 },

@@ -1,5 +1,14 @@
 export { beforeStaging, keepOrUnstage } from './commits.js';
 export { withoutRepository } from './environment.js';
 export { changedAt, clearDeadCommitLocks, clearLocksNear } from './locks.js';
-export { askGit, git, lines, listGit, tryGit, type GitOptions, type GitResult } from './run.js';
+export {
+  askGit,
+  git,
+  lines,
+  listGit,
+  loadGit,
+  tryGit,
+  type GitOptions,
+  type GitResult,
+} from './run.js';
 export { filesNotCheckedOut, NOT_CHECKED_OUT } from './sparse.js';

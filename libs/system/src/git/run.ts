@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { Refusal } from '@ws-shared/problems';
-import type { SimpleGitOptions } from 'simple-git';
+import type { simpleGit, SimpleGitOptions } from 'simple-git';
 import { printable } from '../credentials.js';
 import { gitDirAt } from '../files/journal.js';
 import { MissingProgram } from '../programs/run.js';
@@ -69,6 +69,13 @@ function allowances(env: NodeJS.ProcessEnv, args: readonly string[]): Partial<Si
   };
 }
 
+let loading: Promise<typeof simpleGit> | undefined;
+
+/** On first use, so that a command that runs no git does not pay for it. */
+export function loadGit(): Promise<typeof simpleGit> {
+  return (loading ??= import('simple-git').then((module) => module.simpleGit));
+}
+
 /** Runs git in a folder. A non-zero exit is a result, not an exception. */
 export async function tryGit(
   dir: string,
@@ -76,8 +83,7 @@ export async function tryGit(
   options: GitOptions = {},
 ): Promise<GitResult> {
   const { signal, input, reachesRemote, timeoutMs } = options;
-  // Loaded here, so that a command that runs no git does not pay for it.
-  const { simpleGit } = await import('simple-git');
+  const gitIn = await loadGit();
   signal?.throwIfAborted();
   const result: GitResult = {
     ok: false,
@@ -103,7 +109,7 @@ export async function tryGit(
   const silence = silenceMs === undefined ? undefined : setTimeout(stop, silenceMs);
   signal?.addEventListener('abort', stop);
   try {
-    await simpleGit({
+    await gitIn({
       ...allowances(env, args),
       baseDir: dir,
       abort: stopper.signal,

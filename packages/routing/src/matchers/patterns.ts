@@ -1,6 +1,7 @@
 // Traefik's regular expressions are Go's: unanchored, linear in time, and unlike JavaScript's.
-import { RE2JS, RE2JSException } from 're2js';
+import type { RE2JS } from 're2js';
 import { cached } from '@ws-shared/collections';
+import { loadRe2 } from './re2.cjs';
 
 /** The webhook runs for weeks, so what is remembered must not grow for ever. */
 const MAX_REMEMBERED = 20_000;
@@ -10,10 +11,11 @@ const compiled = new Map<string, RE2JS | string>();
 function compile(pattern: string): RE2JS | string {
   if (compiled.size > MAX_REMEMBERED) compiled.clear();
   return cached(compiled, pattern, () => {
+    const re2 = loadRe2();
     try {
-      return RE2JS.compile(pattern);
+      return re2.RE2JS.compile(pattern);
     } catch (error) {
-      if (!(error instanceof RE2JSException)) throw error;
+      if (!(error instanceof re2.RE2JSException)) throw error;
       return error.message.replace(/^error parsing regexp: /, '').slice(0, 200);
     }
   });

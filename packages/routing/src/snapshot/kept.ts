@@ -51,7 +51,7 @@ function pick(value: unknown, keys: readonly string[]): Record<string, unknown> 
 
 /** Lists keep their length, so that a field's path is the same as in the manifest. */
 function keptContainer(container: unknown): unknown {
-  // Traefik's settings are read from its command line and its environment.
+  // Traefik's settings are read from its image, its command line and its environment.
   const isTraefik = textAt(container, 'image')?.includes('traefik') === true;
   const env = listAt(container, 'env').map((variable) =>
     isTraefik && textAt(variable, 'name')?.startsWith('TRAEFIK_')
@@ -59,8 +59,8 @@ function keptContainer(container: unknown): unknown {
       : pick(variable, ['name', 'valueFrom']),
   );
   return {
-    ...pick(container, ['name', 'image', 'ports', 'envFrom', 'restartPolicy']),
-    ...(isTraefik && pick(container, ['command', 'args', 'volumeMounts'])),
+    ...pick(container, ['name', 'ports', 'envFrom', 'restartPolicy']),
+    ...(isTraefik && pick(container, ['image', 'command', 'args', 'volumeMounts'])),
     ...(env.length > 0 && { env }),
   };
 }

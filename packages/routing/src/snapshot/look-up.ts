@@ -72,16 +72,15 @@ function findEntry(resources: readonly Deployed[], reference: Reference): Entry 
 export function isProvided({ provided = [] }: Snapshot, reference: Reference): boolean {
   const fits = (pattern: string, name: string): boolean =>
     fitsPattern(pattern, name) || (reference.name.includes('@') && normalised(pattern) === name);
-  return [...BUILT_IN, ...provided].some(
-    ({ kind, name, namespace }) =>
-      kind === reference.kind &&
-      ((name.includes('@') && name === reference.name) ||
-        readings(reference).some(
-          (sought) =>
-            fits(name, sought.name) &&
-            (!namespace || !sought.namespace || fits(namespace, sought.namespace)),
-        )),
-  );
+  const isIt = ({ kind, name, namespace }: Provided): boolean =>
+    kind === reference.kind &&
+    ((name.includes('@') && name === reference.name) ||
+      readings(reference).some(
+        (sought) =>
+          fits(name, sought.name) &&
+          (!namespace || !sought.namespace || fits(namespace, sought.namespace)),
+      ));
+  return BUILT_IN.some(isIt) || provided.some(isIt);
 }
 
 function restOfRepository(snapshot: Snapshot, { kind }: Reference): Snapshot['elsewhere'] {

@@ -118,6 +118,7 @@ export function isAssumed(traefik: Traefik, setting: SettingName): boolean {
 }
 
 const versions = new Map<string, ReturnType<typeof numbersIn>>();
+const released = new Map<string, number[]>();
 
 /** A version without a patch number, as in the image tag `v3.6`, is that line's latest. */
 function numbersIn(version: string): [major: number, minor: number, patch: number] {
@@ -133,7 +134,7 @@ function numbersIn(version: string): [major: number, minor: number, patch: numbe
 export function since({ version }: Pick<Traefik, 'version'>, ...releases: string[]): boolean {
   const [major, minor, patch] = cached(versions, version, () => numbersIn(version));
   return releases.some((release, index) => {
-    const [a = 0, b = 0, c = 0] = release.split('.').map(Number);
+    const [a = 0, b = 0, c = 0] = cached(released, release, () => release.split('.').map(Number));
     if (major === a && minor === b) return patch >= c;
     return index === releases.length - 1 && (major > a || (major === a && minor > b));
   });

@@ -1,3 +1,4 @@
+import { memoized } from '@ws-shared/collections';
 import type { Resource } from '@ws-shared/manifests';
 import { formatFieldPath, nearest, type FieldPath, type Problem } from '@ws-shared/problems';
 import { isKind } from '@ws-shared/routing';
@@ -35,8 +36,7 @@ function typeProblems({ kind, apiVersion }: Resource): Problem[] {
   return wrong('apiVersion', apiVersion, 'networking.k8s.io/v1');
 }
 
-function problemsOf(resource: Resource): Problem[] {
-  if (!isKind(resource, 'Ingress')) return typeProblems(resource);
+const ingressProblems = memoized((resource: Resource): Problem[] => {
   const misshapen = shapeProblems(resource);
   // A field of the wrong type reads as absent, which is not a second fault.
   const reported = new Set(misshapen.map(({ path }) => ancestry(path).at(-1)));
@@ -44,6 +44,10 @@ function problemsOf(resource: Resource): Problem[] {
   return misshapen.concat(
     invalid.filter(({ path }) => !ancestry(path).some((step) => reported.has(step))),
   );
+});
+
+function problemsOf(resource: Resource): Problem[] {
+  return isKind(resource, 'Ingress') ? ingressProblems(resource) : typeProblems(resource);
 }
 
 export const invalidIngress: Rule = {

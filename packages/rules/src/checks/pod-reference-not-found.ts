@@ -1,69 +1,10 @@
 import { groupBy, memoized } from '@ws-shared/collections';
-import { entriesAt, field, listAt, resourceId, textAt } from '@ws-shared/manifests';
-import type { FieldPath } from '@ws-shared/problems';
-import {
-  containersOf,
-  lookUp,
-  type Lookup,
-  type PodTemplate,
-  type Reference,
-  type Snapshot,
-} from '@ws-shared/routing/snapshot';
-import { itemPaths } from '../reading.js';
+import { entriesAt, resourceId, textAt } from '@ws-shared/manifests';
+import { lookUp, type Lookup, type Reference, type Snapshot } from '@ws-shared/routing/snapshot';
+import { needsOf, type Need } from '../pod-needs.js';
 import { judgeReferences, type Use } from '../references.js';
 import type { Diagnostic, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
-
-interface Need {
-  kind: string;
-  /** Of the name. */
-  path: FieldPath;
-  /** Of the keys that it must have. */
-  keys: FieldPath[];
-}
-
-/** What a pod cannot start without. */
-function needsOf(pod: PodTemplate): Need[] {
-  const { resource } = pod.workload;
-  const spec = [...pod.path, 'spec'];
-  const need = (kind: string, source: FieldPath, nameKey = 'name'): Need[] => {
-    if (field(resource, ...source, 'optional') === true) return [];
-    const keys = [source, ...itemPaths(resource, [...source, 'items'])].map((at) => [...at, 'key']);
-    return [
-      { kind, path: [...source, nameKey], keys: keys.filter((key) => textAt(resource, ...key)) },
-    ];
-  };
-  const inContainers = containersOf(pod).flatMap(({ path }) => [
-    ...itemPaths(resource, [...path, 'env']).flatMap((at) => [
-      ...need('ConfigMap', [...at, 'valueFrom', 'configMapKeyRef']),
-      ...need('Secret', [...at, 'valueFrom', 'secretKeyRef']),
-    ]),
-    ...itemPaths(resource, [...path, 'envFrom']).flatMap((at) => [
-      ...need('ConfigMap', [...at, 'configMapRef']),
-      ...need('Secret', [...at, 'secretRef']),
-    ]),
-  ]);
-  // A StatefulSet puts a claim of its own in the place of a volume with its template's name.
-  const templates = listAt(resource, 'spec', 'volumeClaimTemplates').map((template) =>
-    textAt(template, 'metadata', 'name'),
-  );
-  const volumes = itemPaths(resource, [...spec, 'volumes']).filter(
-    (volume) => !templates.includes(textAt(resource, ...volume, 'name')),
-  );
-  const inVolumes = volumes.flatMap((volume) => [
-    ...need('PersistentVolumeClaim', [...volume, 'persistentVolumeClaim'], 'claimName'),
-    ...need('ConfigMap', [...volume, 'configMap']),
-    ...need('Secret', [...volume, 'secret'], 'secretName'),
-    ...itemPaths(resource, [...volume, 'projected', 'sources']).flatMap((at) => [
-      ...need('ConfigMap', [...at, 'configMap']),
-      ...need('Secret', [...at, 'secret']),
-    ]),
-  ]);
-  const accountKey = textAt(resource, ...spec, 'serviceAccountName')
-    ? 'serviceAccountName'
-    : 'serviceAccount';
-  return [...need('ServiceAccount', spec, accountKey), ...inContainers, ...inVolumes];
-}
 
 const OFTEN_MADE_BY_HAND = ['Secret', 'PersistentVolumeClaim'];
 
@@ -97,16 +38,21 @@ const usesIn = memoized((snapshot: Snapshot): (Use & Pick<Need, 'keys'>)[] => {
   return [...groupBy(behind, ({ pod }) => pod)].flatMap(([pod, group]) => {
     const { workload: subject, namespace } = pod;
     const routes = [...new Set(group.flatMap((one) => one.routes))];
-    const named = needsOf(pod).flatMap((need) => {
-      const name = textAt(subject.resource, ...need.path);
-      return name === undefined ? [] : { ...need, name };
-    });
-    return [...groupBy(named, ({ kind, name }) => `${kind}/${name}`).values()].map((needs) => {
-      const [{ kind, name, path }] = needs;
-      const reference = { kind, name, namespace, from: subject };
-      const lookup = weighed(snapshot, reference, lookUp(snapshot, reference));
-      return { subject, path, reference, lookup, routes, keys: needs.flatMap(({ keys }) => keys) };
-    });
+    return [...groupBy(needsOf(pod), ({ kind, name }) => `${kind}/${name}`).values()].map(
+      (needs) => {
+        const [{ kind, name, path }] = needs;
+        const reference = { kind, name, namespace, from: subject };
+        const lookup = weighed(snapshot, reference, lookUp(snapshot, reference));
+        return {
+          subject,
+          path,
+          reference,
+          lookup,
+          routes,
+          keys: needs.flatMap(({ keys }) => keys),
+        };
+      },
+    );
   });
 });
 

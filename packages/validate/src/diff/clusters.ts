@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compareText } from '@ws-shared/collections';
 import { counted, firstFew } from '@ws-shared/problems';
+import { isRouteObject } from '@ws-shared/routing';
 import { snapshotOf, type Snapshot, type Unseen } from '@ws-shared/routing/snapshot';
 import type { Unit, Workspace } from '@ws-shared/workspace';
 import { pairSnapshots, pairUnits, pairUp, type Pair } from '../revisions/pairing.js';
@@ -81,10 +82,23 @@ function unbuiltWarnings(snapshots: readonly Snapshot[], listed: ReadonlySet<str
   return [`routes may depend on ${count} that could not be built: ${firstFew(names)}`];
 }
 
-/** What the change does to the routes of each cluster, wherever in it they are written. */
+/** Nothing that a route may refer to differs, but for other routes. */
+function changesOnlyRoutes(sides: Sides, pair: Pair<Unit>): boolean {
+  const rest = (workspace: Workspace, unit: Unit | null): unknown => {
+    const { resources = [], unseen = [] } = unit ? workspace.output(unit) : {};
+    return [resources.filter(({ resource }) => !isRouteObject(resource)), unseen];
+  };
+  return isDeepStrictEqual(rest(sides.before, pair.before), rest(sides.after, pair.after));
+}
+
+/**
+ * What the change does to the routes of each cluster, wherever in it they are written. `isClean` says
+ * that the rules have been run on both sides, and that the later has no new finding or doubt.
+ */
 export async function compareClusters(
   sides: Sides,
   compared: ReadonlyMap<Reached, OverlayChange>,
+  isClean = false,
 ): Promise<Result> {
   const ids = (pairs: readonly Pair<Unit>[]): Set<string> =>
     new Set(pairs.flatMap(({ before, after }) => [before?.id ?? [], after?.id ?? []].flat()));
@@ -105,6 +119,9 @@ export async function compareClusters(
     after: new Set(pairs.flatMap(({ after }) => after?.id ?? [])),
   };
 
+  // The earlier side can only prove a fault, and judging with it would run every rule again.
+  const needsEvidence = !isClean || !changed.every((pair) => changesOnlyRoutes(sides, pair));
+
   const result: Result = { routes: [], declared: [], warnings: [] };
   for (const pair of pairSnapshots(earlier, later)) {
     const [old, now] = [pair.before ?? snapshotOf([]), pair.after ?? snapshotOf([])];
@@ -114,7 +131,8 @@ export async function compareClusters(
       units: units[name],
     });
     const before = side('before', withoutUnits(old, uncompared, now));
-    const after = side('after', { ...withoutUnits(now, uncompared, old), before: before.snapshot });
+    const alone = withoutUnits(now, uncompared, old);
+    const after = side('after', needsEvidence ? { ...alone, before: before.snapshot } : alone);
     const { routes, warnings } = await compareRoutes(before, after);
     result.routes.push(...routes);
     result.declared.push(...declaredChanges(before, after));

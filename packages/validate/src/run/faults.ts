@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { resourceId } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
-import type { Route } from '@ws-shared/routing';
+import { urlOf } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import {
   buildFailed,
@@ -11,9 +11,11 @@ import {
   severityOf,
   type Place,
   type Rule,
+  type RunOptions,
   type Severity,
 } from '@ws-shared/rules';
 import type { Unit, Workspace } from '@ws-shared/workspace';
+import { rememberVerdict } from './verdicts.js';
 
 /** `own` rules need one unit's output; `across` rules compare units. */
 export type Checks = 'all' | 'own' | 'across';
@@ -32,7 +34,8 @@ export interface Fault {
   /** The other fields with the same cause. */
   alsoAt?: Place[];
   instances?: string[];
-  takesDown?: Route[];
+  /** The entries of the routes that stop working. */
+  takesDown?: (Place & { url: string })[];
 }
 
 export interface Doubt extends Pick<Fault, 'rule' | 'unit' | 'where'> {
@@ -97,6 +100,28 @@ export function unitFaults(workspace: Workspace, units: readonly Unit[]): Result
   return { faults, doubts: [] };
 }
 
+/** What the rules say, without the routes and lookups that it was made from. */
+function judge(snapshot: Snapshot, options: RunOptions): Results {
+  const { violations, unchecked } = checkSnapshot(snapshot, options);
+  const at = ({ subject, path, part }: Place): Place => ({ subject, path, part });
+  return {
+    faults: violations.map((violation) => {
+      const { rule, severity, message, fix, alsoAt, instances } = violation;
+      const takesDown = violation.takesDown?.map((route) => ({
+        subject: route.deployed,
+        path: route.field,
+        url: urlOf(route),
+      }));
+      return { rule, severity, message, fix, where: at(violation), alsoAt, instances, takesDown };
+    }),
+    doubts: unchecked.map((doubt) => ({
+      rule: doubt.rule,
+      reason: doubt.reason,
+      where: at(doubt),
+    })),
+  };
+}
+
 /** Rules see the whole of each snapshot, and report on the given units. */
 export function ruleFaults(
   workspace: Workspace,
@@ -107,22 +132,23 @@ export function ruleFaults(
   const isWanted = (rule: Rule): boolean =>
     checks === 'all' || (checks === 'across') === (rule.acrossOverlays === true);
   const reported = new Map(units.map((unit) => [unit.id, unit]));
-  const placed = ({ subject, path, part }: Place): Pick<Fault, 'unit' | 'where'> => ({
-    unit: reported.get(subject.unit),
-    where: { subject, path, part },
+  const settings = workspace.config.validate?.rules;
+  const options: RunOptions = {
+    settings,
+    rules: RULES.filter(isWanted),
+    reportOn: ({ unit }) => reported.has(unit),
+  };
+  const { faults, doubts } = joinResults(
+    snapshots.flatMap((snapshot) => {
+      const own = snapshot.units.filter((id) => reported.has(id));
+      if (own.length === 0) return [];
+      const question = [checks, settings, own];
+      return rememberVerdict(workspace, snapshot, question, () => judge(snapshot, options));
+    }),
+  );
+  const inUnit = <One extends { where: Where }>(one: One): One => ({
+    unit: reported.get((one.where as Place).subject.unit),
+    ...one,
   });
-  const parts = snapshots
-    .filter((snapshot) => snapshot.units.some((id) => reported.has(id)))
-    .map((snapshot): Results => {
-      const { violations, unchecked } = checkSnapshot(snapshot, {
-        settings: workspace.config.validate?.rules,
-        rules: RULES.filter(isWanted),
-        reportOn: ({ unit }) => reported.has(unit),
-      });
-      return {
-        faults: violations.map((violation) => ({ ...violation, ...placed(violation) })),
-        doubts: unchecked.map((doubt) => ({ ...doubt, ...placed(doubt) })),
-      };
-    });
-  return joinResults(parts);
+  return { faults: faults.map(inUnit), doubts: doubts.map(inUnit) };
 }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE, GENERATED_MARK } from '@ws-shared/layout';
-import { urlOf } from '@ws-shared/routing';
 import type { Place } from '@ws-shared/rules';
 import type { Unit, Workspace } from '@ws-shared/workspace';
 import type { Finding, Unchecked } from '../report.js';
@@ -51,14 +50,14 @@ export async function toFinding(workspace: Workspace, fault: Fault): Promise<Fin
     overlay: unit?.path ?? null,
     ...distinctId(unit),
     resource: resourceAt(where),
-    ...(takesDown.length > 0 && { routes: [...new Set(takesDown.map(urlOf))].sort() }),
+    ...(takesDown.length > 0 && { routes: [...new Set(takesDown.map(({ url }) => url))].sort() }),
   };
 }
 
 /** The entries of the routes that it takes down, or else the fields that it was found in. */
 export function placesOf({ where, alsoAt = [], takesDown = [] }: Fault): Place[] {
-  if (takesDown.length === 0) return 'subject' in where ? [where, ...alsoAt] : [];
-  return takesDown.map(({ deployed, field }) => ({ subject: deployed, path: field }));
+  if (takesDown.length > 0) return takesDown;
+  return 'subject' in where ? [where, ...alsoAt] : [];
 }
 
 export async function toUnchecked(workspace: Workspace, doubt: Doubt): Promise<Unchecked> {

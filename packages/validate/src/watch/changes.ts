@@ -60,6 +60,21 @@ async function compareUnits(before: Run, after: Run): Promise<Map<Reached, Overl
   );
 }
 
+/** Whether the later run has no finding or doubt that the earlier lacks. */
+function isClean(before: Run, after: Run): boolean {
+  const remarks = ({ findings, doubts }: Run): string[] =>
+    [...findings.keys(), ...doubts].map((one) =>
+      [
+        one.unit?.id,
+        one.rule,
+        resourceAt(one.where),
+        'reason' in one ? one.reason : one.message,
+      ].join(),
+    );
+  const known = new Set(remarks(before));
+  return remarks(after).every((remark) => known.has(remark));
+}
+
 function outcome(change: RouteChange | DeclaredChange): string {
   const what = 'host' in change ? change.host : (change.after ?? change.before);
   return JSON.stringify([change.environment, change.change === 'removed', what]);
@@ -78,7 +93,7 @@ export class History {
   async advance(run: Run): Promise<Changes> {
     const compared = await compareUnits(this.last, run);
     const sides = { before: this.last.workspace, after: run.workspace };
-    const changes = await compareClusters(sides, compared);
+    const changes = await compareClusters(sides, compared, isClean(this.last, run));
     const told = new Set([...changes.routes, ...changes.declared].map(outcome));
     for (const [id, breakage] of this.breakages) {
       if (run.units.has(id) && !builds(run, id)) continue;

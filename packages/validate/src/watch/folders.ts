@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '@ws-shared/problems';
 
 /** An editor's save is several events, between which the file may be missing or empty. */
-const QUIET_MS = 15;
+const QUIET_MS = 5;
 const MAX_WAIT_MS = 1000;
 /** In a burst the system may drop events without saying so. */
 const BURST_EVENTS = 1000;

@@ -140,9 +140,11 @@ it('drops the oldest entries, but none in use and nothing that is not its own', 
     utimesSync(join(folder, name), 1, 1);
   const store = new Store(folder);
   store.read(digest('0'));
-  store.prune(() => 1);
-  const kept = [entries[0], ...entries.slice(6), ['notes.txt']].map(([name]) => name);
-  expect(readdirSync(folder).sort()).toEqual(kept.sort());
+  store.prune(1);
+  const left = readdirSync(folder);
+  expect(left).toHaveLength(901);
+  const old = [...entries.slice(0, 6), ['notes.txt']].map(([name]) => name);
+  expect(old.filter((name) => left.includes(name))).toEqual([entries[0][0], 'notes.txt']);
 });
 
 it('does not take a file name with braces for inline YAML', async () => {

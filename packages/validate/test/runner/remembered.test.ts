@@ -208,6 +208,28 @@ describe('a whole answer', () => {
     expect((await reportOf(root)).findings.length).toBeGreaterThan(findings.length);
   });
 
+  it("takes a cluster's findings over, at their new lines, after an edit that no rule reads", async () => {
+    const pods = (image) =>
+      toYaml({
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata: { name: 'p' },
+        spec: { containers: [{ name: 'p', image }] },
+      });
+    const shop = (image, note) =>
+      overlay('shop', { 'pod.yaml': pods(image), 'ingress.yaml': note + BAD_INGRESS });
+    const root = createRepo({
+      'argocd/shop.yaml': FILES['argocd/shop.yaml'],
+      ...shop('app:1', ''),
+    });
+    const before = await reportOf(root);
+    writeFiles(root, shop('app:2', '# moved\n'));
+    expect(await isRecalled(root)).toBe(true);
+    const after = answer(await reportOf(root));
+    expect(after).toEqual(answer(await reportOf(root, { cache: false })));
+    expect(after.findings[0].line).toBe(before.findings[0].line + 1);
+  });
+
   it('outlasts an edit of a file that no build reads', async () => {
     const root = createRepo(sources);
     await reportOf(root);

@@ -45,7 +45,7 @@ export class Builder {
   private readonly progress = { done: 0, total: 0 };
   private readonly charts: ChartCache;
   private readonly limit: LimitFunction;
-  private readonly hazardsIn: (inputs: Inputs) => Problem[];
+  private readonly hazardsIn: (inputs: Inputs) => Promise<Problem[]>;
 
   constructor(
     private readonly repo: Repository,
@@ -174,7 +174,7 @@ export class Builder {
 
   private async renderNow(unit: Unit, plan: Plan): Promise<Rendered> {
     const { source, holdsSecrets } = unit;
-    const hazards = plan.programs.length > 0 ? this.hazardsIn(this.inputs(unit)) : [];
+    const hazards = plan.programs.length > 0 ? await this.hazardsIn(this.inputs(unit)) : [];
     if (hazards.length > 0) return { problems: hazards, mayPass: true };
     const rendered = await plan.render();
     if ('text' in rendered && 'postBuild' in source && source.postBuild) {

@@ -1,7 +1,7 @@
 // Charts have no common schema, but nearly all name their hosts in one of a few ways.
 import { entriesAt, field, isRecord, textAt } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import { ROUTE_KINDS } from '@ws-shared/routing';
+import { ROUTE_KINDS } from '@ws-shared/routing/kinds';
 
 export interface DeclaredHost {
   host: string;

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import type { Resource } from '@ws-shared/manifests';
-import { ROUTE_KINDS } from '@ws-shared/routing';
+import { ROUTE_KINDS } from '@ws-shared/routing/kinds';
 import { keptFields, type ComponentUse, type Deployed } from '@ws-shared/routing/snapshot';
 import type { Inputs } from '../graph/index.js';
 import type { Locator } from '../locate/locator.js';

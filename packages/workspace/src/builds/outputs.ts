@@ -73,6 +73,10 @@ function reasonToSkip(
   return isEmpty && !hasFailed ? plan.reasonToSkip : undefined;
 }
 
+const hasPostBuild = memoized(({ files, contents }: Repository) =>
+  yamlFiles(files).some(contents.matcher(/^[ \t]*postBuild:/m)),
+);
+
 /** Turns builds into what snapshots and reports need, with a place for everything. */
 export class Outputs {
   readonly locator: Locator;
@@ -157,9 +161,10 @@ export class Outputs {
         path === ENVIRONMENT_VALUES_FILE || path.endsWith(`/${ENVIRONMENT_VALUES_FILE}`),
     );
     const applied = objects.filter(({ resource }) => isApplied(unit, resource));
-    return applied.map((object) => ({
-      ...object,
-      resource: fill?.(object.resource) ?? object.resource,
+    return applied.map(({ resource, generated, domains }) => ({
+      resource: fill?.(resource) ?? resource,
+      generated,
+      domains,
       unit: id,
       components,
       usesEnvironmentValues: usesEnvironmentValues || unit.source.kind === 'manifest',
@@ -275,12 +280,12 @@ export class Outputs {
 
   /** Without a deployer to say so, any `postBuild` in the repository may fill in a variable. */
   private withVariables(unit: Unit, resources: Deployed[]): Deployed[] {
-    const { contents, files } = this.repo;
+    const { contents } = this.repo;
     const mayBeFilled =
       unit.hasVariables ??
       (!unit.deployer &&
         (unit.source.kind === 'manifest' || contents.mentions(this.inputs(unit), /\$\{/)) &&
-        yamlFiles(files).some((file) => contents.matches(file, /^[ \t]*postBuild:/m)));
+        hasPostBuild(this.repo));
     if (!mayBeFilled) return resources;
     return resources.map((one) => ({
       ...one,

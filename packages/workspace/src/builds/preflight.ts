@@ -1,6 +1,5 @@
 import { cached } from '@ws-shared/collections';
 import { parseYaml } from '@ws-shared/manifests';
-import { lineFinder } from '@ws-shared/manifests/positions';
 import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { Graph, Inputs, Reference } from '../graph/index.js';
 
@@ -33,7 +32,7 @@ function inlineProblems(value: unknown, file: string, path: FieldPath = []): Pro
   }
 }
 
-function fileProblems({ disk }: Graph, { path, role }: Reference): readonly Problem[] {
+async function fileProblems({ disk }: Graph, { path, role }: Reference): Promise<Problem[]> {
   const { type, bytes } = disk.file(path);
   if (type === 'special') {
     return [{ file: path, message: 'is not a regular file', fix: 'Replace it with one.' }];
@@ -42,6 +41,7 @@ function fileProblems({ disk }: Graph, { path, role }: Reference): readonly Prob
   try {
     const text = disk.readText(path);
     if (!HAS_ALIASES.test(text)) return [];
+    const { lineFinder } = await import('@ws-shared/manifests/positions');
     return parseYaml(text, path).flatMap((document, index) =>
       inlineProblems(document, path).map(({ path: field = [], ...problem }) => ({
         ...problem,
@@ -54,8 +54,9 @@ function fileProblems({ disk }: Graph, { path, role }: Reference): readonly Prob
 }
 
 /** Finds input on which kustomize would hang or run out of memory. Each file is read once. */
-export function preflight(graph: Graph): (inputs: Inputs) => Problem[] {
-  const seen = new Map<string, readonly Problem[]>();
-  return ({ files }) =>
-    files.flatMap((file) => cached(seen, file.path, () => fileProblems(graph, file)));
+export function preflight(graph: Graph): (inputs: Inputs) => Promise<Problem[]> {
+  const seen = new Map<string, Promise<Problem[]>>();
+  const check = (file: Reference): Promise<Problem[]> =>
+    cached(seen, file.path, () => fileProblems(graph, file));
+  return async ({ files }) => (await Promise.all(files.map(check))).flat();
 }

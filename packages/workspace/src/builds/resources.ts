@@ -1,6 +1,6 @@
 // From a program's output to objects, parsing no more than is needed.
 import { isResource, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
-import { isClusterScoped } from '@ws-shared/routing';
+import { isClusterScoped } from '@ws-shared/routing/kinds';
 import { isKept } from '@ws-shared/routing/snapshot';
 import { itemsIn } from '../sources/manifests.js';
 

@@ -1,5 +1,5 @@
 import { textAt, type Resource } from '@ws-shared/manifests';
-import { apiGroup } from '@ws-shared/routing';
+import { apiGroup } from '@ws-shared/routing/kinds';
 import type { Deployed, SchemaFault } from '@ws-shared/routing/snapshot';
 import { bundledKind, SCHEMA_CHECK_VERSION } from '@ws-shared/rules/schema/kinds';
 import type { Store } from '../cache/store.js';

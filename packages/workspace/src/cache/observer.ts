@@ -2,7 +2,9 @@
 // was seen on the way to it, and be used again for as long as a new look shows the same.
 import type { Dirent } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { cached } from '@ws-shared/collections';
+import { loadGit } from '@ws-shared/system/git';
 import { FileState, readFolder, realPath } from './files.js';
 import { PROBES, type Probe, type ProbeResult } from './probes.js';
 import { digest, type Store } from './store.js';
@@ -146,6 +148,9 @@ export class Observer {
         () => false,
       ),
     );
+    // git lists the files while they are read, if it is given the time to start.
+    await loadGit();
+    await nextTurn();
     const isSameFile = ([path, content, matches]: Observations['files'][number]): boolean => {
       const file = this.lookAtFile(path).found;
       const isAsBefore = (mark: string, index: number): boolean =>

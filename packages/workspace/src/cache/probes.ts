@@ -6,7 +6,7 @@ import { listFiles } from '../graph/discover.js';
 import type { Store } from './store.js';
 import { toolVersion, type Tool } from './versions.js';
 
-async function remoteUrls(clone: string): Promise<string[]> {
+export async function remoteUrls(clone: string): Promise<string[]> {
   const args = ['config', '--local', '--null', '--get-regexp', '^remote\\..*\\.url$'];
   return (await listGit(clone, args)).map((entry) => entry.slice(entry.indexOf('\n') + 1));
 }

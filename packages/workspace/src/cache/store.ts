@@ -16,7 +16,7 @@ declare const WS_SHARED_BUILD: string | undefined;
 
 const MIN_ENTRIES_KEPT = 1000;
 /** Enough to switch between a few branches that differ in a shared base. */
-const ENTRIES_PER_UNIT = 8;
+const ENTRIES_PER_UNIT = 12;
 const ENTRY_NAME = /^[\da-f]{64}\.entry/;
 
 export function digest(content: string | Uint8Array): string {
@@ -100,12 +100,13 @@ export class Store {
   }
 
   /** Removes the oldest entries that this run did not use, once there are too many. */
-  prune(countUnits: () => number): void {
-    const names =
-      orNothing(() => readdirSync(this.folder))?.filter((name) => ENTRY_NAME.test(name)) ?? [];
-    if (names.length <= MIN_ENTRIES_KEPT) return;
-    const excess = names.length - Math.max(MIN_ENTRIES_KEPT, countUnits() * ENTRIES_PER_UNIT);
-    if (excess <= 0) return;
+  prune(units: number): void {
+    const limit = Math.max(MIN_ENTRIES_KEPT, units * ENTRIES_PER_UNIT);
+    const all = orNothing(() => readdirSync(this.folder)) ?? [];
+    if (all.length <= limit) return;
+    const names = all.filter((name) => ENTRY_NAME.test(name));
+    // Some more go, or else every run of a full cache would have to date all its entries.
+    const excess = Math.max(0, names.length - Math.floor(limit * 0.9));
     names
       .filter((name) => !this.used.has(name.replace(/\.entry$/, '')))
       .map((name) => join(this.folder, name))

@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { TLS_MODES, type EnvironmentValues } from '@ws-shared/core';
 import { check, declaredIn, type IsNewerKey } from '@ws-shared/core/checking';
-import { CONFIG_FILE, INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
+import { CONFIG_FILE } from '@ws-shared/layout';
 import { isRecord, parseYamlValue } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, type Problem } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
 import type * as z from 'zod';
+import { MISNAMED_FILE, PINNED_SCHEMA, withDefaults } from './defaults.js';
 import { CONFIG_VERSION, configSchema, type environmentSchema } from './schema/config.js';
 
 export interface Environment extends z.output<typeof environmentSchema> {
@@ -22,24 +23,6 @@ export interface Config extends Omit<z.output<typeof configSchema>, 'environment
   environments: Environment[];
   /** The file's text, for finding the line of a setting. */
   text: string;
-}
-
-const MISNAMED_FILE = 'ws-shared.yml';
-const PINNED_SCHEMA = `${SUBMODULE_PATH}/helm/${INGRESS_CHART}/values.schema.json`;
-/** All that `loadConfig` may read. */
-export const CONFIG_INPUTS = [CONFIG_FILE, MISNAMED_FILE, PINNED_SCHEMA];
-
-const LOCAL_SUFFIX = '127.0.0.1.nip.io';
-
-function withLocalDefaults(values: EnvironmentValues): EnvironmentValues {
-  return {
-    ...values,
-    domains: {
-      ...values.domains,
-      localDomainSuffix: values.domains?.localDomainSuffix ?? LOCAL_SUFFIX,
-    },
-    tls: { ...values.tls, enabled: values.tls?.enabled ?? false },
-  };
 }
 
 function newerVersion(content: unknown): Problem[] {
@@ -72,19 +55,7 @@ export function parseConfig(text: string, isNewerKey?: IsNewerKey): Config {
     tooNew.length > 0 ? { problems: tooNew } : check(configSchema, content, isNewerValue);
   if (result.problems) throw new Refusal(locateProblems(result.problems, text, CONFIG_FILE));
 
-  const declared = result.value.environments ?? {};
-  const environments = Object.entries({ ...declared, local: declared.local }).map(
-    ([name, settings]) => {
-      const values = settings?.values ?? {};
-      return {
-        ...settings,
-        name,
-        output: settings?.output ?? (settings?.namespaces ? `clusters/${name}` : undefined),
-        values: name === 'local' ? withLocalDefaults(values) : values,
-        builtIn: settings === undefined,
-      };
-    },
-  );
+  const environments = withDefaults(result.value.environments ?? {});
   const mixes = environments.flatMap(mixedTlsModes);
   if (mixes.length > 0) throw new Refusal(locateProblems(mixes, text, CONFIG_FILE));
   return { ...result.value, environments, text };

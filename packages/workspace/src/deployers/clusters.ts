@@ -1,7 +1,8 @@
 // Which units share a cluster, and what it is called.
 import { posix } from 'node:path';
 import { groupBy } from '@ws-shared/collections';
-import { environmentOf, type Config } from '../config/index.js';
+import type { Config } from '../config/config.js';
+import { environmentOf } from '../config/environments.js';
 import type { Unit } from '../unit.js';
 import type { Tree } from './trees.js';
 

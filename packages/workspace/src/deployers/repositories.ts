@@ -1,5 +1,7 @@
 // Which folder a git URL stands for.
+import { join } from 'node:path';
 import { cached, groupBy } from '@ws-shared/collections';
+import { remoteUrls } from '../cache/probes.js';
 import { checkoutFolder, type Repository } from '../repository.js';
 import { fixedPart } from './reader.js';
 import type { DeployerFile } from './scan.js';
@@ -19,11 +21,17 @@ export function normaliseUrl(url: string): string {
 
 export type FindRepository = (url: string, paths?: readonly string[]) => string | undefined;
 
+/** Looking at the file again is cheaper than asking git again. A worktree's is elsewhere. */
+function remotesOf({ origin, memory: { observer } }: Repository): Promise<string[]> {
+  const hasOwnSettings = observer.file(join(origin, '.git/config')).type === 'file';
+  return hasOwnSettings ? remoteUrls(origin) : observer.ask('remoteUrls', origin);
+}
+
 export async function repositoryFinder(
   repo: Repository,
   scanned: readonly DeployerFile[],
 ): Promise<FindRepository> {
-  const remotes = [repo.origin, ...(await repo.memory.observer.ask('remoteUrls', repo.origin))];
+  const remotes = [repo.origin, ...(await remotesOf(repo))];
   const known = new Map([
     ...remotes.map((url) => [normaliseUrl(url), '.'] as const),
     ...(repo.config.repositories ?? []).map(

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import picomatch from 'picomatch';
-import { environmentOf, type Config } from '../config/index.js';
+import type { Config } from '../config/config.js';
+import { environmentOf } from '../config/environments.js';
 import { filesNamed } from './discover.js';
 import type { Graph } from './graph.js';
 

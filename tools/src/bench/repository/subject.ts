@@ -5,8 +5,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { cliPath, createRepo, tempDir } from '@ws-shared/testkit';
 import { repositoryFiles } from './layout.js';
 
-/** In a base that two overlays are built on. */
-const EDITED_FILE = 'apps/app-1/base/ingress.yaml';
+/** Two overlays are built on it, one in each cluster. */
+const EDITED_BASE = 'apps/app-1/base';
 const PRINT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(`peak=${process.resourceUsage().maxRSS}`))';
 
@@ -57,18 +57,26 @@ export class Subject {
     return this.warm(0);
   }
 
-  /** The edit moves a route, so that what the rules read changes too. */
-  edited(): Run {
-    const file = join(this.repo, EDITED_FILE);
-    const text = readFileSync(file, 'utf8');
-    writeFileSync(file, text.replace(/path: \/.*/, `path: /v${++this.edits}`));
-    return this.warm(2);
+  newImage(): Run {
+    return this.edited('deployment.yaml', /image: .*/, `image: example.com/app:${++this.edits}`);
   }
 
-  route(): Run {
-    const run = this.run(0, 'route', 'https://app-3.prod.example.com/', '--env', 'prod', '--json');
+  /** Unlike a new image, this changes what the rules read. */
+  movedRoute(): Run {
+    return this.edited('ingress.yaml', /path: \/.*/, `path: /v${++this.edits}`);
+  }
+
+  route(path: string): Run {
+    const url = `https://app-3.prod.example.com/${path}`;
+    const run = this.run(0, 'route', url, '--env', 'prod', '--json');
     if (!run.stdout.includes('apps/app-3/')) throw new Error(`route found nothing: ${run.stdout}`);
     return run;
+  }
+
+  private edited(name: string, pattern: RegExp, replacement: string): Run {
+    const file = join(this.repo, EDITED_BASE, name);
+    writeFileSync(file, readFileSync(file, 'utf8').replace(pattern, replacement));
+    return this.warm(2);
   }
 
   /** Throws unless the findings are those of the cold run, and just the expected number was built. */

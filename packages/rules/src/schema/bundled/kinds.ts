@@ -1,6 +1,6 @@
 // The packages of these schemas are large, so each kind's is loaded when it is first needed.
 import type { Resource } from '@ws-shared/manifests';
-import { apiGroup } from '@ws-shared/routing';
+import { apiGroup } from '@ws-shared/routing/kinds';
 
 /** Verdicts are cached under it. Raise it when a schema package or a check changes. */
 export const SCHEMA_CHECK_VERSION = 1;

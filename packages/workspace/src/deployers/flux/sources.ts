@@ -1,7 +1,7 @@
 // The objects of Flux's source-controller: where a Kustomization or a HelmRelease gets its files.
 import { posix } from 'node:path';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { apiGroup } from '@ws-shared/routing';
+import { apiGroup } from '@ws-shared/routing/kinds';
 import { printable } from '@ws-shared/system';
 import ignore from 'ignore';
 import type { ReaderContext } from '../reader.js';

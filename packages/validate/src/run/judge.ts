@@ -1,0 +1,128 @@
+// From units that are built to their report.
+import { compareText, groupBy } from '@ws-shared/collections';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { Place } from '@ws-shared/rules';
+import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
+import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
+import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
+import { checkPlan, type Checked } from './check.js';
+import type { Fault } from './faults.js';
+import { distinctId, placesOf, toFinding, toUnchecked } from './findings.js';
+import { noticesOn } from './notices.js';
+import { isNamedManifest, isUndeployed, isUnused, namedBy, type Base, type Plan } from './plan.js';
+import type { ValidateOptions } from './validate.js';
+
+interface Judged {
+  report: Omit<Report, 'durationMs'>;
+  places: Place[][];
+  snapshots: Snapshot[];
+}
+
+function overlayResult(workspace: Workspace, unit: Unit, hasErrors: boolean): OverlayResult {
+  const output = workspace.output(unit);
+  const { skipped, cached, durationMs } = output;
+  const built = isBuilt(output);
+  const status = hasErrors ? 'failed' : built ? 'passed' : 'skipped';
+  return {
+    path: unit.path,
+    ...distinctId(unit),
+    status,
+    cached,
+    environment: unit.destination.cluster,
+    deployedBy: unit.deployer?.id ?? null,
+    ...(isUndeployed(workspace, unit) && { undeployed: true }),
+    built,
+    durationMs,
+    ...(status === 'skipped' && { reason: skipped ?? 'it does not build' }),
+    ...(isNamedManifest(unit) && { manifest: true }),
+  };
+}
+
+/** Listed as skipped, so that every format shows what a sparse checkout hides. */
+async function sparseResults(workspace: Workspace): Promise<OverlayResult[]> {
+  const folders = await foldersNotCheckedOut(workspace);
+  return folders.map((path) => ({
+    path,
+    status: 'skipped',
+    cached: false,
+    environment: null,
+    deployedBy: null,
+    built: false,
+    durationMs: 0,
+    reason: NOT_CHECKED_OUT,
+  }));
+}
+
+function unseenParts(snapshots: readonly Snapshot[], targets: readonly Unit[]): UnseenPart[] {
+  const units = new Map(targets.map((unit) => [unit.id, unit]));
+  return snapshots.flatMap(({ cluster: environment, unseen }) =>
+    unseen.flatMap(({ unit: id, cause, reason, file, line }) => {
+      const unit = units.get(id);
+      if (unit === undefined) return [];
+      return { environment, overlay: unit.path, ...distinctId(unit), cause, reason, file, line };
+    }),
+  );
+}
+
+function byPlace(a: Pick<Finding, 'overlay' | 'file' | 'line'>, b: typeof a): number {
+  return (
+    compareText(a.overlay ?? '', b.overlay ?? '') || compareText(a.file, b.file) || a.line - b.line
+  );
+}
+
+async function reportOn(
+  workspace: Workspace,
+  { targets, touched }: Plan,
+  { faults, doubts, snapshots, added, mended }: Checked,
+  options: ValidateOptions,
+): Promise<Judged> {
+  const isNamed = namedBy(workspace, options);
+  const failed = new Set<Unit | undefined>();
+  const places = new Map<Finding, Place[]>();
+  const located = new Map<Fault, Finding>();
+  for (const fault of faults) {
+    const { unit } = fault;
+    const finding = await toFinding(workspace, fault);
+    if (options.base !== undefined) finding.isNew = added?.has(fault) ?? true;
+    // Another repository may deploy it, so it counts in full when somebody is working on it.
+    const isAtHand = unit && (isNamed(unit) || touched.has(unit) || added?.has(fault));
+    if (unit && !isAtHand && !options.keepsSeverities && isUnused(workspace, unit)) {
+      Object.assign(finding, { severity: 'warning', undeployed: true });
+    }
+    if (finding.severity === 'error') failed.add(unit);
+    places.set(finding, placesOf(fault));
+    located.set(fault, finding);
+  }
+  options.onLocated?.({ workspace, findings: located, doubts });
+  const findings = [...places.keys()].sort(byPlace);
+  const listed = options.listsUnchecked === false ? [] : doubts;
+  const unchecked = await Promise.all(listed.map((doubt) => toUnchecked(workspace, doubt)));
+  const byRule = groupBy(doubts, ({ rule }) => rule);
+  const isWhole = !options.paths?.length && (options.shard?.index ?? 1) === 1;
+  const report = {
+    overlays: [
+      ...targets.map((unit) => overlayResult(workspace, unit, failed.has(unit))),
+      ...(isWhole ? await sparseResults(workspace) : []),
+    ],
+    findings,
+    notChecked: Object.fromEntries([...byRule].map(([rule, { length }]) => [rule, length])),
+    unchecked: unchecked.sort(byPlace),
+    unseen: unseenParts(snapshots, targets),
+    ...(mended !== undefined && { mended }),
+  };
+  return { report, snapshots, places: findings.map((finding) => places.get(finding) ?? []) };
+}
+
+export async function judge(
+  workspace: Workspace,
+  plan: Plan,
+  options: ValidateOptions,
+  base?: Base,
+): Promise<Judged> {
+  const checked = await checkPlan(workspace, plan, options, base);
+  if (options.onNotice) {
+    const notices = await noticesOn(workspace, plan, checked.snapshots);
+    for (const notice of notices) options.onNotice(notice);
+  }
+  return reportOn(workspace, plan, checked, options);
+}
