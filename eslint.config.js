@@ -25,12 +25,35 @@ const mayImport = {
   tool: [...LAYERS, 'test'],
 };
 
+const UNOBSERVED = 'Read through `graph.disk`, or a cached answer will outlive a change.';
+
 export default tseslint.config(
   { ignores: ['**/dist', '**/out-tsc', '.toolchain', '.nx'] },
   {
-    files: ['**/*.{js,mjs,ts}'],
+    files: ['**/*.{js,cjs,mjs,ts,cts}'],
     extends: [js.configs.recommended, tseslint.configs.strict],
     languageOptions: { globals: { process: 'readonly', console: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['**/*.cjs'],
+    languageOptions: { sourceType: 'commonjs' },
+    // Such a file exists only to call `require`.
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  {
+    files: [
+      'packages/workspace/src/{builds,deployers,graph,locate}/**',
+      'packages/validate/src/{run,routes}/**',
+    ],
+    // These are probes of the observer, or feed a build whose inputs are observed.
+    ignores: ['**/builds/{copy,programs}.ts', '**/graph/{discover,disk}.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { name: 'node:fs', message: UNOBSERVED },
+        { name: '@ws-shared/system', importNames: ['readText'], message: UNOBSERVED },
+      ],
+    },
   },
   {
     files: ['**/browser/*.js'],

@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { run } from '@ws-shared/system';
+import { GO_SETTINGS } from '@ws-shared/workspace';
 import { compare, median, type Benchmark, type Result } from './measure.js';
 import { REAL_OVERLAYS } from './repository/layout.js';
 import { times } from './repository/resources.js';
@@ -29,10 +32,27 @@ function serialLoop({ repo, overlays, kustomizations, report }: Subject): number
   return milliseconds;
 }
 
-export const benchmark: Benchmark = () => {
+/** No cold run can be quicker than its builds alone. */
+async function buildsAlone({ repo, overlays }: Subject): Promise<number> {
+  const start = performance.now();
+  const waiting = overlays.values();
+  const work = async (): Promise<void> => {
+    for (const folder of waiting) {
+      await run('kustomize', ['build', folder], { cwd: repo, env: GO_SETTINGS });
+    }
+  };
+  await Promise.all(times(availableParallelism(), work));
+  return performance.now() - start;
+}
+
+export const benchmark: Benchmark = async () => {
   const real = new Subject(REAL_OVERLAYS);
   // A cold run on each side of the loop, so that a change in load affects both alike.
   const [first, serial, second] = [real.cold(), serialLoop(real), real.cold()];
+  const floor = await buildsAlone(real);
+  console.log(
+    `     validate: its kustomize builds alone take ${seconds(floor)}, ${(serial / floor).toFixed(2)}×`,
+  );
   const [unchanged, route] = compare(
     21,
     () => real.unchanged().milliseconds,

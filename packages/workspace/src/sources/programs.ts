@@ -13,7 +13,7 @@ const DEFAULT_TIMEOUT_SECONDS = 120;
  * Builds are short and run side by side, so Go's collector and its extra threads only cost time.
  * The limit switches the collector back on for a large build.
  */
-const GO_SETTINGS = { GOGC: 'off', GOMEMLIMIT: '400MiB', GOMAXPROCS: '1' };
+export const GO_SETTINGS = { GOGC: 'off', GOMEMLIMIT: '400MiB', GOMAXPROCS: '1' };
 
 function timeLimit({ options, config }: Repository): number {
   return options.timeoutSeconds ?? config.validate?.timeout ?? DEFAULT_TIMEOUT_SECONDS;
