@@ -249,3 +249,13 @@ it('reports a broken Middleware once, with the routes that it takes down, and al
     checker('invalid-middleware')(resources).violations.map(({ takesDown }) => takesDown.length);
   expect([takenDown([broken, ...users]), takenDown([broken])]).toEqual([[2], [0]]);
 });
+
+it.each([
+  [{ address: 'http://a', forwardAuth: null }, 'Indent address to lie below forwardAuth.'],
+  [{ forwardAuth: null }, 'Set address.'],
+  [{ forwardAuth: [{ address: 'http://a' }] }, expect.stringContaining('without dashes')],
+  [{ compress: null }, expect.stringContaining('"compress: {}"')],
+  [{ forwardauth: {} }, 'Did you mean forwardAuth?'],
+])('says how to mend the Middleware %j', (spec, fix) => {
+  expect(checker('invalid-middleware')([middleware('login', spec)]).fixes).toEqual([fix]);
+});

@@ -1,6 +1,6 @@
 // The types of Middleware, and the settings from which Traefik cannot build one.
 import { isRecord } from '@ws-shared/manifests';
-import { nearest, type FieldPath } from '@ws-shared/problems';
+import { firstFew, nearest, type FieldPath } from '@ws-shared/problems';
 import { isRange } from '../matchers/addresses.js';
 import { patternError } from '../matchers/patterns.js';
 import { since, type Traefik } from '../traefik/traefik.js';
@@ -106,18 +106,30 @@ function badPlugin(plugins: string[], { plugins: installed }: Traefik): Refusal 
   return { field: [name], reason: `Traefik has no plugin ${name}`, fix };
 }
 
+function withoutType(spec: Fields): Refusal {
+  const keys = Object.keys(spec);
+  const type = keys.find((key) => TYPES.has(key));
+  if (type === undefined) {
+    const [key] = keys;
+    const guess = key && nearest(key, TYPES.keys());
+    const fix = guess && `Did you mean ${guess}?`;
+    return { field: key ? [key] : [], reason: 'it has no type that Traefik knows', fix };
+  }
+  if (spec[type] !== null) {
+    const fix = `Write its settings below it as "key: value", without dashes.`;
+    return { field: [type], reason: `its ${type} is not a map`, fix };
+  }
+  const strays = keys.filter((key) => !TYPES.has(key));
+  const fix =
+    strays.length > 0
+      ? `Indent ${firstFew(strays)} to lie below ${type}.`
+      : (TYPES.get(type)?.check?.({})?.fix ?? `Give it its settings, or write "${type}: {}".`);
+  return { field: [type], reason: `its ${type} is empty`, fix };
+}
+
 export function whyUnbuildable(spec: Fields, traefik: Traefik): Refusal | undefined {
   const [type, second] = middlewareTypes(spec);
-  if (type === undefined) {
-    const [key] = Object.keys(spec);
-    const guess = key && nearest(key, TYPES.keys());
-    const fix = guess === key ? `Write "${key}: {}".` : guess && `Did you mean ${guess}?`;
-    return {
-      field: key ? [key] : [],
-      reason: 'it has no type that Traefik knows',
-      fix: key && fix,
-    };
-  }
+  if (type === undefined) return withoutType(spec);
   if (second !== undefined) {
     const fix = 'Make a Middleware of each, and join them in a chain.';
     return { field: [second], reason: `it has two types, ${type} and ${second}`, fix };
