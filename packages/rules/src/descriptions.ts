@@ -22,7 +22,7 @@ export const invalidDeployer: RuleDescription = {
   summary: 'Argo CD or Flux cannot tell what a deployer is to deploy.',
   explanation: `An Application names a \`$ref\` that no source has, a template of an ApplicationSet does not render, or the
 path of a Flux Kustomization does not exist. The deployer then shows an error and applies nothing, so
-whatever it stands for cannot be checked either.`,
+whatever it stands for cannot be checked either. A misspelt \`kind\`, such as \`Aplication\`, is reported too.`,
   remedy: 'Correct the field that the finding points at.',
 };
 

@@ -1,4 +1,5 @@
 import type { Resource } from '@ws-shared/manifests';
+import { nearest } from '@ws-shared/problems';
 import type { DeployerReader } from './reader.js';
 
 /** Each is loaded only if the repository has its kind. */
@@ -42,10 +43,18 @@ const READERS: readonly DeployerReader[] = [
   },
 ];
 
+/** An object whose kind is a misspelling of a deployer's gets a reader that says so. */
 export function readerFor({ apiVersion, kind }: Resource): DeployerReader | undefined {
-  return READERS.find(
-    (reader) => reader.kind === kind && apiVersion.startsWith(`${reader.group}/`),
+  const inGroup = READERS.filter(({ group }) => apiVersion.startsWith(`${group}/`));
+  const meant = nearest(
+    kind,
+    inGroup.map((one) => one.kind),
   );
+  const reader = inGroup.find((one) => one.kind === meant);
+  if (reader === undefined || meant === kind) return reader;
+  const message = `${apiVersion} has no kind ${kind}, so this deploys nothing`;
+  const problems = [{ path: ['kind'], message, fix: `Did you mean ${meant}?` }];
+  return { ...reader, read: () => ({ problems }) };
 }
 
 /** Matches the text of every file that holds a deployer, and of few others. */

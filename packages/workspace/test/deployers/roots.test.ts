@@ -51,6 +51,24 @@ describe('roots', () => {
     ]);
   });
 
+  it.each([
+    ['argoproj.io/v1alpha1', 'Aplication', 'Application'],
+    ['argoproj.io/v1alpha1', 'Applicationset', 'ApplicationSet'],
+    ['kustomize.toolkit.fluxcd.io/v1', 'Kustomisation', 'Kustomization'],
+    ['helm.toolkit.fluxcd.io/v2', 'HelmRelase', 'HelmRelease'],
+    ['argoproj.io/v1alpha1', 'AppProject', undefined],
+    ['helm.cattle.io/v1', 'HelmChartConfig', undefined],
+  ])('takes %s %s for a misspelling of %s, loose or deployed', async (apiVersion, kind, meant) => {
+    const slip = { apiVersion, kind, metadata: { name: 'shop' }, spec: {} };
+    for (const more of [{}, { 'root.yaml': application('root', 'apps') }]) {
+      const files = { 'apps/shop.yaml': slip, ...overlay('shop', 'shop'), ...more };
+      const { problems, quote } = await opened(files);
+      expect(problems.map((one) => [quote(one), one.fix])).toEqual(
+        meant ? [[`apps/shop.yaml: kind: ${kind}`, `Did you mean ${meant}?`]] : [],
+      );
+    }
+  });
+
   it('takes no deployer that is unlisted, a patch, hidden, ignored or put away', async () => {
     const { hosts } = await opened({
       'argocd/kustomization.yaml':
