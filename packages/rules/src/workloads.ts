@@ -1,5 +1,5 @@
 // The workloads whose selector must match their own pod template.
-import { entriesAt, field, matchesSelector } from '@ws-shared/manifests';
+import { entriesAt, field, listAt, matchesSelector } from '@ws-shared/manifests';
 import type { Deployed } from '@ws-shared/routing/snapshot';
 import type { RoutedService } from './services.js';
 
@@ -11,7 +11,15 @@ export function hasSelector({ resource }: Deployed): boolean {
   return resource.apiVersion === 'apps/v1' && Boolean(field(resource, ...SELECTOR));
 }
 
-export function selectsOwnPods({ resource }: Deployed): boolean {
+export function hasEmptySelector({ resource }: Deployed): boolean {
+  const labels = entriesAt(resource, ...SELECTOR, 'matchLabels');
+  return labels.length + listAt(resource, ...SELECTOR, 'matchExpressions').length === 0;
+}
+
+/** An empty selector would match them, but the API server refuses it. */
+export function selectsOwnPods(workload: Deployed): boolean {
+  if (hasEmptySelector(workload)) return false;
+  const { resource } = workload;
   const labels = Object.fromEntries(entriesAt(resource, ...POD_LABELS));
   return matchesSelector(field(resource, ...SELECTOR), labels);
 }

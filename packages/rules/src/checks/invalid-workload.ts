@@ -11,6 +11,7 @@ import { annotationOf, namespaceOf } from '../reading.js';
 import type { Diagnostic, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 import {
+  hasEmptySelector,
   hasSelector,
   mislabelledWorkload,
   POD_LABELS,
@@ -49,6 +50,10 @@ function mismatch(
   earlier: Deployed | undefined,
 ): Diagnostic {
   const { resource } = subject;
+  if (hasEmptySelector(subject)) {
+    const message = `the selector of ${resourceId(resource)} is empty`;
+    return { subject, path: SELECTOR, message, fix: "List its pods' labels under matchLabels." };
+  }
   const wanted = entriesAt(resource, ...SELECTOR, 'matchLabels');
   const [key, value] =
     wanted.find(([name, text]) => field(resource, ...POD_LABELS, name) !== text) ?? [];
@@ -83,9 +88,9 @@ export const invalidWorkload: Rule = {
   id: 'invalid-workload',
   severity: 'error',
   summary: "The API server would refuse a workload's selector.",
-  explanation: `A Deployment, StatefulSet, DaemonSet or ReplicaSet must select the pods of its own template. Otherwise the
-sync fails: a new workload gets no pods, and an existing one keeps its old ones. No schema shows this, so kubeconform
-passes it.
+  explanation: `A Deployment, StatefulSet, DaemonSet or ReplicaSet must select the pods of its own template, and not by an empty
+selector. Otherwise the sync fails: a new workload gets no pods, and an existing one keeps its old ones. No schema
+shows this, so kubeconform passes it.
 
 A selector cannot be changed either. One that differs from that at \`--base\` is a warning, since the workload may not
 be running yet, or its deployer may be set to replace it. The usual cause is a label added to \`commonLabels\`. A workload

@@ -5,7 +5,7 @@ import { testData } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { validValues } from '../../../core/test/arbitraries.js';
-import { checker } from '../objects.js';
+import { checker, clusterOf } from '../objects.js';
 import { anyIngress, fieldsOf, FULL_INGRESS, mutationsAt } from './ingresses.js';
 
 const invalidIngress = checker('invalid-ingress');
@@ -63,6 +63,61 @@ test('so does every listed change to every field of a full Ingress', async () =>
   const { disagreements, refused, accepted } = await compare(ingresses);
   expect(disagreements).toEqual([]);
   expect(Math.min(refused, accepted)).toBeGreaterThan(250);
+});
+
+const invalidWorkload = checker('invalid-workload');
+
+function workload(kind, selector, labels) {
+  const spec = { containers: [{ name: 'web', image: 'web' }] };
+  return {
+    apiVersion: 'apps/v1',
+    kind,
+    metadata: { name: 'web', namespace: 'default' },
+    spec: { selector, template: { metadata: { labels }, spec } },
+  };
+}
+
+const WORKLOAD_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'];
+const expression = (key, operator, values?) => ({ matchExpressions: [{ key, operator, values }] });
+const SELECTORS = [
+  {},
+  { matchLabels: {} },
+  { matchLabels: { app: 'web' } },
+  { matchLabels: { app: 'store' } },
+  { matchLabels: { app: 'web', tier: 'front' } },
+  ...['app', 'tier'].flatMap((key) => [
+    ...['In', 'NotIn'].map((operator) => expression(key, operator, ['web', 'front'])),
+    ...['Exists', 'DoesNotExist'].map((operator) => expression(key, operator)),
+  ]),
+  { matchLabels: { app: 'web' }, ...expression('tier', 'Exists') },
+];
+
+test.each(WORKLOAD_KINDS)('invalid-workload refuses the same selectors of a %s', async (kind) => {
+  const workloads = [{ app: 'web' }, { app: 'web', tier: 'front' }, undefined].flatMap((labels) =>
+    SELECTORS.map((selector) => workload(kind, selector, labels)),
+  );
+  const refusals = await Promise.all(workloads.map(refusalOf));
+  const disagreements = workloads.flatMap((one, index) => {
+    const [server, rule] = [refusals[index], invalidWorkload([one]).messages[0]];
+    return (server === undefined) === (rule === undefined)
+      ? []
+      : `${server} ${rule} ${JSON.stringify(one.spec)}`;
+  });
+  expect(disagreements).toEqual([]);
+  expect(refusals).toContain(undefined);
+});
+
+test.each(WORKLOAD_KINDS)('and warns of a changed selector, which a %s refuses', async (kind) => {
+  const labels = { app: 'web', tier: 'front' };
+  const old = workload(kind, { matchLabels: { app: 'web' } }, labels);
+  const path = await cluster.pathOf({ ...old, metadata: { namespace: 'default' } });
+  expect((await cluster.request('POST', path, old)).status).toBe(201);
+  const verdicts = async (now) => [
+    (await cluster.request('PUT', `${path}/web?dryRun=All`, now)).status,
+    invalidWorkload([now], { before: clusterOf([old]) }).violations.length,
+  ];
+  expect(await verdicts(workload(kind, { matchLabels: labels }, labels))).toEqual([422, 1]);
+  expect(await verdicts(workload(kind, old.spec.selector, { app: 'web' }))).toEqual([200, 0]);
 });
 
 const generated = fc
