@@ -40,6 +40,8 @@ export interface Finding {
   unit?: string;
   /** The URLs that are not served because of it. */
   routes?: string[];
+  /** Nothing here deploys those routes. */
+  routesUndeployed?: true;
   /** With `base`: it was not there at the base. */
   isNew?: boolean;
   /** It is only a warning, because nothing here deploys its overlay. */

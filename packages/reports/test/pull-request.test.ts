@@ -73,6 +73,14 @@ it('shows what is new, and gives the rest a line each', async () => {
   ]);
 });
 
+it('does not say that a route which nothing deploys is taken down', async () => {
+  const findings = [finding({ routes: ['http://a/'], routesUndeployed: true, isNew: true })];
+  for (const name of ['terminal', 'html', 'sarif']) {
+    const text = await formatReport(name, { ...sample, findings }, context({}));
+    expect(text).toMatch(/if deployed, would take down/i);
+  }
+});
+
 it('lists what was not checked with --verbose and in HTML', async () => {
   const text = await format('terminal', { verbose: true });
   const html = (await format('html')).replaceAll('<wbr>', '');

@@ -1,7 +1,8 @@
 // Turns what `lookUp` says of each reference into findings, and into entries that were not checked.
-import { groupBy } from '@ws-shared/collections';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy, memoized } from '@ws-shared/collections';
 import { middlewareReference } from '@ws-shared/core/naming';
-import { resourceId } from '@ws-shared/manifests';
+import { resourceId, type Resource } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
 import { faultsOf, isClusterScoped, routesOf, type Route } from '@ws-shared/routing';
 import {
@@ -10,6 +11,7 @@ import {
   lookUp,
   objectsOfKind,
   type Absent,
+  type Deployed,
   type Lookup,
   type Reference,
   type Snapshot,
@@ -71,11 +73,13 @@ function replacementFinder(
 /** Past this many, looking for a misspelling would cost more than the check. */
 const MAX_SPELLING_CANDIDATES = 500;
 
+type Namesake = NonNullable<Absent['namesake']>;
+
 /** The name that the reference was probably meant to be, in the form that it has. */
 export function likelyName(
   snapshot: Snapshot,
   reference: Reference,
-  namesake?: Absent['namesake'],
+  namesake?: Pick<Namesake, 'name' | 'namespace'>,
 ): string | undefined {
   const { kind, name, namespace } = reference;
   const isTraefiks = name.includes('@');
@@ -95,6 +99,24 @@ export function likelyName(
   return names.find((one) => bare(one) === guess);
 }
 
+/** What an object of the base was renamed to: the one newcomer beside it that has its content. */
+const successorIn = memoized((snapshot: Snapshot) =>
+  memoized(({ resource: old }: Deployed) => {
+    const beside = (side: Snapshot): Resource[] =>
+      objectsOfKind(side, old.kind)
+        .map(({ resource }) => resource)
+        .filter((one) => namespaceOf(one) === namespaceOf(old));
+    const known = new Set(beside(snapshot.before ?? snapshot).map(nameOf));
+    const [name, another] = new Set(
+      beside(snapshot)
+        .filter((one) => !known.has(nameOf(one)))
+        .filter((one) => isDeepStrictEqual({ ...one, metadata: old.metadata }, old))
+        .map(nameOf),
+    );
+    return name && !another ? { name, namespace: namespaceOf(old) } : undefined;
+  }),
+);
+
 function fixFor(
   snapshot: Snapshot,
   reference: Reference,
@@ -111,7 +133,8 @@ function fixFor(
     const hint = kind === 'Service' ? " A chart entry's is its service.namespace." : '';
     return `Put the two in one namespace, ${namespace} or ${namesake.namespace}.${hint} ${provided}`;
   }
-  const meant = likelyName(snapshot, reference, namesake);
+  const successor = was?.resource.kind === kind ? successorIn(snapshot)(was) : undefined;
+  const meant = likelyName(snapshot, reference, successor ?? namesake);
   if (evidence === 'removed') {
     // A like name that the base has too is a neighbour's, and not the object's new one.
     const { before } = snapshot;

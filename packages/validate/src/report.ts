@@ -17,6 +17,8 @@ export interface Finding {
   resource: string | null;
   /** The URLs that are not served because of it. */
   routes?: string[];
+  /** Nothing here deploys those routes. */
+  routesUndeployed?: true;
   /** Under `--base`: it was not there at the base. */
   isNew?: boolean;
   /** It is only a warning, because nothing here deploys its overlay. */
@@ -80,9 +82,13 @@ export interface MergedFinding extends Omit<Finding, 'overlay' | 'unit'> {
 }
 
 function merged(group: [Finding, ...Finding[]]): MergedFinding {
-  const routes = [...new Set(group.flatMap(({ routes = [] }) => routes))];
+  const deployed = group.filter(({ routesUndeployed }) => !routesUndeployed);
+  const leading = deployed.length > 0 ? deployed : group;
+  const routes = [...new Set(leading.flatMap(({ routes = [] }) => routes))];
+  const first = { ...(group.find(({ isNew }) => isNew) ?? group[0]) };
+  if (deployed.length > 0) delete first.routesUndeployed;
   return {
-    ...(group.find(({ isNew }) => isNew) ?? group[0]),
+    ...first,
     ...(routes.length > 0 && { routes }),
     overlays: [...new Set(group.flatMap(({ overlay, unit }) => unit ?? overlay ?? []))],
   };
@@ -101,6 +107,7 @@ export function mergeFindings(findings: readonly Finding[]): MergedFinding[] {
         Number(a.undeployed ?? false) - Number(b.undeployed ?? false) ||
         Number(b.isNew ?? false) - Number(a.isNew ?? false) ||
         compareText(a.severity, b.severity) ||
+        Number(a.routesUndeployed ?? false) - Number(b.routesUndeployed ?? false) ||
         compareText(a.file, b.file) ||
         a.line - b.line,
     );

@@ -65,7 +65,7 @@ export function routeLines(routes: readonly RouteChange[]): RouteLine[] {
             : HEADINGS[change],
       url: route.url,
       backend: route.backend,
-      place: environment ?? route.overlay,
+      place: `${environment ?? route.overlay}${one.undeployed ? ', not deployed from here' : ''}`,
       // The heading or the cause says these already.
       details: details.filter(
         (detail) =>

@@ -117,18 +117,17 @@ export function notCheckedSummary({ notChecked }: Report): string {
   return `Not checked (outside what was built, or out of reach): ${list}`;
 }
 
-export function takesDown(severity: Finding['severity']): string {
+export function takesDown({
+  severity,
+  routesUndeployed,
+}: Pick<Finding, 'severity' | 'routesUndeployed'>): string {
+  if (routesUndeployed) return 'If deployed, would take down';
   return severity === 'error' ? 'Takes down' : 'May take down';
 }
 
 /** A finding as plain text, for formats that show the file and line by themselves. */
-export function findingText({
-  severity,
-  resource,
-  message,
-  fix,
-  routes,
-}: Omit<Finding, 'overlay'>): string {
-  const down = routes ? `\n${takesDown(severity)}: ${firstFew(routes)}` : '';
+export function findingText(finding: Omit<Finding, 'overlay'>): string {
+  const { resource, message, fix, routes } = finding;
+  const down = routes ? `\n${takesDown(finding)}: ${firstFew(routes)}` : '';
   return `${resource === null ? '' : `${resource}: `}${message}${down}\nFix: ${fix}`;
 }

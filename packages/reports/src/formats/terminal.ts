@@ -43,7 +43,7 @@ export function findingBlock(
     printable(finding.message.trimEnd()),
     ...excerpt(file, line, 0).map(({ text }) => colors.dim(`${line} | `) + oneLine(text.trim())),
     where.length > 0 && colors.dim(oneLine(where.join(' '))),
-    routes && `${paint(`${takesDown(severity).toLowerCase()}:`)} ${oneLine(list(routes))}`,
+    routes && `${paint(`${takesDown(finding).toLowerCase()}:`)} ${oneLine(list(routes))}`,
     `${colors.green('fix:')} ${printable(finding.fix)}`,
   ];
   const heading = `${place}: ${paint(colors.bold(severity))} ${colors.bold(rule)}`;

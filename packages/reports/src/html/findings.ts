@@ -56,7 +56,7 @@ function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptRead
     <div class="detail"><div>${source(finding, excerpt)}${
       rest.length > 0 && markup`<pre class="output">${rest.join('\n')}</pre>`
     }</div><dl><dt>Fix</dt><dd class="fix">${withCode(fix)}</dd>
-    ${routes.length > 0 && markup`<dt>${takesDown(severity)}</dt><dd><code>${firstFew(routes, 20)}</code></dd>`}
+    ${routes.length > 0 && markup`<dt>${takesDown(finding)}</dt><dd><code>${firstFew(routes, 20)}</code></dd>`}
     ${resource !== null && markup`<dt>Object</dt><dd><code>${breakable(resource)}</code></dd>`}
     ${overlays.length > 0 && markup`<dt>In</dt><dd><code>${firstFew(overlays, 5)}</code></dd>`}
     </dl></div></details>`;

@@ -20,6 +20,8 @@ export interface RouteChange {
   lostProtection: boolean;
   causes: Cause[];
   environment: string | null;
+  /** Nothing here deploys its overlay. */
+  undeployed?: true;
   before: RouteSummary | null;
   after: RouteSummary | null;
 }
@@ -66,7 +68,10 @@ export interface OverlayChange {
 export interface Diff {
   from: string;
   to: string;
-  /** The broken first, then those that lose protection, are made public, removed, added or changed. */
+  /**
+   * The broken first, then those that lose protection, are made public, removed, added or changed.
+   * Within each, the deployed lead.
+   */
   routes: RouteChange[];
   declared: DeclaredChange[];
   /** Every overlay that the change could affect. */

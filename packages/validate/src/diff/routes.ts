@@ -6,6 +6,7 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Workspace } from '@ws-shared/workspace';
 import { pairUp, type Pair } from '../revisions/pairing.js';
 import { routeSummaries, type RouteSummary } from '../route-summary.js';
+import { isUnused } from '../run/plan.js';
 import type { RouteChange } from './model.js';
 import { causeOfOutage, newOutage, outageFinder, type Outage } from './outages.js';
 import { doubtfulProtection, whyUnprotected } from './protection.js';
@@ -149,13 +150,16 @@ export async function compareRoutes(
     if (isComparable && lost.length === 0) doubts.push(...doubtfulProtection(from, to));
     const isSame = before && after && behaviour(before) === behaviour(after);
     if (isSame && !outage && lost.length === 0) continue;
+    const { workspace, snapshot } = after ? later : earlier;
+    const unit = workspace.unit((after ?? before).route.deployed.unit);
     routes.push({
       change: before === null ? 'added' : after === null ? 'removed' : 'changed',
       madePublic: after !== null && isServedPublicly(after) && !wasPublic.has(address(after)),
       broken: outage !== undefined,
       lostProtection: lost.length > 0,
       causes: outage ? [await causeOfOutage(sides, outage), ...lost] : lost,
-      environment: (after ? later : earlier).snapshot.cluster,
+      environment: snapshot.cluster,
+      ...(isUnused(workspace, unit) && { undeployed: true }),
       before: before?.summary ?? null,
       after: after && { ...after.summary, fault: after.summary.fault ?? outage?.message ?? null },
     });
@@ -169,7 +173,7 @@ export function inOrder(changes: readonly RouteChange[]): RouteChange[] {
     const kinds = ['removed', 'added', 'changed'].map((kind) => kind === change.change);
     const rank = [broken, lostProtection, madePublic, ...kinds].indexOf(true);
     const route = after ?? before;
-    return [rank, environment, route?.host, route?.path].join('\n');
+    return [rank, change.undeployed ? 1 : 0, environment, route?.host, route?.path].join('\n');
   };
   return changes.toSorted((a, b) => compareText(key(a), key(b)));
 }

@@ -10,7 +10,7 @@ import {
   type Fault,
   type Results,
 } from './faults.js';
-import { compareFaults } from './history.js';
+import { compareFaults, withoutMasked } from './history.js';
 import { pinFaults } from './pin.js';
 import { isNamedManifest, type Base, type Plan, type PlanOptions, type Scope } from './plan.js';
 
@@ -139,5 +139,6 @@ export async function checkPlan(
   const checked = { faults: faults.filter(isOwn), doubts: doubts.filter(isOwn), snapshots };
   if (!before || !old) return checked;
   const { added, mended } = compareFaults(old.faults, faults);
-  return { ...checked, added, mended: countMended(workspace, plan, mended, before, options) };
+  const gone = withoutMasked(mended, added, snapshots);
+  return { ...checked, added, mended: countMended(workspace, plan, gone, before, options) };
 }

@@ -1,4 +1,8 @@
-import { field } from '@ws-shared/manifests';
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '@ws-shared/collections';
+import { field, resourceId } from '@ws-shared/manifests';
+import { routesOf, urlOf } from '@ws-shared/routing';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { pairUp } from '../revisions/pairing.js';
 import { resourceAt, type Fault, type Where } from './faults.js';
 
@@ -60,4 +64,44 @@ export function compareFaults(
     if (old !== null) kept.add(old.fault);
   }
   return { added, mended: before.filter((fault) => !kept.has(fault)) };
+}
+
+/**
+ * Most rules pass over a route that is not served. So a fault is only masked, and not mended, if its
+ * field is as it was and the change takes down a route of its host.
+ */
+export function withoutMasked(
+  gone: readonly Fault[],
+  added: ReadonlySet<Fault>,
+  snapshots: readonly Snapshot[],
+): readonly Fault[] {
+  if (gone.length === 0) return gone;
+  const outages = [...added].flatMap(({ takesDown = [] }) => takesDown);
+  const masks = snapshots.flatMap((snapshot) => {
+    const units = new Set(snapshot.units);
+    const urls = new Set(
+      outages.flatMap(({ subject, url }) => (units.has(subject.unit) ? url : [])),
+    );
+    if (urls.size === 0) return [];
+    const routes = routesOf(snapshot);
+    const hosts = new Set(routes.flatMap((route) => (urls.has(urlOf(route)) ? route.host : [])));
+    const onHosts = new Set(
+      routes.flatMap(({ host, deployed }) => (hosts.has(host) ? deployed : [])),
+    );
+    const objects = groupBy(
+      snapshot.resources,
+      ({ unit, resource }) => unit + resourceId(resource),
+    );
+    return ({ where, takesDown = [] }: Fault): boolean => {
+      if (!('subject' in where)) return false;
+      const { subject, path } = where;
+      const [now] = objects.get(subject.unit + resourceId(subject.resource)) ?? [];
+      return (
+        now !== undefined &&
+        (onHosts.has(now) || takesDown.some(({ url }) => urls.has(url))) &&
+        isDeepStrictEqual(field(now.resource, ...path), field(subject.resource, ...path))
+      );
+    };
+  });
+  return gone.filter((fault) => !masks.some((isMasked) => isMasked(fault)));
 }

@@ -89,6 +89,7 @@ async function reportOn(
     if (unit && !isAtHand && !options.keepsSeverities && isUnused(workspace, unit)) {
       Object.assign(finding, { severity: 'warning', undeployed: true });
     }
+    if (unit && finding.routes && isUnused(workspace, unit)) finding.routesUndeployed = true;
     if (finding.severity === 'error') failed.add(unit);
     places.set(finding, placesOf(fault));
     located.set(fault, finding);

@@ -2,8 +2,19 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, createRepo, git, tempDir, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
+import { diff } from '../../src/diff/index.js';
 import { affected, validate } from '../../src/index.js';
-import { application, CLUSTER, clusterRepo, edit, remoteChart, route, SAMPLE } from '../cluster.js';
+import { mergeFindings } from '../../src/report.js';
+import {
+  application,
+  CLUSTER,
+  clusterRepo,
+  edit,
+  middleware,
+  remoteChart,
+  route,
+  SAMPLE,
+} from '../cluster.js';
 import { configMap, overlay, reportOf, setEnv } from './fixtures.js';
 
 const sinceHead = { base: 'HEAD', offline: true };
@@ -38,6 +49,41 @@ describe('with a base', () => {
     expect([brief(report), report.mended]).toEqual([
       ['error build-failed shop/kustomization.yaml new'],
       0,
+    ]);
+  });
+
+  it('does not count a fault as mended because its host is down, unless it was edited', async () => {
+    const open = route('api', 'shop.example.com', { path: '/api', through: '' });
+    const root = clusterRepo({ 'infra/api.yaml': open });
+    edit(root, 'infra/login.yaml', 'name: login', 'name: sso');
+    expect((await reportOf(root, sinceHead)).mended).toBe(0);
+    rmSync(join(root, 'infra/api.yaml'));
+    expect((await reportOf(root, sinceHead)).mended).toBe(1);
+  });
+
+  it('suggests the new name of what was renamed, and not that of another newcomer', async () => {
+    const root = clusterRepo();
+    const fix = async () => (await reportOf(root, sinceHead)).findings[0].fix;
+    writeFiles(root, { 'infra/gzip.yaml': middleware('gzip', { compress: {} }) });
+    edit(root, 'infra/login.yaml', 'name: login', 'name: gatekeeper');
+    expect(await fix()).toMatch(/refers to it to shop-gatekeeper@kubernetescrd\.$/);
+    rmSync(join(root, 'infra/login.yaml'));
+    expect(await fix()).toMatch(/refers to it\.$/);
+  });
+
+  it('puts routes that nothing deploys last, and says that they are not deployed', async () => {
+    const root = clusterRepo({ ...SAMPLE, 'sample/ingress.yaml': route('a', 'a.example.com') });
+    edit(root, 'infra/login.yaml', 'name: login', 'name: sso');
+    const findings = mergeFindings((await reportOf(root, sinceHead)).findings);
+    expect(findings.map((one) => [one.overlays, one.routesUndeployed])).toEqual([
+      [['shop'], undefined],
+      [['sample'], true],
+    ]);
+    const { routes } = await diff(root, { base: 'HEAD' }, { offline: true });
+    expect(routes.map((one) => [one.after.host, one.undeployed])).toEqual([
+      ['admin.example.com', undefined],
+      ['shop.example.com', undefined],
+      ['a.example.com', true],
     ]);
   });
 
