@@ -1,6 +1,7 @@
 // `validate` for those who need only its report. If nothing has changed, it loads no rule or builder.
 import { Memory } from '@ws-shared/workspace/memory';
-import type { ValidateOptions, Validation } from './run/validate.js';
+import type { ValidateOptions } from './run/options.js';
+import type { Validation } from './run/validate.js';
 
 export { mergeFindings } from './report.js';
 export { parseShard } from './run/shard.js';

@@ -5,4 +5,5 @@ export { mergeFindings, type Finding, type MergedFinding, type OverlayResult } f
 export type { Report, Unchecked, UnseenPart } from './report.js';
 export { routeSummaries, summarizeRoutes, type RouteSummary } from './route-summary.js';
 export type { Checks } from './run/faults.js';
-export { validate, type ValidateOptions, type Validation } from './run/validate.js';
+export type { ValidateOptions } from './run/options.js';
+export { validate, type Validation } from './run/validate.js';

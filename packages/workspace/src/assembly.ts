@@ -11,7 +11,7 @@ import { placeRemarks } from './builds/findings.js';
 import { allSettled, type Output, type Outputs } from './builds/outputs.js';
 import { addSchemaFaults } from './builds/schemas.js';
 import type { Config, Environment } from './config/index.js';
-import type { Deployment } from './deployers/units.js';
+import type { Deployment } from './deployers/reader.js';
 import type { Inputs } from './graph/index.js';
 import type { Repository } from './repository.js';
 import type { Unit } from './unit.js';

@@ -6,7 +6,7 @@ import { Memory } from './cache/memory.js';
 import type { Observer } from './cache/observer.js';
 import type { Store } from './cache/store.js';
 import { TOOLS, type Tool } from './cache/versions.js';
-import type { Config } from './config/config.js';
+import type { Config } from './config/model.js';
 import { CONFIG_FILES, emptyConfig, PINNED_SCHEMA } from './config/defaults.js';
 import { Disk } from './graph/disk.js';
 import { Graph } from './graph/index.js';

@@ -9,8 +9,8 @@ import { checkPlan, type Checked } from './check.js';
 import type { Fault } from './faults.js';
 import { distinctId, placesOf, toFinding, toUnchecked } from './findings.js';
 import { noticesOn } from './notices.js';
+import type { ValidateOptions } from './options.js';
 import { isNamedManifest, isUndeployed, isUnused, namedBy, type Base, type Plan } from './plan.js';
-import type { ValidateOptions } from './validate.js';
 
 interface Judged {
   report: Omit<Report, 'durationMs'>;

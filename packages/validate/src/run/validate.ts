@@ -1,37 +1,12 @@
 import { Refusal } from '@ws-shared/problems';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Place } from '@ws-shared/rules';
-import {
-  changesSince,
-  type Changes,
-  type Unit,
-  type Workspace,
-  type WorkspaceOptions,
-} from '@ws-shared/workspace';
+import { changesSince, type Changes, type Unit, type Workspace } from '@ws-shared/workspace';
 import { withAbsentIgnored } from '../checkout.js';
-import type { Finding, Report } from '../report.js';
+import type { Report } from '../report.js';
 import type { Revisions } from '../revisions/revision.js';
-import type { Doubt, Fault } from './faults.js';
-import { openSelection, planRun, type Base, type PlanOptions } from './plan.js';
-
-/** What a run's findings were made from, so that a later run can be compared with it. */
-export interface Located {
-  workspace: Workspace;
-  findings: ReadonlyMap<Fault, Finding>;
-  doubts: readonly Doubt[];
-}
-
-export interface ValidateOptions extends PlanOptions, WorkspaceOptions {
-  /** The ref to compare with. It tells new findings from old, and switches the pin's checks on. */
-  base?: string;
-  /** `false` leaves `unchecked` empty, which saves looking for each line. The counts stay. */
-  listsUnchecked?: boolean;
-  /** An overlay that nothing here deploys counts like any other. */
-  keepsSeverities?: boolean;
-  /** Says what could not be checked, and why. */
-  onNotice?: (notice: string) => void;
-  onLocated?: (located: Located) => void;
-}
+import type { ValidateOptions } from './options.js';
+import { openSelection, planRun, type Base } from './plan.js';
 
 export interface Validation {
   report: Report;

@@ -6,7 +6,8 @@ import { gitDirAt, MissingProgram, realPath, systemProblem } from '@ws-shared/sy
 import { cacheFolder } from '@ws-shared/workspace';
 import { Memory } from '@ws-shared/workspace/memory';
 import type { Report } from '../report.js';
-import { validate, type Located, type ValidateOptions } from '../run/validate.js';
+import type { Located, ValidateOptions } from '../run/options.js';
+import { validate } from '../run/validate.js';
 import { History, type Changes, type Run } from './changes.js';
 import { FolderWatcher, isBelow } from './folders.js';
 import { InputPaths } from './inputs.js';

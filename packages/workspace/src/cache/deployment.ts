@@ -1,6 +1,5 @@
 // The units that an earlier run found. An edit that reaches no kustomization or deployer leaves them be.
-import type { Remark } from '../deployers/reader.js';
-import type { Deployment } from '../deployers/units.js';
+import type { Deployment, Remark } from '../deployers/reader.js';
 import type { Kustomization } from '../graph/index.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';

@@ -1,29 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { TLS_MODES, type EnvironmentValues } from '@ws-shared/core';
+import { TLS_MODES } from '@ws-shared/core';
 import { check, declaredIn, type IsNewerKey } from '@ws-shared/core/checking';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { isRecord, parseYamlValue } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, type Problem } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
-import type * as z from 'zod';
 import { MISNAMED_FILE, PINNED_SCHEMA, withDefaults } from './defaults.js';
-import { CONFIG_VERSION, configSchema, type environmentSchema } from './schema/config.js';
-
-export interface Environment extends z.output<typeof environmentSchema> {
-  name: string;
-  values: EnvironmentValues;
-  /** True for `local` when the file does not mention it. */
-  builtIn: boolean;
-}
-
-export interface Config extends Omit<z.output<typeof configSchema>, 'environments'> {
-  /** In the file's order; the built-in `local` comes last. */
-  environments: Environment[];
-  /** The file's text, for finding the line of a setting. */
-  text: string;
-}
+import type { Config, Environment } from './model.js';
+import { CONFIG_VERSION, configSchema } from './schema/config.js';
 
 function newerVersion(content: unknown): Problem[] {
   const version = isRecord(content) ? content.version : undefined;

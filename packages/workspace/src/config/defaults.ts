@@ -2,7 +2,7 @@
 import type { EnvironmentValues } from '@ws-shared/core';
 import { CONFIG_FILE, INGRESS_CHART, SUBMODULE_PATH } from '@ws-shared/layout';
 import type * as z from 'zod';
-import type { Config, Environment } from './config.js';
+import type { Config, Environment } from './model.js';
 import type { environmentSchema } from './schema/config.js';
 
 export const MISNAMED_FILE = 'ws-shared.yml';

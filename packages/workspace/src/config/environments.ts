@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { didYouMean, UsageError } from '@ws-shared/problems';
 import picomatch from 'picomatch';
-import type { Config, Environment } from './config.js';
+import type { Config, Environment } from './model.js';
 
 export function environmentNamed(config: Config, name: string): Environment {
   const environment = config.environments.find((candidate) => candidate.name === name);

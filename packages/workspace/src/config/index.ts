@@ -1,10 +1,4 @@
-export {
-  loadConfig,
-  parseConfig,
-  pinnedChartKeys,
-  refuseMisnamedConfig,
-  type Config,
-  type Environment,
-} from './config.js';
+export { loadConfig, parseConfig, pinnedChartKeys, refuseMisnamedConfig } from './config.js';
 export { environmentNamed, environmentOf } from './environments.js';
+export type { Config, Environment } from './model.js';
 export { configSchema } from './schema/config.js';

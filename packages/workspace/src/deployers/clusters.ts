@@ -1,7 +1,7 @@
 // Which units share a cluster, and what it is called.
 import { posix } from 'node:path';
 import { groupBy } from '@ws-shared/collections';
-import type { Config } from '../config/config.js';
+import type { Config } from '../config/model.js';
 import { environmentOf } from '../config/environments.js';
 import type { Unit } from '../unit.js';
 import type { Tree } from './trees.js';

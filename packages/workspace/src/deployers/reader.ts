@@ -82,3 +82,14 @@ export function fixedPart(path: string): string {
   const end = steps.findIndex((step) => /[*?[{$]/.test(step));
   return posix.join('.', ...(end < 0 ? steps : steps.slice(0, end)));
 }
+
+/** All of a repository's units, and what its deployers say besides. */
+export interface Deployment {
+  /** Sorted by id. */
+  units: Unit[];
+  /** The folders of the repository's own kustomizations and components. */
+  folders: string[];
+  /** Its deployers deploy files of its own, and so say what each cluster runs. */
+  hasDeployers: boolean;
+  remarks: ReadonlyMap<Unit, Remark[]>;
+}

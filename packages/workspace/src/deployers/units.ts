@@ -7,21 +7,11 @@ import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 import { nameClusters } from './clusters.js';
 import { Follower } from './follow.js';
-import type { Remark } from './reader.js';
+import type { Deployment } from './reader.js';
 import type { Tree } from './trees.js';
 import { repositoryFinder } from './repositories.js';
 import { findRootCandidates } from './roots.js';
 import { scanForDeployers, type DeployerFile } from './scan.js';
-
-export interface Deployment {
-  /** Sorted by id. */
-  units: Unit[];
-  /** The folders of the repository's own kustomizations and components. */
-  folders: string[];
-  /** Its deployers deploy files of its own, and so say what each cluster runs. */
-  hasDeployers: boolean;
-  remarks: ReadonlyMap<Unit, Remark[]>;
-}
 
 /** Gives each unit the shortest id that no other has. Its first id stays valid too. */
 function settleIds(units: readonly Unit[], outputs: Outputs): void {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import picomatch from 'picomatch';
-import type { Config } from '../config/config.js';
+import type { Config } from '../config/model.js';
 import { environmentOf } from '../config/environments.js';
 import { filesNamed } from './discover.js';
 import type { Graph } from './graph.js';
