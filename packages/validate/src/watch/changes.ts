@@ -1,3 +1,4 @@
+import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { compareClusters } from '../diff/clusters.js';
 import type { DeclaredChange, Diff, OverlayChange, RouteChange } from '../diff/model.js';
@@ -6,11 +7,12 @@ import { reachedUnits, type Reached } from '../diff/units.js';
 import type { Finding } from '../report.js';
 import { pairUnits } from '../revisions/pairing.js';
 import { resourceAt, type Doubt, type Fault } from '../run/faults.js';
-import { compareFaults } from '../run/history.js';
+import { compareFaults, withoutMasked } from '../run/history.js';
 
 /** What is kept of a run, to compare a later one with. */
 export interface Run {
   workspace: Workspace;
+  snapshots: readonly Snapshot[];
   /** The units that it loaded, by id. */
   units: ReadonlyMap<string, Unit>;
   findings: ReadonlyMap<Fault, Finding>;
@@ -83,8 +85,9 @@ function outcome(change: RouteChange | DeclaredChange): string {
 /** Tells what each run changes, with the comparisons of `validate --base` and `diff`. */
 export class History {
   private readonly breakages = new Map<string, Breakage>();
-  /** The last run's findings, and those that a breakage hides. */
+  /** The last run's findings, and those that a breakage or an outage hides. */
   private known: ReadonlyMap<Fault, Finding>;
+  private masked = new Set<Fault>();
 
   constructor(private last: Run) {
     this.known = last.findings;
@@ -129,11 +132,23 @@ export class History {
     }
   }
 
-  private compareFindings({ findings, doubts }: Run): Pick<Changes, 'added' | 'mended'> {
+  private compareFindings({ findings, doubts, snapshots }: Run): Pick<Changes, 'added' | 'mended'> {
     const { added, mended } = compareFaults([...this.known.keys()], [...findings.keys()]);
     const about = ({ rule, where }: Fault | Doubt): string => `${rule} ${resourceAt(where)}`;
     const doubted = new Set(doubts.map(about));
+    // What an outage has masked stays so for as long as any outage of its host lasts.
+    const wasMasked = (fault: Fault): boolean => this.masked.has(fault);
+    const unmasked = new Set([
+      ...withoutMasked(mended.filter(wasMasked), new Set(findings.keys()), snapshots),
+      ...withoutMasked(
+        mended.filter((fault) => !wasMasked(fault)),
+        added,
+        snapshots,
+      ),
+    ]);
+    this.masked = new Set(mended.filter((fault) => !unmasked.has(fault)));
     const isHidden = (fault: Fault): boolean =>
+      this.masked.has(fault) ||
       [...this.breakages.values()].some(
         ({ hidden, lastGood }) =>
           doubted.has(about(fault)) ||

@@ -49,7 +49,7 @@ async function attempt(root: string, options: WatchOptions): Promise<Attempt> {
     const findings = new Map(
       [...located.findings].map(([fault, one]) => [{ ...fault, severity: one.severity }, one]),
     );
-    return { run: { workspace, units, findings, doubts }, report, notices };
+    return { run: { workspace, snapshots, units, findings, doubts }, report, notices };
   } catch (thrown) {
     return { thrown };
   }

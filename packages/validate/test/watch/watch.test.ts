@@ -4,6 +4,7 @@ import { toYaml } from '@ws-shared/manifests';
 import { commitAll, createRepo, git, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it, onTestFinished } from 'vitest';
 import { watch } from '../../src/watch/index.js';
+import { CLUSTER, clusterRepo, route } from '../cluster.js';
 import { configMap, ingress, overlay, rebuilt, reportOf, setEnv } from '../runner/fixtures.js';
 
 const site = (name, host = `${name}.example.com`) =>
@@ -81,6 +82,23 @@ it('takes nothing as mended or removed while a file is broken', async () => {
   const config = toYaml({ version: 1, validate: { rules: { 'invalid-ingress': 'off' } } });
   const { news } = await save({ 'ws-shared.yaml': config });
   expect(news).toContain('mended invalid-ingress a/y.yaml');
+});
+
+it('tells an outage, and takes no finding as mended because of it', async () => {
+  const open = route('api', 'shop.example.com', { path: '/api', through: '' });
+  const root = clusterRepo({ 'infra/api.yaml': open });
+  const { save } = await started(root);
+  const login = CLUSTER['infra/login.yaml'];
+  const moved = login.replace('name: login', '$&\n  namespace: auth');
+  const findings = ({ news }) =>
+    news.filter((line) => /^(?:new|mended) /.test(line)).map((line) => line.split(' ', 2).join());
+  const outage = await save({ 'infra/login.yaml': moved });
+  expect(outage.news).toContain('changed shop.example.com');
+  expect(findings(outage)).toEqual(['new,middleware-not-found']);
+  expect(findings(await save({ 'infra/login.yaml': `# still\n${moved}` }))).toEqual([]);
+  expect(findings(await save({ 'infra/login.yaml': login }))).toEqual([
+    'mended,middleware-not-found',
+  ]);
 });
 
 it('follows a deployer that changes or breaks, and a branch switch', async () => {
