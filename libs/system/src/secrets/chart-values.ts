@@ -21,9 +21,13 @@ const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----/;
 const SURE_CREDENTIAL =
   /(?:password|passphrase|token|(?:api|private)[_-]?key|client[_-]?secret)(?:":"|: +(?:\\"|')?|","value":")([^"'\\\s]+)(?=["'\\])/gi;
 
+const PASSWORD_IN_URL = /:\/\/[^\s/:@"]*:([^\s/@"\\]+)@/g;
+
 /** The values in a deployer's `spec` whose copies are worth looking for elsewhere. */
 export function credentialsIn(spec: unknown): string[] {
-  return [...JSON.stringify(spec ?? {}).matchAll(SURE_CREDENTIAL)].map(([, found = '']) => found);
+  const json = JSON.stringify(spec ?? {});
+  const matches = [...json.matchAll(SURE_CREDENTIAL), ...json.matchAll(PASSWORD_IN_URL)];
+  return matches.map(([, found = '']) => found);
 }
 
 /** A text may be a file of its own: values as Argo CD takes them, or a program's settings. */

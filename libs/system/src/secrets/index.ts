@@ -3,7 +3,7 @@
 // - a program's complaint about a source: `hideQuotedSecrets`
 // - a copy that a build makes in another resource: `rememberCopies`, then `hideSecrets`
 import { isRecord, textAt, type Resource } from '@ws-shared/manifests/plain';
-import { HOLDS_CHART_VALUES } from './chart-values.js';
+import { credentialsIn, HOLDS_CHART_VALUES } from './chart-values.js';
 import { SecretKeeper } from './keeper.js';
 import { hideWords, valuesWrittenIn, type SourceFile } from './sources.js';
 
@@ -72,6 +72,15 @@ export function rememberCopies(
   );
   for (const value of [...found, ...found.map(inJson)]) copies.learn(value);
   return found.length > 0;
+}
+
+/** Whether deployers, or what was made from them, hold a password or token and must not be cached. */
+export function holdsCredentials(data: unknown): boolean {
+  const keeper = new SecretKeeper();
+  for (const credential of credentialsIn(data)) keeper.learn(credential);
+  // This finds the names, which are no secrets. It is slow, and most data needs none of it.
+  if (keeper.values.length > 0) keeper.conceal(data);
+  return keeper.values.some((value) => !DOMAIN.test(value));
 }
 
 /** A program's complaint about a build, without the Secret values that it may quote. */

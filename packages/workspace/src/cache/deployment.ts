@@ -1,4 +1,5 @@
-// The units that an earlier run found. An edit that reaches no kustomization or deployer leaves them be.
+// The units that an earlier run found. They hold until a kustomization or a deployer's input changes.
+import { holdsCredentials } from '@ws-shared/system/secrets';
 import type { Deployment, Remark } from '../deployers/reader.js';
 import type { Kustomization } from '../graph/index.js';
 import type { Repository } from '../repository.js';
@@ -15,7 +16,10 @@ interface Kept extends Pick<Deployment, 'folders' | 'hasDeployers'> {
 
 const keyFor = (offline = false): unknown => ['units', offline];
 
-/** A copy of another commit is gone after the run, and a config that is handed in was not observed. */
+/**
+ * Only a plain run on a clone keeps its units. A copy of another commit is gone after the run, and
+ * a config that the caller hands in is not among the observed files.
+ */
 function isOwnClone({ options }: Repository): boolean {
   return !options.origin && !options.config && options.followDeployers !== false;
 }
@@ -43,8 +47,10 @@ export function keepDeployment(
   { units, folders, hasDeployers, remarks }: Deployment,
   byId: ReadonlyMap<string, Unit>,
 ): void {
-  if (!isOwnClone(repo)) return;
+  if (!isOwnClone(repo) || !repo.memory.mayWrite) return;
   const all = [...new Set([...units, ...byId.values(), ...remarks.keys()])];
+  // A generator's file or a source's overrides may add a password that no build has shown.
+  if (holdsCredentials(all)) return;
   const indexes = new Map(all.map((unit, index) => [unit, index]));
   const indexOf = (unit: Unit): number => indexes.get(unit) as number;
   repo.memory.keep(keyFor(repo.options.offline), {

@@ -14,12 +14,17 @@ export class Memory {
   private readonly values = new Map<string, unknown>();
   private readonly earlierValues: ReadonlyMap<string, unknown> | undefined;
 
-  /** `earlier` is of the last run in this process, whose reading need not be done again. */
+  /** A watch passes its last run's memory as `earlier`, so that unchanged files are not read again. */
   constructor(clone: string, isEnabled = true, earlier?: Memory) {
     this.origin = realPath(clone) ?? resolve(clone);
     this.store = new Store(cacheFolder(this.origin), isEnabled, earlier?.store);
     this.observer = new Observer(this.store, earlier?.observer);
     this.earlierValues = earlier?.values;
+  }
+
+  /** False without a cache, and once the run has used what may not be kept. */
+  get mayWrite(): boolean {
+    return this.store.isEnabled && this.observer.isRepeatable;
   }
 
   /** What was stored for a key of any form. */
@@ -29,7 +34,7 @@ export class Memory {
 
   /** Stores plain data that follows from the key alone, unless it may hold a Secret's value. */
   write(key: unknown, value: unknown): void {
-    if (!this.store.isEnabled || !this.observer.isRepeatable) return;
+    if (!this.mayWrite) return;
     const json = JSON.stringify(value);
     if (hideSecrets(json) === json) this.store.write(entryName(key), value);
   }
@@ -42,15 +47,17 @@ export class Memory {
 
   /** Stores plain data that follows from the key and from what has been observed so far. */
   keep(key: unknown, result: unknown): void {
-    if (this.store.isEnabled)
-      this.write([this.origin, key], [this.observer.observations(), result]);
+    if (this.mayWrite) this.write([this.origin, key], [this.observer.observations(), result]);
   }
 
   forget(key: unknown): void {
     this.store.remove(entryName([this.origin, key]));
   }
 
-  /** The earlier run's value in place of an equal one, with all that was worked out about it. */
+  /**
+   * Gives the earlier run's object if it equals `value`. Slow results are memoized by the identity
+   * of such objects, so they then carry over.
+   */
   settle<Value>(key: string, value: Value): Value {
     const earlier = this.earlierValues?.get(key);
     const kept =

@@ -1,6 +1,7 @@
 // What the repository's files say about deployers before anything is built.
 import { isResource, listAt, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
+import { redact } from '@ws-shared/system';
 import { filesNamed } from '../graph/discover.js';
 import type { Repository } from '../repository.js';
 import { itemsIn } from '../sources/manifests.js';
@@ -81,7 +82,8 @@ function describeFiles(repo: Repository, files: readonly string[]): DeployerFile
     if (!deployers?.length) return [];
     const targets = deployers
       .flatMap(targetsOf)
-      .map(({ url, path }) => ({ url, path: fixedPart(path) }));
+      // This list is cached, and an address may hold a password.
+      .map(({ url, path }) => ({ url: url && redact(url), path: fixedPart(path) }));
     return [{ file, hasOnlyReleases: deployers.every(({ kind }) => isRelease(kind)), targets }];
   });
 }
