@@ -11,6 +11,7 @@ import {
   configMap,
   ingress,
   overlay,
+  pathsOf,
   rebuilt,
   reportOf,
   rulesOf,
@@ -147,6 +148,89 @@ it('keeps no Secret value of a kustomization, an address or a failure', async ()
   expect(stored(root)).not.toContain('hunter2');
 });
 
+it.each([
+  ["a generator's file", { 'envs/a.json': '{"word": "hunter2-generated"}' }],
+  [
+    "a source's overrides",
+    { 'c/.argocd-source.yaml': 'helm: {parameters: [{name: password, value: hunter2-set}]}' },
+  ],
+  [
+    'an address',
+    { 'argocd/far.yaml': application('far', { repoURL: 'https://me:hunter2-url@example.com/a' }) },
+  ],
+])('keeps no password that a deployer gets from %s', async (_, files) => {
+  const repoURL = 'https://git.example.com/gitops.git';
+  const helm = { valuesObject: { password: '{{word}}' } };
+  const [template] = parseYaml(application('db', { path: 'c', helm }), 'db');
+  const root = createRepo({
+    'argocd/set.yaml': toYaml({
+      ...template,
+      kind: 'ApplicationSet',
+      spec: { generators: [{ git: { repoURL, files: [{ path: 'envs/*.json' }] } }], template },
+    }),
+    'envs/a.json': '{"word": ""}',
+    ...chart('c', configMap('m')),
+    ...files,
+  });
+  expect(pathsOf(await reportOf(root, { offline: true }))).toContain('c');
+  expect(stored(root)).not.toContain('hunter2');
+});
+
+it('keeps the failure of an overlay whose remote base an offline run leaves out', async () => {
+  const resources = ['https://git.example.com/a.git?ref=v1.0.0', 'missing.yaml'];
+  const root = createRepo(overlay('a', {}, { resources }));
+  expect(rebuilt(await reportOf(root, { offline: true }))).toEqual(['a']);
+  expect(rebuilt(await reportOf(root, { offline: true }))).toEqual([]);
+});
+
+it('checks against a CRD once the build that reads its schema succeeds', async () => {
+  const spec = { type: 'object', properties: { size: { type: 'integer' } } };
+  const schema = { openAPIV3Schema: { type: 'object', properties: { spec } } };
+  const crd = toYaml({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'widgets.example.com' },
+    spec: {
+      group: 'example.com',
+      scope: 'Namespaced',
+      names: { kind: 'Widget', plural: 'widgets' },
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
+    },
+  });
+  const root = createRepo({
+    'argocd/crds.yaml': application('crds', { path: 'crds' }),
+    'argocd/plain.yaml': application('plain', { path: 'plain' }),
+    'plain/a.yaml': configMap('a'),
+    ...overlay('crds', { 'crd.yaml': crd }),
+  });
+  const folder = tempDir();
+  const fail = `[ "$1" = build ] && rm ${folder}/once 2>&-`;
+  standIn('kustomize', `if ${fail}; then exit 2; fi; real "$@"`);
+  await reportOf(root);
+  const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } };
+  writeFiles(root, { 'plain/a.yaml': toYaml({ ...widget, spec: { size: 'large' } }) });
+  writeFiles(folder, { once: '' });
+  await reportOf(root);
+  expect(existsSync(join(folder, 'once'))).toBe(false);
+  expect(rulesOf(await reportOf(root))).toEqual(['invalid-resource plain']);
+});
+
+it("forgets that Helm could not run an ApplicationSet's templates", async () => {
+  const [template] = parseYaml(application('a', { path: '{{ lower .name }}' }), 'a');
+  const generators = [{ list: { elements: [{ name: 'PLAIN' }] } }];
+  const spec = { goTemplate: true, generators, template };
+  const root = createRepo({
+    'argocd/set.yaml': toYaml({ ...template, kind: 'ApplicationSet', spec }),
+    'plain/a.yaml': configMap('a'),
+  });
+  const once = join(tempDir({ once: '' }), 'once');
+  const failure = 'echo "Error: no space left on device" >&2; exit 1';
+  standIn('helm', `if [ "$1" = template ] && rm ${once} 2>&-; then ${failure}; fi; real "$@"`);
+  await reportOf(root);
+  expect(existsSync(once)).toBe(false);
+  expect(pathsOf(await reportOf(root))).toContain('plain');
+});
+
 describe('a whole answer', () => {
   const isRecalled = async (root, options = {}) => {
     vi.mocked(checkSnapshot).mockClear();
@@ -206,6 +290,17 @@ describe('a whole answer', () => {
     expect(await isRecalled(root, { checks: 'own' })).toBe(false);
     git(root, 'remote', 'add', 'origin', 'https://git.example.com/far.git');
     expect((await reportOf(root)).findings.length).toBeGreaterThan(findings.length);
+  });
+
+  it('is not given once git, which refused the clone, names its remotes', async () => {
+    const foreign = application('far', { path: 'far', repoURL: 'https://git.example.com/far.git' });
+    const root = createRepo({ 'argocd/far.yaml': foreign });
+    git(root, 'remote', 'add', 'origin', 'https://git.example.com/far.git');
+    const refuses = join(tempDir({ refuses: '' }), 'refuses');
+    standIn('git', `[ -e ${refuses} ] && exit 128; real "$@"`);
+    expect(rulesOf(await reportOf(root))).toEqual([]);
+    rmSync(refuses);
+    expect(rulesOf(await reportOf(root))).toEqual(['build-failed far']);
   });
 
   it("takes a cluster's findings over, at their new lines, after an edit that no rule reads", async () => {

@@ -232,11 +232,11 @@ export class Builder {
     const skipped = 'skipped' in rendered ? rendered.skipped : undefined;
     const isWhole = problems.length === 0 && !skipped;
     const words = JSON.stringify(problems);
+    // Charts are pulled beforehand, and an offline run leaves all other remote input out.
+    const fetches = !repo.options.offline && inputs.remotes.some(({ role }) => role !== 'chart');
     const isLasting =
       isWhole ||
-      (!('mayPass' in rendered && rendered.mayPass) &&
-        inputs.remotes.every(({ role }) => role === 'chart') &&
-        hideSecrets(words) === words);
+      (!('mayPass' in rendered && rendered.mayPass) && !fetches && hideSecrets(words) === words);
     const isStored = !!key && isLasting && !leaks && repo.contents.isUntouched(inputs);
     if (isStored && isWhole) repo.store.write(key, entry);
     else if (isStored)

@@ -73,9 +73,10 @@ export async function addSchemaFaults(
         used.map((it) => it?.name),
         unit.destination.namespace,
       ];
+      const mayKeep = (): boolean => sources.every((one) => whole.isReliable(one));
       const verdicts = await (builds.includes(undefined)
         ? check(objects)
-        : store.remember(key, () => check(objects)));
+        : store.remember(key, () => check(objects), mayKeep));
       for (const [index, object] of objects.entries()) {
         object.schemaFaults = verdicts[index]?.length ? verdicts[index] : undefined;
       }

@@ -24,6 +24,7 @@ function withoutValues(secret: Resource): Resource {
 export class WholeObjects {
   private readonly crds = new Map<string, Promise<Resource | undefined>>();
   private readonly renders = new Map<string, Promise<Rendered>>();
+  private readonly unreliable = new Set<string>();
 
   constructor(
     private readonly repo: Repository,
@@ -68,11 +69,30 @@ export class WholeObjects {
   crd(unit: Unit, name: string): Promise<Resource | undefined> {
     return cached(this.crds, `${unit.id}\0${name}`, async () => {
       const built = await this.builder.build(unit);
-      const find = async (): Promise<Resource | undefined> => {
-        const render = (): Promise<Rendered> => this.builder.render(unit);
-        return findCrd(built.crds ?? crdsIn(await cached(this.renders, unit.id, render)), name);
-      };
-      return built.key ? this.repo.store.remember(['crd', built.key, name], find) : find();
+      const find = async (): Promise<Resource | undefined> =>
+        findCrd(built.crds ?? crdsIn(await this.renderAgain(unit)), name);
+      const mayKeep = (): boolean => this.isReliable(unit);
+      const key = ['crd', built.key, name];
+      return built.key ? this.repo.store.remember(key, find, mayKeep) : find();
+    });
+  }
+
+  /** False if the unit's CRDs may not be those of its cached build. Nothing from them is kept then. */
+  isReliable({ id }: Unit): boolean {
+    return !this.unreliable.has(id);
+  }
+
+  /** A cached build lacks the schemas. Building again may fail, or read files that were just edited. */
+  private renderAgain(unit: Unit): Promise<Rendered> {
+    const { builder, repo } = this;
+    return cached(this.renders, unit.id, async () => {
+      const rendered = await builder.render(unit);
+      const hasFailed = 'problems' in rendered && rendered.problems.length > 0;
+      if (hasFailed || !repo.contents.isUntouched(builder.inputs(unit))) {
+        this.unreliable.add(unit.id);
+        repo.memory.observer.isRepeatable = false;
+      }
+      return rendered;
     });
   }
 }

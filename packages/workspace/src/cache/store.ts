@@ -23,7 +23,7 @@ export function digest(content: string | Uint8Array): string {
   return hash('sha256', content);
 }
 
-/** The name for a key of any form. Other code may make something else of it, so it gets another. */
+/** The name for a key of any form. It differs for each build of this program, as the value might. */
 export function entryName(...key: unknown[]): string {
   const build = typeof WS_SHARED_BUILD === 'string' ? WS_SHARED_BUILD : 'sources';
   return digest(JSON.stringify([build, key]));
@@ -84,12 +84,16 @@ export class Store {
   }
 
   /** The value for a key of any form, which is computed only if no run has stored it. */
-  async remember<Value>(key: unknown, compute: () => Value | Promise<Value>): Promise<Value> {
+  async remember<Value>(
+    key: unknown,
+    compute: () => Value | Promise<Value>,
+    mayKeep = (): boolean => true,
+  ): Promise<Value> {
     const name = entryName(key);
     const known = this.read(name) as [Value] | undefined;
     if (known) return known[0];
     const value = await compute();
-    this.write(name, value === undefined ? [] : [value]);
+    if (mayKeep()) this.write(name, value === undefined ? [] : [value]);
     return value;
   }
 

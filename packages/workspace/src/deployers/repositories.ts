@@ -21,10 +21,15 @@ export function normaliseUrl(url: string): string {
 
 export type FindRepository = (url: string, paths?: readonly string[]) => string | undefined;
 
-/** Looking at the file again is cheaper than asking git again. A worktree's is elsewhere. */
-function remotesOf({ origin, memory: { observer } }: Repository): Promise<string[]> {
-  const hasOwnSettings = observer.file(join(origin, '.git/config')).type === 'file';
-  return hasOwnSettings ? remoteUrls(origin) : observer.ask('remoteUrls', origin);
+/** Observes `.git/config` where it can, so that the next run need not start git to see a change. */
+async function remotesOf({ origin, memory: { observer } }: Repository): Promise<string[]> {
+  const settings = observer.file(join(origin, '.git/config'));
+  // A worktree's settings are elsewhere.
+  if (settings.type !== 'file') return observer.ask('remoteUrls', origin);
+  const urls = await remoteUrls(origin);
+  // git may refuse a clone for now, as it does one that another user owns.
+  const hasFailed = urls.length === 0 && settings.text.includes('[remote ');
+  return hasFailed ? observer.ask('remoteUrls', origin) : urls;
 }
 
 export async function repositoryFinder(

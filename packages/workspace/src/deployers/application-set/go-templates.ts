@@ -76,10 +76,11 @@ function runChart(
       signal,
       timeoutMs: TIMEOUT_SECONDS * 1000,
     });
-    // Thrown, so that it is not remembered.
+    // These are thrown, so that they are not remembered: the next run may have more luck.
     if (exitCode === null) {
       throw new UnknownResult(`its templates did not finish within ${TIMEOUT_SECONDS} s`);
     }
+    if (exitCode !== 0 && !stderr.includes('.tpl')) throw failure(stderr, []);
     return exitCode === 0 ? { ok: true, text: stdout } : { ok: false, text: stderr };
   });
 }
