@@ -119,7 +119,8 @@ export async function compareClusters(
     after: new Set(pairs.flatMap(({ after }) => after?.id ?? [])),
   };
 
-  // The earlier side can only prove a fault, and judging with it would run every rule again.
+  // With the earlier snapshot as evidence, a doubt may become a fault, but every rule must run again.
+  // That is needless if only routes changed and they raised no new finding or doubt.
   const needsEvidence = !isClean || !changed.every((pair) => changesOnlyRoutes(sides, pair));
 
   const result: Result = { routes: [], declared: [], warnings: [] };

@@ -17,6 +17,8 @@ export interface Run {
   units: ReadonlyMap<string, Unit>;
   findings: ReadonlyMap<Fault, Finding>;
   doubts: readonly Doubt[];
+  /** Every rule reported on every unit, which `--checks` or a path prevents. */
+  isCheckedInFull: boolean;
 }
 
 export interface Changes extends Pick<Diff, 'routes' | 'declared' | 'warnings'> {
@@ -62,8 +64,9 @@ async function compareUnits(before: Run, after: Run): Promise<Map<Reached, Overl
   );
 }
 
-/** Whether the later run has no finding or doubt that the earlier lacks. */
+/** Whether the later run is known to have no finding or doubt that the earlier lacks. */
 function isClean(before: Run, after: Run): boolean {
+  if (!after.isCheckedInFull) return false;
   const remarks = ({ findings, doubts }: Run): string[] =>
     [...findings.keys(), ...doubts].map((one) =>
       [

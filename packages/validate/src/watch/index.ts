@@ -49,7 +49,9 @@ async function attempt(root: string, options: WatchOptions): Promise<Attempt> {
     const findings = new Map(
       [...located.findings].map(([fault, one]) => [{ ...fault, severity: one.severity }, one]),
     );
-    return { run: { workspace, snapshots, units, findings, doubts }, report, notices };
+    const isCheckedInFull = (options.checks ?? 'all') === 'all' && !options.paths?.length;
+    const run = { workspace, snapshots, units, findings, doubts, isCheckedInFull };
+    return { run, report, notices };
   } catch (thrown) {
     return { thrown };
   }

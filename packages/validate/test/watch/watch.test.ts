@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
 import { commitAll, createRepo, git, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it, onTestFinished } from 'vitest';
+import { diff } from '../../src/diff/index.js';
 import { watch } from '../../src/watch/index.js';
 import { CLUSTER, clusterRepo, route } from '../cluster.js';
 import { configMap, ingress, overlay, rebuilt, reportOf, setEnv } from '../runner/fixtures.js';
@@ -136,6 +137,47 @@ it('follows a deployer that changes or breaks, and a branch switch', async () =>
     'added b.example.com',
   ]);
 });
+
+it.each([{}, { checks: 'own' }, { paths: ['b'] }])(
+  'tells that a route broke, as diff does, when watching with %j',
+  async (options) => {
+    const application = (path) =>
+      toYaml({
+        apiVersion: 'argoproj.io/v1alpha1',
+        kind: 'Application',
+        metadata: { name: path, namespace: 'argocd' },
+        spec: {
+          project: 'default',
+          source: { repoURL: 'https://example.com/repo.git', path },
+          destination: { name: 'in-cluster', namespace: 'web' },
+        },
+      });
+    const service = toYaml({
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name: 'a' },
+      spec: { ports: [{ port: 80 }] },
+    });
+    const route = ingress('a', 'a.example.com');
+    const root = createRepo({
+      'argocd/apps.yaml': ['a', 'b'].map(application).join('---\n'),
+      'a/service.yaml': service,
+      'a/route.yaml': route,
+      'b/map.yaml': configMap('b'),
+    });
+    const stopper = new AbortController();
+    const updates = watch(root, { ...options, signal: stopper.signal });
+    onTestFinished(async () => {
+      stopper.abort();
+      await updates.return();
+    });
+    await updates.next();
+    writeFiles(root, { 'a/route.yaml': route.replace(/(service:\s+name:) a/, '$1 typo') });
+    const { routes } = (await updates.next()).value.changes;
+    expect(routes).toMatchObject([{ broken: true }]);
+    expect(routes).toEqual((await diff(root, { base: 'HEAD' })).routes);
+  },
+);
 
 it('drops a run during which a file was saved', async () => {
   const root = createRepo(site('a'));
