@@ -8,7 +8,7 @@ import { printOrReplay } from './replay.js';
 
 function route(url: string, paths: string[], options: RouteOptions): Promise<void> {
   // A header or an address may hold a password, which the cache must not.
-  const isPrivate = options.header !== undefined || /[@?]/.test(url);
+  const isPrivate = options.header !== undefined || /[@?#]/.test(url);
   return printOrReplay(isPrivate ? undefined : ['route', url], paths, options, async (settings) =>
     (await import('./answers.js')).printExplanation(url, paths, settings),
   );
