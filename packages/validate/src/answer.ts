@@ -12,7 +12,7 @@ interface Kept extends Answer {
   notices: string[];
 }
 
-/** The report as the next run would give it, which builds nothing that this one has stored. */
+/** The report as the next run would give it: what this run has stored is `cached` by then. */
 function asCached({ report, stored }: Validation): Validation['report'] {
   const overlays = report.overlays.map((overlay) => ({
     ...overlay,

@@ -1,7 +1,7 @@
 import { entryName, type Store } from './store.js';
 
 const NAME = entryName('facts');
-/** Beyond those that a run uses. They serve another branch, and the base of a comparison. */
+/** How many facts are kept besides those that a run uses. They serve another branch, and the base of a comparison. */
 const SPARE_FACTS = 1000;
 
 /**

@@ -65,6 +65,7 @@ export class FileState {
   readonly bytes: Buffer | undefined;
   /** It holds the time of the last change, which no program can set back. */
   private readonly stamp: string;
+  /** Its last change was so long before the reading that any later one changes the stamp. */
   private readonly hasSettled: boolean;
   private knownDigest: string | undefined;
   private knownText: string | undefined;

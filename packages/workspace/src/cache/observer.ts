@@ -22,7 +22,10 @@ export interface Observations {
 
 export type Listing = ReadonlyMap<string, Dirent>;
 
-/** Confirming old observations looks too, but what it finds counts only once they are adopted. */
+/**
+ * One look at the disk. `isObserved` says that this run's result may depend on it. The looks that
+ * `confirm` takes count only if it succeeds, since the run may otherwise have no use for them.
+ */
 interface Look<Found> {
   found: Found;
   isObserved: boolean;
@@ -76,7 +79,7 @@ export class Observer {
     this.readFile = Observer.fileReader(earlier?.files);
   }
 
-  /** Apart from the constructor, whose closures would keep every earlier observer alive. */
+  /** A closure made in the constructor would hold `earlier`, and so every observer of a watch. */
   private static fileReader(known?: ReadonlyMap<string, FileLook>): (path: string) => FileState {
     return (path) => known?.get(path)?.found.renewed() ?? new FileState(path);
   }
@@ -148,7 +151,7 @@ export class Observer {
         () => false,
       ),
     );
-    // git lists the files while they are read, if it is given the time to start.
+    // Reading blocks this thread, so git is started first and works meanwhile.
     await loadGit();
     await nextTurn();
     const isSameFile = ([path, content, matches]: Observations['files'][number]): boolean => {
@@ -185,8 +188,9 @@ export class Observer {
   }
 
   /**
-   * What was tried as a path may be an address with a password, or an inline patch. So the folder
-   * that lacks it is added to `folders` instead. Says whether the path itself is a name on disk.
+   * A path that does not exist is not stored: it may be an address with a password, or an inline
+   * patch, that was tried as a path. The nearest folder's listing shows its absence, so that folder
+   * is added to `folders`. Returns whether the path has an entry on disk, and so may be stored.
    */
   private observeAbsence(path: string, folders: Set<string>): boolean {
     let step = path;
