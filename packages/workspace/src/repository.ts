@@ -58,12 +58,14 @@ export function foldersAbove(path: string): string[] {
   return steps.slice(1).map((_, index) => steps.slice(0, index + 1).join('/'));
 }
 
-/** The files are observed first, so that an edit in between is taken for a change by the next run. */
+/** `loadConfig` reads the files itself, so they must stay as the observer saw them until it is done. */
 async function observeConfig(root: string, observer: Observer): Promise<Config> {
   const isThere = (file: string): boolean => observer.file(resolve(root, file)).type !== 'missing';
   if (CONFIG_FILES.filter(isThere).length === 0) return emptyConfig();
-  observer.file(resolve(root, PINNED_SCHEMA));
-  return (await import('./config/config.js')).loadConfig(root);
+  const seen = [CONFIG_FILE, PINNED_SCHEMA].map((file) => observer.file(resolve(root, file)));
+  const config = (await import('./config/config.js')).loadConfig(root);
+  if (!seen.every((file) => file.isUntouched())) observer.isRepeatable = false;
+  return config;
 }
 
 async function refuseUnknownRules({ validate, text }: Config): Promise<void> {

@@ -5,6 +5,8 @@ import { parseYaml, toYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { checkSnapshot } from '@ws-shared/rules';
 import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
+import { openWorkspace } from '@ws-shared/workspace';
+import { Memory } from '@ws-shared/workspace/memory';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import {
   chart,
@@ -323,6 +325,16 @@ describe('a whole answer', () => {
     const after = answer(await reportOf(root));
     expect(after).toEqual(answer(await reportOf(root, { cache: false })));
     expect(after.findings[0].line).toBe(before.findings[0].line + 1);
+  });
+
+  it('is not kept if the settings were edited while they were read', async () => {
+    const root = createRepo({ ...overlay('a', { 'x.yaml': BAD_INGRESS }), 'ws-shared.yaml': '' });
+    const memory = new Memory(root);
+    // By its first pause it has observed the file, and has yet to parse it.
+    const opening = openWorkspace(root, { memory });
+    writeFiles(root, { 'ws-shared.yaml': 'validate: {rules: {invalid-ingress: off}}' });
+    expect((await opening).config.text).toContain('off');
+    expect(memory.mayWrite).toBe(false);
   });
 
   it('outlasts an edit of a file that no build reads', async () => {
