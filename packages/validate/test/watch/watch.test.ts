@@ -95,10 +95,11 @@ it('tells an outage, and takes no finding as mended because of it', async () => 
     news.filter((line) => /^(?:new|mended) /.test(line)).map((line) => line.split(' ', 2).join());
   const outage = await save({ 'infra/login.yaml': moved });
   expect(outage.news).toContain('changed shop.example.com');
-  expect(findings(outage)).toEqual(['new,middleware-not-found']);
+  expect(findings(outage)).toEqual(['new,middleware-not-found', 'new,missing-namespace']);
   expect(findings(await save({ 'infra/login.yaml': `# still\n${moved}` }))).toEqual([]);
   expect(findings(await save({ 'infra/login.yaml': login }))).toEqual([
     'mended,middleware-not-found',
+    'mended,missing-namespace',
   ]);
 });
 

@@ -89,10 +89,14 @@ export function readerContext(
       return filesUnder(repo, folder);
     },
     readText: (file) => (typeOf(file) === 'file' ? disk.readText(file) : undefined),
-    remember: (key, compute) =>
-      repo.store.remember(['reader', key], compute).catch((error: unknown) => {
+    async rememberRendered(key, render) {
+      try {
+        const helm = await disk.observer.ask('version', 'helm');
+        return await repo.store.remember(['rendered', helm, key], render);
+      } catch (error) {
         disk.observer.isRepeatable = false;
         throw error;
-      }),
+      }
+    },
   };
 }

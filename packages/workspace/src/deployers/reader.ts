@@ -57,8 +57,8 @@ export interface ReaderContext {
   readText(file: string): string | undefined;
   /** How Argo CD runs kustomize here, if the repository holds its settings. */
   argoBuildOptions: KustomizeSource['options'];
-  /** Keeps a JSON value between runs. The key must hold all that the value depends on. */
-  remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value>;
+  /** Keeps what Helm made of some input between runs. The key must hold all of that input. */
+  rememberRendered<Value>(key: string, render: () => Promise<Value>): Promise<Value>;
   signal?: AbortSignal;
 }
 

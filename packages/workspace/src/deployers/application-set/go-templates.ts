@@ -109,7 +109,7 @@ async function renderAll(
     .map(([name, body]) => `{{ define "${name}" }}${body}{{ end }}`)
     .join('\n');
 
-  const { ok, text } = await context.remember(JSON.stringify(files), () =>
+  const { ok, text } = await context.rememberRendered(JSON.stringify(files), () =>
     runChart(files, context.signal),
   );
   if (!ok) throw failure(text, [...templates.keys()]);
