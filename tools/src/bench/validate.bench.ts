@@ -71,17 +71,19 @@ export const benchmark: Benchmark = async () => {
     unit: '×',
     target: { atLeast },
   });
+  const noSlower = (name: string, milliseconds: number): Result => ({
+    name: `a warm route, ${name}, against an unchanged validate`,
+    detail: `${seconds(milliseconds)} against ${seconds(unchanged)}`,
+    value: milliseconds / unchanged,
+    unit: '×',
+    target: { atMost: 1 },
+  });
   return [
     faster('cold', (first.milliseconds + second.milliseconds) / 2, 2.5),
     faster('unchanged', unchanged, 100),
     faster('after an edit of an image', newImage, 50),
     faster('after an edit of a route in both clusters', movedRoute, 50),
-    {
-      name: 'a warm route against an unchanged validate',
-      detail: `${seconds(route)} against ${seconds(unchanged)}; ${seconds(newRoute)} for a request not asked before`,
-      value: route / unchanged,
-      unit: '×',
-      target: { atMost: 1 },
-    },
+    noSlower('asked again', route),
+    noSlower('not asked before', newRoute),
   ];
 };
