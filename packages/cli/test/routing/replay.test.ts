@@ -35,6 +35,15 @@ it.each([
   expect((await wsShared(root, args)).stdout).toContain('after');
 });
 
+it('answers another request anew, and keeps only that answer', async () => {
+  const root = repoWith({ web: [web('web')] });
+  await wsShared(root, ['route', `${URL}first`]);
+  const count = cacheFiles(root).length;
+  const { stdout } = await wsShared(root, ['route', `${URL}second`]);
+  expect([stdout.includes('second'), stdout.includes('first')]).toEqual([true, false]);
+  expect(cacheFiles(root)).toHaveLength(count);
+});
+
 it('keeps nothing of a header, a query or a fragment', async () => {
   const root = repoWith({ web: [web('web')] });
   for (const args of [

@@ -4,7 +4,7 @@ import { addLoadOptions, type LoadOptions } from './options.js';
 import { printOrReplay } from './replay.js';
 
 function routes(paths: string[], options: LoadOptions): Promise<void> {
-  return printOrReplay('routes', paths, options, async (settings) =>
+  return printOrReplay(['routes'], paths, options, async (settings) =>
     (await import('./answers.js')).printRoutes(paths, settings),
   );
 }
