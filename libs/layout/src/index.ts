@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 
 export const SUBMODULE_PATH = 'libs/workspace-shared';
 /** Marks a commit that moves the submodule on purpose. Its value is the new commit. */
@@ -63,4 +63,10 @@ export function rootRelative(root: string, path: string): string {
 export function isWithin(path: string, folder: string): boolean {
   if (folder === '.') return path !== '..' && !path.startsWith('../');
   return path === folder || path.startsWith(`${folder}/`);
+}
+
+/** A kustomization or YAML file outside hidden folders, which may be a route or a deployer. */
+export function mayHoldManifests(file: string): boolean {
+  const isNamedSo = /\.ya?ml$/.test(file) || KUSTOMIZATION_FILES.includes(posix.basename(file));
+  return isNamedSo && !/(?:^|\/)\./.test(file);
 }

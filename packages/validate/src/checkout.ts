@@ -1,6 +1,6 @@
 // How the files on disk may differ from what a clone gets.
 import { posix } from 'node:path';
-import { isWithin, KUSTOMIZATION_FILES, SUBMODULE_PATH } from '@ws-shared/layout';
+import { isWithin, mayHoldManifests, SUBMODULE_PATH } from '@ws-shared/layout';
 import { tryGit } from '@ws-shared/system/git';
 import { ignoreMatcher, type Changes, type Workspace } from '@ws-shared/workspace';
 
@@ -10,11 +10,9 @@ export { NOT_CHECKED_OUT } from '@ws-shared/system/git';
 export async function foldersNotCheckedOut(workspace: Workspace): Promise<string[]> {
   const files = await workspace.filesNotCheckedOut();
   const isIgnored = ignoreMatcher(workspace.config.validate?.ignore ?? []);
-  const isManifest = (path: string): boolean =>
-    /\.ya?ml$/.test(path) || KUSTOMIZATION_FILES.includes(posix.basename(path));
   const folders = new Set(
     files
-      .filter((path) => isManifest(path) && !/(?:^|\/)\./.test(path) && !isIgnored(path))
+      .filter((path) => mayHoldManifests(path) && !isIgnored(path))
       .map((path) => (path.includes('/') ? posix.dirname(path) : path)),
   );
   const hasListedParent = (folder: string): boolean => {

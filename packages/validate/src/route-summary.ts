@@ -12,9 +12,9 @@ import {
 import { memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import { environmentNamed, parseConfig } from '@ws-shared/workspace/config';
+import { emptyConfig, environmentNamed } from '@ws-shared/workspace/config';
 
-const BUILT_IN_VALUES = environmentNamed(parseConfig(''), 'local').values;
+const BUILT_IN_VALUES = environmentNamed(emptyConfig(), 'local').values;
 
 /** A route in the words that reports and diffs show. */
 export interface RouteSummary {

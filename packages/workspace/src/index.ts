@@ -14,6 +14,5 @@ export type { WorkspaceOptions } from './repository.js';
 export type { Selection } from './selection.js';
 export { STDIN } from './sources/manifests.js';
 export { GO_SETTINGS } from './sources/programs.js';
-export { SKIPPED_OFFLINE } from './unit.js';
 export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';

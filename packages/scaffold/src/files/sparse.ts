@@ -1,6 +1,6 @@
 // Planners read the disk, where what a sparse checkout leaves out looks as if it did not exist.
 import { posix } from 'node:path';
-import { isWithin, KUSTOMIZATION_FILES } from '@ws-shared/layout';
+import { isWithin, KUSTOMIZATION_FILES, mayHoldManifests } from '@ws-shared/layout';
 import { firstFew, Refusal } from '@ws-shared/problems';
 import { filesNotCheckedOut } from '@ws-shared/system/git';
 import { isRepository } from './committed.js';
@@ -34,9 +34,7 @@ export function requireManifests(
   root: string,
   matters: (folder: string) => boolean = () => true,
 ): Promise<void> {
-  const isManifest = (file: string): boolean =>
-    (isKustomization(file) || /\.ya?ml$/.test(file)) && !/(?:^|\/)\./.test(file);
-  return refuseIfLacking(root, (file) => isManifest(file) && matters(posix.dirname(file)));
+  return refuseIfLacking(root, (file) => mayHoldManifests(file) && matters(posix.dirname(file)));
 }
 
 /** A plan must not write into or above a kustomization that its planner could not see. */

@@ -101,7 +101,7 @@ export function unitFaults(workspace: Workspace, units: readonly Unit[]): Result
 }
 
 /** What the rules say, without the routes and lookups that it was made from. */
-function judge(snapshot: Snapshot, options: RunOptions): Results {
+function plainResults(snapshot: Snapshot, options: RunOptions): Results {
   const { violations, unchecked } = checkSnapshot(snapshot, options);
   const at = ({ subject, path, part }: Place): Place => ({ subject, path, part });
   return {
@@ -143,7 +143,7 @@ export function ruleFaults(
       const own = snapshot.units.filter((id) => reported.has(id));
       if (own.length === 0) return [];
       const question = [checks, settings, own];
-      return rememberVerdict(workspace, snapshot, question, () => judge(snapshot, options));
+      return rememberVerdict(workspace, snapshot, question, () => plainResults(snapshot, options));
     }),
   );
   const inUnit = <One extends { where: Where }>(one: One): One => ({

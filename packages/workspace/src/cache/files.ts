@@ -1,24 +1,22 @@
 // One look at a file or folder. Whatever the disk's error, the thing counts as not there or unreadable.
 import * as fs from 'node:fs';
 import { MAX_FILE_BYTES } from '@ws-shared/manifests/plain';
-import { digest } from './store.js';
+import { digest, orNothing } from './store.js';
 
 /** The coarsest file times in use. A second write within that span may leave the stamp as it was. */
 const CLOCK_STEP_MS = 2000;
 
-function orUndefined<Result>(look: (path: string) => Result): (path: string) => Result | undefined {
-  return (path) => {
-    try {
-      return look(path);
-    } catch {
-      return undefined;
-    }
-  };
+export function realPath(path: string): string | undefined {
+  return orNothing(() => fs.realpathSync.native(path));
 }
 
-export const realPath = orUndefined((path) => fs.realpathSync.native(path));
-export const readFolder = orUndefined((path) => fs.readdirSync(path, { withFileTypes: true }));
-const statsAt = orUndefined((path) => fs.statSync(path, { throwIfNoEntry: false }));
+export function readFolder(path: string): fs.Dirent[] | undefined {
+  return orNothing(() => fs.readdirSync(path, { withFileTypes: true }));
+}
+
+function statsAt(path: string): fs.Stats | undefined {
+  return orNothing(() => fs.statSync(path, { throwIfNoEntry: false }));
+}
 
 function stampFrom(stats: fs.Stats | undefined): string {
   if (stats === undefined) return 'missing';

@@ -30,7 +30,7 @@ export function entryName(...key: unknown[]): string {
 }
 
 /** A cache must never be why a run fails, so the disk's errors only make it forget. */
-function orNothing<Result>(step: () => Result): Result | undefined {
+export function orNothing<Result>(step: () => Result): Result | undefined {
   try {
     return step();
   } catch {

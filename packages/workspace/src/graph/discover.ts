@@ -1,20 +1,13 @@
-import { existsSync, readdirSync, type Dirent } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { memoized } from '@ws-shared/collections';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { listGit } from '@ws-shared/system/git';
+import { readFolder } from '../cache/files.js';
 
 /** Like git, this passes over a folder that may not be read. */
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 function walk(root: string, folder: string): string[] {
-  return entriesOf(join(root, folder)).flatMap((entry) => {
+  return (readFolder(join(root, folder)) ?? []).flatMap((entry) => {
     const path = posix.join(folder, entry.name);
     if (!entry.isDirectory()) return [path];
     return ['.git', 'node_modules'].includes(entry.name) ? [] : walk(root, path);

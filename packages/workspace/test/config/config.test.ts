@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
-import { environmentNamed, environmentOf, parseConfig } from '../../src/config/index.js';
+import {
+  emptyConfig,
+  environmentNamed,
+  environmentOf,
+  parseConfig,
+} from '../../src/config/index.js';
 
 const LOCAL = { domains: { localDomainSuffix: '127.0.0.1.nip.io' }, tls: { enabled: false } };
+
+test('no file means what an empty one does', () => {
+  expect(emptyConfig()).toEqual(parseConfig(''));
+});
 
 test('local is built in, and the file may add to it', () => {
   expect(parseConfig('').environments).toMatchObject([
