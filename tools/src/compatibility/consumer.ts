@@ -30,6 +30,7 @@ function base(name: string, ...resources: object[]): Record<string, string> {
 export const HAND_WRITTEN = {
   ...base('shop', service('web'), service('api')),
   ...base('blog', service('blog')),
+  ...base('docs', service('docs')),
   ...base(
     'wiki',
     service('wiki'),
@@ -87,6 +88,7 @@ export const SCAFFOLDING = [
   'add ingress web --overlay apps/shop --env local,lab --access public --path / --path /api=api:8080',
   'add ingress api --overlay apps/shop/overlays/lab --sso',
   'add ingress blog --overlay apps/blog --env edge --port 8080',
+  'add ingress docs --overlay apps/docs --env local,lab --shared',
   'add overlay apps/wiki --env local,lab --component',
   'generate',
 ];

@@ -1,4 +1,4 @@
-// Records what a release promises: tsx tools/src/compatibility/record.ts <built checkout>
+// Records what a release promises: tsx tools/src/compatibility/record.ts <built checkout> [name]
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isolateProcess, projectRoot } from '@ws-shared/testkit';
@@ -34,6 +34,6 @@ const sections = Object.entries(record).map(([name, entries]) => {
   return `"${name}": {\n${lines.join(',\n')}\n}`;
 });
 writeFileSync(
-  join(projectRoot, `tools/test/releases/${version}.json`),
+  join(projectRoot, `tools/test/releases/${process.argv[3] ?? version}.json`),
   `{\n${sections.join(',\n')}\n}\n`,
 );
