@@ -3,6 +3,7 @@ export {
   MAX_DEPTH,
   parseYaml,
   parseYamlValue,
+  splitDocuments,
   withoutByteOrderMarks,
   type Dialect,
 } from './parse.js';

@@ -74,6 +74,16 @@ export function parseYaml(text: string, file: string, dialect: Dialect = 'kubern
   return documents;
 }
 
+/**
+ * A stream in pieces that parse on their own and join to give it again. A piece is one document,
+ * with its `---`. A stream with a directive stays whole, as that belongs to the document after it.
+ */
+export function splitDocuments(text: string): string[] {
+  if (/^\uFEFF?%/m.test(text)) return [text];
+  const starts = [...text.matchAll(/\n---(?=[ \t\r\n]|$)/g)].map(({ index }) => index + 1);
+  return [0, ...starts].map((start, index) => text.slice(start, starts[index]));
+}
+
 /** The one document of a file such as a values file; `null` if it has none. */
 export function parseYamlValue(text: string, file: string, dialect?: Dialect): unknown {
   const documents = parseYaml(text, file, dialect).filter((document) => document !== null);

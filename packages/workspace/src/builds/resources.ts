@@ -1,16 +1,22 @@
-// From a program's output to objects, parsing no more than is needed.
-import { isResource, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
+// From a program's output to objects. Only the schemas of CRDs are left unparsed, being slow.
+import {
+  field,
+  isResource,
+  listAt,
+  parseYaml,
+  splitDocuments,
+  textAt,
+  type Resource,
+} from '@ws-shared/manifests';
+import { UserError } from '@ws-shared/problems';
 import { isClusterScoped } from '@ws-shared/routing/kinds';
 import { isKept } from '@ws-shared/routing/snapshot';
 import { itemsIn } from '../sources/manifests.js';
 
-/** kustomize and Helm start each top-level key, and each `---`, at the start of a line. */
-function splitDocuments(text: string): { kind: string; text: string }[] {
-  return text.split(/^---(?:[ \t].*)?(?:\r?\n|$)/m).map((document) => ({
-    kind: /^kind: (\w+)\r?$/m.exec(document)?.[1] ?? '',
-    text: document,
-  }));
-}
+const CRD = 'CustomResourceDefinition';
+const SCHEMA = 'openAPIV3Schema';
+const CUT = 'ws-shared-cut-this-schema';
+const SCHEMA_KEY = /\n( +)openAPIV3Schema:[ \t\r]*(?=\n)/g;
 
 function parseObjects(text: string, file: string): Resource[] {
   return itemsIn(parseYaml(text, file, 'last-key-wins'))
@@ -18,48 +24,73 @@ function parseObjects(text: string, file: string): Resource[] {
     .filter(isResource);
 }
 
-/** Parses only the documents of the given kinds, which are a small part of most builds. */
+/** The text around each block that looks like a schema. A comment at the margin ends no block. */
+function aroundSchemas(document: string): string[] {
+  const parts: string[] = [];
+  let start = 0;
+  for (const { 0: key, 1: indent = '', index } of document.matchAll(SCHEMA_KEY)) {
+    if (index < start) continue;
+    parts.push(document.slice(start, index + key.trimEnd().length));
+    const next = new RegExp(`\\n {0,${indent.length}}[^\\s#]`, 'g');
+    next.lastIndex = index + key.length;
+    start = next.exec(document)?.index ?? document.length;
+  }
+  return [...parts, document.slice(start)];
+}
+
+function schemaHolders(crd: Resource): unknown[] {
+  const versions = listAt(crd, 'spec', 'versions').map((version) => field(version, 'schema'));
+  return [field(crd, 'spec', 'validation'), ...versions];
+}
+
+/**
+ * A CRD, parsed with a mark in place of each schema. Undefined unless the parser finds every mark
+ * where a CRD has a schema, which shows that nothing else was cut.
+ */
+function parseCutCrd(document: string, file: string): Resource | undefined {
+  const parts = document.includes(CRD) ? aroundSchemas(document) : [];
+  const text = parts.join(` ${CUT}`);
+  // An alias may stand for an anchor that was cut.
+  if (parts.length < 2 || /[\s,:[{]\*\w/.test(text)) return undefined;
+  try {
+    const [crd, second] = parseObjects(text, file);
+    if (crd?.kind !== CRD || second) return undefined;
+    const marks = schemaHolders(crd).filter((holder) => field(holder, SCHEMA) === CUT);
+    return marks.length === parts.length - 1 ? crd : undefined;
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+function withoutSchemas(resource: Resource): Resource {
+  if (resource.kind !== CRD) return resource;
+  const text = JSON.stringify(resource, (key, value: unknown) =>
+    key === SCHEMA ? undefined : value,
+  );
+  return JSON.parse(text) as Resource;
+}
+
+/** Every object of an output, whole but for the schemas of CRDs. */
+export function outlineResources(output: string, file: string): Resource[] {
+  return splitDocuments(output)
+    .flatMap((document) => parseCutCrd(document, file) ?? parseObjects(document, file))
+    .map(withoutSchemas);
+}
+
+/** The objects of the given kinds, whole. */
 export function pickResources(
   text: string,
   kinds: Pick<ReadonlySet<string>, 'has'>,
   file: string,
 ): Resource[] {
-  return splitDocuments(text)
-    .filter(({ kind }) => kinds.has(kind))
-    .flatMap((document) => parseObjects(document.text, file));
+  const resources = kinds.has(CRD) ? parseObjects(text, file) : outlineResources(text, file);
+  return resources.filter(({ kind }) => kinds.has(kind));
 }
 
-/** The text without what is indented below each line that matches. */
-function withoutBlocks(text: string, start: RegExp): string {
-  let depth = Infinity;
-  const lines = text.split('\n').filter((line) => {
-    const indent = line.search(/\S/);
-    if (depth < Infinity && (indent < 0 || indent > depth || line.startsWith('- ', depth)))
-      return false;
-    depth = start.test(line) ? indent : Infinity;
-    return depth === Infinity;
-  });
-  return lines.join('\n');
-}
-
-const CRD = 'CustomResourceDefinition';
-
-/** Every object. A CRD lacks its schemas, and a kind that no rule reads has only its metadata. */
-export function outlineResources(output: string, file: string): Resource[] {
-  return splitDocuments(output).flatMap(({ kind, text }) => {
-    if (text.includes(': &')) return parseObjects(text, file);
-    if (kind === CRD) return parseObjects(withoutBlocks(text, /^ +openAPIV3Schema:\s*$/), file);
-    return parseObjects(
-      isKept(kind) ? text : withoutBlocks(text, /^(?:rules|webhooks|spec):\s*$/),
-      file,
-    );
-  });
-}
-
-/** The text of each CRD in an output. Parsing one is slow, and few are ever needed whole. */
+/** The documents of an output that may hold a CRD. Few of them are ever needed whole. */
 export function crdTexts(output: string): string[] {
-  if (!output.includes(CRD)) return [];
-  return splitDocuments(output).flatMap(({ kind, text }) => (kind === CRD ? text : []));
+  return output.includes(CRD) ? splitDocuments(output).filter((text) => text.includes(CRD)) : [];
 }
 
 /** The CRD of that name among parsed objects and texts, without the descriptions of its fields. */
@@ -79,15 +110,10 @@ export function findCrd(crds: readonly (Resource | string)[], name: string): Res
   );
 }
 
-/** The same cut for an object that is parsed already. */
+/** An object without what no rule reads: a CRD's schemas, or all but the metadata of some kinds. */
 export function outline(resource: Resource): Resource {
   const { apiVersion, kind, metadata } = resource;
-  if (!isKept(kind)) return { apiVersion, kind, metadata };
-  if (kind !== CRD) return resource;
-  const text = JSON.stringify(resource, (key, value: unknown) =>
-    key === 'openAPIV3Schema' ? undefined : value,
-  );
-  return JSON.parse(text) as Resource;
+  return isKept(kind) ? withoutSchemas(resource) : { apiVersion, kind, metadata };
 }
 
 /** Gives objects their namespaces as a deployer does: cluster-wide kinds get none. */

@@ -3,6 +3,7 @@ import {
   isResource,
   parseYaml,
   resourceId,
+  splitDocuments,
   toYaml,
   type Resource,
 } from '@ws-shared/manifests';
@@ -15,7 +16,7 @@ const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
 const VARIABLE_NAME = /^[_a-zA-Z]\w*$/;
 
 function parse(document: string): Resource | undefined {
-  return parseYaml(document, 'the output').find(isResource);
+  return parseYaml(document, 'the output', 'last-key-wins').find(isResource);
 }
 
 /** A Kustomization may deploy the very ConfigMap or Secret that it takes its variables from. */
@@ -24,8 +25,9 @@ function ownVariables(
   { kind, name, namespace }: { kind: string; name: string; namespace?: string },
 ): Record<string, string | null> | undefined {
   const found = documents
-    .filter((document) => document.includes(`\nkind: ${kind}\n`) && document.includes(name))
+    .filter((document) => document.includes(kind) && document.includes(name))
     .map(parse)
+    .filter((one) => one?.kind === kind)
     .find((one) => one?.metadata?.name === name && one.metadata.namespace === namespace);
   if (found === undefined) return undefined;
   // The unit was not marked as holding a Secret's value, so none may get into its output.
@@ -97,9 +99,10 @@ function withMetadata(document: string, { labels = {}, annotations = {} }: PostB
 
 /** What Flux does to a build's output before it applies it. Throws a `Refusal` where Flux fails. */
 export function applyPostBuild(text: string, postBuild: PostBuild): string {
-  const documents = text.split(/^---\n/m);
+  const documents = splitDocuments(text);
   const lookUp = postBuild.variables && variableLookUp(postBuild.variables, documents);
   return documents
     .map((document) => withMetadata(lookUp ? withVariables(document, lookUp) : document, postBuild))
-    .join('---\n');
+    .map((document, index) => (document === documents[index] ? document : `---\n${document}`))
+    .join('');
 }
