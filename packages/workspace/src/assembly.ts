@@ -11,7 +11,7 @@ import { placeRemarks } from './builds/findings.js';
 import { allSettled, type Output, type Outputs } from './builds/outputs.js';
 import { addSchemaFaults } from './builds/schemas.js';
 import type { Config, Environment } from './config/index.js';
-import type { Deployment } from './deployers/reader.js';
+import { remarksOn, type Deployment } from './deployers/deployment.js';
 import type { Inputs } from './graph/index.js';
 import type { Repository } from './repository.js';
 import type { Unit } from './unit.js';
@@ -243,7 +243,7 @@ export class Assembly {
 
   /** What the deployers in a unit stand for besides units: their faults, and what they hide. */
   private async remarks(unit: Unit): Promise<Pick<Output, 'findings' | 'unseen'>> {
-    const remarks = this.deployment.remarks.get(unit);
+    const remarks = remarksOn(this.deployment, unit.id);
     if (remarks === undefined) return { findings: [], unseen: [] };
     return this.outputs.remember(unit, ['remarks', unit.id, remarks], () =>
       placeRemarks(unit, remarks, this.outputs.locator),

@@ -5,6 +5,7 @@ export { isBuilt, type Build, type Output } from './builds/outputs.js';
 export type { UnitFinding } from './builds/findings.js';
 export { pickResources } from './builds/resources.js';
 export { cacheFolder, digest, Store } from './cache/store.js';
+export type { SetAside } from './deployers/deployment.js';
 export { overlayNeeds, type BuildOption } from './graph/argocd.js';
 export { filesNamed, listFiles } from './graph/discover.js';
 export { Graph, type Inputs } from './graph/graph.js';

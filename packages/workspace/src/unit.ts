@@ -136,40 +136,40 @@ export interface ManifestSource {
 export type Source = KustomizeSource | HelmSource | DirectorySource | ManifestSource;
 
 /** The object that deploys a unit. For a generated Application it is the ApplicationSet. */
-export interface Deployer extends UnitObject {
-  tool: 'argocd' | 'flux' | 'k3s';
+export interface Deployer extends Readonly<UnitObject> {
+  readonly tool: 'argocd' | 'flux' | 'k3s';
   /** As `resourceId` gives it. For a generated Application it is that Application's. */
-  id: string;
+  readonly id: string;
   /** The field of `resource` that names the source. */
-  field: FieldPath;
+  readonly field: FieldPath;
   /** Argo CD's project. */
-  project?: string;
+  readonly project?: string;
   /** It creates the destination's namespace. */
-  createsNamespace?: boolean;
+  readonly createsNamespace?: boolean;
   /** The files and folders, and the other units, that were read to describe the unit. */
-  reads: { paths: string[]; units: string[] };
+  readonly reads: { readonly paths: readonly string[]; readonly units: readonly string[] };
 }
 
-/** One thing that is deployed, or could be. A folder may be several units. */
+/** One thing that is deployed, or could be. A folder may be several units. It never changes. */
 export interface Unit {
   /** Unique. It is `path`, unless several units share that. */
-  id: string;
+  readonly id: string;
   /** Its folder or file. For a remote chart it is its deployer's id. */
-  path: string;
-  source: Source;
+  readonly path: string;
+  readonly source: Readonly<Source>;
   /** `cluster` is the environment's name. `namespace` is given to objects that have none. */
-  destination: { cluster: string | null; namespace?: string };
+  readonly destination: { readonly cluster: string | null; readonly namespace?: string };
   /** Missing for a root, and for an overlay that nothing here deploys. */
-  deployer?: Deployer;
+  readonly deployer?: Deployer;
   /** It is a root or is reached from one. Never true in a repository without deployers. */
-  isDeployed: boolean;
+  readonly isDeployed: boolean;
   /** A `${VARIABLE}` in its output is filled in later, with a value that we do not know. */
-  hasVariables?: boolean;
+  readonly hasVariables?: boolean;
   /** Its source holds a Secret's value, so its output is never cached. */
-  holdsSecrets?: boolean;
+  readonly holdsSecrets?: boolean;
   /**
    * Why the output may differ from what we build, as a clause: values that we could not read, or a
    * plugin that builds it. It is then partial, and a failure to build it is no error.
    */
-  doubt?: string;
+  readonly doubt?: string;
 }

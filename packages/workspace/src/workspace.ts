@@ -6,6 +6,7 @@ import { allSettled, Outputs, type Build } from './builds/outputs.js';
 import { keepDeployment, recallDeployment } from './cache/deployment.js';
 import { Places } from './cache/places.js';
 import type { Config } from './config/index.js';
+import type { SetAside } from './deployers/deployment.js';
 import type { Graph } from './graph/index.js';
 import type { Place } from './locate/locator.js';
 import { overlayUnit } from './overlays.js';
@@ -31,6 +32,11 @@ export class Workspace extends Assembly {
     return this.deployment.folders;
   }
 
+  /** Each guess from a name or a URL about what is deployed. */
+  get setAside(): readonly SetAside[] {
+    return this.deployment.setAside;
+  }
+
   unit(id: string): Unit {
     return this.outputs.unit(id);
   }
@@ -39,8 +45,7 @@ export class Workspace extends Assembly {
   overlay(folder: string): Unit {
     const known = this.outputs.units.get(folder);
     if (known?.source.kind === 'kustomize' && known.path === folder) return known;
-    const unit = overlayUnit(this.repo, folder);
-    if (known) unit.id = `${folder} (overlay)`;
+    const unit = { ...overlayUnit(this.repo, folder), id: known ? `${folder} (overlay)` : folder };
     return cached(this.outputs.units, unit.id, () => unit);
   }
 
@@ -163,13 +168,15 @@ export class Workspace extends Assembly {
 async function open(root: string, options: WorkspaceOptions): Promise<Workspace> {
   const repo = await readRepository(root, options);
   const outputs = new Outputs(repo, (unit) => environmentOfUnit(repo.config, unit));
-  let deployment = await recallDeployment(repo, outputs.units);
+  let deployment = await recallDeployment(repo);
   if (deployment === undefined) {
     const { findUnits } = await import('./deployers/units.js');
     deployment = await findUnits(repo, outputs);
-    keepDeployment(repo, deployment, outputs.units);
+    keepDeployment(repo, deployment);
     repo.contents.saveFacts();
   }
+  for (const unit of [...deployment.units, ...deployment.leadingRoots])
+    outputs.units.set(unit.id, unit);
   return new Workspace(repo, outputs, deployment);
 }
 

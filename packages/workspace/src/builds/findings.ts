@@ -4,7 +4,7 @@ import { INGRESS_CHART } from '@ws-shared/layout';
 import { parseYaml, resourceId } from '@ws-shared/manifests';
 import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
-import type { Remark } from '../deployers/reader.js';
+import type { Remark } from '../deployers/deployment.js';
 import type { Inputs } from '../graph/index.js';
 import { helmReleases } from '../graph/releases.js';
 import type { Locator, Place } from '../locate/locator.js';

@@ -21,7 +21,10 @@ function nameInPath(folder: string): string | undefined {
   return index < 0 ? undefined : steps[index + 1];
 }
 
-export function rootName(config: Config, { path, source }: Unit): string | undefined {
+export function rootName(
+  config: Config,
+  { path, source }: Pick<Unit, 'path' | 'source'>,
+): string | undefined {
   const folder = source.kind === 'manifest' ? posix.dirname(path) : path;
   return (
     declaredEnvironment(config, path) ?? declaredEnvironment(config, folder) ?? nameInPath(folder)
@@ -73,8 +76,9 @@ function distinguishingName(path: string, others: readonly string[]): string {
   return (path.split('/')[shared] ?? posix.basename(path)).replace(/\.(?:ya?ml|json)$/, '');
 }
 
-/** Sets the cluster of each unit. */
-export function nameClusters(config: Config, trees: readonly Tree[]): void {
+/** The units of the trees, each with the name of its cluster. */
+export function inNamedClusters(config: Config, trees: readonly Tree[]): Unit[] {
+  const named: Unit[] = [];
   const groups = groupTrees(trees);
   const taken = new Set(trees.map(({ name }) => name));
   const claim = (...names: (string | undefined)[]): string => {
@@ -130,8 +134,11 @@ export function nameClusters(config: Config, trees: readonly Tree[]): void {
               destination,
               given && `${given}-${destination}`,
             );
-      for (const unit of units)
-        unit.destination.cluster = declaredEnvironment(config, unit.path) ?? name;
+      for (const unit of units) {
+        const cluster = declaredEnvironment(config, unit.path) ?? name;
+        named.push({ ...unit, destination: { ...unit.destination, cluster } });
+      }
     }
   }
+  return named;
 }

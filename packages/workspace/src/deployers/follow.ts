@@ -8,7 +8,8 @@ import { APPS_CHART, unrenderedDeployers } from './application/apps-chart.js';
 import { argoBuildOptions } from './application/settings.js';
 import { groupTrees, rootName } from './clusters.js';
 import { readerContext, type ClusterView, type Reads } from './context.js';
-import { MAX_UNITS, type Reading, type Remark } from './reader.js';
+import type { Remark } from './deployment.js';
+import { MAX_UNITS, type Reading } from './reader.js';
 import { isRelease, readerFor } from './readers.js';
 import type { FindRepository } from './repositories.js';
 import { MAY_DEPLOY, type RootCandidate } from './roots.js';
@@ -26,9 +27,10 @@ import {
 
 export class Follower {
   trees: Tree[] = [];
-  readonly remarks = new Map<Unit, Remark[]>();
-  /** The roots that their own deployers deploy again, and that so only lead to those. */
-  readonly adopted = new Set<Unit>();
+  /** By the id of the draft that holds the deployers. */
+  readonly remarks = new Map<string, Remark[]>();
+  /** The ids of the roots that a deployer of their own deploys again, so that they only lead to it. */
+  readonly adopted = new Set<string>();
   private members: Member[] = [];
   private readonly buildOptions = new Map<string, ReturnType<typeof argoBuildOptions>>();
 
@@ -69,21 +71,25 @@ export class Follower {
       ) {
         this.trees = this.trees.filter((other) => other !== tree);
       } else if (isReached(this.repo.graph, candidate, reached, (by) => by === tree)) {
-        this.adopted.add(tree.root);
+        this.adopted.add(tree.root.id);
       }
     }
   }
 
   private plant({ source, path }: RootCandidate): Member {
-    const unit: Unit = { id: path, path, source, destination: { cluster: null }, isDeployed: true };
-    const name = rootName(this.repo.config, unit);
-    unit.destination.cluster = name ?? null;
+    const name = rootName(this.repo.config, { source, path });
+    const destination = { cluster: name ?? null };
+    const unit: Unit = { id: `${path} (root)`, path, source, destination, isDeployed: true };
     const tree: Tree = { root: unit, name, members: [], deployerKeys: new Set() };
     this.trees.push(tree);
     return this.add({ unit, tree });
   }
 
-  private add(member: Member): Member {
+  private add(given: Member): Member {
+    // Two ApplicationSets may each make an Application of one name.
+    const isTaken = this.outputs.units.has(given.unit.id);
+    const id = `${given.unit.id} ${this.outputs.units.size}`;
+    const member = isTaken ? { ...given, unit: { ...given.unit, id } } : given;
     const { unit } = member;
     this.members.push(member);
     member.tree.members.push(member);
@@ -193,9 +199,11 @@ export class Follower {
           reading = { problems: [...error.problems] };
         }
         const isWaiting = reading.isWaiting === true && !context.isFinal;
+        // An ApplicationSet may give thousands of units, so they share one list of its reads.
+        const listed = { paths: [...reads.paths], units: [...reads.units] };
         const children = isWaiting
           ? []
-          : (reading.units ?? []).map((draft) => childMember(one, draft, reads));
+          : (reading.units ?? []).map((draft) => childMember(one, draft, listed));
         return { one, reading, isWaiting, children };
       }),
     );
@@ -216,10 +224,11 @@ export class Follower {
         for (const child of children) fresh.push(this.add(refuseEndless(child, this.outputs)));
         const { unseen = [], problems = [] } = reading;
         if (unseen.length + problems.length === 0) continue;
-        this.remarks.set(member.unit, [
-          ...(this.remarks.get(member.unit) ?? []),
-          { resource: one.resource, unseen, problems },
-        ]);
+        cached(this.remarks, member.unit.id, () => []).push({
+          resource: one.resource,
+          unseen,
+          problems,
+        });
       }
     }
     return { fresh, waiting };

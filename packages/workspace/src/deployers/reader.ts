@@ -71,25 +71,9 @@ export interface DeployerReader {
   read(resource: Resource, context: ReaderContext): Reading | Promise<Reading>;
 }
 
-/** What a deployer stands for besides units. */
-export interface Remark extends Pick<Reading, 'unseen' | 'problems'> {
-  resource: Resource;
-}
-
 /** The folders before the first wildcard or template. */
 export function fixedPart(path: string): string {
   const steps = path.split('/');
   const end = steps.findIndex((step) => /[*?[{$]/.test(step));
   return posix.join('.', ...(end < 0 ? steps : steps.slice(0, end)));
-}
-
-/** All of a repository's units, and what its deployers say besides. */
-export interface Deployment {
-  /** Sorted by id. */
-  units: Unit[];
-  /** The folders of the repository's own kustomizations and components. */
-  folders: string[];
-  /** Its deployers deploy files of its own, and so say what each cluster runs. */
-  hasDeployers: boolean;
-  remarks: ReadonlyMap<Unit, Remark[]>;
 }

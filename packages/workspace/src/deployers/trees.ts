@@ -5,8 +5,7 @@ import { Refusal } from '@ws-shared/problems';
 import type { Outputs } from '../builds/outputs.js';
 import type { Graph } from '../graph/index.js';
 import type { Repository } from '../repository.js';
-import type { Unit, UnitObject } from '../unit.js';
-import type { Reads } from './context.js';
+import type { Deployer, Unit, UnitObject } from '../unit.js';
 import type { DeployerReader, UnitDraft } from './reader.js';
 
 /** A chart of Applications may be nested in itself with other values, but not without end. */
@@ -49,7 +48,7 @@ export function deployerKey({ resource: { kind, metadata }, reader, member }: Pe
   return [member.remote, kind, namespace, metadata?.name].join('/');
 }
 
-export function childMember(pending: Pending, draft: UnitDraft, reads: Reads): Member {
+export function childMember(pending: Pending, draft: UnitDraft, reads: Deployer['reads']): Member {
   const { member, resource, reader } = pending;
   const { source, namespace, cluster, field, project, createsNamespace, deployerId, ...rest } =
     draft;
@@ -58,7 +57,7 @@ export function childMember(pending: Pending, draft: UnitDraft, reads: Reads): M
   const unit: Unit = {
     ...rest,
     // The lasting id depends on the other units, which are not known yet.
-    id: [member.tree.root.id, member.remote, id, ...field].join(' '),
+    id: [member.tree.root.path, member.remote, id, ...field].join(' '),
     path: 'path' in place ? place.path : id,
     source,
     destination: { cluster: cluster ?? member.unit.destination.cluster, namespace },
@@ -70,7 +69,7 @@ export function childMember(pending: Pending, draft: UnitDraft, reads: Reads): M
       field,
       project,
       createsNamespace,
-      reads: { paths: [...reads.paths], units: [...reads.units] },
+      reads,
     },
     isDeployed: true,
   };
