@@ -1,11 +1,15 @@
 export type FieldPath = readonly (string | number)[];
 
+/** A line of a file, whose path is relative to the repository's root. */
+export interface SourceLine {
+  file: string;
+  line: number;
+}
+
 /** One thing that the user must change: where it is, what is wrong and how to fix it. */
-export interface Problem {
+export interface Problem extends Partial<SourceLine> {
   message: string;
   fix?: string;
-  file?: string;
-  line?: number;
   path?: FieldPath;
 }
 

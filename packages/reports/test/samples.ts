@@ -2,12 +2,12 @@ import { toYaml } from '@ws-shared/manifests';
 import { tempDir } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import type { FormatContext } from '../src/formats/context.js';
-import type { Finding, OverlayResult, Report } from '@ws-shared/validate';
+import type { ReportedFinding, OverlayResult, Report } from '@ws-shared/validate';
 import { ingress } from '../../validate/test/diff/fixtures.js';
 
 export { ingress };
 
-export function finding(fields: Partial<Finding> = {}): Finding {
+export function finding(fields: Partial<ReportedFinding> = {}): ReportedFinding {
   return {
     rule: 'duplicate-route',
     severity: 'error',

@@ -1,7 +1,7 @@
 import { memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import { describeMatcher } from './matchers/matcher.js';
-import type { Backend, Route } from './route.js';
+import type { Backend, Place, Route } from './route.js';
 import { reachedBindings } from './traefik/entrypoints.js';
 
 /** Such as `https://shop.example.com/api`; the host is `*` when any will do. */
@@ -74,4 +74,9 @@ export const treatmentOf = memoized((route: Route): string => {
 /** Whether it makes no difference which of the two gets a request. */
 export function treatsAlike(a: Route, b: Route): boolean {
   return treatmentOf(a) === treatmentOf(b);
+}
+
+/** The entry of its object that a route is made from. */
+export function placeOf({ deployed, field }: Route): Place {
+  return { subject: deployed, path: field };
 }

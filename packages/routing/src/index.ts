@@ -3,6 +3,7 @@ export {
   describeBackend,
   describeMatch,
   describeTarget,
+  placeOf,
   treatmentOf,
   treatsAlike,
   urlOf,

@@ -7,12 +7,12 @@ import type { Traefik } from './traefik/traefik.js';
 export type Scheme = 'http' | 'https';
 export type PathType = 'Exact' | 'Prefix' | 'ImplementationSpecific' | 'RegularExpression';
 
-/** Where something is written. */
+/** A field of a deployed object. */
 export interface Place {
-  deployed: Deployed;
-  field: FieldPath;
-  /** The item of a comma-separated annotation. */
-  part?: number;
+  subject: Deployed;
+  path: FieldPath;
+  /** Narrows the field to a host's suffix, or to one item of a comma-separated annotation. */
+  part?: 'suffix' | number;
 }
 
 /** A reference from a route, or from an object on its way, and what it leads to. */

@@ -1,5 +1,5 @@
 // The rules whose findings come from builds, from git and from the configuration, not from a snapshot.
-import type { RuleDescription } from './rule.js';
+import type { RuleDescription } from './finding.js';
 
 export const buildFailed: RuleDescription = {
   id: 'build-failed',

@@ -17,7 +17,7 @@ import {
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
 import { nameOf, namespaceOf } from './reading.js';
-import type { Diagnostic, NotChecked, Place } from './rule.js';
+import type { DraftFinding, NoteNotChecked, Place } from './rule.js';
 import { onEveryCopy } from './routes.js';
 
 /** A reference, where it is written, and the routes that depend on it. */
@@ -38,12 +38,12 @@ export function usesByRoutes(snapshot: Snapshot, ...kinds: string[]): Use[] {
       to ? { to, routes: [] } : [],
     ),
   ].filter(({ to }) => kinds.includes(to.kind));
-  return [...groupBy(pairs, ({ to }) => to.deployed)].flatMap(([subject, own]) =>
+  return [...groupBy(pairs, ({ to }) => to.subject)].flatMap(([subject, own]) =>
     [...groupBy(own, ({ to }) => describeReference(to)).values()].map((group): Use => {
-      const { kind, name, namespace, field, part, lookup } = group[0].to;
+      const { kind, name, namespace, path, part, lookup } = group[0].to;
       const routes = [...new Set(group.flatMap((pair) => pair.routes))];
       const reference = { kind, name, namespace, from: subject };
-      return { subject, path: field, part, reference, lookup, routes };
+      return { subject, path, part, reference, lookup, routes };
     }),
   );
 }
@@ -146,7 +146,7 @@ function fixFor(
 }
 
 /** A diagnostic for a reference whose object is absent. Those to one object are one finding. */
-export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): Diagnostic {
+export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): DraftFinding {
   const { subject, path, part, reference, routes } = use;
   // Without a namespace, two units' references to one name may mean two objects.
   const isPlaced =
@@ -167,15 +167,15 @@ export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): D
 export function judgeReferences(
   snapshot: Snapshot,
   usesIn: (snapshot: Snapshot) => readonly Use[],
-  notChecked: NotChecked,
-): Diagnostic[] {
+  notChecked: NoteNotChecked,
+): DraftFinding[] {
   const uses = usesIn(snapshot);
   const isAllFound = uses.every(({ lookup }) => lookup.state === 'found');
   const replaced = replacementFinder(
     uses,
     snapshot.before && !isAllFound ? usesIn(snapshot.before) : [],
   );
-  const diagnostics = uses.flatMap((use): Diagnostic | [] => {
+  const diagnostics = uses.flatMap((use): DraftFinding | [] => {
     const { lookup, reference } = use;
     if (lookup.state === 'found') return [];
     const isWeak = lookup.state === 'absent' ? lookup.evidence === 'others' : lookup.hasNoSupplier;

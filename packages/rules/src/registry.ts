@@ -51,7 +51,8 @@ import {
   pinRegression,
   pinUnreachable,
 } from './descriptions.js';
-import type { Rule, RuleDescription, RuleSettings } from './rule.js';
+import type { RuleDescription, RuleSettings } from './finding.js';
+import type { Rule } from './rule.js';
 import { TRAEFIK_RULES } from './traefik-rules.js';
 
 export const RULES: readonly Rule[] = [

@@ -2,14 +2,14 @@ import { groupBy, memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import { faultsOf, type FaultCode } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
-import type { Diagnostic } from './rule.js';
+import type { DraftFinding } from './rule.js';
 
 const byId = memoized(({ resources }: Snapshot) =>
   groupBy(resources, ({ resource }) => resourceId(resource)),
 );
 
 /** Identical objects make one route, but each unit that builds one must hear of its fault. */
-export function onEveryCopy(snapshot: Snapshot, diagnostics: Diagnostic[]): Diagnostic[] {
+export function onEveryCopy(snapshot: Snapshot, diagnostics: DraftFinding[]): DraftFinding[] {
   const text = memoized(({ resource }: Deployed) => JSON.stringify(resource));
   const byText = memoized((namesakes: Deployed[]) => groupBy(namesakes, text));
   return diagnostics.flatMap((diagnostic) => {
@@ -23,18 +23,16 @@ export function onEveryCopy(snapshot: Snapshot, diagnostics: Diagnostic[]): Diag
 }
 
 /** One diagnostic for each place that has one of these faults, with the routes that it takes down. */
-export function diagnoseFaults(snapshot: Snapshot, codes: readonly FaultCode[]): Diagnostic[] {
+export function diagnoseFaults(snapshot: Snapshot, codes: readonly FaultCode[]): DraftFinding[] {
   const chosen = [...faultsOf(snapshot)].filter(([fault]) => codes.includes(fault.code));
   // Each Traefik, listener and host of a route meets the same fault.
-  const byPlace = [...groupBy(chosen, ([fault]) => fault.deployed).values()].flatMap((own) => [
-    ...groupBy(own, ([{ field, part, message }]) =>
-      JSON.stringify([field, part, message]),
-    ).values(),
+  const byPlace = [...groupBy(chosen, ([fault]) => fault.subject).values()].flatMap((own) => [
+    ...groupBy(own, ([{ path, part, message }]) => JSON.stringify([path, part, message])).values(),
   ]);
-  const diagnostics = byPlace.map((group): Diagnostic => {
-    const [[{ deployed, field, part, message, fix, isUnproven }]] = group;
+  const diagnostics = byPlace.map((group): DraftFinding => {
+    const [[{ subject, path, part, message, fix, isUnproven }]] = group;
     const takesDown = group.flatMap(([, routes]) => routes);
-    return { subject: deployed, path: field, part, message, fix, isUnproven, takesDown };
+    return { subject, path, part, message, fix, isUnproven, takesDown };
   });
   return onEveryCopy(snapshot, diagnostics);
 }

@@ -1,41 +1,24 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { textAt } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
+import { placeOf, routesOf, urlOf, type Place } from '@ws-shared/routing';
 import {
   holdsVariable,
   type Deployed,
   type Provided,
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
-import { IGNORE_ANNOTATION, ignoredRules } from './reading.js';
-import { RULES } from './registry.js';
 import {
   severityOf,
-  type Diagnostic,
-  type Place,
-  type Rule,
+  toFinding,
+  type DraftFinding,
+  type Finding,
+  type Results,
   type RuleSettings,
-  type Severity,
-} from './rule.js';
-
-export interface Violation extends Diagnostic {
-  rule: string;
-  severity: Severity;
-  fix: string;
-  /** The other fields that have the same cause. */
-  alsoAt?: Place[];
-}
-
-/** A reference that a rule could not judge. */
-export interface Unchecked extends Place {
-  rule: string;
-  reason: string;
-}
-
-export interface RuleResults {
-  violations: Violation[];
-  unchecked: Unchecked[];
-}
+} from './finding.js';
+import { IGNORE_ANNOTATION, ignoredRules } from './reading.js';
+import { RULES } from './registry.js';
+import type { NoteNotChecked, Rule } from './rule.js';
 
 export interface RunOptions {
   settings?: RuleSettings;
@@ -57,67 +40,71 @@ function isFilledInLater({ subject, path, part }: Place): boolean {
   return holdsVariable(typeof part === 'number' ? text?.split(',')[part] : text);
 }
 
-/** One diagnostic for each cause. A proven one leads, so that its severity holds. */
-function mergedByCause(diagnostics: readonly Diagnostic[]): (Diagnostic & { alsoAt?: Place[] })[] {
-  const groups = groupBy(diagnostics, (diagnostic) => diagnostic.cause ?? diagnostic);
-  return [...groups.values()].map((group) => {
-    const first = group.find(({ isUnproven }) => !isUnproven) ?? group[0];
-    if (group.length === 1) return first;
-    return {
-      ...first,
-      takesDown: [...new Set(group.flatMap(({ takesDown = [] }) => takesDown))],
-      alsoAt: group
-        .filter((other) => other !== first)
-        .map(({ subject, path, part }) => ({ subject, path, part })),
-    };
-  });
+function placeAlone({ subject, path, part }: Place): Place {
+  return { subject, path, part };
 }
 
-interface Verdict {
-  diagnostics: Diagnostic[];
-  doubts: Omit<Unchecked, 'rule'>[];
+const routeIndexes = memoized(
+  (snapshot: Snapshot) => new Map(routesOf(snapshot).map((route, index) => [route, index])),
+);
+
+/** Makes one finding of the drafts that have one cause. A proven one leads, so that its severity holds. */
+function merged(
+  snapshot: Snapshot,
+  rule: Rule,
+  drafts: [DraftFinding, ...DraftFinding[]],
+  settings: RuleSettings,
+): Finding<Place>[] {
+  const first = drafts.find(({ isUnproven }) => !isUnproven) ?? drafts[0];
+  const { subject, message, fix = rule.remedy, isUnproven, cause, instances } = first;
+  const routes = [...new Set(drafts.flatMap(({ takesDown = [] }) => takesDown))];
+  const takesDown = routes.map((route) => ({
+    ...placeOf(route),
+    url: urlOf(route),
+    index: routeIndexes(snapshot).get(route) ?? -1,
+  }));
+  const alsoAt = drafts.filter((other) => other !== first).map(placeAlone);
+  const draft = {
+    ...{ message, isUnproven, cause, instances, where: placeAlone(first), unit: subject.unit },
+    fix: fix + misspeltSuppression(subject, rule),
+    ...(alsoAt.length > 0 && { alsoAt }),
+    ...(takesDown.length > 0 && { takesDown }),
+  };
+  return toFinding(rule, draft, settings);
 }
 
 /** `validate --watch` asks about one snapshot for its findings, and again for what a save changed. */
-const verdicts = memoized((snapshot: Snapshot) =>
-  memoized((rule: Rule): Verdict => {
-    const doubts: Verdict['doubts'] = [];
-    return { diagnostics: rule.check(snapshot, (doubt) => doubts.push(doubt)), doubts };
+const outcomes = memoized((snapshot: Snapshot) =>
+  memoized((rule: Rule) => {
+    const notes: Parameters<NoteNotChecked>[0][] = [];
+    return { drafts: rule.check(snapshot, (note) => notes.push(note)), notes };
   }),
 );
 
-export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): RuleResults {
+export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): Results<Place> {
   const { settings, rules = RULES, reportOn = () => true } = options;
-  const violations: Violation[] = [];
-  const unchecked: Unchecked[] = [];
+  const results: Results<Place> = { findings: [], notChecked: [] };
   for (const rule of rules) {
-    const severity = severityOf(rule, settings);
-    if (severity === 'off') continue;
+    if (severityOf(rule, settings) === 'off') continue;
     const isReported = ({ subject }: Place): boolean =>
       reportOn(subject) && !ignoredRules(subject.resource).includes(rule.id);
-    const notChecked = ({ subject, path, part, reason }: Omit<Unchecked, 'rule'>): void => {
-      if (isReported({ subject, path }))
-        unchecked.push({ rule: rule.id, subject, path, part, reason });
+    const notChecked = (place: Place, reason: string): void => {
+      const where = placeAlone(place);
+      results.notChecked.push({ rule: rule.id, reason, where, unit: where.subject.unit });
     };
 
-    const verdict = verdicts(snapshot)(rule);
-    verdict.doubts.forEach(notChecked);
-    const diagnostics: Diagnostic[] = [];
-    for (const diagnostic of verdict.diagnostics.filter(isReported)) {
-      if (rule.holdsForVariables || !isFilledInLater(diagnostic)) diagnostics.push(diagnostic);
-      else notChecked({ ...diagnostic, reason: 'Flux fills in a variable of this value' });
+    const { drafts, notes } = outcomes(snapshot)(rule);
+    for (const note of notes.filter(isReported)) notChecked(note, note.reason);
+    const judged: DraftFinding[] = [];
+    for (const draft of drafts.filter(isReported)) {
+      if (rule.holdsForVariables || !isFilledInLater(draft)) judged.push(draft);
+      else notChecked(draft, 'Flux fills in a variable of this value');
     }
-    for (const diagnostic of mergedByCause(diagnostics)) {
-      const isLowered = diagnostic.isUnproven && settings?.[rule.id] === undefined;
-      violations.push({
-        ...diagnostic,
-        rule: rule.id,
-        severity: isLowered ? 'warning' : severity,
-        fix: (diagnostic.fix ?? rule.remedy) + misspeltSuppression(diagnostic.subject, rule),
-      });
+    for (const group of groupBy(judged, (draft) => draft.cause ?? draft).values()) {
+      results.findings.push(...merged(snapshot, rule, group, settings));
     }
   }
-  return { violations, unchecked };
+  return results;
 }
 
 /** What `route` and `diff` must not miss either, since the rule that would is switched off. */

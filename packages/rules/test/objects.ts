@@ -84,13 +84,13 @@ export function checker(id) {
   const rules = RULES.filter((rule) => rule.id === id);
   if (rules.length === 0) throw new Error(`There is no rule ${id}.`);
   return (units, options) => {
-    const { violations, unchecked } = checkSnapshot(clusterOf(units, options), { rules });
+    const { findings, notChecked } = checkSnapshot(clusterOf(units, options), { rules });
     return {
-      violations,
-      messages: violations.map(({ message }) => message),
-      fixes: violations.map(({ fix }) => fix),
-      notChecked: unchecked.length,
-      reasons: unchecked.map(({ reason }) => reason),
+      findings,
+      messages: findings.map(({ message }) => message),
+      fixes: findings.map(({ fix }) => fix),
+      notChecked: notChecked.length,
+      reasons: notChecked.map(({ reason }) => reason),
     };
   };
 }

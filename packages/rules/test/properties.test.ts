@@ -59,8 +59,8 @@ test('no rule throws, whichever field has whichever type', () => {
     for (const path of fieldsOf(resource)) {
       for (const value of [undefined, null, 7, 'text', [null], {}]) {
         const mangled = resources.with(index, withValue(resource, path, value));
-        const { violations } = checkSnapshot(clusterOf(mangled, { values, generated: true }));
-        expect(violations.length).toBeGreaterThan(0);
+        const { findings } = checkSnapshot(clusterOf(mangled, { values, generated: true }));
+        expect(findings.length).toBeGreaterThan(0);
       }
     }
   });
@@ -83,7 +83,7 @@ const crowd = fc
   );
 
 const reported = (id, resources) =>
-  new Set(checker(id)(resources).violations.map(({ subject }) => subject.resource));
+  new Set(checker(id)(resources).findings.map(({ where }) => where.subject.resource));
 
 // **Feature: ingress-management, Property 42: Conflicts are those of a comparison of every pair**
 test('duplicate-route finds what comparing every pair does, and conflict keys lose none of it', () => {

@@ -19,30 +19,30 @@ function run(id, resources, environment?) {
     rules: RULES.filter((one) => one.id === id),
   });
 }
-const messages = (...args) => run(...args).violations.map(({ message }) => message);
+const messages = (...args) => run(...args).findings.map(({ message }) => message);
 
 describe('shadowed-route', () => {
   const exact = (options?) => ingress('exact', [[HOST, 'Exact', '/foo', 'foo']], options);
   const root = (options?) => ingress('root', [[HOST, 'Prefix', '/', 'web']], options);
 
   it('reports Exact /foo beside Prefix /, with a priority that mends it', () => {
-    const [violation, ...rest] = run('shadowed-route', [exact(), root()]).violations;
+    const [finding, ...rest] = run('shadowed-route', [exact(), root()]).findings;
     expect(rest).toEqual([]);
-    expect(violation).toMatchObject({
+    expect(finding).toMatchObject({
       severity: 'error',
-      subject: { unit: 'o0' },
-      path: ['spec', 'rules', 0, 'http', 'paths', 0],
+      unit: 'o0',
+      where: { path: ['spec', 'rules', 0, 'http', 'paths', 0] },
       message: expect.stringMatching(
         /^Exact \/foo on app.example.com can never win: Prefix \/ .* of Ingress\/shop\/root/,
       ),
     });
-    const [, priority] = /priority: "(\d+)"/.exec(violation.fix);
+    const [, priority] = /priority: "(\d+)"/.exec(finding.fix);
     expect(messages('shadowed-route', [exact({ router: { priority } }), root()])).toEqual([]);
   });
 
   it('reports each overlay that builds the object', () => {
-    const { violations } = run('shadowed-route', [exact(), exact(), root()]);
-    expect(violations.map(({ subject }) => subject.unit)).toEqual(['o0', 'o1']);
+    const { findings } = run('shadowed-route', [exact(), exact(), root()]);
+    expect(findings.map(({ where }) => where.subject.unit)).toEqual(['o0', 'o1']);
   });
 
   it.for([
@@ -127,7 +127,7 @@ describe('unserved-backend', () => {
     [httpRoute('a', [HOST, 'b.example.com'], [mirror]), /RequestMirror/],
     [httpRoute('a', [HOST], [{}]), /no backend/],
   ])('warns once (%#)', ([resource, message]) => {
-    expect(run('unserved-backend', [resource]).violations).toMatchObject([
+    expect(run('unserved-backend', [resource]).findings).toMatchObject([
       { severity: 'warning', message: expect.stringMatching(message) },
     ]);
   });
@@ -176,8 +176,8 @@ describe('route-not-admitted', () => {
     [[route(), edge({ hostname: '*.example.org' })], /serves only \*.example.org/],
     [[route(), edge({ protocol: 'TCP' })], /takes no HTTPRoutes/],
   ])('says why, once (%#)', ([resources, message]) => {
-    expect(run('route-not-admitted', resources).violations).toMatchObject([
-      { path: ['spec', 'parentRefs', 0], message: expect.stringMatching(message) },
+    expect(run('route-not-admitted', resources).findings).toMatchObject([
+      { where: { path: ['spec', 'parentRefs', 0] }, message: expect.stringMatching(message) },
     ]);
   });
 
@@ -187,8 +187,8 @@ describe('route-not-admitted', () => {
       messages('route-not-admitted', [route(), edge(byLabel), namespace({ open: 'yes' })]),
     ).toEqual([]);
     expect(run('route-not-admitted', [route()])).toEqual({
-      violations: [],
-      unchecked: [
+      findings: [],
+      notChecked: [
         expect.objectContaining({ reason: expect.stringContaining('Gateway traefik/edge') }),
       ],
     });

@@ -3,10 +3,11 @@ import { ALL_RULES, ruleSettingProblems, checkSnapshot } from '../src/index.js';
 import { ingress, clusterOf } from './objects.js';
 
 const duplicates = (annotations) => clusterOf([ingress('a', { annotations }), ingress('b')]);
-const uncheckedRules = ({ unchecked }) => unchecked.map(({ rule }) => rule);
-const brief = ({ violations }) =>
-  violations.map(
-    ({ rule, severity, subject }) => `${severity} ${rule} ${subject.resource.metadata.name}`,
+const uncheckedRules = ({ notChecked }) => notChecked.map(({ rule }) => rule);
+const brief = ({ findings }) =>
+  findings.map(
+    ({ rule, severity, where: { subject } }) =>
+      `${severity} ${rule} ${subject.resource.metadata.name}`,
   );
 
 test('every rule has its own name, a summary, an explanation and a remedy', () => {
@@ -26,7 +27,7 @@ test('a rule can be lowered, or switched off with its count', () => {
   ]);
   const results = checkSnapshot(duplicates(), { settings });
   expect(brief(results)).toEqual(['warning duplicate-route a', 'warning duplicate-route b']);
-  expect(results.unchecked).toEqual([]);
+  expect(results.notChecked).toEqual([]);
 });
 
 test("a configured severity holds for a rule's unproven cases too", () => {
@@ -55,7 +56,7 @@ test('an annotation suppresses the rules that it lists, for its object alone', (
 });
 
 test('a misspelt suppression is pointed out', () => {
-  const [first] = checkSnapshot(duplicates({ 'ws-shared/ignore': 'duplicate-routes' })).violations;
+  const [first] = checkSnapshot(duplicates({ 'ws-shared/ignore': 'duplicate-routes' })).findings;
   expect(first.fix).toContain('write "duplicate-route", not "duplicate-routes"');
 });
 

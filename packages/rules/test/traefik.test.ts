@@ -65,9 +65,11 @@ describe('a route is dropped or fails exactly when validate reports it', () => {
           isDeployed: true,
           controllers: [traefik],
         });
-        const { violations } = checkSnapshot(snapshot, { rules });
+        const { findings } = checkSnapshot(snapshot, { rules });
         const blamed = new Map(
-          violations.flatMap(({ takesDown = [], rule }) => takesDown.map((one) => [one, rule])),
+          findings.flatMap(({ takesDown = [], rule }) =>
+            takesDown.map(({ index }) => [routesOf(snapshot)[index], rule]),
+          ),
         );
         for (const one of routesOf(snapshot)) {
           const fault =
@@ -195,9 +197,9 @@ describe('tls-settings-ignored', () => {
   const guarded = ingressRoute('a', [route('/')], { tls: { options: { name: 'mutual' } } });
 
   it('reports a route that costs its host the check of client certificates', () => {
-    expect(check([mutual, guarded]).violations).toEqual([]);
+    expect(check([mutual, guarded]).findings).toEqual([]);
     expect(
-      check([mutual, guarded, ingressRoute('b', [route('/b')], { tls: {} })]).violations,
+      check([mutual, guarded, ingressRoute('b', [route('/b')], { tls: {} })]).findings,
     ).toMatchObject([
       {
         severity: 'error',
@@ -238,7 +240,7 @@ it.for([
   ['not-watched-by-traefik', { ingressClassName: 'inside' }, 'error', undefined],
 ])('%s on %j is %s with known settings, and %s with assumed ones', ([id, spec, known, assumed]) => {
   const resources = [...MIDDLEWARES, ingressRoute('web', [route('/')], spec)];
-  const severity = (options?) => checker(id)(resources, options).violations[0]?.severity;
+  const severity = (options?) => checker(id)(resources, options).findings[0]?.severity;
   expect([severity({ controllers: [READ] }), severity()]).toEqual([known, assumed]);
 });
 
@@ -246,7 +248,7 @@ it('reports a broken Middleware once, with the routes that it takes down, and al
   const broken = middleware('office', { ipAllowList: { sourceRange: [] } });
   const users = ['/a', '/b'].map((path) => ingressRoute(path.slice(1), [route(path, ['office'])]));
   const takenDown = (resources) =>
-    checker('invalid-middleware')(resources).violations.map(({ takesDown }) => takesDown.length);
+    checker('invalid-middleware')(resources).findings.map(({ takesDown = [] }) => takesDown.length);
   expect([takenDown([broken, ...users]), takenDown([broken])]).toEqual([[2], [0]]);
 });
 

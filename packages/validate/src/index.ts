@@ -1,8 +1,13 @@
 export { affected, type Affected } from './affected.js';
 export { build, buildUnits, partsLeftOut, type BuildResult, type BuiltUnit } from './build.js';
 export { generatedClusterNotices, introducedErrors, validateSharedUsers } from './pin-check.js';
-export { mergeFindings, type Finding, type MergedFinding, type OverlayResult } from './report.js';
-export type { Report, Unchecked, UnseenPart } from './report.js';
+export {
+  mergeFindings,
+  type ReportedFinding,
+  type MergedFinding,
+  type OverlayResult,
+} from './report.js';
+export type { Report, ReportedNotChecked, UnseenPart } from './report.js';
 export { routeSummaries, summarizeRoutes, type RouteSummary } from './route-summary.js';
 export type { Checks } from './run/faults.js';
 export type { ValidateOptions } from './run/options.js';

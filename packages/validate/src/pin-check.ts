@@ -6,7 +6,7 @@ import { firstFew, type Problem } from '@ws-shared/problems';
 import { differingFiles } from '@ws-shared/submodule';
 import { openWorkspace, type Workspace, type WorkspaceOptions } from '@ws-shared/workspace';
 import { loadConfig, type Config, type Environment } from '@ws-shared/workspace/config';
-import { mergeFindings, type Finding, type Report } from './report.js';
+import { mergeFindings, type ReportedFinding, type Report } from './report.js';
 import { withRevisions } from './revisions/revision.js';
 import { validateUnits } from './run/validate.js';
 
@@ -93,10 +93,10 @@ export async function validateSharedUsers(
 
 /** The errors in what used to build, but for those that the same resource already had. */
 export function introducedErrors(before: Report, after: Report): Problem[] {
-  const errors = (report: Report): Finding[] =>
+  const errors = (report: Report): ReportedFinding[] =>
     report.findings.filter(({ severity }) => severity === 'error');
   // Lines and wording may move with the version while the fault stays the same.
-  const identity = ({ rule, overlay, unit, resource, line }: Finding): string =>
+  const identity = ({ rule, overlay, unit, resource, line }: ReportedFinding): string =>
     JSON.stringify([rule, unit ?? overlay ?? line, resource]);
   const known = new Set(errors(before).map(identity));
   const unbuilt = new Set(

@@ -2,7 +2,7 @@ import { compareText, groupBy } from '@ws-shared/collections';
 import type { Unseen } from '@ws-shared/routing/snapshot';
 import type { Severity } from '@ws-shared/rules';
 
-export interface Finding {
+export interface ReportedFinding {
   rule: string;
   severity: Severity;
   message: string;
@@ -26,8 +26,8 @@ export interface Finding {
 }
 
 /** A reference that a rule could not judge. */
-export interface Unchecked extends Pick<
-  Finding,
+export interface ReportedNotChecked extends Pick<
+  ReportedFinding,
   'rule' | 'file' | 'line' | 'overlay' | 'unit' | 'resource'
 > {
   reason: string;
@@ -65,11 +65,11 @@ export interface UnseenPart extends Pick<Unseen, 'cause' | 'reason' | 'file' | '
 /** The result of a run, and what `validate --json` prints. */
 export interface Report {
   overlays: OverlayResult[];
-  findings: Finding[];
+  findings: ReportedFinding[];
   /** The references that could not be judged, counted by rule. */
   notChecked: Record<string, number>;
   /** The same references, each with its place. */
-  unchecked: Unchecked[];
+  unchecked: ReportedNotChecked[];
   unseen: UnseenPart[];
   /** Under `--base`: how many of the base's findings are gone. */
   mended?: number;
@@ -77,11 +77,11 @@ export interface Report {
 }
 
 /** A fault in a base is found once in each overlay built on it, but is mended in one place. */
-export interface MergedFinding extends Omit<Finding, 'overlay' | 'unit'> {
+export interface MergedFinding extends Omit<ReportedFinding, 'overlay' | 'unit'> {
   overlays: string[];
 }
 
-function merged(group: [Finding, ...Finding[]]): MergedFinding {
+function merged(group: [ReportedFinding, ...ReportedFinding[]]): MergedFinding {
   const deployed = group.filter(({ routesUndeployed }) => !routesUndeployed);
   const leading = deployed.length > 0 ? deployed : group;
   const routes = [...new Set(leading.flatMap(({ routes = [] }) => routes))];
@@ -95,7 +95,7 @@ function merged(group: [Finding, ...Finding[]]): MergedFinding {
 }
 
 /** One finding for each place to edit: deployed first, then new, then errors, then by file and line. */
-export function mergeFindings(findings: readonly Finding[]): MergedFinding[] {
+export function mergeFindings(findings: readonly ReportedFinding[]): MergedFinding[] {
   const groups = groupBy(findings, (finding) => {
     const { rule, severity, undeployed, file, line, resource, message, fix } = finding;
     return JSON.stringify([rule, severity, undeployed, file, line, resource, message, fix]);

@@ -132,7 +132,7 @@ test('after any events, a review finds the conflicts that a scan of all Ingresse
     new Set(
       found
         .filter(({ rule }) => /duplicate|conflict/.test(rule))
-        .map(({ rule, path }) => `${rule} ${path}`),
+        .map(({ rule, where }) => `${rule} ${where.path}`),
     );
   const property = fc.property(events, anyIngress, (history, object) => {
     const [known, stored] = [new KnownRoutes(), new Map()];
@@ -144,8 +144,8 @@ test('after any events, a review finds the conflicts that a scan of all Ingresse
     expect(known.idsOf('Ingress').length).toBe(stored.size);
     const snapshot = snapshotOf([...stored.set(idOf(object), object).values()]);
     const reportOn = ({ resource }) => resource === object;
-    const { violations } = checkSnapshot(snapshot, { reportOn });
-    expect(places(reviewChange({ object }, known, {}))).toEqual(places(violations));
+    const { findings } = checkSnapshot(snapshot, { reportOn });
+    expect(places(reviewChange({ object }, known, {}))).toEqual(places(findings));
   });
   fc.assert(property, { numRuns: 200 });
 });

@@ -2,7 +2,7 @@ export { affectedBy, type Affected } from './affected/affected.js';
 export { changesSince, type Changes, findMergeBase } from './affected/changes.js';
 export { copyInputs } from './builds/copy.js';
 export { isBuilt, type Build, type Output } from './builds/outputs.js';
-export type { UnitFinding } from './builds/findings.js';
+export type { BuildDraft } from './builds/findings.js';
 export { pickResources } from './builds/resources.js';
 export { cacheFolder, digest, Store } from './cache/store.js';
 export type { SetAside } from './deployers/deployment.js';

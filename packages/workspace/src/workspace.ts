@@ -1,5 +1,5 @@
 import { cached } from '@ws-shared/collections';
-import type { FieldPath } from '@ws-shared/problems';
+import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
 import { allSettled, Outputs, type Build } from './builds/outputs.js';
@@ -8,7 +8,6 @@ import { Places } from './cache/places.js';
 import type { Config } from './config/index.js';
 import type { SetAside } from './deployers/deployment.js';
 import type { Graph } from './graph/index.js';
-import type { Place } from './locate/locator.js';
 import { overlayUnit } from './overlays.js';
 import { readRepository, type WorkspaceOptions } from './repository.js';
 import { namesOnlyManifests, select, type Selection } from './selection.js';
@@ -25,7 +24,7 @@ export class Workspace extends Assembly {
   readonly config: Config = this.repo.config;
   readonly graph: Graph = this.repo.graph;
   private readonly places = new Places(this.repo, this.outputs);
-  private readonly deployerPlaces = new Map<string, Promise<Place[]>>();
+  private readonly deployerPlaces = new Map<string, Promise<SourceLine[]>>();
 
   /** The folders of the repository's own kustomizations and components. */
   get folders(): readonly string[] {
@@ -120,12 +119,12 @@ export class Workspace extends Assembly {
     subject: UnitObject;
     path: FieldPath;
     part?: string | number;
-  }): Promise<Place> {
+  }): Promise<SourceLine> {
     return this.places.find(subject, part === undefined ? path : [...path, part]);
   }
 
   /** The deployer's id, and where it names the unit's source. */
-  async deployedBy(unit: Unit): Promise<(Place & { resource: string }) | undefined> {
+  async deployedBy(unit: Unit): Promise<(SourceLine & { resource: string }) | undefined> {
     const { deployer } = unit;
     if (deployer === undefined) return undefined;
     const { locator } = this.outputs;
@@ -141,7 +140,7 @@ export class Workspace extends Assembly {
         ),
       ),
     );
-    return { resource: deployer.id, ...(places[siblings.indexOf(unit)] as Place) };
+    return { resource: deployer.id, ...(places[siblings.indexOf(unit)] as SourceLine) };
   }
 
   /** The TLS Secrets that an entry of our chart expects from `certs`. Undefined for other objects. */

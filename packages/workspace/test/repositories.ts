@@ -108,10 +108,10 @@ export async function opened(given, options = {}) {
           path: ['spec', 'rules', 0, 'host'],
         }),
       ),
-    violations: (rule) =>
+    findings: (rule) =>
       snapshots
-        .flatMap((snapshot) => checkSnapshot(snapshot).violations)
-        .filter((violation) => violation.rule === rule)
+        .flatMap((snapshot) => checkSnapshot(snapshot).findings)
+        .filter((finding) => finding.rule === rule)
         .map(({ severity, message }) => `${severity}: ${message}`),
   };
 }

@@ -81,10 +81,10 @@ function timeRules(count: number): number {
   ];
   const snapshot = snapshotOf(resources, { isDeployed: true });
   const start = performance.now();
-  const { violations } = checkSnapshot(snapshot);
+  const { findings } = checkSnapshot(snapshot);
   const elapsed = performance.now() - start;
   const isWhole = routesOf(snapshot).filter(({ dropped }) => !dropped).length === count;
-  if (!isWhole || !violations.some(({ rule }) => rule === 'authentication-bypass')) {
+  if (!isWhole || !findings.some(({ rule }) => rule === 'authentication-bypass')) {
     throw new Error('The rules did not see the routes that they were given.');
   }
   return elapsed;

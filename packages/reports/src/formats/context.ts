@@ -1,5 +1,6 @@
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import type { Place, RuleDescription } from '@ws-shared/rules';
+import type { Place } from '@ws-shared/routing';
+import type { RuleDescription } from '@ws-shared/rules';
 import type { Palette } from '../text/terminal.js';
 
 /** What the formats need beside the report. */

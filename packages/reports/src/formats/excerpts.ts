@@ -4,13 +4,13 @@ import { UserError } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
 import { hideSecretLines, hideSecrets } from '@ws-shared/system/secrets';
 
-export interface SourceLine {
+export interface ExcerptLine {
   number: number;
   text: string;
 }
 
 /** The lines around one line of a file; none if the file cannot be read or is not YAML. */
-export type ExcerptReader = (file: string, line: number, around: number) => SourceLine[];
+export type ExcerptReader = (file: string, line: number, around: number) => ExcerptLine[];
 
 const MAX_LINE_LENGTH = 200;
 const YAML_FILE = /(?:\.ya?ml|(?:^|\/)Kustomization)$/;

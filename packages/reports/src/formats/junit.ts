@@ -1,4 +1,4 @@
-import type { Finding, OverlayResult, Report } from '@ws-shared/validate';
+import type { ReportedFinding, OverlayResult, Report } from '@ws-shared/validate';
 import { groupBy } from '@ws-shared/collections';
 import { markup, type Markup } from '../text/markup.js';
 import type { FormatContext } from './context.js';
@@ -8,12 +8,16 @@ interface TestCase {
   suite: string;
   name: string;
   durationMs: number;
-  errors: Finding[];
-  warnings: Finding[];
+  errors: ReportedFinding[];
+  warnings: ReportedFinding[];
   skipped?: string;
 }
 
-function testCase(suite: string, name: string, findings: readonly Finding[] = []): TestCase {
+function testCase(
+  suite: string,
+  name: string,
+  findings: readonly ReportedFinding[] = [],
+): TestCase {
   return {
     suite,
     name,
@@ -23,7 +27,7 @@ function testCase(suite: string, name: string, findings: readonly Finding[] = []
   };
 }
 
-function overlayCase(overlay: OverlayResult, findings?: readonly Finding[]): TestCase {
+function overlayCase(overlay: OverlayResult, findings?: readonly ReportedFinding[]): TestCase {
   const { environment, durationMs, status, reason } = overlay;
   const skipped = status === 'skipped' ? (reason ?? '') : undefined;
   return {
@@ -56,7 +60,7 @@ function totals(cases: readonly TestCase[]): Markup {
   return markup`tests="${cases.length}" failures="${failures}" errors="0" skipped="${skipped.length}"`;
 }
 
-function describe(findings: readonly Finding[]): string {
+function describe(findings: readonly ReportedFinding[]): string {
   return findings
     .map((one) => `${one.file}:${one.line}: ${one.severity} ${one.rule}\n${findingText(one)}`)
     .join('\n\n');
@@ -75,7 +79,7 @@ function caseElement({ suite, name, durationMs, errors, warnings, skipped }: Tes
 /** JUnit XML: a suite for each environment. */
 export function formatJunit(report: Report, { newOnly }: Pick<FormatContext, 'newOnly'>): string {
   // A finding that does not fail the run must not fail a case.
-  const findings = report.findings.map((finding): Finding =>
+  const findings = report.findings.map((finding): ReportedFinding =>
     newOnly && finding.isNew === false ? { ...finding, severity: 'warning' } : finding,
   );
   const cases = testCases({ ...report, findings });

@@ -1,13 +1,13 @@
 import { groupBy } from '@ws-shared/collections';
 import { counted, firstFew } from '@ws-shared/problems';
-import type { Finding, OverlayResult, Report, UnseenPart } from '@ws-shared/validate';
+import type { ReportedFinding, OverlayResult, Report, UnseenPart } from '@ws-shared/validate';
 
 export function duration(milliseconds: number): string {
   if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
   return `${(milliseconds / 1000).toFixed(1)} s`;
 }
 
-export function countSeverities(findings: readonly Pick<Finding, 'severity'>[]): {
+export function countSeverities(findings: readonly Pick<ReportedFinding, 'severity'>[]): {
   errors: number;
   warnings: number;
 } {
@@ -16,7 +16,7 @@ export function countSeverities(findings: readonly Pick<Finding, 'severity'>[]):
 }
 
 /** For example `2 errors, 1 warning`. */
-export function findingsSummary(findings: readonly Pick<Finding, 'severity'>[]): string {
+export function findingsSummary(findings: readonly Pick<ReportedFinding, 'severity'>[]): string {
   const { errors, warnings } = countSeverities(findings);
   const parts = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning')];
   return parts.filter(Boolean).join(', ') || 'No findings';
@@ -24,7 +24,7 @@ export function findingsSummary(findings: readonly Pick<Finding, 'severity'>[]):
 
 /** For example `2 errors, 1 warning (1 new, 3 mended)`. The last part needs a base. */
 export function verdictSummary(
-  findings: readonly Omit<Finding, 'overlay'>[],
+  findings: readonly Omit<ReportedFinding, 'overlay'>[],
   { mended }: Report,
 ): string {
   const hasBase = findings.some(({ isNew }) => isNew !== undefined);
@@ -120,13 +120,13 @@ export function notCheckedSummary({ notChecked }: Report): string {
 export function takesDown({
   severity,
   routesUndeployed,
-}: Pick<Finding, 'severity' | 'routesUndeployed'>): string {
+}: Pick<ReportedFinding, 'severity' | 'routesUndeployed'>): string {
   if (routesUndeployed) return 'If deployed, would take down';
   return severity === 'error' ? 'Takes down' : 'May take down';
 }
 
 /** A finding as plain text, for formats that show the file and line by themselves. */
-export function findingText(finding: Omit<Finding, 'overlay'>): string {
+export function findingText(finding: Omit<ReportedFinding, 'overlay'>): string {
   const { resource, message, fix, routes } = finding;
   const down = routes ? `\n${takesDown(finding)}: ${firstFew(routes)}` : '';
   return `${resource === null ? '' : `${resource}: `}${message}${down}\nFix: ${fix}`;

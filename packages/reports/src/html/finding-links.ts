@@ -2,10 +2,9 @@
 import { createHash } from 'node:crypto';
 import { compareText, groupBy } from '@ws-shared/collections';
 import type { FieldPath } from '@ws-shared/problems';
-import { urlOf, type Route } from '@ws-shared/routing';
+import { urlOf, type Place, type Route } from '@ws-shared/routing';
 import type { Deployed } from '@ws-shared/routing/snapshot';
-import type { Place } from '@ws-shared/rules';
-import { mergeFindings, type Finding, type MergedFinding } from '@ws-shared/validate';
+import { mergeFindings, type ReportedFinding, type MergedFinding } from '@ws-shared/validate';
 import { servicesBehind } from './route-facts.js';
 
 export interface PageFinding extends MergedFinding {
@@ -50,12 +49,12 @@ function spotOf({
   line,
   resource,
   message,
-}: Omit<Finding, 'overlay'>): string {
+}: Omit<ReportedFinding, 'overlay'>): string {
   return JSON.stringify([rule, severity, file, line, resource, message]);
 }
 
 export function linkFindings(
-  found: readonly Finding[],
+  found: readonly ReportedFinding[],
   places: readonly (readonly Place[])[],
   page: { routes: Route[]; hosts: ReadonlySet<string>; environmentOf: ReadonlyMap<string, string> },
 ): { findings: PageFinding[]; findingsOn: Map<Route, PageFinding[]> } {

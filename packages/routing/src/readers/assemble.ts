@@ -25,7 +25,7 @@ const SKIPPED_FOR = new Set<FaultCode>([
 function isSkippedFor(fault: Fault, route: Parts): boolean {
   if (fault.code === 'unreadable-annotation') return true;
   const isServiceMissing = fault.code === 'missing-service' && fault.reference?.kind === 'Service';
-  return fault.deployed === route.deployed && (SKIPPED_FOR.has(fault.code) || isServiceMissing);
+  return fault.subject === route.deployed && (SKIPPED_FOR.has(fault.code) || isServiceMissing);
 }
 
 const PATH_TYPES: Record<Route['matcher']['path']['by'], PathType> = {

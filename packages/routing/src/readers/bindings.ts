@@ -158,7 +158,7 @@ export function entrypointParts(
       ? followTlsOptions(context, trail, { name: options }, place)
       : undefined;
     for (const one of trail.faults) {
-      if (one.field === place.field)
+      if (one.path === place.path)
         one.message += `, which entrypoint ${entrypoint} needs for all its routes`;
     }
     return { middlewares, tlsOptions, trail };

@@ -69,7 +69,7 @@ function choose(
   place: Place,
   whyNot: (traefik: Traefik) => string | undefined,
 ): Ownership {
-  const { deployed } = place;
+  const { subject: deployed } = place;
   const all = traefiksOf(snapshot);
   // A class that is stated for one Traefik is not the others'.
   const stated = all.filter(
@@ -79,7 +79,7 @@ function choose(
   const verdicts = (stated.length > 0 ? stated : all).map((traefik) => {
     const objection = isOpen ? undefined : whyNot(traefik);
     const reason = objection ?? whyUnwatched(traefik, provider, deployed.resource);
-    const shown = objection === undefined ? { deployed, field: ['kind'] } : place;
+    const shown = objection === undefined ? { subject: deployed, path: ['kind'] } : place;
     const fault =
       reason === undefined ? oldGroupFault(traefik, deployed) : unwatched(traefik, shown, reason);
     return { traefik, fault, isOtherClass: objection !== undefined };
@@ -116,8 +116,8 @@ export function ingressOwnership(snapshot: Snapshot, deployed: Deployed): Owners
   if (controller !== 'traefik') return { className: effective, controller, traefiks: [] };
 
   const place = {
-    deployed,
-    field: written ? CLASS_FIELD : annotated ? CLASS_ANNOTATION : ['spec'],
+    subject: deployed,
+    path: written ? CLASS_FIELD : annotated ? CLASS_ANNOTATION : ['spec'],
   };
   return choose(snapshot, 'kubernetesIngress', className, place, (traefik) => {
     const takesEveryClass =
@@ -131,8 +131,8 @@ export function traefikOwnership(snapshot: Snapshot, deployed: Deployed): Owners
   const written = textAt(deployed.resource, ...CLASS_FIELD);
   const annotated = textAt(deployed.resource, ...CLASS_ANNOTATION);
   const place = {
-    deployed,
-    field: written ? CLASS_FIELD : annotated ? CLASS_ANNOTATION : ['spec'],
+    subject: deployed,
+    path: written ? CLASS_FIELD : annotated ? CLASS_ANNOTATION : ['spec'],
   };
   return choose(snapshot, 'kubernetesCRD', written ?? annotated, place, (traefik) =>
     // Only a Traefik serves these kinds, so a class shows that one runs with it.
@@ -164,7 +164,7 @@ export function gatewayOwnership(
     snapshot,
     'kubernetesGateway',
     className,
-    { deployed: route, field: ['spec', 'parentRefs'] },
+    { subject: route, path: ['spec', 'parentRefs'] },
     ({ providers }) => {
       const selector = providers.kubernetesGateway?.labelSelector;
       const isSelected = !selector || !gatewayClass || matchesSelectorText(selector, gatewayClass);

@@ -51,8 +51,8 @@ export class Trail {
   }
 }
 
-export function at({ deployed, field }: Place, ...steps: (string | number)[]): Place {
-  return { deployed, field: [...field, ...steps] };
+export function at({ subject, path }: Place, ...steps: (string | number)[]): Place {
+  return { subject, path: [...path, ...steps] };
 }
 
 export function fault(code: FaultCode, place: Place, message: string, fix: string): Fault {
@@ -96,7 +96,7 @@ export function follow(
   sought: Omit<Reference, 'from'>,
   place: Place,
 ): Target {
-  const asked = { ...sought, from: place.deployed };
+  const asked = { ...sought, from: place.subject };
   const reference = { ...asked, ...place, lookup: lookUp(snapshot, asked) };
   trail.references.add(reference);
   const { lookup } = reference;
@@ -105,7 +105,7 @@ export function follow(
   if (lookup.state === 'unseen' || code === undefined) return {};
 
   const isUnproven = lookup.evidence === 'others';
-  if (silences(place.deployed, rule) || (isTrusting && isUnproven)) return {};
+  if (silences(place.subject, rule) || (isTrusting && isUnproven)) return {};
   const fix = `Add the ${sought.kind} or correct the reference. If the cluster gets it from elsewhere, list it under "provided" in ws-shared.yaml.`;
   const missing = fault(code, place, describeAbsence(asked, lookup), fix);
   return { fault: trail.note({ ...missing, reference, ...(isUnproven && { isUnproven }) }) };
@@ -130,7 +130,7 @@ export function whyUnwatched(
 }
 
 export function unwatched(traefik: Traefik, place: Place, reason: string): Fault {
-  const message = `Traefik does not read ${resourceId(place.deployed.resource)}: ${reason}`;
+  const message = `Traefik does not read ${resourceId(place.subject.resource)}: ${reason}`;
   const fix = "Change Traefik's settings, or the object.";
   return restingOn(traefik, 'providers', fault('not-watched', place, message, fix));
 }
@@ -139,7 +139,7 @@ const groupFaults = memoized((traefik: Traefik) =>
   memoized((deployed: Deployed): Fault => {
     const message = `Traefik ${traefik.version} does not read the API group ${OLD_TRAEFIK_GROUP}`;
     const fix = `Write "apiVersion: ${TRAEFIK_GROUP}/v1alpha1".`;
-    const place = { deployed, field: ['apiVersion'] };
+    const place = { subject: deployed, path: ['apiVersion'] };
     return restingOn(traefik, 'version', fault('old-api-group', place, message, fix));
   }),
 );
@@ -179,7 +179,7 @@ export function followToTraefik(
   if (object === undefined) return { fault: trail.note(oldGroupFault(traefik, target.object)) };
   const reason = whyUnwatched(traefik, 'kubernetesCRD', object.resource);
   if (reason === undefined) return { object };
-  return { fault: trail.note(unwatched(traefik, { deployed: object, field: ['kind'] }, reason)) };
+  return { fault: trail.note(unwatched(traefik, { subject: object, path: ['kind'] }, reason)) };
 }
 
 /** Traefik's own objects may refer into another namespace, or to another provider, only if it is allowed. */
@@ -189,7 +189,7 @@ export function crossingFault(
   place: Place,
   provider: ProviderName = 'kubernetesCRD',
 ): Fault | undefined {
-  const own = writtenNamespace(place.deployed.resource);
+  const own = writtenNamespace(place.subject.resource);
   const settings = traefik?.providers[provider];
   if (traefik === undefined || settings === undefined) return undefined;
   if (name.includes('@') && own && settings.crossProviderNamespaces?.includes(own) === false) {

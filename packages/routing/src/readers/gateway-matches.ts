@@ -26,7 +26,7 @@ function grpcPath({ service, method }: Fields): Fields {
 }
 
 function readMatch(context: Context, fields: Fields, place: Place): Omit<Match, 'action'> {
-  const isGrpc = place.deployed.resource.kind === 'GRPCRoute';
+  const isGrpc = place.subject.resource.kind === 'GRPCRoute';
   const { type, value } = isGrpc ? grpcPath(mapOf(fields.method)) : mapOf(fields.path);
   const path = textOf(value) ?? '/';
   const pathType = type === 'Exact' || type === 'RegularExpression' ? type : 'Prefix';
@@ -58,7 +58,7 @@ function readMatch(context: Context, fields: Fields, place: Place): Omit<Match, 
     error && context.traefik
       ? fault('invalid-rule', place, message, "Write it in Go's syntax.")
       : undefined;
-  return { field: place.field, path, pathType, test, conditions, points, invalid };
+  return { field: place.path, path, pathType, test, conditions, points, invalid };
 }
 
 export const matchesOf = memoized((context: Context) =>
@@ -66,7 +66,7 @@ export const matchesOf = memoized((context: Context) =>
     // The API server fills in one rule, and one match, for every path.
     const rules = mapsOf(mapOf(deployed.resource.spec).rules ?? [{}]);
     return rules.flatMap((rule, index) => {
-      const place = { deployed, field: ['spec', 'rules', index] };
+      const place = { subject: deployed, path: ['spec', 'rules', index] };
       const action = readAction(context, rule, place);
       const given = mapsOf(rule.matches);
       return (given.length > 0 ? given : [{}]).map((fields, position) => {

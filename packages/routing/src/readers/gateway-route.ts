@@ -57,7 +57,7 @@ function placementsUnder(
   place: Place,
   gateway: Deployed,
 ): Placement[] {
-  const { resource } = place.deployed;
+  const { resource } = place.subject;
   const id = {
     namespace: textOf(parent.namespace) ?? namespaceOf(resource),
     name: wordOf(parent.name),
@@ -140,7 +140,7 @@ function routesUnder(
     place(context).flatMap(({ hosts, entrypoint, trail: own, ...placement }) => {
       const shared = new Trail(common, own ?? new Trail());
       const wish = {
-        place: { deployed, field: ['metadata', 'name'] },
+        place: { subject: deployed, path: ['metadata', 'name'] },
         hasTls: placement.scheme === 'https',
         likelyScheme: placement.scheme,
       };
@@ -183,7 +183,7 @@ export function readGatewayRoute(contexts: Contexts, deployed: Deployed): Route[
     const message = 'the route names no Gateway, so none serves it';
     const dropped = fault(
       'not-admitted',
-      { deployed, field: ['spec'] },
+      { subject: deployed, path: ['spec'] },
       message,
       'Add a Gateway to spec.parentRefs.',
     );
@@ -198,7 +198,10 @@ export function readGatewayRoute(contexts: Contexts, deployed: Deployed): Route[
       (parent.group ?? GATEWAY_GROUP) !== GATEWAY_GROUP
     )
       return [];
-    const [trail, place] = [new Trail(), { deployed, field: ['spec', 'parentRefs', index] }];
+    const [trail, place] = [
+      new Trail(),
+      { subject: deployed, path: ['spec', 'parentRefs', index] },
+    ];
     const sought = {
       kind: 'Gateway',
       name: wordOf(parent.name),

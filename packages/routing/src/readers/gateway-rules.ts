@@ -112,7 +112,7 @@ function readBackend(
   reference: Fields,
   place: Place,
 ): { backends: Backend[]; dropped?: Fault } {
-  const { resource } = place.deployed;
+  const { resource } = place.subject;
   const [kind, name] = [textOf(reference.kind) ?? 'Service', textOf(reference.name) ?? ''];
   const namespace = textOf(reference.namespace) ?? writtenNamespace(resource);
   const [port, weight] = [
@@ -179,7 +179,7 @@ export function readAction(context: Context, rule: Fields, place: Place): Action
     trail,
     rule,
     place,
-    writtenNamespace(place.deployed.resource),
+    writtenNamespace(place.subject.resource),
   );
   const read = mapsOf(rule.backendRefs).map((one, index) =>
     readBackend(context, trail, one, at(place, 'backendRefs', index)),

@@ -53,7 +53,7 @@ function readTlsOptions(
   const sought = {
     kind: 'TLSOption',
     name: textOf(name) ?? '',
-    namespace: textOf(namespace) ?? writtenNamespace(place.deployed.resource),
+    namespace: textOf(namespace) ?? writtenNamespace(place.subject.resource),
   };
   const named = at(place, 'options', 'name');
   const forbidden = trail.note(crossingFault(context, sought, named));
@@ -69,7 +69,7 @@ function ruleFault(
   isRefused: boolean,
 ): Fault {
   const fix = error.fix ?? 'Correct the rule.';
-  if (error.isOverLimit || (place.deployed.hasVariables && holdsVariable(rule))) {
+  if (error.isOverLimit || (place.subject.hasVariables && holdsVariable(rule))) {
     const why = error.isOverLimit ? error.message : 'has a variable that Flux fills in';
     return {
       ...fault('unread-rule', place, `the rule ${why}, so it was not read`, fix),
@@ -120,7 +120,7 @@ function tcpMiddlewares(context: Context, trail: Trail, entry: Fields, place: Pl
     const sought = {
       kind: 'MiddlewareTCP',
       name,
-      namespace: textOf(item.namespace) ?? writtenNamespace(place.deployed.resource),
+      namespace: textOf(item.namespace) ?? writtenNamespace(place.subject.resource),
     };
     const named = at(place, 'middlewares', index, 'name');
     const forbidden = trail.note(crossingFault(context, sought, named));
@@ -160,7 +160,7 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
     deployed.resource.kind
   ];
   const spec = mapOf(deployed.resource.spec);
-  const top = { deployed, field: ['spec'] };
+  const top = { subject: deployed, path: ['spec'] };
   const common = new Trail();
   const [tls, hasTls] = [mapOf(spec.tls), isRecord(spec.tls)];
   const certResolver = textOf(tls.certResolver);
@@ -173,7 +173,7 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
     ? { bindings: [], dropped: undefined }
     : bind(context, common, {
         entrypoints: named,
-        place: { deployed, field: ['metadata', 'name'] },
+        place: { subject: deployed, path: ['metadata', 'name'] },
         hasTls,
         tlsOptions,
         likelyScheme: 'http',
@@ -209,8 +209,8 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
       assemble(context, owner, trail, {
         deployed,
         protocol: protocol === 'tcp' && hasTls ? 'tls' : (protocol ?? 'http'),
-        field: place.field,
-        hostField: protocol === 'udp' ? place.field : at(place, 'match').field,
+        field: place.path,
+        hostField: protocol === 'udp' ? place.path : at(place, 'match').path,
         matcher,
         ...(rule.isMalformed && {
           host: matcher.host?.value ?? '',

@@ -37,7 +37,7 @@ function certificatesOf(deployed: Deployed): (host: string) => Route['tls'] {
     const covering = [host, host.replace(/^[^.]+\./, '*.')];
     const first = Math.min(...covering.map((name) => firstByName.get(name) ?? Infinity));
     const index = first === Infinity ? unnamed : first;
-    const place = { deployed, field: ['spec', 'tls', index, 'secretName'] };
+    const place = { subject: deployed, path: ['spec', 'tls', index, 'secretName'] };
     return entries[index] && { secretName: textOf(entries[index].secretName), place };
   };
 }
@@ -79,8 +79,8 @@ function readRouter(
 ): Router {
   const value = (key: string): string | undefined => values.get(`router.${key}`)?.value;
   const placeOf = (key: string): Place => ({
-    deployed,
-    field: ['metadata', 'annotations', values.get(`router.${key}`)?.annotation ?? ''],
+    subject: deployed,
+    path: ['metadata', 'annotations', values.get(`router.${key}`)?.annotation ?? ''],
   });
   const tls = value('tls');
   // An empty value switches it on too, and "1" or "yes" do not.
@@ -100,7 +100,7 @@ function readRouter(
       name,
       place: { ...placeOf('entrypoints'), part },
     })),
-    place: { deployed, field: ['metadata', 'name'] },
+    place: { subject: deployed, path: ['metadata', 'name'] },
     hasTls,
     tlsOptions: hasTls
       ? annotatedTlsOptions(context, trail, value('tls.options') ?? '', placeOf('tls.options'))
@@ -124,7 +124,7 @@ function readRouter(
 }
 
 function readBackend(context: Context, trail: Trail, fields: Fields, place: Place): Backend {
-  const { resource } = place.deployed;
+  const { resource } = place.subject;
   const { kind, name: given, port } = mapOf(fields.resource ?? fields.service);
   const name = textOf(given) ?? '';
   if (!fields.resource) {
@@ -173,8 +173,8 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
   ): Route => {
     const trail = new Trail(common);
     const { fault: unloaded, ...backend } = readBackend(context, trail, mapOf(given), {
-      deployed,
-      field,
+      subject: deployed,
+      path: field,
     });
     const { scheme } = router.shared;
     const certificate = certificateFor(parts.matcher.host?.value ?? '') ?? (scheme && {});
@@ -190,7 +190,10 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
   const rules = mapsOf(spec.rules);
   const entries = rules.flatMap((rule, ruleIndex) =>
     mapsOf(mapOf(rule.http).paths).map((entry, pathIndex) => {
-      const place = { deployed, field: ['spec', 'rules', ruleIndex, 'http', 'paths', pathIndex] };
+      const place = {
+        subject: deployed,
+        path: ['spec', 'rules', ruleIndex, 'http', 'paths', pathIndex],
+      };
       const [host, path] = [lowerCaseHost(textOf(rule.host) ?? ''), textOf(entry.path) ?? ''];
       const pathType: PathType =
         entry.pathType === 'Exact' || entry.pathType === 'Prefix'
@@ -229,9 +232,9 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
         );
       }
       const text = ruleText(host, name, matcher.path, path, syntax, traefik);
-      const route = routeTo(entry.backend, [...place.field, 'backend'], own, {
-        field: place.field,
-        hostField: host ? ['spec', 'rules', ruleIndex, 'host'] : place.field,
+      const route = routeTo(entry.backend, [...place.path, 'backend'], own, {
+        field: place.path,
+        hostField: host ? ['spec', 'rules', ruleIndex, 'host'] : place.path,
         matcher,
         path,
         pathType,
@@ -247,7 +250,7 @@ function read(context: Context, owner: Ownership, deployed: Deployed): Route[] {
   const field = ['spec', 'defaultBackend'];
   const ignored = fault(
     'default-backend-ignored',
-    { deployed, field },
+    { subject: deployed, path: field },
     'Traefik ignores the defaultBackend of an Ingress that has rules',
     'Add a Prefix path "/" for that backend, or give it an Ingress without rules.',
   );

@@ -50,7 +50,7 @@ export function missingGrant(
   to: { kind: string; name: string; namespace?: string },
   place: Place,
 ): Fault | undefined {
-  const { resource } = place.deployed;
+  const { resource } = place.subject;
   const [from, { kind, name, namespace }] = [writtenNamespace(resource), to];
   if (!from || !namespace || namespace === from) return undefined;
   const isGranted = grantsByNamespace(snapshot)
@@ -210,7 +210,7 @@ export const listenersOf = memoized((context: Context) =>
   memoized((gateway: Deployed): Listener[] =>
     mapsOf(mapOf(gateway.resource.spec).listeners).map((fields, index) => {
       const { traefik, snapshot } = context;
-      const place = { deployed: gateway, field: ['spec', 'listeners', index] };
+      const place = { subject: gateway, path: ['spec', 'listeners', index] };
       const trail = new Trail();
       const port = numberOf(fields.port);
       const entrypoint =

@@ -27,7 +27,12 @@ function unbuildable(context: Context, deployed: Deployed): Fault | undefined {
   const field = ['spec', ...refusal.field];
   if (hasVariables && holdsVariable(JSON.stringify(fieldAt(resource, ...field)))) return undefined;
   const message = `Traefik cannot build ${resourceId(resource)}: ${refusal.reason}`;
-  return fault('invalid-middleware', { deployed, field }, message, refusal.fix ?? 'Correct it.');
+  return fault(
+    'invalid-middleware',
+    { subject: deployed, path: field },
+    message,
+    refusal.fix ?? 'Correct it.',
+  );
 }
 
 /** The Secrets and the Service without which Traefik does not build it. */
@@ -48,7 +53,7 @@ function missingPart(
           ['tls', 'certSecret'],
         ]
       : [['secret']];
-  const namespace = writtenNamespace(place.deployed.resource);
+  const namespace = writtenNamespace(place.subject.resource);
   return (type.endsWith('Auth') ? paths : [])
     .map((path) => {
       const name = textOf(fieldAt(settings, ...path));
@@ -64,7 +69,7 @@ export const readMiddleware = readOnce((context, deployed): Definition => {
   const spec = mapOf(deployed.resource.spec);
   const [type = Object.keys(spec)[0] ?? 'empty'] = middlewareTypes(spec);
   const settings = mapOf(spec[type]);
-  const place = { deployed, field: ['spec', type] };
+  const place = { subject: deployed, path: ['spec', type] };
   const isGuarded = context.traefik !== undefined && since(context.traefik, '2.11.43', '3.6.14');
   const links =
     type === 'chain' ? listedMiddlewares(context, trail, settings, place, { isGuarded }) : [];
@@ -114,7 +119,7 @@ export function followMiddleware(
   const { trail: own, ...rest } = definition;
   trail.include(own);
   const isExcused =
-    rest.fault?.code === 'missing-middleware' && silences(place.deployed, 'middleware-not-found');
+    rest.fault?.code === 'missing-middleware' && silences(place.subject, 'middleware-not-found');
   return { ...rest, reference, place, fault: isExcused ? undefined : rest.fault };
 }
 
@@ -124,7 +129,7 @@ export function listedMiddlewares(
   trail: Trail,
   holder: Fields,
   place: Place,
-  { isGuarded = true, namespace = writtenNamespace(place.deployed.resource) } = {},
+  { isGuarded = true, namespace = writtenNamespace(place.subject.resource) } = {},
 ): Middleware[] {
   return mapsOf(holder.middlewares).map((item, index) => {
     const sought = {
@@ -149,7 +154,7 @@ export function annotatedMiddlewares(
   if (given === undefined || given.value === '') return [];
   const field = ['metadata', 'annotations', given.annotation];
   return given.value.split(',').map((item, part) => {
-    const [name, place] = [item.trim(), { deployed, field, part }];
+    const [name, place] = [item.trim(), { subject: deployed, path: field, part }];
     if (name.includes('@')) {
       const forbidden = trail.note(
         crossingFault(context, { kind: 'Middleware', name }, place, 'kubernetesIngress'),

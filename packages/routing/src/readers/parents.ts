@@ -31,7 +31,7 @@ function rootOnlySetting({ deployed, field, resource }: Route): Fault | undefine
   const path = paths.find((one) => fieldAt(resource, ...one));
   if (path === undefined) return undefined;
   const message = `a route with parentRefs may not have ${path.findLast((step) => typeof step === 'string')}, so Traefik drops it`;
-  return fault('invalid-route', { deployed, field: path }, message, 'Set that on the parent.');
+  return fault('invalid-route', { subject: deployed, path }, message, 'Set that on the parent.');
 }
 
 /** `routes` are one Traefik's IngressRoutes. Returns what each of them becomes. */
@@ -59,7 +59,7 @@ export function joinParents(context: Context, routes: readonly Route[]): Map<Rou
 
   function join(deployed: Deployed, own: Route[]): void {
     const trail = new Trail();
-    const list = { deployed, field: ['spec', 'parentRefs'] };
+    const list = { subject: deployed, path: ['spec', 'parentRefs'] };
     const targets = mapsOf(mapOf(deployed.resource.spec).parentRefs).map((item, index) => {
       const sought = {
         kind: 'IngressRoute',
@@ -144,14 +144,23 @@ function settle(route: Route): void {
       'a route with both a parent and children may not have services, so Traefik drops it';
     drop(
       route,
-      fault('invalid-route', { deployed, field: [...field, 'services'] }, message, 'Remove them.'),
+      fault(
+        'invalid-route',
+        { subject: deployed, path: [...field, 'services'] },
+        message,
+        'Remove them.',
+      ),
     );
   }
   children.forEach(settle);
   if (children.length === 0) {
     const message = 'the route has neither services nor children, so Traefik drops it';
     const isBare = route.backends.length === 0 && !route.failing;
-    if (isBare) drop(route, fault('no-backend', { deployed, field }, message, 'Add a service.'));
+    if (isBare)
+      drop(
+        route,
+        fault('no-backend', { subject: deployed, path: field }, message, 'Add a service.'),
+      );
     return;
   }
   Object.assign(route, { backends: [], failing: undefined });

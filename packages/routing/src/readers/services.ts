@@ -129,7 +129,7 @@ export function unreadableAnnotation({ traefik }: Context, deployed: Deployed): 
     ({ effect, annotation }) => effect === 'drops' && isKnown(annotation),
   );
   if (traefik === undefined || problem === undefined) return undefined;
-  const place = { deployed, field: ['metadata', 'annotations', problem.annotation] };
+  const place = { subject: deployed, path: ['metadata', 'annotations', problem.annotation] };
   const message = `Traefik cannot read the annotation ${problem.annotation}, so it ignores the whole ${resource.kind}`;
   return fault(
     'unreadable-annotation',

@@ -46,7 +46,7 @@ export function readTraefikBackends(
   place: Place,
 ): Spread {
   const items = mapsOf(holder.services);
-  const isList = items.length > 1 || place.deployed.resource.kind === 'TraefikService';
+  const isList = items.length > 1 || place.subject.resource.kind === 'TraefikService';
   return weighted(
     items.map((item, index) => {
       const own = at(place, 'services', index);
@@ -82,10 +82,12 @@ const readTraefikService = readOnce((context, deployed): Spread & { trail: Trail
     return {
       backends: [],
       trail,
-      fault: trail.note(fault('invalid-route', { deployed, field: ['spec'] }, message, fix)),
+      fault: trail.note(
+        fault('invalid-route', { subject: deployed, path: ['spec'] }, message, fix),
+      ),
     };
   }
-  const [settings, place] = [mapOf(spec[type]), { deployed, field: ['spec', type] }];
+  const [settings, place] = [mapOf(spec[type]), { subject: deployed, path: ['spec', type] }];
   // Mirrors and fallbacks answer no ordinary request, but Traefik must be able to build them.
   const member = (
     weight: number,
@@ -175,7 +177,7 @@ export function readTraefikBackend(
 ): Spread {
   const kind = textOf(item.kind) ?? 'Service';
   const name = textOf(item.name) ?? '';
-  const namespace = textOf(item.namespace) ?? writtenNamespace(place.deployed.resource);
+  const namespace = textOf(item.namespace) ?? writtenNamespace(place.subject.resource);
   const forbidden = trail.note(
     crossingFault(context, { kind, name, namespace }, at(place, 'name')),
   );
@@ -185,7 +187,7 @@ export function readTraefikBackend(
   }
 
   const port = numberOf(item.port) ?? textOf(item.port);
-  const isStream = /TCP$|UDP$/.test(place.deployed.resource.kind);
+  const isStream = /TCP$|UDP$/.test(place.subject.resource.kind);
   const use = { provider: 'kubernetesCRD' as const, name, namespace, port, place, isStream };
   // A name with a provider has a fault of its own, which says more than a missing port.
   const { fault: unloaded, ...backend } = readService(

@@ -97,8 +97,8 @@ export function coursesAfter(
   const parts =
     hasOwn && deployed
       ? entrypointParts(contextsOf(snapshot)(traefik), entrypoint, {
-          deployed,
-          field: ['metadata', 'name'],
+          subject: deployed,
+          path: ['metadata', 'name'],
         })
       : undefined;
   // The redirect is a router too, and is dropped like the others.

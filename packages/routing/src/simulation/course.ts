@@ -54,7 +54,7 @@ function through(
     if (current.response) break;
     if (current.steps.length > MAX_STEPS) return { ...current, response: { outcome: 'unknown' } };
     const { reference: name, type, deployed, links } = middleware;
-    const place = deployed ? { deployed, field: ['spec'] } : middleware.place;
+    const place = deployed ? { subject: deployed, path: ['spec'] } : middleware.place;
     const isChain = type === 'chain';
     const {
       request = current.request,
@@ -88,7 +88,7 @@ function toBackend(way: Underway, backend: Backend, traefik: Traefik, route: Rou
     ];
   if (backend.name === 'noop@internal')
     [effect, response] = ['answers 418', { outcome: 'answered', status: 418 }];
-  const place = backend.service ? { deployed: backend.service, field: ['spec'] } : backend.place;
+  const place = backend.service ? { subject: backend.service, path: ['spec'] } : backend.place;
   return {
     steps: [...passed.steps, { kind: 'backend', name: describeBackend(backend), effect, place }],
     response,
@@ -107,7 +107,7 @@ function alongRoute(
     kind: 'router',
     name: resourceId(resource),
     effect: `matches ${describeMatch(route)}${rank}`,
-    place: { deployed, field },
+    place: { subject: deployed, path: field },
   };
   const shared = route.parent ? [] : (bindingOn(route, entrypoint)?.middlewares ?? []);
   const passed = through(
@@ -195,7 +195,7 @@ function handshake(
   const step = {
     kind: 'entrypoint' as const,
     name: `TLS options ${name}`,
-    place: deployed ? { deployed, field: ['spec'] } : fault,
+    place: deployed ? { subject: deployed, path: ['spec'] } : fault,
   };
   if (fault)
     return {

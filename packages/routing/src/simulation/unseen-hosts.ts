@@ -39,5 +39,5 @@ export function unseenHosts(snapshot: Snapshot, host: string): UnseenHost[] {
   if (templated === undefined) return units;
   const { deployed, hostField: field, resource } = templated;
   const reason = `Flux may fill in ${templated.host} of ${resourceId(resource)} to that host`;
-  return [...units, { reason, where: { deployed, field } }];
+  return [...units, { reason, where: { subject: deployed, path: field } }];
 }

@@ -5,7 +5,7 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { firstFew } from '@ws-shared/problems';
 import { describeOther } from '../conflicts.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 /** What lies open, whichever backend answers there. */
 function opening({ open, isPlain }: Bypass): string {
@@ -60,7 +60,7 @@ of its own, so it is always reported.`,
     }
     const byObject = groupBy(reported, ({ open }) => open.deployed);
     const diagnostics = [...byObject].flatMap(([subject, own]) =>
-      [...groupBy(own, ({ open }) => open.host)].map(([host, group]): Diagnostic => {
+      [...groupBy(own, ({ open }) => open.host)].map(([host, group]): DraftFinding => {
         const [{ open, guarded, guard, isPlain }] = group;
         const paths = firstFew([...new Set(group.map((one) => one.open.path || '/'))]);
         const owner =

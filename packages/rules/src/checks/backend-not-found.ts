@@ -6,7 +6,7 @@ import { usesByForwardAuth } from '../forward-auth.js';
 import { nameOf } from '../reading.js';
 import { judgeReferences, usesByRoutes } from '../references.js';
 import { diagnoseFaults } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 function describePort(port: unknown): string {
   const [name, number] = [textAt(port, 'name'), JSON.stringify(field(port, 'port'))];
@@ -26,17 +26,19 @@ const servicesByHolder = memoized((snapshot: Snapshot) =>
     routesOf(snapshot).flatMap(({ references }) =>
       references.filter(({ kind }) => kind === 'Service'),
     ),
-    ({ deployed, field }) => `${resourceId(deployed.resource)} ${field.slice(0, -1).join()}`,
+    ({ subject: deployed, path: field }) =>
+      `${resourceId(deployed.resource)} ${field.slice(0, -1).join()}`,
   ),
 );
 
 /** Adds what the Service has in its place to the fault of a missing port. */
-function withPortsOffered(snapshot: Snapshot, diagnostic: Diagnostic): Diagnostic {
+function withPortsOffered(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
   const { subject, path } = diagnostic;
   const key = `${resourceId(subject.resource)} ${path.slice(0, -1).join()}`;
   const references = servicesByHolder(snapshot).get(key);
-  const lookup = (references?.find(({ deployed }) => deployed === subject) ?? references?.[0])
-    ?.lookup;
+  const lookup = (
+    references?.find(({ subject: deployed }) => deployed === subject) ?? references?.[0]
+  )?.lookup;
   const service = lookup?.state === 'found' ? lookup.object : undefined;
   if (path.at(-1) !== 'port' || service === undefined) return diagnostic;
   const written = field(subject.resource, ...path);

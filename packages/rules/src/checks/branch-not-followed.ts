@@ -9,7 +9,7 @@ import {
   STRATEGY_LABEL,
   type Checkout,
 } from '../components.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 const PARAMETER = 'feature_branch';
 
@@ -18,9 +18,9 @@ function hasParameter({ value }: Checkout): boolean {
 }
 
 /** A label with nothing to act on leaves no old revision behind, so it is only a likely fault. */
-function idleLabels(subject: Deployed): Diagnostic[] {
+function idleLabels(subject: Deployed): DraftFinding[] {
   const checkouts = checkoutsOf(subject.resource);
-  const atLabel = (key: string, message: string, fix: string): Diagnostic[] => [
+  const atLabel = (key: string, message: string, fix: string): DraftFinding[] => [
     { subject, path: ['metadata', 'labels', key], message, fix, isUnproven: true },
   ];
 
@@ -35,7 +35,7 @@ function idleLabels(subject: Deployed): Diagnostic[] {
   return atLabel(BRANCH_LABEL, message, 'Remove the label.');
 }
 
-function missedSources(subject: Deployed): Diagnostic[] {
+function missedSources(subject: Deployed): DraftFinding[] {
   return checkoutsOf(subject.resource).flatMap(
     ({ isPackage, isRewritten, revision, revisionPath: path, repository }) => {
       if (isRewritten && typeof revision !== 'string') {

@@ -1,7 +1,7 @@
 import type { Deployed } from '@ws-shared/routing/snapshot';
 import { checkoutsOf, followers, type Checkout } from '../components.js';
 import { nameOf } from '../reading.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 const VERSION_OR_COMMIT =
   /^(?:(?:[\w/-]*[-/])?v?\d+\.\d+\.\d+(?:[-+].*)?|v\d+(?:\.\d+)?|[0-9a-f]{40})$/;
@@ -31,7 +31,7 @@ function onBranch({ resource, components }: Deployed): Checkout[] {
   return rewritten.filter(({ revision }) => !VERSION_OR_COMMIT.test(String(revision)));
 }
 
-function overwritesOf(subject: Deployed): Diagnostic[] {
+function overwritesOf(subject: Deployed): DraftFinding[] {
   const rewritten = onBranch(subject);
   const own = rewritten.find((checkout) => !checkout.isPackage && !writtenPin(subject, checkout));
   const faultOf = (checkout: Checkout): string | undefined => {

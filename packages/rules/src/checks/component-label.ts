@@ -9,9 +9,9 @@ import {
   SOURCE_TYPE_LABEL,
   STRATEGY_LABEL,
 } from '../components.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
-function checkLabel(subject: Deployed, key: string, allowed: string[]): Diagnostic[] {
+function checkLabel(subject: Deployed, key: string, allowed: string[]): DraftFinding[] {
   const value = labelOf(subject.resource, key);
   if (value === undefined || allowed.some((choice) => choice === value)) return [];
   const choices = allowed.map((choice) => `"${choice}"`).join(' or ');
@@ -25,7 +25,7 @@ function checkLabel(subject: Deployed, key: string, allowed: string[]): Diagnost
   ];
 }
 
-function checkApplication(subject: Deployed): Diagnostic[] {
+function checkApplication(subject: Deployed): DraftFinding[] {
   const { resource } = subject;
   // Teams use this key for their own ends too, so only a near miss is a fault.
   const meansHelm =

@@ -11,7 +11,7 @@ import {
 } from '../conflicts.js';
 import { namespaceOf } from '../reading.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 type RouteClaim = Claim & { route: Route };
 
@@ -106,7 +106,7 @@ settings are only assumed. It leaves alone:
     });
     const differing = new ClaimIndex(claims.map(byTreatment));
     const repeated = repeats(claims);
-    const diagnostics = claims.flatMap((claim): Diagnostic | [] => {
+    const diagnostics = claims.flatMap((claim): DraftFinding | [] => {
       const { route } = claim;
       const subject = route.deployed;
       const first = repeated.get(claim);

@@ -13,10 +13,10 @@ import {
 import { isManaged } from '../components.js';
 import { allHosts, secretsOf, servedHosts } from '../hosts.js';
 import { annotationOf, annotationPath, nameOf } from '../reading.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { placeholdersOf } from './placeholder-host.js';
 
-type Mismatch = Omit<Diagnostic, 'subject'>;
+type Mismatch = Omit<DraftFinding, 'subject'>;
 
 const ISSUERS = [
   { annotation: ANNOTATIONS.clusterIssuer, setting: 'issuer', kind: 'ClusterIssuer' },
@@ -104,7 +104,7 @@ function checkUnit(
   subjects: Deployed[],
   snapshot: Snapshot,
   environment: EnvironmentSettings,
-): Diagnostic[] {
+): DraftFinding[] {
   const resources = subjects.map(({ resource }) => resource);
   const served = new Set(resources.flatMap(servedHosts).map(({ host }) => host));
   const requested = resources.filter(asksForCertificates).flatMap(secretsOf);

@@ -2,7 +2,7 @@ import { listAt, parseYaml, resourceId, type Resource } from '@ws-shared/manifes
 import { UserError } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
 import { argoExclusions, objectsOfKind } from '@ws-shared/routing/snapshot';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 
 function entriesIn(text: string): unknown[] {
@@ -52,7 +52,7 @@ and otherwise a warning.`,
     const underArgo = new Set(
       deployers.flatMap(({ tool, unit }) => (tool === 'argocd' ? unit : [])),
     );
-    return written.flatMap(({ service, endpoints, routes }): Diagnostic | [] => {
+    return written.flatMap(({ service, endpoints, routes }): DraftFinding | [] => {
       const [subject] = endpoints;
       const isExcluded = endpoints.every(
         ({ resource, unit }) =>

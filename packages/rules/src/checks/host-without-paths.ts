@@ -2,7 +2,7 @@ import { groupBy, memoized } from '@ws-shared/collections';
 import { entriesAt, field, listAt, resourceId, textAt } from '@ws-shared/manifests';
 import { routesOf } from '@ws-shared/routing';
 import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 /** Such an Ingress may be there only to get the host a DNS record. */
 function isForDns({ resource }: Deployed): boolean {
@@ -44,7 +44,7 @@ Ingress may be there for the DNS record alone.`,
         .get('')
         ?.flatMap((route) => (route.isDefaultBackend && !route.dropped ? route.deployed : [])),
     );
-    return bare.flatMap(({ subject, host, index }): Diagnostic | [] => {
+    return bare.flatMap(({ subject, host, index }): DraftFinding | [] => {
       const serving = [host, host.replace(/^[^.]+/, '*')].flatMap((name) => byHost.get(name) ?? []);
       if (withDefault.has(subject) || serving.some(({ deployed }) => deployed === subject))
         return [];

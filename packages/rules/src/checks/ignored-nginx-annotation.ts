@@ -4,7 +4,7 @@ import { entriesAt } from '@ws-shared/manifests';
 import { isAssumed, protectionOf, routesOf, type Route } from '@ws-shared/routing';
 import { annotationPath, nameOf, namespaceOf } from '../reading.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, NotChecked, Rule } from '../rule.js';
+import type { DraftFinding, NoteNotChecked, Rule } from '../rule.js';
 
 const PREFIX = 'nginx.ingress.kubernetes.io/';
 
@@ -101,8 +101,8 @@ function isMoot(key: string, value: string, routes: readonly Route[]): boolean {
 function lostGuards(
   route: Route,
   annotations: Annotations,
-  notChecked: NotChecked,
-): Omit<Diagnostic, 'subject'>[] {
+  notChecked: NoteNotChecked,
+): Omit<DraftFinding, 'subject'>[] {
   const protection = protectionOf(route);
   const faults = [...annotations].flatMap(([key, value]) => {
     const guard = GUARDS.get(key);
@@ -147,7 +147,7 @@ function lostGuards(
 function lostFeatures(
   routes: readonly Route[],
   annotations: Annotations,
-): Omit<Diagnostic, 'subject'>[] {
+): Omit<DraftFinding, 'subject'>[] {
   const keys = [...annotations]
     .filter(([key, value]) => COUNTERPARTS.has(key) && !isMoot(key, value, routes))
     .map(([key]) => key);

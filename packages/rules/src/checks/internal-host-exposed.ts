@@ -15,7 +15,7 @@ import {
   proxyOf,
 } from '../conflicts.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 function destinationOf(route: Route): string {
   return `${resourceId(route.resource)} ${route.path} ${describeTarget(route)}`;
@@ -65,7 +65,7 @@ because nothing says that it is served at all.`,
     const neighbours = new ClaimIndex(open);
     const publicAnyway = new Set(open.map(({ route }) => destinationOf(route)));
     const seen = new Set<string>();
-    const diagnostics = claims.flatMap((claim): Diagnostic | [] => {
+    const diagnostics = claims.flatMap((claim): DraftFinding | [] => {
       const { route, owner } = claim;
       const subject = route.deployed;
       if (owner !== 'internal' || route.redirect || publicAnyway.has(destinationOf(route)))

@@ -2,10 +2,10 @@ import { formatFieldPath } from '@ws-shared/problems';
 import { isRouteObject, miswrittenKind } from '@ws-shared/routing';
 import type { Deployed, SchemaFault } from '@ws-shared/routing/snapshot';
 import { metadataShapeProblems } from '../ingress/shape.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 /** No schema is found for such an object, and its routes would vanish without a word. */
-function unknownKind(subject: Deployed): Diagnostic | undefined {
+function unknownKind(subject: Deployed): DraftFinding | undefined {
   const { apiVersion, kind } = subject.resource;
   const meant = miswrittenKind(subject.resource);
   // invalid-ingress reports that one.

@@ -8,7 +8,7 @@ import {
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
 import { annotationOf, namespaceOf } from '../reading.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 import {
   hasEmptySelector,
@@ -48,7 +48,7 @@ function mismatch(
   snapshot: Snapshot,
   subject: Deployed,
   earlier: Deployed | undefined,
-): Diagnostic {
+): DraftFinding {
   const { resource } = subject;
   if (hasEmptySelector(subject)) {
     const message = `the selector of ${resourceId(resource)} is empty`;
@@ -98,7 +98,7 @@ that is annotated for Argo CD or Flux to force it is left alone.`,
   remedy: 'Give the pod template every label that the selector asks for.',
   acrossOverlays: true,
   check: (snapshot, notChecked) =>
-    workloadsIn(snapshot).flatMap((subject): Diagnostic | [] => {
+    workloadsIn(snapshot).flatMap((subject): DraftFinding | [] => {
       const earlier = atBase(snapshot, subject);
       if (!selectsOwnPods(subject)) {
         if (!hasLabelVariable(subject)) return mismatch(snapshot, subject, earlier);

@@ -4,9 +4,9 @@ import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
 import { isManaged, isTransformed } from '../components.js';
 import { allHosts } from '../hosts.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
-type Fault = Omit<Diagnostic, 'subject'>;
+type Fault = Omit<DraftFinding, 'subject'>;
 
 function hostlessRules(resource: Resource): Fault[] {
   return listAt(resource, 'spec', 'rules').flatMap((rule, index) =>

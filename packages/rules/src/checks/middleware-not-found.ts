@@ -3,10 +3,10 @@ import { routesOf } from '@ws-shared/routing';
 import { holdsVariable, lookUp, type Snapshot } from '@ws-shared/routing/snapshot';
 import { judgeReferences, likelyName, usesByRoutes } from '../references.js';
 import { diagnoseFaults } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 /** For an item of the annotation that lacks its `@kubernetescrd`. */
-function withLikelyName(snapshot: Snapshot, diagnostic: Diagnostic): Diagnostic {
+function withLikelyName(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
   const { subject, path, part, fix } = diagnostic;
   const listed = textAt(subject.resource, ...path)?.split(',');
   const written = listed?.[Number(part)]?.trim();
@@ -40,10 +40,10 @@ a namespace matches in any. One of another provider, such as \`auth@file\`, is n
     for (const { place, reference } of new Set(
       routesOf(snapshot).flatMap((route) => route.middlewares),
     )) {
-      if (!place?.deployed.hasVariables || reference.includes('@') || !holdsVariable(reference))
+      if (!place?.subject.hasVariables || reference.includes('@') || !holdsVariable(reference))
         continue;
       const reason = `Middleware ${reference}: Flux fills in a variable of its name`;
-      notChecked({ subject: place.deployed, path: place.field, part: place.part, reason });
+      notChecked({ subject: place.subject, path: place.path, part: place.part, reason });
     }
     return [
       ...judgeReferences(

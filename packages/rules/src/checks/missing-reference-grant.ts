@@ -3,7 +3,7 @@ import { resourceId, textAt } from '@ws-shared/manifests';
 import { routesOf } from '@ws-shared/routing';
 import { unseenHolding, type Snapshot } from '@ws-shared/routing/snapshot';
 import { diagnoseFaults } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 /** The references of the routes that lacked no grant, by the object that holds them. */
 const grantedReferences = memoized((snapshot: Snapshot) =>
@@ -11,11 +11,11 @@ const grantedReferences = memoized((snapshot: Snapshot) =>
     routesOf(snapshot)
       .filter(({ faults }) => faults.every(({ code }) => code !== 'no-reference-grant'))
       .flatMap(({ references }) => references),
-    ({ deployed }) => resourceId(deployed.resource),
+    ({ subject: deployed }) => resourceId(deployed.resource),
   ),
 );
 
-function wasGranted({ before }: Snapshot, { subject, path }: Diagnostic): boolean {
+function wasGranted({ before }: Snapshot, { subject, path }: DraftFinding): boolean {
   const [namespace, name] = ['namespace', 'name'].map((key) =>
     textAt(subject.resource, ...path.slice(0, -1), key),
   );
@@ -38,7 +38,7 @@ from elsewhere.`,
     "Add a ReferenceGrant to the backend's namespace. The chart writes one for `paths[].service.namespace`.",
   acrossOverlays: true,
   check: (snapshot, notChecked) =>
-    diagnoseFaults(snapshot, ['no-reference-grant']).flatMap((diagnostic): Diagnostic | [] => {
+    diagnoseFaults(snapshot, ['no-reference-grant']).flatMap((diagnostic): DraftFinding | [] => {
       const { subject, path, message } = diagnostic;
       const namespace = textAt(subject.resource, ...path);
       const isRemoved = wasGranted(snapshot, diagnostic);

@@ -11,7 +11,7 @@ import {
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
 import { namespaceOf } from '../reading.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 
 /** `undefined` where the manifests do not tell. */
@@ -177,7 +177,7 @@ of Traefik or its namespace that no unit shows. Pods on the host's network are l
       pods: PodTemplate[],
       port: unknown,
       routes: Route[],
-    ): Diagnostic[] =>
+    ): DraftFinding[] =>
       (['Ingress', 'Egress'] as const).flatMap((direction) => {
         const obstacles = pods.map((pod) =>
           obstacle(snapshot, { traefik: podsOfTraefik(traefik), pod, port }, direction),

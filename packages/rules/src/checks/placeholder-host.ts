@@ -3,7 +3,7 @@ import { isKind } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
 import { isManaged, isTransformed } from '../components.js';
 import { allHosts, type WrittenHost } from '../hosts.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 export function placeholdersOf(subject: Deployed, { environment }: Snapshot): WrittenHost[] {
   const { resource } = subject;
@@ -16,7 +16,7 @@ export function placeholdersOf(subject: Deployed, { environment }: Snapshot): Wr
   return hosts.length > 0 && (isManaged(resource) || subject.generated) ? hosts : [];
 }
 
-function causeOf(subject: Deployed): Pick<Diagnostic, 'part' | 'fix'> {
+function causeOf(subject: Deployed): Pick<DraftFinding, 'part' | 'fix'> {
   if (!isManaged(subject.resource)) {
     return { part: 'suffix', fix: "Give the chart the environment's domains.localDomainSuffix." };
   }

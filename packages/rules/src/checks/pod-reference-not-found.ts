@@ -3,7 +3,7 @@ import { entriesAt, resourceId, textAt } from '@ws-shared/manifests';
 import { lookUp, type Lookup, type Reference, type Snapshot } from '@ws-shared/routing/snapshot';
 import { needsOf, type Need } from '../pod-needs.js';
 import { judgeReferences, type Use } from '../references.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 
 const OFTEN_MADE_BY_HAND = ['Secret', 'PersistentVolumeClaim'];
@@ -63,13 +63,13 @@ function keysOf(lookup: Lookup): string[] {
   );
 }
 
-function missingKeys(snapshot: Snapshot): Diagnostic[] {
+function missingKeys(snapshot: Snapshot): DraftFinding[] {
   return usesIn(snapshot).flatMap(({ subject, reference, lookup, routes, keys }) => {
     if (lookup.state !== 'found' || !lookup.object || keys.length === 0) return [];
     const id = resourceId(lookup.object.resource);
     const present = keysOf(lookup);
     const earlier = snapshot.before ? keysOf(lookUp(snapshot.before, reference)) : [];
-    return keys.flatMap((path): Diagnostic | [] => {
+    return keys.flatMap((path): DraftFinding | [] => {
       const key = textAt(subject.resource, ...path) ?? '';
       const isRemoved = earlier.includes(key);
       // An empty one is there for something else to fill.

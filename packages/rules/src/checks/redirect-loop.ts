@@ -1,6 +1,6 @@
 import { redirectLoops } from '@ws-shared/routing/matching';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 export const redirectLoop: Rule = {
   id: 'redirect-loop',
@@ -17,7 +17,7 @@ backend sends are not seen.`,
     'Attach the redirect only to the plain listener or entrypoint, or narrow what it matches.',
   acrossOverlays: true,
   check(snapshot) {
-    const diagnostics = redirectLoops(snapshot).map(({ route, urls, isUnsure }): Diagnostic => {
+    const diagnostics = redirectLoops(snapshot).map(({ route, urls, isUnsure }): DraftFinding => {
       const grows = urls[0] !== urls.at(-1);
       const listener =
         route.redirect?.scheme === 'https' && route.scheme === 'https' && route.gateway?.listener;

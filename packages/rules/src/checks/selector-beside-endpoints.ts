@@ -1,5 +1,5 @@
 import { resourceId } from '@ws-shared/manifests';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 
 export const selectorBesideEndpoints: Rule = {
@@ -15,17 +15,19 @@ A hand-written EndpointSlice is kept, and shares the requests with whatever pods
     'Remove the selector. If kustomize adds it, use "labels" without includeSelectors in place of commonLabels.',
   acrossOverlays: true,
   check: (snapshot) =>
-    routedServices(snapshot).flatMap(({ service, lookup, endpoints, routes }): Diagnostic | [] => {
-      const [written] = endpoints;
-      if (!lookup || !written) return [];
-      const at = { subject: service, path: ['spec', 'selector'] };
-      const id = resourceId(service.resource);
-      const slice = endpoints.find(({ resource }) => resource.kind === 'EndpointSlice');
-      if (slice) {
-        const message = `${id} has a selector, so any pod that matches shares the requests of ${resourceId(slice.resource)}`;
-        return { ...at, message, isUnproven: true };
-      }
-      const message = `${id} has a selector, so Kubernetes overwrites ${resourceId(written.resource)}`;
-      return { ...at, message, takesDown: lookup.state === 'found' ? [] : routes };
-    }),
+    routedServices(snapshot).flatMap(
+      ({ service, lookup, endpoints, routes }): DraftFinding | [] => {
+        const [written] = endpoints;
+        if (!lookup || !written) return [];
+        const at = { subject: service, path: ['spec', 'selector'] };
+        const id = resourceId(service.resource);
+        const slice = endpoints.find(({ resource }) => resource.kind === 'EndpointSlice');
+        if (slice) {
+          const message = `${id} has a selector, so any pod that matches shares the requests of ${resourceId(slice.resource)}`;
+          return { ...at, message, isUnproven: true };
+        }
+        const message = `${id} has a selector, so Kubernetes overwrites ${resourceId(written.resource)}`;
+        return { ...at, message, takesDown: lookup.state === 'found' ? [] : routes };
+      },
+    ),
 };

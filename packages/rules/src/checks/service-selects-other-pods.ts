@@ -1,15 +1,15 @@
 import { resourceId } from '@ws-shared/manifests';
 import { firstFew } from '@ws-shared/problems';
 import { containerPort, type PodTemplate } from '@ws-shared/routing/snapshot';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { declaresTarget, routedServices, type RoutedService } from '../services.js';
 
 function names(pods: readonly PodTemplate[]): string {
   return firstFew([...new Set(pods.map(({ workload }) => resourceId(workload.resource)))]);
 }
 
-function strayPods({ service, pods, ports }: RoutedService): Diagnostic[] {
-  return ports.flatMap(({ port }): Diagnostic | [] => {
+function strayPods({ service, pods, ports }: RoutedService): DraftFinding[] {
+  return ports.flatMap(({ port }): DraftFinding | [] => {
     const serving = pods.filter((pod) => declaresTarget(pod, port));
     // Pods that lack a named port get no endpoint for it.
     const others = pods.filter((pod) => !serving.includes(pod) && containerPort(pod, port));

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { entriesAt, field, resourceId } from '@ws-shared/manifests';
 import type { PodLookup, PodTemplate, Snapshot } from '@ws-shared/routing/snapshot';
 import { nameOf } from '../reading.js';
-import type { Diagnostic, NotChecked, Place, Rule } from '../rule.js';
+import type { DraftFinding, NoteNotChecked, Place, Rule } from '../rule.js';
 import { atBase, routedServices, type RoutedService } from '../services.js';
 import { mislabelledWorkload, SELECTOR } from '../workloads.js';
 
@@ -26,7 +26,7 @@ function withoutPods(
   snapshot: Snapshot,
   routed: RoutedService,
   { evidence, meant }: PodLookup & { state: 'absent' },
-): Diagnostic {
+): DraftFinding {
   const { service, routes } = routed;
   const selector = entriesAt(service.resource, ...SELECTOR);
   const [key] =
@@ -54,8 +54,8 @@ function withoutPods(
 function withoutSelector(
   snapshot: Snapshot,
   routed: RoutedService,
-  notChecked: NotChecked,
-): Diagnostic[] {
+  notChecked: NoteNotChecked,
+): DraftFinding[] {
   const { service, routes } = routed;
   const earlier = atBase(snapshot, routed);
   const hadAny =

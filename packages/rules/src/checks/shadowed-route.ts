@@ -11,7 +11,7 @@ import {
 } from '@ws-shared/routing';
 import { mayBeApart } from '../conflicts.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 import { routeKey } from './duplicate-route.js';
 
 function fixOf({ hidden, by }: Shadow): string {
@@ -38,7 +38,7 @@ function restsOnOldVersion({ hidden: { traefik }, by }: Shadow): boolean {
   );
 }
 
-function diagnose(shadow: Shadow): Diagnostic {
+function diagnose(shadow: Shadow): DraftFinding {
   const { hidden, by } = shadow;
   const isUnproven = mayBeApart(hidden, by) || restsOnOldVersion(shadow);
   return {

@@ -1,6 +1,6 @@
 import { field, listAt, resourceId, textAt } from '@ws-shared/manifests';
 import type { PodTemplate, Snapshot } from '@ws-shared/routing/snapshot';
-import type { Diagnostic, Place, Rule } from '../rule.js';
+import type { DraftFinding, Place, Rule } from '../rule.js';
 import {
   atBase,
   declaredPorts,
@@ -31,7 +31,7 @@ function againstPods(
   snapshot: Snapshot,
   routed: RoutedService,
   { port, index, routes }: RoutedPort,
-): Diagnostic[] {
+): DraftFinding[] {
   const { service, pods } = routed;
   const [pod] = pods;
   if (!pod || isDeclared(routed, port)) return [];
@@ -68,7 +68,7 @@ function againstPods(
 function againstEndpoints(
   { service, endpoints, lookup }: RoutedService,
   { port, index, routes }: RoutedPort,
-): Diagnostic[] {
+): DraftFinding[] {
   const offered = endpoints.flatMap(({ resource }) =>
     [resource, ...listAt(resource, 'subsets')].flatMap((holder) => listAt(holder, 'ports')),
   );

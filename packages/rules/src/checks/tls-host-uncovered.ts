@@ -14,13 +14,13 @@ import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/
 import { isTransformed } from '../components.js';
 import { certifiedHosts, servedHosts } from '../hosts.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 const COMPONENT_FIX =
   "The component certifies only the first rule's host. Give each host an Ingress of its own without spec.tls, or use `ws-shared transform`.";
 
 type Verdict =
-  Pick<Diagnostic, 'message' | 'fix' | 'isUnproven' | 'cause'> | { reason: string } | undefined;
+  Pick<DraftFinding, 'message' | 'fix' | 'isUnproven' | 'cause'> | { reason: string } | undefined;
 
 const usesByHolder = memoized((snapshot: Snapshot) =>
   groupBy(tlsSecretUses(snapshot), ({ from }) => from && resourceId(from.resource)),
@@ -143,7 +143,7 @@ function judge(snapshot: Snapshot, route: Route): Verdict {
 }
 
 /** The component is meant to list every host in `spec.tls`, whatever certificate serves it today. */
-function leftOutByComponent(subject: Deployed): Diagnostic[] {
+function leftOutByComponent(subject: Deployed): DraftFinding[] {
   const { resource } = subject;
   if (!isTransformed(subject) || traefikAnnotations(resource).values.has('router.tls.certresolver'))
     return [];

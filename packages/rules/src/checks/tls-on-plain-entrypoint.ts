@@ -3,7 +3,7 @@ import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { isAssumed, routesOf, type Route } from '@ws-shared/routing';
 import { annotationPath } from '../reading.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 function isPlainOnly({ bindings }: Route): boolean {
   return bindings.length > 0 && bindings.every(({ scheme }) => scheme === 'http');
@@ -38,7 +38,7 @@ route. It is a warning while Traefik's entrypoints are only assumed.`,
     const secure = new Set(routes.filter((route) => !isPlainOnly(route)).map(({ host }) => host));
     const alone = plain.filter(({ host }) => !secure.has(host));
     const diagnostics = [...groupBy(alone, ({ deployed }) => deployed)].map(
-      ([subject, [route]]): Diagnostic => {
+      ([subject, [route]]): DraftFinding => {
         const entrypoints = route.bindings.map(({ entrypoint }) => entrypoint).join(', ');
         const annotation = annotationPath(ANNOTATIONS.entrypoints);
         return {

@@ -3,10 +3,10 @@ import { routesOf } from '@ws-shared/routing';
 import { describeSecret, servedCertificate, tlsSecretUses } from '@ws-shared/routing/certificates';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { judgeReferences, type Use } from '../references.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 function usesIn(snapshot: Snapshot): Use[] {
-  const byHolder = groupBy(routesOf(snapshot), ({ tls }) => tls?.place?.deployed);
+  const byHolder = groupBy(routesOf(snapshot), ({ tls }) => tls?.place?.subject);
   const isSelfSigned = snapshot.environment?.values.tls?.selfSigned;
   return tlsSecretUses(snapshot).flatMap(({ kind, name, namespace, from, field, lookup }) => {
     const isRemoved = lookup.state === 'absent' && lookup.evidence === 'removed';
@@ -24,7 +24,7 @@ function usesIn(snapshot: Snapshot): Use[] {
 }
 
 /** Another certificate may serve its hosts all the same. Only a listener needs its very own. */
-function weighed(snapshot: Snapshot, diagnostic: Diagnostic): Diagnostic {
+function weighed(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
   const { subject, message, takesDown = [] } = diagnostic;
   const served = takesDown.map(({ host }) => servedCertificate(snapshot, host));
   const [first] = served;

@@ -5,9 +5,9 @@ import { objectsOfKind, type Snapshot } from '@ws-shared/routing/snapshot';
 import { describeOther } from '../conflicts.js';
 import { nameOf, namespaceOf } from '../reading.js';
 import { onEveryCopy } from '../routes.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
-function conflictingOptions(snapshot: Snapshot): Diagnostic[] {
+function conflictingOptions(snapshot: Snapshot): DraftFinding[] {
   const uses = routesOf(snapshot)
     .filter(
       ({ protocol, matcher, dropped, parent }) =>
@@ -29,7 +29,7 @@ function conflictingOptions(snapshot: Snapshot): Diagnostic[] {
   );
   const diagnostics = [...byHost.values()].flatMap((group) => {
     const firsts = [...groupBy(group, ({ name }) => name).values()].map(([first]) => first);
-    return firsts.flatMap(({ route, name, tlsOptions }): Diagnostic | [] => {
+    return firsts.flatMap(({ route, name, tlsOptions }): DraftFinding | [] => {
       const other = firsts.find((one) => one.name !== name);
       if (other === undefined || name === 'default') return [];
       const loss = tlsOptions?.verifiesClient ? ', and asks for no client certificate' : '';
@@ -53,7 +53,7 @@ function conflictingOptions(snapshot: Snapshot): Diagnostic[] {
   );
 }
 
-function secondDefaults(snapshot: Snapshot, kind: string): Diagnostic[] {
+function secondDefaults(snapshot: Snapshot, kind: string): DraftFinding[] {
   const [traefik, another] = traefiksOf(snapshot);
   const { namespaces, labelSelector } = traefik?.providers.kubernetesCRD ?? {};
   // Each of several Traefiks may be meant to see only its own.

@@ -2,8 +2,9 @@
 import { resourceId } from '@ws-shared/manifests';
 import { traefiksOf, type FaultCode } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { RuleDescription } from '../finding.js';
 import { diagnoseFaults } from '../routes.js';
-import type { Diagnostic, Rule, RuleDescription } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 function reporting(codes: FaultCode[], description: RuleDescription): Rule {
   return {
@@ -121,7 +122,7 @@ them. Any other port is taken to exist.`,
   acrossOverlays: true,
   check(snapshot, notChecked) {
     const { before } = snapshot;
-    const key = ({ subject, message }: Diagnostic): string =>
+    const key = ({ subject, message }: DraftFinding): string =>
       `${resourceId(subject.resource)} ${message}`;
     const old = before && new Set(diagnoseFaults(before, ['listener-port']).map(key));
     return diagnoseFaults(snapshot, ['listener-port']).flatMap((one) => {

@@ -8,7 +8,7 @@ import {
   traefiksOf,
 } from '@ws-shared/routing';
 import { annotationPath } from '../reading.js';
-import type { Diagnostic, Rule } from '../rule.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 const listed = (section: string): string =>
   [...ANNOTATION_KEYS.keys()]
@@ -37,7 +37,7 @@ Traefik 3.7 reads these keys, in any case. An older one drops the routes for a k
       ([{ code }]) => code === 'unreadable-annotation',
     );
     const dropped = new Map(
-      unreadable.map(([fault, routes]) => [fault.deployed, { fault, routes }]),
+      unreadable.map(([fault, routes]) => [fault.subject, { fault, routes }]),
     );
     const [first] = traefiksOf(snapshot);
     return snapshot.resources.flatMap((subject) => {
@@ -49,7 +49,7 @@ Traefik 3.7 reads these keys, in any case. An older one drops the routes for a k
         ({ annotation }) => annotation,
       );
       return traefikAnnotations(resource, traefik).problems.flatMap(
-        ({ annotation, effect, message, fix }): Diagnostic | [] => {
+        ({ annotation, effect, message, fix }): DraftFinding | [] => {
           const isByVersion = !inAnyVersion.includes(annotation);
           // Where no route is dropped for it, another Traefik or controller reads the object.
           if (isByVersion && fault === undefined) return [];

@@ -114,7 +114,7 @@ test.each(WORKLOAD_KINDS)('and warns of a changed selector, which a %s refuses',
   expect((await cluster.request('POST', path, old)).status).toBe(201);
   const verdicts = async (now) => [
     (await cluster.request('PUT', `${path}/web?dryRun=All`, now)).status,
-    invalidWorkload([now], { before: clusterOf([old]) }).violations.length,
+    invalidWorkload([now], { before: clusterOf([old]) }).findings.length,
   ];
   expect(await verdicts(workload(kind, { matchLabels: labels }, labels))).toEqual([422, 1]);
   expect(await verdicts(workload(kind, old.spec.selector, { app: 'web' }))).toEqual([200, 0]);

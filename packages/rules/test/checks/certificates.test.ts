@@ -76,7 +76,7 @@ const cluster = (resources, options) =>
   );
 const run = (resources, options) => checkSnapshot(cluster(resources, options), { rules });
 const verdicts = (...args) =>
-  run(...args).violations.map(({ severity, rule }) => `${severity} ${rule}`);
+  run(...args).findings.map(({ severity, rule }) => `${severity} ${rule}`);
 
 describe('a healthy route', () => {
   const copied = {
@@ -113,16 +113,16 @@ describe('a healthy route', () => {
     ],
     ['a Gateway', [gateway()]],
   ])('with %s has no finding', (_, resources) => {
-    expect(run(resources).violations).toEqual([]);
+    expect(run(resources).findings).toEqual([]);
   });
 
   test('whose Secret a chart may make is listed as not checked', () => {
-    const { violations, unchecked } = run([web(), wildcard], { unseen: [chart()] });
-    expect(violations).toEqual([]);
-    expect(unchecked).toContainEqual(
+    const { findings, notChecked } = run([web(), wildcard], { unseen: [chart()] });
+    expect(findings).toEqual([]);
+    expect(notChecked).toContainEqual(
       expect.objectContaining({
         rule: 'tls-secret-not-found',
-        path: ['spec', 'tls', 0, 'secretName'],
+        where: expect.objectContaining({ path: ['spec', 'tls', 0, 'secretName'] }),
       }),
     );
   });
@@ -130,7 +130,7 @@ describe('a healthy route', () => {
 
 describe('a missing Secret', () => {
   test('is an error when it is made in another namespace, or the change took it away', () => {
-    expect(run([web(), certificate([HOST], { namespace: 'blog' })]).violations).toMatchObject([
+    expect(run([web(), certificate([HOST], { namespace: 'blog' })]).findings).toMatchObject([
       {
         rule: 'tls-secret-not-found',
         severity: 'error',
@@ -144,15 +144,19 @@ describe('a missing Secret', () => {
   test('is an error when the change misspells its name', () => {
     const misspelt = web({ tls: [{ hosts: [HOST], secretName: 'tsl' }] });
     const before = cluster([web(), certificate([HOST])]);
-    expect(run([misspelt, certificate([HOST])], { before }).violations).toMatchObject([
-      { rule: 'tls-secret-not-found', severity: 'error', takesDown: [{ host: HOST }] },
+    expect(run([misspelt, certificate([HOST])], { before }).findings).toMatchObject([
+      {
+        rule: 'tls-secret-not-found',
+        severity: 'error',
+        takesDown: [{ url: expect.stringContaining(HOST) }],
+      },
     ]);
   });
 
   test('is a warning when it is merely absent, or another certificate serves the host', () => {
     expect(verdicts([web(), wildcard])).toEqual(['warning tls-secret-not-found']);
     const named = web({ tls: [{ hosts: [HOST], secretName: 'wildcard' }] });
-    expect(run([named, wildcard, store('wildcard')]).violations).toMatchObject([
+    expect(run([named, wildcard, store('wildcard')]).findings).toMatchObject([
       {
         severity: 'warning',
         message: expect.stringContaining('serves Secret traefik/wildcard in its place'),
@@ -174,7 +178,7 @@ describe('an issuer', () => {
       'issuerRef.kind to ClusterIssuer',
     ],
   ])('of the other kind, in %s, is an error', (_, resources, fix) => {
-    expect(run(resources).violations).toMatchObject([
+    expect(run(resources).findings).toMatchObject([
       { rule: 'issuer-not-found', severity: 'error', fix: expect.stringContaining(fix) },
     ]);
   });
@@ -189,10 +193,10 @@ describe('an issuer', () => {
   });
 
   test('of another group is not checked', () => {
-    const { violations, unchecked } = run([
+    const { findings, notChecked } = run([
       certificate([HOST], { issuerRef: { name: 'x', kind: 'Issuer', group: 'example.com' } }),
     ]);
-    expect([violations.length, unchecked.length]).toEqual([0, 1]);
+    expect([findings.length, notChecked.length]).toEqual([0, 1]);
   });
 });
 
@@ -211,7 +215,7 @@ describe('annotations for which cert-manager issues nothing', () => {
     ['no hosts', asking({ tls: [{ secretName: 'tls' }] })],
     ['no spec.tls', asking({ tls: undefined })],
   ])('%s', (words, resource) => {
-    expect(run([resource]).violations).toMatchObject([
+    expect(run([resource]).findings).toMatchObject([
       {
         rule: 'certificate-not-issued',
         severity: 'error',
@@ -268,7 +272,7 @@ describe('a public CA', () => {
     [['*.example.com'], 'http01', 'needs a dns01 solver'],
     [['*.example.com', HOST], 'dns01', 'covers it'],
   ])('refuses %j with %s', (names, solver, words) => {
-    expect(run([certificate(names)], acme(solver)).violations).toMatchObject([
+    expect(run([certificate(names)], acme(solver)).findings).toMatchObject([
       { rule: 'certificate-name-refused', message: expect.stringContaining(words) },
     ]);
     expect(verdicts([certificate(names)], acme(solver, 'https://ca.lan/acme'))).toEqual([]);
@@ -282,11 +286,11 @@ describe('a public CA', () => {
 describe('the certificate that is served', () => {
   test("lacks the host, whatever spec.tls lists, unless another route's has it", () => {
     const lacking = [web(), certificate(['a.example.com'])];
-    expect(run(lacking).violations).toMatchObject([
+    expect(run(lacking).findings).toMatchObject([
       {
         rule: 'tls-host-uncovered',
         severity: 'error',
-        path: ['spec', 'rules', 0, 'host'],
+        where: { path: ['spec', 'rules', 0, 'host'] },
         message: `${HOST} is not covered by Certificate/shop/cert`,
       },
     ]);
@@ -310,7 +314,7 @@ describe('the certificate that is served', () => {
       hosts: ['a.b.example.com'],
       annotations: { [`${ROUTER}tls`]: 'true' },
     });
-    expect(run([ingressRoute({ tls: {} }), deep, wildcard], { unseen }).violations).toMatchObject([
+    expect(run([ingressRoute({ tls: {} }), deep, wildcard], { unseen }).findings).toMatchObject([
       {
         severity: 'warning',
         message: expect.stringMatching(/^a\.b\.example\.com .*default certificate.*one label only/),
@@ -324,20 +328,20 @@ describe('the certificate that is served', () => {
       ingress('blog', { hosts: ['blog.example.com'] }),
       wildcard,
     ];
-    const { violations } = run(routes, { before: cluster([...routes, store('wildcard')]) });
-    expect(violations).toMatchObject([{ rule: 'tls-host-uncovered', severity: 'error' }]);
-    expect(violations[0].takesDown).toHaveLength(2);
+    const { findings } = run(routes, { before: cluster([...routes, store('wildcard')]) });
+    expect(findings).toMatchObject([{ rule: 'tls-host-uncovered', severity: 'error' }]);
+    expect(findings[0].takesDown).toHaveLength(2);
   });
 
   test('is not judged when the default one cannot be read', () => {
     const sealed = object('bitnami.com/v1alpha1', 'SealedSecret', 'sealed', 'traefik', {});
-    const { violations, unchecked } = run([
+    const { findings, notChecked } = run([
       web(),
       certificate(['a.example.com']),
       store('sealed'),
       sealed,
     ]);
-    expect([violations, unchecked.map(({ reason }) => reason)]).toEqual([
+    expect([findings, notChecked.map(({ reason }) => reason)]).toEqual([
       [],
       ['the names in Secret traefik/sealed are not known'],
     ]);

@@ -54,9 +54,9 @@ test('a path twice in one Ingress is a fault only if the backends differ', () =>
   paths.push(paths[0]);
   expect(check([twice]).messages).toEqual([]);
   paths.push(ingress('b').spec.rules[0].http.paths[0]);
-  expect(check([twice]).violations).toMatchObject([
+  expect(check([twice]).findings).toMatchObject([
     {
-      path: ['spec', 'rules', 0, 'http', 'paths', 2],
+      where: { path: ['spec', 'rules', 0, 'http', 'paths', 2] },
       message: expect.stringContaining('to shop/a:http and to shop/b:http'),
     },
   ]);
@@ -73,6 +73,6 @@ test.each([
 });
 
 test('every overlay that builds a conflicting object is told', () => {
-  const { violations } = check({ one: [ingress('a')], two: [ingress('a')], three: [ingress('b')] });
-  expect(violations.map(({ subject }) => subject.unit)).toEqual(['one', 'two', 'three']);
+  const { findings } = check({ one: [ingress('a')], two: [ingress('a')], three: [ingress('b')] });
+  expect(findings.map(({ where }) => where.subject.unit)).toEqual(['one', 'two', 'three']);
 });

@@ -61,8 +61,8 @@ describe('environment-mismatch', () => {
       localDomainSuffix: 'prod.local.example.com',
       publicDomainSuffix: 'example.com',
     };
-    const { violations } = check(render({}), { values: { domains }, generated: true });
-    expect(violations).toMatchObject([{ severity: 'warning', part: 'suffix' }]);
+    const { findings } = check(render({}), { values: { domains }, generated: true });
+    expect(findings).toMatchObject([{ severity: 'warning', where: { part: 'suffix' } }]);
   });
 
   test('a placeholder is left to its own rule', () => {
@@ -95,7 +95,9 @@ describe('placeholder-host', () => {
 
   test('a placeholder suffix given to the chart', () => {
     const resources = render({ domains: { localDomainSuffix: 'placeholder.local' } });
-    expect(check(resources, { generated: true }).violations).toMatchObject([{ part: 'suffix' }]);
+    expect(check(resources, { generated: true }).findings).toMatchObject([
+      { where: { part: 'suffix' } },
+    ]);
   });
 });
 

@@ -22,15 +22,15 @@ test.each([
   [{ annotations: { [`${ROUTER}tls`]: true } }, 'must be text, but is true', 'Put it in quotes.'],
   [{ tls: [{ secretname: 'a' }] }, 'is not a known field', 'Did you mean "secretName"?'],
 ])('%j gets one finding with its own fix', (options, message, fix) => {
-  const { violations } = check([ingress('shop', options)]);
-  expect(violations).toMatchObject([
+  const { findings } = check([ingress('shop', options)]);
+  expect(findings).toMatchObject([
     { message: expect.stringContaining(message), fix: expect.stringContaining(fix) },
   ]);
 });
 
 test('every fault of an Ingress is reported at once', () => {
   const broken = ingress('Shop', { service: 'shop', hosts: ['a_b'], port: { number: 70000 } });
-  expect(check([broken]).violations.map(({ path }) => path.at(-1))).toEqual([
+  expect(check([broken]).findings.map(({ where }) => where.path.at(-1))).toEqual([
     'name',
     'host',
     'number',

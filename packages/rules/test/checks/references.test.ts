@@ -50,7 +50,7 @@ describe('backend-not-found', () => {
       service('web', 'shop'),
       service('api', 'blog'),
     ];
-    expect(check(resources).violations.map(({ path }) => path.join('.'))).toEqual([
+    expect(check(resources).findings.map(({ where }) => where.path.join('.'))).toEqual([
       'spec.defaultBackend.service.port',
       'spec.rules.0.backendRefs.1.name',
     ]);
@@ -81,11 +81,15 @@ describe('middleware-not-found', () => {
     'basic-auth@kubernetescrd',
     'kube-system-basic-auth',
   ])('warns of %s, and names the one that exists', (reference) => {
-    expect(
-      check(using(`a-gzip@kubernetescrd,${reference}`), { elsewhere }).violations,
-    ).toMatchObject([
-      { severity: 'warning', part: 1, fix: 'Did you mean kube-system-basic-auth@kubernetescrd?' },
-    ]);
+    expect(check(using(`a-gzip@kubernetescrd,${reference}`), { elsewhere }).findings).toMatchObject(
+      [
+        {
+          severity: 'warning',
+          where: { part: 1 },
+          fix: 'Did you mean kube-system-basic-auth@kubernetescrd?',
+        },
+      ],
+    );
   });
 
   test("follows an HTTPRoute's filters and a chain's links", () => {
@@ -116,7 +120,7 @@ describe('unknown-traefik-annotation', () => {
     ['service.serversscheme', 'https', 'warning', 'Move it to the Service.'],
   ])('%s: %s on an Ingress', (key, value, severity, fix) => {
     const annotations = { [PREFIX + key]: value };
-    expect(check([ingress('web', { annotations })]).violations).toMatchObject([{ severity, fix }]);
+    expect(check([ingress('web', { annotations })]).findings).toMatchObject([{ severity, fix }]);
   });
 
   test("a router's annotation on a Service is left alone", () => {

@@ -6,10 +6,10 @@ describe('tls-host-uncovered', () => {
   const hosts = ['shop.example.com', 'api.shop.example.com'];
 
   test('a wildcard covers one label', () => {
-    const { violations } = check([ingress('a', { hosts, tls: [{ hosts: ['*.example.com'] }] })]);
-    expect(violations).toMatchObject([
+    const { findings } = check([ingress('a', { hosts, tls: [{ hosts: ['*.example.com'] }] })]);
+    expect(findings).toMatchObject([
       {
-        path: ['spec', 'rules', 1, 'host'],
+        where: { path: ['spec', 'rules', 1, 'host'] },
         message: expect.stringContaining('covers one label only'),
       },
     ]);
@@ -53,9 +53,9 @@ describe('tls-host-uncovered', () => {
     const certificate = { apiVersion: 'cert-manager.io/v1', kind: 'Certificate', metadata, spec };
     const annotated = { ...gateway, metadata: { ...metadata, annotations: ISSUER } };
     const app = [httpRoute('a', { hosts })];
-    const uncovered = [{ path: ['spec', 'hostnames', 1] }];
-    expect(check({ app, traefik: [gateway, certificate] }).violations).toMatchObject(uncovered);
-    expect(check({ app, traefik: [annotated] }).violations).toMatchObject(uncovered);
+    const uncovered = [{ where: { path: ['spec', 'hostnames', 1] } }];
+    expect(check({ app, traefik: [gateway, certificate] }).findings).toMatchObject(uncovered);
+    expect(check({ app, traefik: [annotated] }).findings).toMatchObject(uncovered);
     expect(check({ app, traefik: [gateway] })).toMatchObject({ messages: [], notChecked: 2 });
   });
 });

@@ -38,8 +38,8 @@ const web = (selector = { app: 'web' }, targetPort = 'http') =>
 const ROUTE = ingress('web');
 const DEPLOYED = { isDeployed: true };
 const since = (resources) => ({ ...DEPLOYED, before: clusterOf(resources, DEPLOYED) });
-const verdict = ({ violations, notChecked }) =>
-  violations.map(({ severity }) => severity).join() || (notChecked > 0 ? 'unchecked' : 'fine');
+const verdict = ({ findings, notChecked }) =>
+  findings.map(({ severity }) => severity).join() || (notChecked > 0 ? 'unchecked' : 'fine');
 const chart = {
   unit: 'chart',
   cause: 'chart',
@@ -89,10 +89,10 @@ describe('service-without-endpoints', () => {
 
   test('points at the label, where that is what changed', () => {
     const after = [ROUTE, web(), workload({ labels: { app: 'store' } })];
-    expect(check(after, since([ROUTE, web(), workload()])).violations).toMatchObject([
+    expect(check(after, since([ROUTE, web(), workload()])).findings).toMatchObject([
       {
-        path: ['spec', 'template', 'metadata', 'labels', 'app'],
-        takesDown: [{ host: 'shop.example.com' }],
+        where: { path: ['spec', 'template', 'metadata', 'labels', 'app'] },
+        takesDown: [{ url: expect.stringContaining('shop.example.com') }],
       },
     ]);
   });
@@ -178,15 +178,15 @@ describe('invalid-workload', () => {
   );
 
   test('points at the side that changed', () => {
-    const place = (resource) => check([resource], before).violations[0].path.join('.');
+    const place = (resource) => check([resource], before).findings[0].where.path.join('.');
     expect(place(selecting(by('store')))).toBe('spec.selector.matchLabels.app');
     expect(place(selecting(by('web'), { app: 'store' }))).toBe('spec.template.metadata.labels.app');
   });
 
   test('is the one finding where the Service loses its pods for it', () => {
     const resources = [ROUTE, web(), selecting(by('web'), { app: 'store' })];
-    expect(check(resources).violations).toMatchObject([
-      { takesDown: [{ host: 'shop.example.com' }] },
+    expect(check(resources).findings).toMatchObject([
+      { takesDown: [{ url: expect.stringContaining('shop.example.com') }] },
     ]);
     expect(verdict(checker('service-without-endpoints')(resources))).toBe('fine');
   });
@@ -252,7 +252,7 @@ describe('pod-reference-not-found', () => {
 
   test("knows kustomize's hash on a name that the reference lacks", () => {
     const hashed = object('v1', 'ConfigMap', 'files-7bg2h5fm9k');
-    expect(check([...app, hashed]).violations).toMatchObject([
+    expect(check([...app, hashed]).findings).toMatchObject([
       { severity: 'error', fix: 'Did you mean files-7bg2h5fm9k?' },
     ]);
   });
@@ -479,13 +479,13 @@ describe('one cause', () => {
   const users = Array.from({ length: 50 }, (_, index) => user(`app${index}`));
 
   test('is one finding, with the routes that it takes down', () => {
-    const [violation, ...rest] = check(
+    const [finding, ...rest] = check(
       users,
       since([...users, middleware('login', 'auth')]),
-    ).violations;
+    ).findings;
     expect(rest).toEqual([]);
-    expect(violation.severity).toBe('error');
-    expect(violation.takesDown).toHaveLength(50);
+    expect(finding.severity).toBe('error');
+    expect(finding.takesDown).toHaveLength(50);
   });
 
   test('is all that two Applications share', () => {

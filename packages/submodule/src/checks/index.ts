@@ -16,7 +16,8 @@ export interface PinCheckOptions {
 
 export interface PinFinding {
   rule: 'pin-regression' | 'pin-unreachable';
-  severity: 'error' | 'warning';
+  /** The move is not committed yet, so it may still be undone. */
+  isUnproven?: true;
   message: string;
   fix: string;
   file: string;
@@ -40,7 +41,7 @@ function findingAtPin(
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n') : [];
   const index = lines.findIndex((line) => /^\s*path\b/.test(line) && line.includes(SUBMODULE_PATH));
   const line = Math.max(index, 0) + 1;
-  return { ...text, severity: 'error', file, line };
+  return { ...text, file, line };
 }
 
 function short(commit: string): string {
@@ -104,8 +105,10 @@ export async function checkPin(
     leaveUnchecked('pin-regression', `the history of ${short(from)} is not at hand`);
   } else {
     // A staged move may come from `pin --no-commit`: it has no message to tell by yet.
-    const severity = isCommitted ? 'error' : 'warning';
-    result.findings.push({ ...regression(root, from, to, behind), severity });
+    result.findings.push({
+      ...regression(root, from, to, behind),
+      ...(!isCommitted && { isUnproven: true }),
+    });
   }
   return result;
 }

@@ -12,9 +12,7 @@ describe('pin-regression', () => {
     const { root, move, v1, v3, check } = pinnedConsumer();
     move(v1);
     const { findings } = await check();
-    expect(findings).toMatchObject([
-      { rule: 'pin-regression', severity: 'error', file: '.gitmodules', line: 2 },
-    ]);
+    expect(findings).toMatchObject([{ rule: 'pin-regression', file: '.gitmodules', line: 2 }]);
     expect(findings[0].message).toContain(`back by 2 commits, from ${v3.slice(0, 12)}`);
 
     commitAll(root, `Go back\n\n${/message with "(.*)"/.exec(findings[0].fix)[1]}`);
@@ -67,7 +65,7 @@ describe('pin-regression', () => {
     git(submodule, 'checkout', '--quiet', v1);
     expect(await check()).toEqual(CLEAN);
     git(root, 'add', SUBMODULE_PATH);
-    expect((await check()).findings).toMatchObject([{ severity: 'warning' }]);
+    expect((await check()).findings).toMatchObject([{ isUnproven: true }]);
   });
 
   it('works offline from the submodule', async () => {

@@ -1,8 +1,8 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { field, resourceId } from '@ws-shared/manifests';
-import type { Place, Route } from '@ws-shared/routing';
+import { placeOf, routesOf, type Place, type Route } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
-import { checkSnapshot, type Violation } from '@ws-shared/rules';
+import { checkSnapshot, type Finding } from '@ws-shared/rules';
 import type { Workspace } from '@ws-shared/workspace';
 import type { RouteSummary } from '../route-summary.js';
 import type { Cause } from './model.js';
@@ -19,7 +19,7 @@ export interface Outage {
   removed?: Deployed;
 }
 
-function identify(reason: string, { deployed, field: path }: Place): string {
+function identify(reason: string, { subject: deployed, path }: Place): string {
   const value = field(deployed.resource, ...path);
   const name = typeof value === 'object' ? field(value, 'name') : value;
   return JSON.stringify([reason, resourceId(deployed.resource), name]);
@@ -29,7 +29,8 @@ function identify(reason: string, { deployed, field: path }: Place): string {
 function ownOutage(route: Route, message: string): Outage {
   const fault =
     route.dropped ?? route.failing?.fault ?? route.backends.find((one) => one.fault)?.fault;
-  if (fault === undefined) return { identity: 'hidden', isProven: true, message, place: route };
+  if (fault === undefined)
+    return { identity: 'hidden', isProven: true, message, place: placeOf(route) };
   const { code, isUnproven, reference } = fault;
   return {
     identity: reference ? `${code} ${reference.name}` : identify(code, fault),
@@ -40,13 +41,13 @@ function ownOutage(route: Route, message: string): Outage {
   };
 }
 
-function reportedOutage({ rule, severity, message, subject, path, part }: Violation): Outage {
-  const place = { deployed: subject, field: path, ...(typeof part === 'number' && { part }) };
+function reportedOutage({ rule, severity, message, where: place }: Finding<Place>): Outage {
   return { identity: identify(rule, place), isProven: severity === 'error', message, place };
 }
 
 const objectsIn = memoized(
-  ({ subject, alsoAt = [] }: Violation) => new Set([subject, ...alsoAt.map((one) => one.subject)]),
+  ({ where, alsoAt = [] }: Finding<Place>) =>
+    new Set([where, ...alsoAt].map(({ subject }) => subject)),
 );
 
 /** A route is also not served when the rules find that no pod can answer it. */
@@ -54,11 +55,15 @@ export function outageFinder(
   { config }: Workspace,
   snapshot: Snapshot,
 ): (route: Route, summary: RouteSummary) => Outage[] {
-  const { violations } = checkSnapshot(snapshot, { settings: config.validate?.rules });
+  const { findings: found } = checkSnapshot(snapshot, { settings: config.validate?.rules });
   const reported = groupBy(
-    violations.flatMap((violation) => {
-      const outage = reportedOutage(violation);
-      return (violation.takesDown ?? []).map((route) => ({ route, outage, violation }));
+    found.flatMap((finding) => {
+      const outage = reportedOutage(finding);
+      return (finding.takesDown ?? []).map(({ index }) => ({
+        route: routesOf(snapshot)[index],
+        outage,
+        finding,
+      }));
     }),
     ({ route }) => route,
   );
@@ -69,10 +74,10 @@ export function outageFinder(
     const own = ownOutage(route, fault);
     // Where a rule has traced this fault and others to one cause, every route names that one.
     const shared = findings.find(
-      ({ violation, outage }) =>
+      ({ finding, outage }) =>
         outage.isProven === own.isProven &&
-        violation.cause !== undefined &&
-        objectsIn(violation).has(own.place.deployed),
+        finding.cause !== undefined &&
+        objectsIn(finding).has(own.place.subject),
     );
     if (!shared || own.removed) return [own, ...outages];
     return [{ ...own, message: shared.outage.message, place: shared.outage.place }, ...outages];
@@ -87,14 +92,13 @@ export function newOutage(before: readonly Outage[], after: readonly Outage[]): 
 }
 
 export async function causeAt(workspace: Workspace, place: Place, message: string): Promise<Cause> {
-  const { deployed: subject, field: path, part } = place;
-  const { file, line } = await workspace.locate({ subject, path, part });
+  const { file, line } = await workspace.locate(place);
   return { message, file, line };
 }
 
 /** An object that was taken away is shown where it was. */
 export function causeOfOutage(sides: Sides, { removed, place, message }: Outage): Promise<Cause> {
   return removed
-    ? causeAt(sides.before, { deployed: removed, field: ['metadata', 'name'] }, message)
+    ? causeAt(sides.before, { subject: removed, path: ['metadata', 'name'] }, message)
     : causeAt(sides.after, place, message);
 }

@@ -1,4 +1,4 @@
-import { protectionOf, type Middleware, type Place, type Route } from '@ws-shared/routing';
+import { placeOf, protectionOf, type Middleware, type Place, type Route } from '@ws-shared/routing';
 import type { Workspace } from '@ws-shared/workspace';
 import type { Cause } from './model.js';
 import { causeAt } from './outages.js';
@@ -21,17 +21,17 @@ function explainLoss(lost: Middleware, what: string, before: Route, after: Route
   const kept = new Map(allMiddlewares(after).map((one) => [one.reference, one.deployed]));
   const name = `${lost.reference} (${lost.type})`;
   const edited = kept.get(lost.reference);
-  if (edited) return [{ deployed: edited, field: ['spec'] }, `${lost.reference} no longer ${what}`];
+  if (edited) return [{ subject: edited, path: ['spec'] }, `${lost.reference} no longer ${what}`];
   const chain = allMiddlewares(before).find(
     ({ reference, links }) =>
       kept.get(reference) && links.some((link) => link.reference === lost.reference),
   );
   const holder = chain && kept.get(chain.reference);
   if (holder) {
-    const place = { deployed: holder, field: ['spec', 'chain', 'middlewares'] };
+    const place = { subject: holder, path: ['spec', 'chain', 'middlewares'] };
     return [place, `the chain ${chain.reference} no longer has ${name}`];
   }
-  const place = after.middlewares[0]?.place ?? after;
+  const place = after.middlewares[0]?.place ?? placeOf(after);
   return [place, `requests no longer go through ${name}`];
 }
 
@@ -56,7 +56,7 @@ export async function whyUnprotected(
   } else if (before.summary.exposure === 'confined' && after.summary.exposure !== 'confined') {
     const [from, to] = [before.summary.entry, after.summary.entry];
     if (from !== to)
-      losses.push([after.route, `it moves from ${from}, which is internal, to ${to}`]);
+      losses.push([placeOf(after.route), `it moves from ${from}, which is internal, to ${to}`]);
   }
   return Promise.all(losses.map(([place, message]) => causeAt(workspace, place, message)));
 }

@@ -72,18 +72,18 @@ export async function loadSnapshots(
 /** One problem for each object that would never reach a cluster, whatever its routes say. */
 export function rejections({ snapshots, workspace }: LoadedRoutes): Promise<Problem[]> {
   const rules = RULES.filter(({ isRefusal }) => isRefusal);
-  const violations = snapshots
+  const findings = snapshots
     .filter(({ isDeployed }) => isDeployed || !snapshots.some((other) => other.isDeployed))
     .flatMap((snapshot) => {
       const reportOn = ({ unit }: { unit: string }): boolean => snapshot.units.includes(unit);
-      return checkSnapshot(snapshot, { rules, reportOn }).violations;
+      return checkSnapshot(snapshot, { rules, reportOn }).findings;
     });
-  const firsts = new Map(violations.toReversed().map((one) => [one.subject, one]));
+  const firsts = new Map(findings.toReversed().map((one) => [one.where.subject, one]));
   return Promise.all(
-    [...firsts.values()].reverse().map(async (violation) => ({
-      ...(await workspace.locate(violation)),
-      message: `a cluster would refuse ${resourceId(violation.subject.resource)}: ${violation.message}`,
-      fix: violation.fix,
+    [...firsts.values()].reverse().map(async (finding) => ({
+      ...(await workspace.locate(finding.where)),
+      message: `a cluster would refuse ${resourceId(finding.where.subject.resource)}: ${finding.message}`,
+      fix: finding.fix,
     })),
   );
 }

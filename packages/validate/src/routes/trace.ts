@@ -48,9 +48,9 @@ export interface ShownTrace extends ShownCourse {
 
 export async function locatePlace(
   workspace: Workspace,
-  { deployed, field, part }: Place,
+  place: Place,
 ): Promise<{ file: string; line: number }> {
-  const { file, line } = await workspace.locate({ subject: deployed, path: field, part });
+  const { file, line } = await workspace.locate(place);
   return { file, line };
 }
 
@@ -71,7 +71,7 @@ function podSteps(snapshot: Snapshot, { service, port }: Backend): AnyStep[] {
         target === undefined
           ? `has no port ${String(field(servicePort, 'targetPort'))}`
           : `takes it on port ${target}`,
-      place: { deployed: pod.workload, field: pod.path },
+      place: { subject: pod.workload, path: pod.path },
     };
   });
 }

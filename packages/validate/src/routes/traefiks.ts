@@ -38,7 +38,7 @@ export async function showTraefik(workspace: Workspace, traefik: Traefik): Promi
     from,
     source: source ?? null,
     ...(deployed
-      ? await locatePlace(workspace, { deployed, field: ['spec'] })
+      ? await locatePlace(workspace, { subject: deployed, path: ['spec'] })
       : { file: file ?? null, line: line ?? null }),
     settings,
   });

@@ -1,17 +1,12 @@
 import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { joinResults, type Finding, type Results } from '@ws-shared/rules';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { pairSnapshots, pairUnits } from '../revisions/pairing.js';
-import { expectationFaults } from './expectations.js';
-import {
-  joinResults,
-  resourceAt,
-  ruleFaults,
-  unitFaults,
-  type Fault,
-  type Results,
-} from './faults.js';
-import { compareFaults, withoutMasked } from './history.js';
-import { pinFaults } from './pin.js';
+import { expectationFindings } from './expectations.js';
+import { resourceAt, ruleFindings, unitFindings } from './faults.js';
+import { unitOf } from './findings.js';
+import { compareFindings, withoutMasked } from './history.js';
+import { pinFindings } from './pin.js';
 import { isNamedManifest, type Base, type Plan, type PlanOptions, type Scope } from './plan.js';
 
 interface CheckOptions extends PlanOptions {
@@ -22,8 +17,8 @@ interface CheckOptions extends PlanOptions {
 
 export interface Checked extends Results {
   snapshots: Snapshot[];
-  /** The faults that the base does not have. Missing without a base. */
-  added?: Set<Fault>;
+  /** The findings that the base does not have. Missing without a base. */
+  added?: Set<Finding>;
   mended?: number;
 }
 
@@ -37,7 +32,7 @@ function unitsIn({ targets, dependents }: Scope): Unit[] {
  * Rules report on the whole run and not just on this shard, so that every shard gives a cause with
  * many places to the same one of them.
  */
-async function findFaults(
+async function findAll(
   workspace: Workspace,
   part: Part,
   snapshots: readonly Snapshot[],
@@ -45,13 +40,13 @@ async function findFaults(
   { checks = 'all' }: CheckOptions,
 ): Promise<Results> {
   const { whole } = part;
-  const parts = [unitFaults(workspace, part.targets)];
-  if (checks !== 'across') parts.push(ruleFaults(workspace, snapshots, whole.targets, 'own'));
+  const parts = [unitFindings(workspace, part.targets)];
+  if (checks !== 'across') parts.push(ruleFindings(workspace, snapshots, whole.targets, 'own'));
   if (checks !== 'own') {
     const units = unitsIn(part).filter((unit) => !isNamedManifest(unit));
     parts.push(
-      ruleFaults(workspace, snapshots, unitsIn(whole), 'across'),
-      await expectationFaults(workspace, units, isAsked),
+      ruleFindings(workspace, snapshots, unitsIn(whole), 'across'),
+      await expectationFindings(workspace, units, isAsked),
     );
   }
   return joinResults(parts);
@@ -91,23 +86,23 @@ function partAtBase(before: Workspace, workspace: Workspace, plan: Plan): Part {
 function countMended(
   workspace: Workspace,
   plan: Plan,
-  gone: readonly Fault[],
+  gone: readonly Finding[],
   before: Workspace,
   { shard, paths = [], environment }: CheckOptions,
 ): number {
   const seen = new Set(unitsIn(plan).filter((unit) => isBuilt(workspace.output(unit))));
-  const counts = new Set<Unit | null | undefined>([undefined]);
+  const counts = new Set<string | undefined>([undefined]);
   for (const { before: old, after: now } of pairUnits(before.units, workspace.units)) {
     const isAsked =
       paths.length === 0 && [undefined, old?.destination.cluster].includes(environment);
-    if (now ? seen.has(now) : isAsked && (shard?.index ?? 1) === 1) counts.add(old);
+    if (now ? seen.has(now) : isAsked && (shard?.index ?? 1) === 1) counts.add(old?.id);
   }
-  const identity = ({ rule, where, message }: Fault): string =>
+  const identity = ({ rule, where, message }: Finding): string =>
     JSON.stringify([rule, resourceAt(where), message]);
   return new Set(gone.filter(({ unit }) => counts.has(unit)).map(identity)).size;
 }
 
-/** Finds the faults of a plan, and with a base also those that were there before. */
+/** Finds the findings of a plan, and with a base also those that were there before. */
 export async function checkPlan(
   workspace: Workspace,
   plan: Plan,
@@ -122,23 +117,30 @@ export async function checkPlan(
   if (before && before !== workspace) {
     const part = partAtBase(before, workspace, plan);
     const earlier = await before.snapshots(unitsIn(part), loading);
-    old = await findFaults(before, part, earlier, isAsked, options);
+    old = await findAll(before, part, earlier, isAsked, options);
     snapshots = pairSnapshots(earlier, snapshots).flatMap((pair) =>
       pair.after ? { ...pair.after, before: pair.before ?? undefined } : [],
     );
   }
 
-  const parts = [await findFaults(workspace, plan, snapshots, isAsked, options)];
+  const parts = [await findAll(workspace, plan, snapshots, isAsked, options)];
   if (before === workspace) old = parts[0];
   if (options.base !== undefined && (options.shard?.index ?? 1) === 1) {
-    parts.push(await pinFaults(workspace, { ...options, base: options.base }));
+    parts.push(await pinFindings(workspace, { ...options, base: options.base }));
   }
-  const { faults, doubts } = joinResults(parts);
-  const own = new Set(unitsIn(plan));
-  const isOwn = ({ unit }: { unit?: Unit }): boolean => unit === undefined || own.has(unit);
-  const checked = { faults: faults.filter(isOwn), doubts: doubts.filter(isOwn), snapshots };
+  const { findings, notChecked } = joinResults(parts);
+  const own = new Set(unitsIn(plan).map(({ id }) => id));
+  const isOwn = ({ unit }: { unit?: string }): boolean => unit === undefined || own.has(unit);
+  const checked = {
+    findings: findings.filter(isOwn),
+    notChecked: notChecked.filter(isOwn),
+    snapshots,
+  };
   if (!before || !old) return checked;
-  const { added, mended } = compareFaults(old.faults, faults);
+  const atBase = new Set(old.findings);
+  const { added, mended } = compareFindings(old.findings, findings, (finding) =>
+    unitOf(atBase.has(finding) ? before : workspace, finding),
+  );
   const gone = withoutMasked(mended, added, snapshots);
   return { ...checked, added, mended: countMended(workspace, plan, gone, before, options) };
 }

@@ -1,10 +1,16 @@
 import { CONFIG_FILE } from '@ws-shared/layout';
+import type { SourceLine } from '@ws-shared/problems';
 import { ROUTING_KINDS } from '@ws-shared/routing';
 import { snapshotOf, type Unseen } from '@ws-shared/routing/snapshot';
-import { expectationFailed, severityOf, type Severity } from '@ws-shared/rules';
+import {
+  expectationFailed,
+  joinResults,
+  severityOf,
+  toFinding,
+  type Results,
+} from '@ws-shared/rules';
 import type { Unit, Workspace } from '@ws-shared/workspace';
 import type { Environment } from '@ws-shared/workspace/config';
-import { joinResults, type Results } from './faults.js';
 
 function mayAnswer({ cause, names, kinds, declared = [] }: Unseen, url: string): boolean {
   if (cause === 'chart') return declared.some(({ host }) => url.includes(host));
@@ -25,7 +31,6 @@ async function check(
   workspace: Workspace,
   environment: Environment,
   members: readonly Unit[],
-  severity: Severity,
 ): Promise<Results> {
   const { name } = environment;
   const expectations = environment.expectations ?? [];
@@ -36,36 +41,40 @@ async function check(
     snapshotOf([], { environment });
   const { unmetExpectations } = await import('@ws-shared/routing/matching');
   const unmet = unmetExpectations(expectations, snapshot, environment);
-  const doubts = expectations.map(({ url, host }, index) => {
+  const reasons = expectations.map(({ url, host }, index) => {
     const unseen = snapshot.unseen.find(
       (one) => mayAnswer(one, url ?? host ?? '') || lacksInput(workspace, one),
     );
     if (unseen) return `${unseen.file} may hold its route, but ${unseen.reason}`;
     return unmet.find((failure) => failure.index === index)?.doubt;
   });
-  if (unmet.length === 0 && !doubts.some(Boolean)) return { faults: [], doubts: [] };
+  if (unmet.length === 0 && !reasons.some(Boolean)) return { findings: [], notChecked: [] };
 
   const { lineFinder } = await import('@ws-shared/manifests/positions');
   const lineAt = lineFinder(workspace.config.text);
-  const where = (index: number): { file: string; line: number } => ({
+  const where = (index: number): SourceLine => ({
     file: CONFIG_FILE,
     line: lineAt(['environments', name, 'expectations', index]),
   });
   const rule = expectationFailed.id;
   return {
-    faults: unmet
-      .filter(({ index }) => doubts[index] === undefined)
-      .map(({ message, fix = expectationFailed.remedy, index }) => {
-        return { rule, severity, message, fix, where: where(index) };
-      }),
-    doubts: doubts.flatMap((reason, index) =>
+    findings: unmet
+      .filter(({ index }) => reasons[index] === undefined)
+      .flatMap(({ message, fix, index }) =>
+        toFinding(
+          expectationFailed,
+          { message, fix, where: where(index) },
+          workspace.config.validate?.rules,
+        ),
+      ),
+    notChecked: reasons.flatMap((reason, index) =>
       reason ? { rule, reason, where: where(index) } : [],
     ),
   };
 }
 
 /** Checks the expectations of the environments that `isAsked` names. */
-export async function expectationFaults(
+export async function expectationFindings(
   workspace: Workspace,
   units: readonly Unit[],
   isAsked: (environment: string) => boolean,
@@ -79,7 +88,7 @@ export async function expectationFaults(
     const members = [...new Set([...workspace.units, ...units])].filter(
       ({ destination }) => destination.cluster === name,
     );
-    parts.push(await check(workspace, environment, members, severity));
+    parts.push(await check(workspace, environment, members));
   }
   return joinResults(parts);
 }

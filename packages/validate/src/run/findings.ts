@@ -1,15 +1,18 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE, GENERATED_MARK } from '@ws-shared/layout';
-import type { Place } from '@ws-shared/rules';
+import type { SourceLine } from '@ws-shared/problems';
+import type { Place } from '@ws-shared/routing';
+import type { Finding, NotChecked, Where } from '@ws-shared/rules';
 import type { Unit, Workspace } from '@ws-shared/workspace';
-import type { Finding, Unchecked } from '../report.js';
-import { resourceAt, type Doubt, type Fault, type Where } from './faults.js';
+import type { ReportedFinding, ReportedNotChecked } from '../report.js';
+import { resourceAt } from './faults.js';
 
-export async function locate(
-  workspace: Workspace,
-  where: Where,
-): Promise<{ file: string; line: number }> {
+export async function locate(workspace: Workspace, where: Where): Promise<SourceLine> {
   return 'subject' in where ? workspace.locate(where) : where;
+}
+
+export function unitOf(workspace: Workspace, { unit }: Pick<Finding, 'unit'>): Unit | undefined {
+  return unit === undefined ? undefined : workspace.unit(unit);
 }
 
 /** The id says something only when several units share the path. */
@@ -33,8 +36,12 @@ function generatorEntry({ config }: Workspace, file: string, unit?: Unit): strin
   return name ? `environments.${name} in ${CONFIG_FILE}` : CONFIG_FILE;
 }
 
-export async function toFinding(workspace: Workspace, fault: Fault): Promise<Finding> {
-  const { rule, severity, message, unit, where, takesDown = [] } = fault;
+export async function reportFinding(
+  workspace: Workspace,
+  fault: Finding,
+): Promise<ReportedFinding> {
+  const { rule, severity, message, where, takesDown = [] } = fault;
+  const unit = unitOf(workspace, fault);
   const { file, line } = await locate(workspace, where);
   // An edit to a generated file would be overwritten.
   const advice = workspace.textOf(file)?.startsWith(GENERATED_MARK)
@@ -55,13 +62,17 @@ export async function toFinding(workspace: Workspace, fault: Fault): Promise<Fin
 }
 
 /** The entries of the routes that it takes down, or else the fields that it was found in. */
-export function placesOf({ where, alsoAt = [], takesDown = [] }: Fault): Place[] {
+export function placesOf({ where, alsoAt = [], takesDown = [] }: Finding): Place[] {
   if (takesDown.length > 0) return takesDown;
   return 'subject' in where ? [where, ...alsoAt] : [];
 }
 
-export async function toUnchecked(workspace: Workspace, doubt: Doubt): Promise<Unchecked> {
-  const { rule, reason, unit, where } = doubt;
+export async function reportNotChecked(
+  workspace: Workspace,
+  doubt: NotChecked,
+): Promise<ReportedNotChecked> {
+  const { rule, reason, where } = doubt;
+  const unit = unitOf(workspace, doubt);
   const { file, line } = await locate(workspace, where);
   const overlay = unit?.path ?? null;
   return { rule, file, line, reason, overlay, ...distinctId(unit), resource: resourceAt(where) };

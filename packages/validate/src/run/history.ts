@@ -3,19 +3,21 @@ import { groupBy } from '@ws-shared/collections';
 import { field, resourceId } from '@ws-shared/manifests';
 import { routesOf, urlOf } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { Finding, Where } from '@ws-shared/rules';
+import type { Unit } from '@ws-shared/workspace';
 import { pairUp } from '../revisions/pairing.js';
-import { resourceAt, type Fault, type Where } from './faults.js';
+import { resourceAt } from './faults.js';
 
 /** A fault at one of its places. A fault is new if it has reached a new place. */
 interface Occurrence {
-  fault: Fault;
+  fault: Finding;
   where: Where;
   /** The rule's own name for it, which then tells it apart in place of the message and the value. */
   instance?: string;
 }
 
-function occurrences(faults: readonly Fault[]): Occurrence[] {
-  return faults.flatMap((fault) =>
+function occurrences(findings: readonly Finding[]): Occurrence[] {
+  return findings.flatMap((fault) =>
     [fault.where, ...(fault.alsoAt ?? [])].flatMap(
       (where): Occurrence[] =>
         fault.instances?.map((instance) => ({ fault, where, instance })) ?? [{ fault, where }],
@@ -24,8 +26,8 @@ function occurrences(faults: readonly Fault[]): Occurrence[] {
 }
 
 /** The field and its value, without the positions in lists that an edit nearby would shift. */
-function faultyValue({ fault, where }: Occurrence): unknown {
-  if (!('subject' in where)) return fault.unit ? [fault.unit.path, where.file] : fault.message;
+function faultyValue({ fault, where }: Occurrence, unit?: Unit): unknown {
+  if (!('subject' in where)) return unit ? [unit.path, where.file] : fault.message;
   const { subject, path, part } = where;
   const value = field(subject.resource, ...path);
   const item = typeof part === 'number' ? String(value).split(',')[part]?.trim() : value;
@@ -36,27 +38,28 @@ function keyedBy(details: (occurrence: Occurrence) => unknown[]): (one: Occurren
   return (one) => JSON.stringify([one.fault.rule, resourceAt(one.where), ...details(one)]);
 }
 
-function cluster({ unit }: Fault): string | undefined {
-  return unit?.destination.cluster ?? unit?.path;
-}
-
 /**
- * Tells the faults that a change brings from those that it finds. A fault stays the same one when its
+ * Tells the findings that a change brings from those that it finds. A fault stays the same one when its
  * line moves, its object moves within the cluster, or its message is worded otherwise.
  */
-export function compareFaults(
-  before: readonly Fault[],
-  after: readonly Fault[],
-): { added: Set<Fault>; mended: Fault[] } {
+export function compareFindings(
+  before: readonly Finding[],
+  after: readonly Finding[],
+  unitOf: (finding: Finding) => Unit | undefined,
+): { added: Set<Finding>; mended: Finding[] } {
+  const cluster = (finding: Finding): string | undefined => {
+    const unit = unitOf(finding);
+    return unit?.destination.cluster ?? unit?.path;
+  };
   const pairs = pairUp(
     occurrences(before),
     occurrences(after),
-    keyedBy(({ fault, instance }) => [fault.unit?.id, instance ?? fault.message]),
+    keyedBy(({ fault, instance }) => [fault.unit, instance ?? fault.message]),
     keyedBy(({ fault, instance }) => [cluster(fault), instance ?? fault.message]),
-    keyedBy((one) => [cluster(one.fault), one.instance ?? faultyValue(one)]),
+    keyedBy((one) => [cluster(one.fault), one.instance ?? faultyValue(one, unitOf(one.fault))]),
   );
-  const added = new Set<Fault>();
-  const kept = new Set<Fault>();
+  const added = new Set<Finding>();
+  const kept = new Set<Finding>();
   for (const { before: old, after: now } of pairs) {
     if (now === null) continue;
     const isGraver = old?.fault.severity === 'warning' && now.fault.severity === 'error';
@@ -71,10 +74,10 @@ export function compareFaults(
  * field is as it was and the change takes down a route of its host.
  */
 export function withoutMasked(
-  gone: readonly Fault[],
-  added: ReadonlySet<Fault>,
+  gone: readonly Finding[],
+  added: ReadonlySet<Finding>,
   snapshots: readonly Snapshot[],
-): readonly Fault[] {
+): readonly Finding[] {
   if (gone.length === 0) return gone;
   const outages = [...added].flatMap(({ takesDown = [] }) => takesDown);
   const masks = snapshots.flatMap((snapshot) => {
@@ -92,7 +95,7 @@ export function withoutMasked(
       snapshot.resources,
       ({ unit, resource }) => unit + resourceId(resource),
     );
-    return ({ where, takesDown = [] }: Fault): boolean => {
+    return ({ where, takesDown = [] }: Finding): boolean => {
       if (!('subject' in where)) return false;
       const { subject, path } = where;
       const [now] = objects.get(subject.unit + resourceId(subject.resource)) ?? [];

@@ -1,13 +1,13 @@
 // From units that are built to their report.
 import { compareText, groupBy } from '@ws-shared/collections';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import type { Place } from '@ws-shared/rules';
+import type { Place } from '@ws-shared/routing';
+import type { Finding } from '@ws-shared/rules';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
-import type { Finding, OverlayResult, Report, UnseenPart } from '../report.js';
+import type { ReportedFinding, OverlayResult, Report, UnseenPart } from '../report.js';
 import { checkPlan, type Checked } from './check.js';
-import type { Fault } from './faults.js';
-import { distinctId, placesOf, toFinding, toUnchecked } from './findings.js';
+import { distinctId, placesOf, reportFinding, reportNotChecked, unitOf } from './findings.js';
 import { noticesOn } from './notices.js';
 import type { ValidateOptions } from './options.js';
 import { isNamedManifest, isUndeployed, isUnused, namedBy, type Base, type Plan } from './plan.js';
@@ -64,7 +64,7 @@ function unseenParts(snapshots: readonly Snapshot[], targets: readonly Unit[]): 
   );
 }
 
-function byPlace(a: Pick<Finding, 'overlay' | 'file' | 'line'>, b: typeof a): number {
+function byPlace(a: Pick<ReportedFinding, 'overlay' | 'file' | 'line'>, b: typeof a): number {
   return (
     compareText(a.overlay ?? '', b.overlay ?? '') || compareText(a.file, b.file) || a.line - b.line
   );
@@ -73,16 +73,16 @@ function byPlace(a: Pick<Finding, 'overlay' | 'file' | 'line'>, b: typeof a): nu
 async function reportOn(
   workspace: Workspace,
   { targets, touched }: Plan,
-  { faults, doubts, snapshots, added, mended }: Checked,
+  { findings: found, notChecked, snapshots, added, mended }: Checked,
   options: ValidateOptions,
 ): Promise<Judged> {
   const isNamed = namedBy(workspace, options);
   const failed = new Set<Unit | undefined>();
-  const places = new Map<Finding, Place[]>();
-  const located = new Map<Fault, Finding>();
-  for (const fault of faults) {
-    const { unit } = fault;
-    const finding = await toFinding(workspace, fault);
+  const places = new Map<ReportedFinding, Place[]>();
+  const located = new Map<Finding, ReportedFinding>();
+  for (const fault of found) {
+    const unit = unitOf(workspace, fault);
+    const finding = await reportFinding(workspace, fault);
     if (options.base !== undefined) finding.isNew = added?.has(fault) ?? true;
     // Another repository may deploy it, so it counts in full when somebody is working on it.
     const isAtHand = unit && (isNamed(unit) || touched.has(unit) || added?.has(fault));
@@ -94,11 +94,11 @@ async function reportOn(
     places.set(finding, placesOf(fault));
     located.set(fault, finding);
   }
-  options.onLocated?.({ workspace, findings: located, doubts });
+  options.onLocated?.({ workspace, findings: located, notChecked });
   const findings = [...places.keys()].sort(byPlace);
-  const listed = options.listsUnchecked === false ? [] : doubts;
-  const unchecked = await Promise.all(listed.map((doubt) => toUnchecked(workspace, doubt)));
-  const byRule = groupBy(doubts, ({ rule }) => rule);
+  const listed = options.listsUnchecked === false ? [] : notChecked;
+  const unchecked = await Promise.all(listed.map((doubt) => reportNotChecked(workspace, doubt)));
+  const byRule = groupBy(notChecked, ({ rule }) => rule);
   const isWhole = !options.paths?.length && (options.shard?.index ?? 1) === 1;
   const report = {
     overlays: [

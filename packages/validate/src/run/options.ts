@@ -1,13 +1,13 @@
+import type { Finding, NotChecked } from '@ws-shared/rules';
 import type { Workspace, WorkspaceOptions } from '@ws-shared/workspace';
-import type { Finding } from '../report.js';
-import type { Doubt, Fault } from './faults.js';
+import type { ReportedFinding } from '../report.js';
 import type { PlanOptions } from './plan.js';
 
 /** What a run's findings were made from, so that a later run can be compared with it. */
 export interface Located {
   workspace: Workspace;
-  findings: ReadonlyMap<Fault, Finding>;
-  doubts: readonly Doubt[];
+  findings: ReadonlyMap<Finding, ReportedFinding>;
+  notChecked: readonly NotChecked[];
 }
 
 export interface ValidateOptions extends PlanOptions, WorkspaceOptions {

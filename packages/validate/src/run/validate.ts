@@ -1,6 +1,6 @@
 import { Refusal } from '@ws-shared/problems';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import type { Place } from '@ws-shared/rules';
+import type { Place } from '@ws-shared/routing';
 import { changesSince, type Changes, type Unit, type Workspace } from '@ws-shared/workspace';
 import { withAbsentIgnored } from '../checkout.js';
 import type { Report } from '../report.js';

@@ -1,13 +1,15 @@
 import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { Finding, NotChecked } from '@ws-shared/rules';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { compareClusters } from '../diff/clusters.js';
 import type { DeclaredChange, Diff, OverlayChange, RouteChange } from '../diff/model.js';
 import { inOrder } from '../diff/routes.js';
 import { reachedUnits, type Reached } from '../diff/units.js';
-import type { Finding } from '../report.js';
+import type { ReportedFinding } from '../report.js';
 import { pairUnits } from '../revisions/pairing.js';
-import { resourceAt, type Doubt, type Fault } from '../run/faults.js';
-import { compareFaults, withoutMasked } from '../run/history.js';
+import { resourceAt } from '../run/faults.js';
+import { unitOf } from '../run/findings.js';
+import { compareFindings, withoutMasked } from '../run/history.js';
 
 /** What is kept of a run, to compare a later one with. */
 export interface Run {
@@ -15,16 +17,16 @@ export interface Run {
   snapshots: readonly Snapshot[];
   /** The units that it loaded, by id. */
   units: ReadonlyMap<string, Unit>;
-  findings: ReadonlyMap<Fault, Finding>;
-  doubts: readonly Doubt[];
+  findings: ReadonlyMap<Finding, ReportedFinding>;
+  notChecked: readonly NotChecked[];
   /** Every rule reported on every unit, which `--checks` or a path prevents. */
   isCheckedInFull: boolean;
 }
 
 export interface Changes extends Pick<Diff, 'routes' | 'declared' | 'warnings'> {
-  added: Finding[];
+  added: ReportedFinding[];
   /** Their lines are those of the run that last had them. */
-  mended: Finding[];
+  mended: ReportedFinding[];
 }
 
 /** A unit that stopped building. What it hides is neither mended nor removed. */
@@ -67,10 +69,10 @@ async function compareUnits(before: Run, after: Run): Promise<Map<Reached, Overl
 /** Whether the later run is known to have no finding or doubt that the earlier lacks. */
 function isClean(before: Run, after: Run): boolean {
   if (!after.isCheckedInFull) return false;
-  const remarks = ({ findings, doubts }: Run): string[] =>
-    [...findings.keys(), ...doubts].map((one) =>
+  const remarks = ({ findings, notChecked }: Run): string[] =>
+    [...findings.keys(), ...notChecked].map((one) =>
       [
-        one.unit?.id,
+        one.unit,
         one.rule,
         resourceAt(one.where),
         'reason' in one ? one.reason : one.message,
@@ -89,11 +91,17 @@ function outcome(change: RouteChange | DeclaredChange): string {
 export class History {
   private readonly breakages = new Map<string, Breakage>();
   /** The last run's findings, and those that a breakage or an outage hides. */
-  private known: ReadonlyMap<Fault, Finding>;
-  private masked = new Set<Fault>();
+  private known: ReadonlyMap<Finding, ReportedFinding>;
+  private masked = new Set<Finding>();
+  private readonly units = new WeakMap<Finding, Unit | undefined>();
 
   constructor(private last: Run) {
     this.known = last.findings;
+    this.noteUnits(last);
+  }
+
+  private noteUnits({ workspace, findings }: Run): void {
+    for (const finding of findings.keys()) this.units.set(finding, unitOf(workspace, finding));
   }
 
   async advance(run: Run): Promise<Changes> {
@@ -118,6 +126,7 @@ export class History {
     this.noteBreakages(compared.keys(), run);
     for (const breakage of this.breakages.values()) for (const one of told) breakage.told.add(one);
     this.last = run;
+    this.noteUnits(run);
     return { ...changes, routes: inOrder(changes.routes), ...this.compareFindings(run) };
   }
 
@@ -135,12 +144,20 @@ export class History {
     }
   }
 
-  private compareFindings({ findings, doubts, snapshots }: Run): Pick<Changes, 'added' | 'mended'> {
-    const { added, mended } = compareFaults([...this.known.keys()], [...findings.keys()]);
-    const about = ({ rule, where }: Fault | Doubt): string => `${rule} ${resourceAt(where)}`;
-    const doubted = new Set(doubts.map(about));
+  private compareFindings({
+    findings,
+    notChecked,
+    snapshots,
+  }: Run): Pick<Changes, 'added' | 'mended'> {
+    const { added, mended } = compareFindings(
+      [...this.known.keys()],
+      [...findings.keys()],
+      (finding) => this.units.get(finding),
+    );
+    const about = ({ rule, where }: Finding | NotChecked): string => `${rule} ${resourceAt(where)}`;
+    const doubted = new Set(notChecked.map(about));
     // What an outage has masked stays so for as long as any outage of its host lasts.
-    const wasMasked = (fault: Fault): boolean => this.masked.has(fault);
+    const wasMasked = (fault: Finding): boolean => this.masked.has(fault);
     const unmasked = new Set([
       ...withoutMasked(mended.filter(wasMasked), new Set(findings.keys()), snapshots),
       ...withoutMasked(
@@ -150,17 +167,17 @@ export class History {
       ),
     ]);
     this.masked = new Set(mended.filter((fault) => !unmasked.has(fault)));
-    const isHidden = (fault: Fault): boolean =>
+    const isHidden = (fault: Finding): boolean =>
       this.masked.has(fault) ||
       [...this.breakages.values()].some(
         ({ hidden, lastGood }) =>
           doubted.has(about(fault)) ||
-          (hidden.has(fault.unit?.id ?? '') &&
+          (hidden.has(fault.unit ?? '') &&
             ('subject' in fault.where || lastGood.findings.has(fault))),
       );
     // A file that fails for another reason is the same fault to a branch, but news to its editor.
     const messages = new Set([...this.known.keys()].map(({ message }) => message));
-    const isNews = (fault: Fault): boolean =>
+    const isNews = (fault: Finding): boolean =>
       added.has(fault) || (!('subject' in fault.where) && !messages.has(fault.message));
     const gone = new Set(mended);
     const earlier = [...this.known].filter(([fault]) => gone.has(fault));

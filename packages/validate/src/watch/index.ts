@@ -41,7 +41,7 @@ async function attempt(root: string, options: WatchOptions): Promise<Attempt> {
       onNotice: (notice) => notices.push(notice),
       onLocated: (found) => (located = found),
     });
-    const { workspace, doubts } = located;
+    const { workspace, notChecked } = located;
     const units = new Map(
       snapshots.flatMap((one) => one.units).map((id) => [id, workspace.unit(id)]),
     );
@@ -50,7 +50,7 @@ async function attempt(root: string, options: WatchOptions): Promise<Attempt> {
       [...located.findings].map(([fault, one]) => [{ ...fault, severity: one.severity }, one]),
     );
     const isCheckedInFull = (options.checks ?? 'all') === 'all' && !options.paths?.length;
-    const run = { workspace, snapshots, units, findings, doubts, isCheckedInFull };
+    const run = { workspace, snapshots, units, findings, notChecked, isCheckedInFull };
     return { run, report, notices };
   } catch (thrown) {
     return { thrown };

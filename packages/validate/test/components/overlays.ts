@@ -46,15 +46,15 @@ export async function buildAndCheck(root, overlay = 'app') {
   const workspace = await openWorkspace(root, { cache: false, followDeployers: false });
   const [snapshot] = await workspace.snapshots([workspace.overlay(overlay)]);
   const subjects = snapshot.resources;
-  const { violations } = checkSnapshot(snapshot);
-  const ours = violations.filter(({ rule }) =>
+  const { findings } = checkSnapshot(snapshot);
+  const ours = findings.filter(({ rule }) =>
     /^(?:managed|branch|component|placeholder|tls-host)-/.test(rule),
   );
   return {
     built: Object.fromEntries(subjects.map(({ resource }) => [resource.metadata.name, resource])),
     said: (name) =>
       ours
-        .filter(({ subject }) => subject.resource.metadata.name === name)
+        .filter(({ where }) => where.subject.resource.metadata.name === name)
         .map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`),
   };
 }

@@ -1,7 +1,7 @@
 import { isRecord, isResource, MAX_DEPTH } from '@ws-shared/manifests';
 import { formatFieldPath } from '@ws-shared/problems';
 import { isKind } from '@ws-shared/routing';
-import type { Change, Finding, Policy } from './review.js';
+import type { Change, ReviewedFinding, Policy } from './review.js';
 
 const ENVELOPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' };
 const MAX_SHOWN = 20;
@@ -63,7 +63,7 @@ export function readAdmissionRequest(
   return { uid, change: { object, oldObject } };
 }
 
-function describe({ rule, path, message, fix, isNew }: Finding): string {
+function describe({ rule, where: { path }, message, fix, isNew }: ReviewedFinding): string {
   // A message about an annotation starts with its name.
   const isPlaced = path.length === 0 || message.startsWith(`${path[2]} `);
   const place = isPlaced ? '' : `${formatFieldPath(path)}: `;
@@ -72,7 +72,7 @@ function describe({ rule, path, message, fix, isNew }: Finding): string {
   return text.replaceAll(/\p{Cc}+/gu, ' ');
 }
 
-function describeAll(findings: readonly Finding[]): string[] {
+function describeAll(findings: readonly ReviewedFinding[]): string[] {
   const lines = findings.slice(0, MAX_SHOWN).map(describe);
   const hidden = findings.length - MAX_SHOWN;
   return hidden > 0 ? [...lines, `and ${hidden} more`] : lines;
@@ -80,10 +80,10 @@ function describeAll(findings: readonly Finding[]): string[] {
 
 export function admissionResponse(
   uid: string,
-  findings: readonly Finding[],
+  findings: readonly ReviewedFinding[],
   { warnOnly }: Policy,
 ): typeof ENVELOPE & { response: AdmissionResponse } {
-  const denies = ({ severity, isNew }: Finding): boolean =>
+  const denies = ({ severity, isNew }: ReviewedFinding): boolean =>
     severity === 'error' && isNew && !warnOnly;
   const errors = describeAll(findings.filter(denies));
   const warnings = describeAll(findings.filter((finding) => !denies(finding)));

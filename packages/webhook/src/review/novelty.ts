@@ -1,8 +1,9 @@
 import { field } from '@ws-shared/manifests';
-import type { Violation } from '@ws-shared/rules';
+import type { Place } from '@ws-shared/routing';
+import type { Finding } from '@ws-shared/rules';
 
-/** Two violations with the same description are one fault. */
-export type Likeness = (violation: Violation) => string;
+/** Two findings with the same description are one fault. */
+export type Likeness = (finding: Finding<Place>) => string;
 
 export const byMessage: Likeness = ({ rule, message }) => `${rule} ${message}`;
 
@@ -10,7 +11,7 @@ export const byMessage: Likeness = ({ rule, message }) => `${rule} ${message}`;
  * A message may mention other fields, and so change when those are repaired. List positions are
  * left out, because moving a fault does not make it new.
  */
-export const byValue: Likeness = ({ rule, subject, path }) =>
+export const byValue: Likeness = ({ rule, where: { subject, path } }) =>
   JSON.stringify([
     rule,
     path.filter((step) => typeof step === 'string'),
@@ -18,18 +19,18 @@ export const byValue: Likeness = ({ rule, subject, path }) =>
   ]);
 
 /** Those of `now` that are left when each of `before` has excused one that is like it. */
-export function newViolations(
-  now: readonly Violation[],
-  before: readonly Violation[],
+export function newFindings(
+  now: readonly Finding<Place>[],
+  before: readonly Finding<Place>[],
   [likeness, ...looser]: readonly Likeness[],
-): readonly Violation[] {
+): readonly Finding<Place>[] {
   if (likeness === undefined || before.length === 0) return now;
-  const excuses = new Map<string, Violation[]>();
-  for (const violation of before) {
-    const alike = excuses.get(likeness(violation));
-    if (alike) alike.push(violation);
-    else excuses.set(likeness(violation), [violation]);
+  const excuses = new Map<string, Finding<Place>[]>();
+  for (const finding of before) {
+    const alike = excuses.get(likeness(finding));
+    if (alike) alike.push(finding);
+    else excuses.set(likeness(finding), [finding]);
   }
-  const left = now.filter((violation) => excuses.get(likeness(violation))?.pop() === undefined);
-  return newViolations(left, [...excuses.values()].flat(), looser);
+  const left = now.filter((finding) => excuses.get(likeness(finding))?.pop() === undefined);
+  return newFindings(left, [...excuses.values()].flat(), looser);
 }

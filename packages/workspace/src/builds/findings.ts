@@ -2,26 +2,24 @@
 import { posix } from 'node:path';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { parseYaml, resourceId } from '@ws-shared/manifests';
-import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
+import { UserError, type FieldPath, type SourceLine } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
+import type { DraftFinding, Finding } from '@ws-shared/rules/finding';
 import type { Remark } from '../deployers/deployment.js';
 import type { Inputs } from '../graph/index.js';
 import { helmReleases } from '../graph/releases.js';
-import type { Locator, Place } from '../locate/locator.js';
+import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 
-export interface UnitFinding extends Problem {
-  rule: 'invalid-deployer' | 'ignored-input' | 'chart-namespace' | 'build-failed';
-  resource?: string;
-}
+export type BuildDraft = DraftFinding<SourceLine & { resource?: string }> & Pick<Finding, 'rule'>;
 
 export function ignoredInputs(
   unit: Unit,
   { files }: Inputs,
   repo: Repository,
   locator: Locator,
-): Promise<UnitFinding[]> {
+): Promise<BuildDraft[]> {
   // A file that is named on the command line need not be in git.
   const ignored =
     unit.source.kind === 'manifest' ? [] : files.filter(({ path }) => repo.isIgnoredByGit(path));
@@ -42,7 +40,7 @@ export function unreadableValues(
   { source }: Unit,
   { files }: Inputs,
   locator: Locator,
-): UnitFinding[] {
+): BuildDraft[] {
   const paths =
     source.kind === 'helm'
       ? source.values.flatMap((layer) => ('file' in layer ? layer.file : []))
@@ -56,7 +54,13 @@ export function unreadableValues(
       return [];
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      return error.problems.map((problem): UnitFinding => ({ ...problem, rule: 'build-failed' }));
+      return error.problems.map(({ message, fix, file = path, line = 1 }) => ({
+        rule: 'build-failed',
+        message,
+        fix,
+        file,
+        line,
+      }));
     }
   });
 }
@@ -84,7 +88,7 @@ export async function releasesWithoutNamespace(
   { kustomizations, folders }: Inputs,
   suspects: readonly Deployed[],
   locator: Locator,
-): Promise<UnitFinding[]> {
+): Promise<BuildDraft[]> {
   const own = suspects[0]?.resource.metadata?.namespace;
   const spelt = new RegExp(
     `(?:namespace|value)["']?: *["']?${own?.replace(/\W/g, '.')}(?![\\w-])`,
@@ -106,7 +110,7 @@ export async function releasesWithoutNamespace(
     if (kustomization === undefined) return [];
     return helmReleases(kustomization.value)
       .filter(({ namespace }) => namespace === undefined)
-      .map(async ({ name, field }): Promise<UnitFinding> => ({
+      .map(async ({ name, field }): Promise<BuildDraft> => ({
         rule: 'chart-namespace',
         message: `the chart ${name} has no namespace, so Argo CD renders it for ${own}${wanted ? ` and not for ${wanted}` : ''}`,
         fix: wanted && `Add "namespace: ${wanted}" to this entry.`,
@@ -121,10 +125,10 @@ export async function placeRemarks(
   { id: unit }: Unit,
   remarks: readonly Remark[],
   locator: Locator,
-): Promise<{ findings: UnitFinding[]; unseen: Unseen[] }> {
-  const [findings, hidden]: [UnitFinding[], Unseen[]] = [[], []];
+): Promise<{ findings: BuildDraft[]; unseen: Unseen[] }> {
+  const [findings, hidden]: [BuildDraft[], Unseen[]] = [[], []];
   for (const { resource, unseen = [], problems = [] } of remarks) {
-    const at = (path: FieldPath): Promise<Place> =>
+    const at = (path: FieldPath): Promise<SourceLine> =>
       locator.place(locator.trace({ unit, resource }), path);
     const id = resourceId(resource);
     for (const { field, ...rest } of unseen) hidden.push({ unit, ...rest, ...(await at(field)) });

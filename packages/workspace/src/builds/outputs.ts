@@ -20,7 +20,7 @@ import {
   inArgoNamespace,
   releasesWithoutNamespace,
   unreadableValues,
-  type UnitFinding,
+  type BuildDraft,
 } from './findings.js';
 import { namespaceFiller, pickResources } from './resources.js';
 import { WholeObjects } from './whole-objects.js';
@@ -33,7 +33,7 @@ export interface Output {
   problems: readonly Problem[];
   /** Why nothing of it was built. */
   skipped?: string;
-  findings: UnitFinding[];
+  findings: BuildDraft[];
   /** What it could not show: all of itself, a part, or what a deployer in it stands for. */
   unseen: Unseen[];
   cached: boolean;
@@ -231,7 +231,7 @@ export class Outputs {
     unit: Unit,
     plan: Plan,
     resources: readonly Deployed[],
-  ): Promise<UnitFinding[]> {
+  ): Promise<BuildDraft[]> {
     const [inputs, { locator, repo }] = [this.inputs(unit), this];
     const suspects = inArgoNamespace(unit, inputs, resources);
     const misplaced =

@@ -1,15 +1,14 @@
 import { memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
-import type { FieldPath } from '@ws-shared/problems';
+import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import type { Outputs } from '../builds/outputs.js';
-import type { Place } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { Unit, UnitObject } from '../unit.js';
 import { digest, entryName } from './store.js';
 
 interface Known {
   name: string;
-  places: Record<string, Place>;
+  places: Record<string, SourceLine>;
 }
 
 /** Where fields were written. Finding out parses a unit's sources, so each unit's answers are kept. */
@@ -29,7 +28,7 @@ export class Places {
     return { name, places: (repo.store.read(name) ?? {}) as Known['places'] };
   });
 
-  async find(subject: UnitObject, path: FieldPath): Promise<Place> {
+  async find(subject: UnitObject, path: FieldPath): Promise<SourceLine> {
     const { outputs, repo } = this;
     const { resource } = subject;
     const unit = outputs.unit(subject.unit);

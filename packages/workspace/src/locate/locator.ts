@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { cached, groupBy } from '@ws-shared/collections';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { field, textAt, type Resource } from '@ws-shared/manifests';
-import type { FieldPath } from '@ws-shared/problems';
+import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import { fitsPattern, holdsVariable } from '@ws-shared/routing/snapshot';
 import type { Inputs } from '../graph/index.js';
 import type { HelmParameter, HelmSource, ObjectField, Unit, UnitObject } from '../unit.js';
@@ -12,11 +12,6 @@ import { embeddedDocuments, lineReader, type SourceFiles } from './files.js';
 import { idOf, type Origin } from './origin.js';
 import { child, pinnedTo, withField, type Location, type Traced } from './traced.js';
 import { Tracer } from './tracer.js';
-
-export interface Place {
-  file: string;
-  line: number;
-}
 
 /** Among resources of one kind and name. */
 function closest(origins: Origin[], resource: Resource): Origin | undefined {
@@ -126,7 +121,7 @@ export class Locator {
     return mergeLayers(this.top(unit), this.valueLayers(unit, source));
   }
 
-  async place(traced: Traced, path: FieldPath = []): Promise<Place> {
+  async place(traced: Traced, path: FieldPath = []): Promise<SourceLine> {
     const location = traced.locate(path);
     const line = await this.lineOf(location, this.files.text(location.file) ?? '');
     return { file: location.file, line };

@@ -216,7 +216,7 @@ describe('repositories', () => {
       ...site('shop'),
     });
     const both = await opened(files(`../${basename(checkout)}`));
-    expect(both.violations('duplicate-route')).toHaveLength(2);
+    expect(both.findings('duplicate-route')).toHaveLength(2);
     expect(await both.hostAt('eda-web')).toBe(
       `../${basename(checkout)}/web/all.yaml: - host: shop.example.com`,
     );
@@ -292,7 +292,7 @@ describe('findings', () => {
   const creating = { syncPolicy: { syncOptions: ['CreateNamespace=true'] } };
 
   it('reports an object that two Applications own, but not two sources of one', async () => {
-    const { violations } = await opened({
+    const { findings } = await opened({
       'root.yaml': [
         application('x', 'a', to({})),
         application('y', 'a', to({})),
@@ -301,7 +301,7 @@ describe('findings', () => {
       ...site('a'),
       ...site('b'),
     });
-    expect(violations('shared-object')).toEqual(
+    expect(findings('shared-object')).toEqual(
       Array(2).fill(
         'error: Ingress/web/a is deployed by both Application/argocd/x and Application/argocd/y',
       ),
@@ -313,7 +313,7 @@ describe('findings', () => {
       application(name, 'a', { project: name }),
     );
     const found = async (...more) =>
-      (await opened({ 'root.yaml': [...apps, ...more], ...site('a') })).violations(
+      (await opened({ 'root.yaml': [...apps, ...more], ...site('a') })).findings(
         'project-not-found',
       );
     expect(await found()).toEqual([]);
@@ -324,7 +324,7 @@ describe('findings', () => {
   });
 
   it('warns of a namespace that nothing creates', async () => {
-    const { violations } = await opened({
+    const { findings } = await opened({
       'root.yaml': [
         application('made', 'a', creating),
         ...['held', 'lost', 'argocd', 'default'].map((name) => application(name, 'a')),
@@ -333,9 +333,7 @@ describe('findings', () => {
       'namespaces/held.yaml': object('v1', 'Namespace', 'held'),
       ...site('a'),
     });
-    expect(violations('missing-namespace')).toEqual([
-      'warning: nothing creates the namespace lost',
-    ]);
+    expect(findings('missing-namespace')).toEqual(['warning: nothing creates the namespace lost']);
   });
 
   it('reports an input that git ignores', async () => {

@@ -1,9 +1,7 @@
 import { parseYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
-import { UserError, type Problem } from '@ws-shared/problems';
+import { UserError, type Problem, type SourceLine } from '@ws-shared/problems';
 import type { Graph, Inputs, Mention } from '../../graph/index.js';
-
-export type Place = Pick<Problem, 'file' | 'line'>;
 
 /** A failed build, and ways to find the line at fault among its inputs. */
 export class Failure {
@@ -40,12 +38,12 @@ export class Failure {
     }
   }
 
-  at({ file, field }: Mention, document?: number): Place {
+  at({ file, field }: Mention, document?: number): SourceLine {
     return { file, line: lineFinder(this.textOf(file))(field, document) };
   }
 
   /** The first line with one of the words, in the current kustomization or what it names. */
-  lineWith(words: readonly (string | undefined)[], roles: readonly string[] = []): Place {
+  lineWith(words: readonly (string | undefined)[], roles: readonly string[] = []): SourceLine {
     const node = this.graph.node(this.current);
     const others = node.inputs.filter(({ role }) => roles.includes(role)).map(({ path }) => path);
     for (const word of words) {
