@@ -26,5 +26,5 @@ export {
   type UnitDeployer,
   type Unseen,
 } from './snapshot.js';
-export { fitsPattern, holdsVariable, wordsIn } from './names.js';
+export { fitsPattern, holdsVariable, replaceVariables, wordsIn } from './names.js';
 export { unseenHolding } from './unseen.js';

@@ -11,6 +11,10 @@ export function holdsVariable(text: string | undefined): boolean {
   return text !== undefined && VARIABLE.test(text);
 }
 
+export function replaceVariables(text: string, replace: (variable: string) => string): string {
+  return text.replace(new RegExp(VARIABLE, 'g'), replace);
+}
+
 /** The words of a file that could be a name, a part of one or a kind. Each is listed once. */
 export function wordsIn(text: string): string[] {
   const words = new Set(text.match(/[A-Za-z0-9](?:[A-Za-z0-9.-]{0,251}[A-Za-z0-9])?/g));

@@ -1,8 +1,8 @@
 // The faults of a unit that show in its sources and its deployer, and not in a snapshot.
 import { posix } from 'node:path';
 import { INGRESS_CHART } from '@ws-shared/layout';
-import { parseYaml, resourceId } from '@ws-shared/manifests';
-import { UserError, type FieldPath, type SourceLine } from '@ws-shared/problems';
+import { resourceId } from '@ws-shared/manifests';
+import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
 import type { DraftFinding, Finding } from '@ws-shared/rules/finding';
 import type { Remark } from '../deployers/deployment.js';
@@ -11,6 +11,7 @@ import { helmReleases } from '../graph/releases.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
+import { unreadableValuesFile } from './failures/values-files.js';
 
 export type BuildDraft = DraftFinding<SourceLine & { resource?: string }> & Pick<Finding, 'rule'>;
 
@@ -45,24 +46,15 @@ export function unreadableValues(
     source.kind === 'helm'
       ? source.values.flatMap((layer) => ('file' in layer ? layer.file : []))
       : files.flatMap(({ path, field }) => (/valuesFile/i.test(field.join()) ? path : []));
-  return [...new Set(paths)].flatMap((path) => {
-    const text = locator.files.text(path) ?? '';
-    // git-crypt leaves a file binary until it is unlocked.
-    if (text.includes('\0')) return [];
-    try {
-      parseYaml(text, path, 'last-key-wins');
-      return [];
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      return error.problems.map(({ message, fix, file = path, line = 1 }) => ({
-        rule: 'build-failed',
-        message,
-        fix,
-        file,
-        line,
-      }));
-    }
-  });
+  return [...new Set(paths)].flatMap((file) =>
+    unreadableValuesFile(locator.files.disk, file).map(({ message, fix, line = 1 }) => ({
+      rule: 'build-failed',
+      message,
+      fix,
+      file,
+      line,
+    })),
+  );
 }
 
 /** The objects in Argo CD's own namespace that a chart may have put there. */

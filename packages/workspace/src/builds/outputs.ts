@@ -15,6 +15,7 @@ import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { Builder } from './builder.js';
 import type { Built } from './entry.js';
+import { excuse } from './excuses.js';
 import {
   ignoredInputs,
   inArgoNamespace,
@@ -22,7 +23,7 @@ import {
   unreadableValues,
   type BuildDraft,
 } from './findings.js';
-import { namespaceFiller, pickResources } from './resources.js';
+import { namespaceFiller, outlineResources, pickResources } from './resources.js';
 import { WholeObjects } from './whole-objects.js';
 import { describe, namesSpelt } from './unseen.js';
 
@@ -56,21 +57,6 @@ export type Build =
 export async function allSettled<Result>(steps: readonly Promise<Result>[]): Promise<Result[]> {
   await Promise.allSettled(steps);
   return Promise.all(steps);
-}
-
-/** A failure proves nothing if the build lacked a part, or was not what the deployer would run. */
-function reasonToSkip(
-  unit: Unit,
-  plan: Plan,
-  hasFailed: boolean,
-  isEmpty: boolean,
-): string | undefined {
-  const hasUnknownValues = unit.source.kind === 'helm' && unit.hasVariables;
-  const variables = hasUnknownValues
-    ? 'its values hold a variable that only the cluster knows'
-    : undefined;
-  if (hasFailed && plan.programs.length > 0) return plan.reasonToSkip ?? unit.doubt ?? variables;
-  return isEmpty && !hasFailed ? plan.reasonToSkip : undefined;
 }
 
 const hasPostBuild = memoized(({ files, contents }: Repository) =>
@@ -176,15 +162,16 @@ export class Outputs {
     const built = await this.builder.build(unit, plan);
     const resources = this.deployed(unit, built);
     const hasFailed = built.problems.length > 0;
-    const skipped = built.skipped ?? reasonToSkip(unit, plan, hasFailed, resources.length === 0);
-    const problems = skipped === undefined ? await this.placed(unit, built.problems) : [];
+    const outcome = excuse(unit, plan, built.problems, resources.length === 0);
+    const skipped = built.skipped ?? outcome.skipped;
+    const problems = await this.placed(unit, outcome.problems);
 
     const parts = plan.leftOut.map((part) => this.unseen(unit, part, part));
     const isWholeMissing =
       hasFailed ||
       (skipped !== undefined &&
         (plan.leftOut.length === 0 ||
-          (built.skipped !== undefined && unit.source.kind === 'kustomize')));
+          (built.skipped !== undefined && (unit.source.kind === 'kustomize' || !plan.isSettled))));
     if (isWholeMissing) {
       const cause = skipped === undefined ? 'build-failed' : 'skipped';
       parts.push(this.unseen(unit, { cause, reason: skipped ?? 'it does not build' }));
@@ -195,7 +182,7 @@ export class Outputs {
       resources: this.withVariables(unit, resources),
       problems,
       skipped,
-      findings: await this.findings(unit, plan, resources),
+      findings: await this.findings(unit, plan, resources, problems.length > 0),
       unseen: await Promise.all(parts),
       cached: built.cached,
       isStored: built.isStored,
@@ -207,10 +194,13 @@ export class Outputs {
     const plan = await this.builder.plan(unit);
     const rendered = await this.builder.render(unit, plan);
     if ('skipped' in rendered) return { status: 'skipped', reason: rendered.skipped };
-    const problems = 'problems' in rendered ? rendered.problems : [];
-    const isEmpty = 'text' in rendered && !/^[^\s#-]/m.test(rendered.text);
-    const reason = reasonToSkip(unit, plan, problems.length > 0, isEmpty);
-    if (reason !== undefined) return { status: 'skipped', reason };
+    const found = 'problems' in rendered ? rendered.problems : [];
+    const isEmpty =
+      plan.reasonToSkip !== undefined &&
+      'text' in rendered &&
+      outlineResources(rendered.text, unit.path).length === 0;
+    const { problems, skipped } = excuse(unit, plan, found, isEmpty);
+    if (skipped !== undefined) return { status: 'skipped', reason: skipped };
     if (problems.length > 0)
       return { status: 'failed', problems: await this.placed(unit, problems) };
     if ('text' in rendered && !unit.deployer && unit.source.kind === 'kustomize') {
@@ -231,6 +221,7 @@ export class Outputs {
     unit: Unit,
     plan: Plan,
     resources: readonly Deployed[],
+    hasFailed: boolean,
   ): Promise<BuildDraft[]> {
     const [inputs, { locator, repo }] = [this.inputs(unit), this];
     const suspects = inArgoNamespace(unit, inputs, resources);
@@ -240,11 +231,12 @@ export class Outputs {
             releasesWithoutNamespace(unit, inputs, suspects, locator),
           )
         : [];
-    const unreadable = plan.leftOut.some(({ cause }) => cause === 'chart')
-      ? await this.remember(unit, 'values', () =>
-          Promise.resolve(unreadableValues(unit, inputs, locator)),
-        )
-      : [];
+    const unreadable =
+      !hasFailed && plan.leftOut.some(({ cause }) => cause === 'chart')
+        ? await this.remember(unit, 'values', () =>
+            Promise.resolve(unreadableValues(unit, inputs, locator)),
+          )
+        : [];
     return [...(await ignoredInputs(unit, inputs, repo, locator)), ...misplaced, ...unreadable];
   }
 

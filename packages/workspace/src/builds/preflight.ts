@@ -3,8 +3,9 @@ import { parseYaml } from '@ws-shared/manifests';
 import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { Graph, Inputs, Reference } from '../graph/index.js';
 
-const HAS_ALIASES = /[\s,[{]&[\w-]+\s/;
-const PAST_A_LIMIT = /larger than the limit|its aliases/;
+/** No text without both an anchor and an alias can expand. */
+const mayExpand = (text: string): boolean => /&[\w-]+\s/.test(text) && /\*[\w-]/.test(text);
+const PAST_A_LIMIT = /its aliases/;
 
 /** The fields of kustomizations and of plugins' settings whose text kustomize reads as YAML. */
 const INLINE_YAML = /^(?:patch|jsonOp|paths|generators|transformers|validators)/i;
@@ -23,7 +24,7 @@ function inlineProblems(value: unknown, file: string, path: FieldPath = []): Pro
   }
   if (typeof value !== 'string' || !INLINE_YAML.test(`${path[0]}`)) return [];
   try {
-    const documents = HAS_ALIASES.test(value) ? parseYaml(value, file) : [];
+    const documents = mayExpand(value) ? parseYaml(value, file) : [];
     return documents
       .flatMap((document) => inlineProblems(document, file))
       .map((problem) => ({ ...problem, path }));
@@ -40,7 +41,7 @@ async function fileProblems({ disk }: Graph, { path, role }: Reference): Promise
   if (type !== 'file' || (role === 'data' && bytes)) return [];
   try {
     const text = disk.readText(path);
-    if (!HAS_ALIASES.test(text)) return [];
+    if (!mayExpand(text)) return [];
     const { lineFinder } = await import('@ws-shared/manifests/positions');
     return parseYaml(text, path).flatMap((document, index) =>
       inlineProblems(document, path).map(({ path: field = [], ...problem }) => ({
@@ -49,11 +50,12 @@ async function fileProblems({ disk }: Graph, { path, role }: Reference): Promise
       })),
     );
   } catch (error) {
-    return pastALimit(error);
+    // A file without bytes is too large, or may not be read.
+    return !bytes && error instanceof UserError ? [...error.problems] : pastALimit(error);
   }
 }
 
-/** Finds input on which kustomize would hang or run out of memory. Each file is read once. */
+/** Finds input that cannot be read, or on which kustomize would hang or run out of memory. Each file is read once. */
 export function preflight(graph: Graph): (inputs: Inputs) => Promise<Problem[]> {
   const seen = new Map<string, Promise<Problem[]>>();
   const check = (file: Reference): Promise<Problem[]> =>

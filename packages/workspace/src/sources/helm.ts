@@ -1,10 +1,17 @@
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
+import { holdsVariable } from '@ws-shared/routing/snapshot';
 import type { Role } from '../graph/model.js';
 import { SKIPPED_OFFLINE, type HelmSource, type KustomizationEdits } from '../unit.js';
 import { dropRemoteSchemas, isPinnedChart, REMOTE_REFERENCE, type Pulled } from './chart-cache.js';
 import { missingDependencies, readChartFile, type Dependency } from './helm-dependencies.js';
+import {
+  despiteVariables,
+  SKIPPED_VARIABLE,
+  type Attempt,
+  type Refused,
+} from './helm-variables.js';
 import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
 import {
   missingPath,
@@ -104,7 +111,7 @@ function valueFlags(source: HelmSource, { repo }: BuildContext, scratch: string)
 async function postRender(
   text: string,
   edits: KustomizationEdits,
-  { repo }: BuildContext,
+  { repo, unit }: BuildContext,
   scratch: string,
 ): Promise<Rendered> {
   writeFileSync(join(scratch, 'chart.yaml'), text);
@@ -115,10 +122,18 @@ async function postRender(
   const run = await runProgram(repo, 'kustomize', ['build', scratch], { cwd: scratch });
   const { exitCode, stdout, stderr } = run;
   if (exitCode === 0) return { text: stdout };
+  if (unit.hasVariables && holdsVariable(stderr)) return { skipped: SKIPPED_VARIABLE };
   const { lastWords } = await import('../builds/failures/explain.js');
   const message = `a post-renderer failed: ${lastWords(stderr.replaceAll(`${scratch}/`, ''))}`;
   return {
-    problems: [{ message, fix: 'Correct its patches.', at: { field: ['spec', 'postRenderers'] } }],
+    problems: [
+      {
+        message,
+        fix: 'Correct its patches.',
+        at: { field: ['spec', 'postRenderers'] },
+        excusedBy: ['left-out', 'doubt'],
+      },
+    ],
     mayPass: mayPass(run),
   };
 }
@@ -131,51 +146,61 @@ function demandedApi(stderr: string, { capabilities }: BuildContext): string | u
   return isMissing ? api : undefined;
 }
 
+async function explain(
+  { said, mayPass, timedOut }: Refused,
+  source: HelmSource,
+  context: BuildContext,
+): Promise<Rendered> {
+  const { repo, unit, inputs, locator } = context;
+  if (timedOut) {
+    const problem = { ...tooSlow(repo), message: `the chart ${tooSlow(repo).message}` };
+    return { problems: [problem], mayPass: true };
+  }
+  const demanded = demandedApi(said, context);
+  if (demanded)
+    return { skipped: `its chart demands ${demanded}, which only the cluster may have` };
+  const { releaseProblems } = await import('../builds/failures/helm.js');
+  const release = {
+    chart: inputs.charts[0] ?? '',
+    namespace: source.namespace,
+    entry: locator.top(unit),
+    layers: locator.valueLayers(unit, source),
+    valuesFiles: source.values.flatMap((layer) => ('file' in layer ? layer.file : [])),
+    hasVariables: unit.hasVariables,
+  };
+  return { problems: releaseProblems(release, said, locator.files), mayPass };
+}
+
 function render(
   source: HelmSource,
   context: BuildContext,
   folder: string,
   dependencies: readonly Resolved[],
 ): Promise<Rendered> {
-  const { repo, unit, inputs, locator } = context;
+  const { repo, unit, locator } = context;
   return inScratch(async (scratch) => {
     const chart = dependencies.length > 0 ? join(scratch, 'chart') : folder;
     if (chart !== folder) assemble(folder, dependencies, chart);
-    const args = [
-      'template',
-      chart,
-      ...templateFlags(source, context),
-      ...valueFlags(source, context, scratch),
-    ];
-    const run = await runProgram(repo, 'helm', args, { cwd: scratch });
-    const { exitCode, stdout, stderr, timedOut } = run;
-    if (timedOut) {
-      const problem = { ...tooSlow(repo), message: `the chart ${tooSlow(repo).message}` };
-      return { problems: [problem], mayPass: true };
-    }
-    const demanded = exitCode === 0 ? undefined : demandedApi(stderr, context);
-    if (demanded)
-      return { skipped: `its chart demands ${demanded}, which only the cluster may have` };
-    if (exitCode !== 0) {
-      const { releaseProblems } = await import('../builds/failures/helm.js');
-      const said = stderr
+    const template = async (release: HelmSource): Promise<Attempt> => {
+      const flags = [...templateFlags(release, context), ...valueFlags(release, context, scratch)];
+      const run = await runProgram(repo, 'helm', ['template', chart, ...flags], { cwd: scratch });
+      if (run.exitCode === 0) return { text: run.stdout };
+      const said = run.stderr
         .replace(/^[^]*?Error: /, '')
         .replaceAll(chart, unit.path)
         .replace(
           new RegExp(`\\S*/${basename(scratch)}/values-(\\d+)\\.yaml`, 'g'),
-          (_, index: string) => {
-            return textAt(source.values[Number(index)], 'file') ?? 'the inline values';
-          },
+          (_, index: string) => textAt(source.values[Number(index)], 'file') ?? 'the inline values',
         );
-      const release = {
-        chart: inputs.charts[0] ?? '',
-        namespace: source.namespace,
-        entry: locator.top(unit),
-        layers: locator.valueLayers(unit, source),
-      };
-      return { problems: releaseProblems(release, said, locator.files), mayPass: mayPass(run) };
-    }
-    let result: Rendered = { text: stdout };
+      return { said, mayPass: mayPass(run), timedOut: run.timedOut };
+    };
+    const first = await template(source);
+    const attempt =
+      'said' in first && unit.hasVariables && !first.timedOut
+        ? await despiteVariables(source, locator.values(unit, source).value, first, template)
+        : first;
+    if ('said' in attempt) return explain(attempt, source, context);
+    let result: Rendered = attempt;
     for (const edits of source.postRenderers ?? []) {
       if ('text' in result) result = await postRender(result.text, edits, context, scratch);
     }
@@ -271,6 +296,7 @@ export const helm: SourceKind<HelmSource> = {
         values.map((layer) => ('file' in layer ? layer.file : [layer.values])),
         parameters.map(({ flag, name, value }) => [flag, name, value]),
         postRenderers,
+        context.unit.hasVariables === true,
         available.map(({ target }) => target),
       ],
       isVolatile: [chart, ...available.map(({ from }) => from)].some(

@@ -68,33 +68,46 @@ export function withoutEntries(content: Content, entries: readonly Mention[]): C
 }
 
 /** A patch with a `target` may match nothing, so each document of one without gets its own. */
-function targeted(entry: unknown, read: (reference: string) => string): unknown[] {
+function targeted(
+  entry: unknown,
+  read: (reference: string) => string,
+  mayLack: (kind?: string) => boolean,
+): unknown[] {
   if (field(entry, 'target')) return [entry];
   const written = typeof entry === 'string' ? entry : textAt(entry, 'patch');
   const isText = written !== undefined && (isRecord(entry) || isInline(written));
+  const asWritten = [isRecord(entry) ? entry : { [isText ? 'patch' : 'path']: entry }];
   try {
     const text = isText ? written : read(written ?? textAt(entry, 'path') ?? '');
-    return parseYaml(text, '')
-      .filter(isRecord)
-      .map((patch) => ({
-        patch: toYaml(patch),
-        target: { kind: patch.kind, name: textAt(patch, 'metadata', 'name') },
-        options: field(entry, 'options'),
-      }));
+    const documents = parseYaml(text, '').filter((document) => document !== null);
+    // What is no strategic merge patch is for kustomize to refuse.
+    if (!documents.every(isRecord)) return asWritten;
+    return documents.map((patch) => ({
+      patch: toYaml(patch),
+      target: mayLack(textAt(patch, 'kind'))
+        ? { kind: patch.kind, name: textAt(patch, 'metadata', 'name') }
+        : undefined,
+      options: field(entry, 'options'),
+    }));
   } catch (error) {
-    if (error instanceof UserError) return [isRecord(entry) ? entry : { path: entry }];
+    if (error instanceof UserError) return asWritten;
     throw error;
   }
 }
 
 /** Lets a kustomization build although some of the objects that it changes were left out. */
-export function tolerant(content: Content, root: string, folder: string): Content {
+export function tolerant(
+  content: Content,
+  root: string,
+  folder: string,
+  mayLack: (kind?: string) => boolean,
+): Content {
   const read = (reference: string): string => readText(join(root, posix.join(folder, reference)));
   const patches = [...listAt(content, 'patchesStrategicMerge'), ...listAt(content, 'patches')];
   return {
     ...content,
     patchesStrategicMerge: undefined,
-    patches: patches.flatMap((entry) => targeted(entry, read)),
+    patches: patches.flatMap((entry) => targeted(entry, read, mayLack)),
   };
 }
 

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { printable, type RunResult } from '@ws-shared/system';
 import { copyInputs } from '../builds/copy.js';
+import { preflight } from '../builds/preflight.js';
 import type { Kustomization, Mention } from '../graph/index.js';
 import { SKIPPED_OFFLINE, type KustomizeSource } from '../unit.js';
 import { dropRemoteSchemas, REMOTE_REFERENCE } from './chart-cache.js';
@@ -13,6 +14,7 @@ import {
   withoutEntries,
   withoutMergeInto,
 } from './kustomize-edits.js';
+import { faultsInGraph, gapFor, mayLack, possibleCauses, type Gap } from './kustomize-gaps.js';
 import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
 import {
   missingPath,
@@ -30,7 +32,7 @@ const NOTHING_TO_MERGE_INTO = /Name:\\*"([^"\\]+)\\*".* does not exist; cannot m
 
 /** What cannot be had in this run, and what stands in for the rest of the remote input. */
 interface Omissions {
-  leftOut: (LeftOut & { entry: Mention })[];
+  leftOut: (LeftOut & Gap)[];
   /** Why nothing can be built, or else why the first part is left out. */
   reasonToSkip?: string;
   isHopeless?: boolean;
@@ -41,7 +43,12 @@ interface Omissions {
 async function findOmissions({ repo, inputs, charts }: BuildContext): Promise<Omissions> {
   const found: Omissions = { leftOut: [], charts: [] };
   const files = new Set(inputs.kustomizations.map(({ file }) => file));
-  const omit = (part: LeftOut, entry: Mention, onlyAdds: boolean, reason: string): void => {
+  const omit = (
+    part: LeftOut & Pick<Gap, 'adds'>,
+    entry: Mention,
+    onlyAdds: boolean,
+    reason: string,
+  ): void => {
     found.leftOut.push({ ...part, entry });
     found.reasonToSkip ??= reason;
     found.isHopeless ||= !onlyAdds || !files.has(entry.file) || entry.field.length !== 2;
@@ -50,7 +57,7 @@ async function findOmissions({ repo, inputs, charts }: BuildContext): Promise<Om
   const pulls = await Promise.all(
     inputs.remotes.map(async ({ chart }) => chart && charts.get(chart)),
   );
-  inputs.remotes.forEach(({ file, field, url, role, chart }, index) => {
+  inputs.remotes.forEach(({ file, field, url, chart }, index) => {
     const [mention, pulled] = [{ file, field }, pulls[index]];
     if (chart && pulled && 'folder' in pulled) {
       found.charts.push({ folder: pulled.folder, unpacksTo: chart.unpacksTo });
@@ -59,7 +66,9 @@ async function findOmissions({ repo, inputs, charts }: BuildContext): Promise<Om
       omit(part, mention, true, offline ? SKIPPED_OFFLINE : pulled.reason);
     } else if (offline) {
       const reason = `${printable(url)} is remote, and this run is offline`;
-      omit({ cause: 'partial', reason, mention }, mention, role === 'resource', SKIPPED_OFFLINE);
+      const { entry, adds } = gapFor(mention) ?? {};
+      const part = { reason, mention, adds, ...(adds?.[0] && { kinds: adds }) };
+      omit({ cause: 'partial', ...part }, entry ?? mention, !!entry, SKIPPED_OFFLINE);
     }
   });
   for (const { file, field, kind, entry } of repo.config.validate?.execPlugins
@@ -144,7 +153,9 @@ function prepareCopy(
     if (!edits && !losesObjects) return;
     rewrite(root, node, (content) => {
       const edited = withEdits(withoutEntries(content, entries), edits ?? {});
-      return losesObjects ? tolerant(edited, root, node.folder) : edited;
+      const lacks = (kind?: string): boolean =>
+        mayLack(inputs.kustomizations, omissions.leftOut, node.folder, kind);
+      return lacks() ? tolerant(edited, root, node.folder, lacks) : edited;
     });
   });
   return root;
@@ -186,6 +197,9 @@ async function render(
   flags: string[],
 ): Promise<Rendered> {
   const { repo, inputs } = context;
+  // An entry that is left out may itself name a local file that does not exist.
+  const faults = omissions.leftOut.length > 0 ? await faultsInGraph(context) : [];
+  if (faults.length > 0) return { problems: faults };
   const needsCopy =
     source.edits !== undefined ||
     omissions.leftOut.length > 0 ||
@@ -209,7 +223,11 @@ async function render(
       if (!name || dropped.has(name)) {
         const stderr = result.stderr.replaceAll(`${root}/`, '').replaceAll(root, '.');
         const problems = await explain({ ...result, stderr }, source, context);
-        return { problems, mayPass: mayPass(result) };
+        const excusedBy = await possibleCauses(stderr, context, omissions.leftOut);
+        return {
+          problems: problems.map((one) => ({ ...one, excusedBy })),
+          mayPass: mayPass(result),
+        };
       }
       dropped.add(name);
       for (const node of inputs.kustomizations) {
@@ -230,7 +248,11 @@ export const kustomize: SourceKind<KustomizeSource> = {
     if (problems.length > 0) return settled({ problems });
     const omissions = await findOmissions(context);
     const { leftOut, reasonToSkip } = omissions;
-    if (omissions.isHopeless && reasonToSkip) return settled({ skipped: reasonToSkip }, leftOut);
+    if (omissions.isHopeless && reasonToSkip) {
+      const hazards = await preflight(context.repo.graph)(inputs);
+      const faults = [...hazards, ...(await faultsInGraph(context))];
+      return settled(faults.length > 0 ? { problems: faults } : { skipped: reasonToSkip }, leftOut);
+    }
 
     const { kubeVersion, apiVersions = [] } = capabilities;
     const helmFlags = [

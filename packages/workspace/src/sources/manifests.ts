@@ -69,6 +69,7 @@ const resourcesIn = (items: readonly Item[]): Resource[] =>
 async function readManifest(
   { path, text: given }: ManifestSource,
   repo: Repository,
+  isDeployed: boolean,
 ): Promise<Rendered> {
   try {
     const text = given ?? repo.graph.disk.readText(path);
@@ -82,7 +83,8 @@ async function readManifest(
       problems: await strangerProblems(items, text, path, fix),
     };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    // A path on the command line that cannot be read is a wrong argument, and no finding.
+    if (!(error instanceof UserError) || !(isDeployed || error instanceof Refusal)) throw error;
     return { problems: [...error.problems] };
   }
 }
@@ -96,7 +98,7 @@ export const manifest: SourceKind<ManifestSource> = {
     // Only a root is worth keeping: it is read in every run.
     isVolatile: !unit.isDeployed,
     programs: [],
-    render: () => readManifest(source, repo),
+    render: () => readManifest(source, repo, unit.isDeployed),
   }),
 };
 
@@ -163,7 +165,9 @@ async function readDirectoryFile(
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return looksLikeOne || file.endsWith('.json')
+    // Of a file that is too large or may not be read, we cannot tell what it looks like.
+    const isUnread = repo.graph.disk.file(file).bytes === undefined;
+    return looksLikeOne || isUnread || file.endsWith('.json')
       ? { resources: [], problems: error.problems }
       : nothing;
   }

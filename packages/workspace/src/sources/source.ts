@@ -11,7 +11,11 @@ import type { Capabilities, ObjectField, Source, Unit } from '../unit.js';
 import type { ChartCache } from './chart-cache.js';
 
 /** One without a `file` is shown at the deployer: at `at`, or else at its source. */
-export type UnitProblem = Problem & { at?: ObjectField };
+export interface UnitProblem extends Problem {
+  at?: ObjectField;
+  /** What could have caused it, if the build had that lack: a part left out, or the unit's doubt. */
+  excusedBy?: ('left-out' | 'doubt')[];
+}
 
 /** A part of a unit that is built without it. */
 export interface LeftOut extends Pick<Unseen, 'cause' | 'reason' | 'kinds'> {
@@ -33,7 +37,7 @@ export type Rendered = { text: string } | { resources: Resource[] } | Failure | 
 /** How a unit is built in this run. */
 export interface Plan {
   leftOut: LeftOut[];
-  /** Why it counts as skipped if nothing is left, or if what is left does not build. */
+  /** Why it counts as skipped if nothing is left, or if a failure may stem from what is left out. */
   reasonToSkip?: string;
   /** All that decides the output, besides the contents of the inputs and the programs' versions. */
   key: unknown;

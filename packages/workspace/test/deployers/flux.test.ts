@@ -155,7 +155,7 @@ describe('variables', () => {
       clusterWith([release('web', { ...localChart, values })], { postBuild }),
     );
     expect(errors).toEqual([]);
-    expect(unseen.join()).toContain('a variable that only the cluster knows');
+    expect(unseen).toEqual([]);
   });
 
   test('are refused quickly when they nest without end', () => {

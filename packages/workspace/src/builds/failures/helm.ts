@@ -4,11 +4,16 @@ import { INGRESS_CHART } from '@ws-shared/layout';
 import { formatFieldPath, type FieldPath, type Problem } from '@ws-shared/problems';
 import { pinnedChartKeys } from '../../config/index.js';
 import { helmReleases } from '../../graph/releases.js';
-import { releaseValues } from '../../locate/charts.js';
-import { lineIn, SourceFiles } from '../../locate/files.js';
+import { holdsVariable } from '@ws-shared/routing/snapshot';
+import { mergeLayers, releaseValues } from '../../locate/charts.js';
+import { lineIn, referencedPath, SourceFiles } from '../../locate/files.js';
 import { child, type Location, type Traced } from '../../locate/traced.js';
+import { textAt } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
+import type { UnitProblem } from '../../sources/source.js';
+import { depthIn, schemaComplaints, valueNamed, type SchemaComplaint } from './helm-complaints.js';
 import type { Failure } from './places.js';
+import { unreadableValuesFile } from './values-files.js';
 
 /** A release that Helm refused. */
 export interface RefusedRelease {
@@ -18,25 +23,9 @@ export interface RefusedRelease {
   entry: Traced;
   /** The weakest first. */
   layers: Traced[];
-}
-
-function depthIn(values: unknown, path: FieldPath): number {
-  const [step, ...rest] = path;
-  if (step === undefined || typeof values !== 'object' || values === null) return 0;
-  return step in values ? 1 + depthIn((values as Record<string, unknown>)[step], rest) : 0;
-}
-
-function schemaProblems(complaint: string): Problem[] {
-  return [
-    ...complaint.matchAll(/^\s*- at '([^']*)': (?!validation failed|'\w+Of' failed)(.+)/gm),
-  ].map(([, pointer = '', message = '']) => {
-    const steps = pointer.split('/').slice(1);
-    const path = steps.map((step) =>
-      /^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~'),
-    );
-    const unknown = /^additional properties '([^']+)'/.exec(message)?.[1];
-    return { path: unknown ? [...path, unknown] : path, message };
-  });
+  valuesFiles: string[];
+  /** Flux fills in each `${VARIABLE}` in its values later. */
+  hasVariables?: boolean;
 }
 
 /** Our own chart's values get the messages of `render`, which name the nearest valid value. */
@@ -58,30 +47,57 @@ function blame({ layers, entry }: RefusedRelease, path: FieldPath): Location {
   );
 }
 
+/** Values that we lack may supply or replace a value, but they take no unknown key away. */
+function possibleCauses({ message, isAlternative }: SchemaComplaint): UnitProblem['excusedBy'] {
+  if (isAlternative || message.startsWith('missing propert')) return ['left-out', 'doubt'];
+  return message.startsWith('additional properties') ? [] : ['doubt'];
+}
+
 /** What Helm said, at the value or the release that it is about. */
 export function releaseProblems(
   release: RefusedRelease,
   said: string,
   files: SourceFiles,
-): Problem[] {
-  const complaint = said.replace(/\n*Use --debug flag.*/, '').trim();
+): UnitProblem[] {
+  const complaint = said
+    .replace(/\n*Use --debug flag.*/, '')
+    .replace(/\S*\/kustomize-helm-\d+\/[^\s:]*/g, 'the values')
+    .trim();
+  if (complaint.startsWith('failed to parse')) {
+    const unreadable = release.valuesFiles.flatMap((file) =>
+      unreadableValuesFile(files.disk, file),
+    );
+    if (unreadable.length > 0) return unreadable;
+  }
   const place = (location: Location): Pick<Problem, 'file' | 'line'> => ({
     file: location.file,
     line: lineIn(files.text(location.file) ?? '', location, lineFinder),
   });
-  const own = ownChartProblems(release, files.disk.root);
-  const problems = own.length > 0 ? own : schemaProblems(complaint);
+  const values = mergeLayers(release.entry, release.layers).value;
+  const own = ownChartProblems(release, files.disk.root)
+    .filter(({ path = [] }) => !release.hasVariables || !holdsVariable(textAt(values, ...path)))
+    .map((problem): UnitProblem => ({ ...problem, excusedBy: ['doubt'] }));
+  const refused = schemaComplaints(complaint, values, release.chart)
+    .filter(({ isAboutVariable }) => !(release.hasVariables && isAboutVariable))
+    .map((one) => ({ path: one.path, message: one.message, excusedBy: possibleCauses(one) }));
+  const problems: UnitProblem[] = own.length > 0 ? own : refused;
   if (problems.length === 0) {
     const message = `Helm could not render the chart: ${complaint.replace(/\s*\n\s*/g, ' ')}`;
     const fix = "Correct the release's values or that template.";
-    return [{ ...place(release.entry.locate([])), message, fix }];
+    const named = valueNamed(complaint, values);
+    const location = named ? blame(release, named) : release.entry.locate([]);
+    // A template may use the values and the helpers of a dependency, but it parses without them.
+    const isSyntax = /^parse error (?:at|in) /.test(complaint);
+    return [{ ...place(location), message, fix, excusedBy: isSyntax ? [] : ['left-out', 'doubt'] }];
   }
-  return problems.map(({ path = [], ...problem }) => ({
+  const placed = problems.map(({ path = [], ...problem }) => ({
     fix: "Change the value to one that the chart's schema allows.",
     ...problem,
     ...place(blame(release, path)),
     message: [formatFieldPath(path), problem.message].filter(Boolean).join(': '),
   }));
+  // Each chart that sees a global value complains of it.
+  return [...new Map(placed.map((problem) => [problem.message, problem])).values()];
 }
 
 /** The same for a release that kustomize ran Helm for. */
@@ -103,6 +119,9 @@ export function helmProblems(failure: Failure): Problem[] {
     namespace: release?.namespace,
     entry: child(kustomization, ...(release?.field ?? [])),
     layers: release ? releaseValues(release, kustomization, files) : [],
+    valuesFiles: (release?.valuesFiles ?? []).map(({ field }) =>
+      referencedPath(child(kustomization, ...field)),
+    ),
   };
   return releaseProblems(refused, said, files);
 }
