@@ -7,11 +7,10 @@ export type { DraftFinding, Place };
 /** Records a reference that could not be judged. */
 export type NoteNotChecked = (reference: Place & Pick<NotChecked, 'reason'>) => void;
 
+/** A rule that reads a snapshot. `reads.ts` declares which of its kinds. */
 export interface Rule extends RuleDescription {
   /** Its verdict on one unit can change with another unit's output. */
   acrossOverlays?: true;
-  /** The kind whose absence it reports. With the rule off, the cluster is taken to have them all. */
-  seeks?: string;
   /** The API server refuses the objects that it reports, so they never reach the cluster. */
   isRefusal?: true;
   /**

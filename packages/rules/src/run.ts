@@ -2,12 +2,7 @@ import { groupBy, memoized } from '@ws-shared/collections';
 import { textAt } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
 import { placeOf, routesOf, urlOf, type Place } from '@ws-shared/routing';
-import {
-  holdsVariable,
-  type Deployed,
-  type Provided,
-  type Snapshot,
-} from '@ws-shared/routing/snapshot';
+import { holdsVariable, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import {
   severityOf,
   toFinding,
@@ -105,11 +100,4 @@ export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): Res
     }
   }
   return results;
-}
-
-/** What `route` and `diff` must not miss either, since the rule that would is switched off. */
-export function takenAsProvided(settings: RuleSettings): Provided[] {
-  return RULES.flatMap((rule) =>
-    rule.seeks && severityOf(rule, settings) === 'off' ? { kind: rule.seeks, name: '*' } : [],
-  );
 }

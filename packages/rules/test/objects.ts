@@ -1,4 +1,5 @@
-import { checkSnapshot, RULES } from '../src/index.js';
+import { RULES } from '../src/index.js';
+import { checkSnapshot } from './declared.js';
 
 export const ROUTER = 'traefik.ingress.kubernetes.io/router.';
 export const ISSUER = { 'cert-manager.io/cluster-issuer': 'letsencrypt' };

@@ -11,7 +11,8 @@ import {
   TRAEFIK_API,
 } from '../../routing/test/manifests.js';
 import { foundation, traefikSet } from '../../routing/test/traefik-sets.js';
-import { checkSnapshot, RULES } from '../src/index.js';
+import { RULES } from '../src/index.js';
+import { checkSnapshot } from './declared.js';
 import { checker, clusterOf } from './objects.js';
 
 const HOST = 'app.example.com';

@@ -6,7 +6,9 @@ import {
   type Provided,
   type Snapshot,
   type UnitDeployer,
+  withNamespaces,
 } from '@ws-shared/routing/snapshot';
+import { takenAsProvided } from '@ws-shared/rules/reads';
 import { placeRemarks } from './builds/findings.js';
 import { allSettled, type Output, type Outputs } from './builds/outputs.js';
 import { addSchemaFaults } from './builds/schemas.js';
@@ -14,7 +16,7 @@ import type { Config, Environment } from './config/index.js';
 import { remarksOn, type Deployment } from './deployers/deployment.js';
 import type { Inputs } from './graph/index.js';
 import type { Repository } from './repository.js';
-import type { Unit } from './unit.js';
+import { destinationsOf, type Unit } from './unit.js';
 
 /** One deployment often serves a whole repository with these, whichever folder it is in. */
 const TRAEFIK_OBJECTS = /traefik\.(?:io|containo\.us)\/v|\bMiddleware\b/;
@@ -29,10 +31,8 @@ export function environmentOfUnit(
   return environments.find(({ name }) => name === destination.cluster);
 }
 
-/** Switching the rule off says that Middlewares come from elsewhere, so routes may count on them. */
 function providedEverywhere({ provided, validate }: Config): Provided[] {
-  const isOff = validate?.rules?.['middleware-not-found'] === 'off';
-  return [...(provided ?? []), ...(isOff ? [{ kind: 'Middleware', name: '*' }] : [])];
+  return [...(provided ?? []), ...takenAsProvided(validate?.rules)];
 }
 
 /** The one place that says what is deployed together. */
@@ -201,12 +201,13 @@ export class Assembly {
       .flatMap((unit) => this.output(unit).resources);
     // What was applied by hand to start a cluster is taken over by the deployer that has it too.
     const adopted = new Set(managed.map(({ resource }) => resourceId(resource)));
-    const resources = members.flatMap((unit) => {
+    const objects = members.flatMap((unit) => {
       const own = this.output(unit).resources;
       return isDeployed && !unit.deployer
         ? own.filter(({ resource }) => !adopted.has(resourceId(resource)))
         : own;
     });
+    const resources = withNamespaces(objects, destinationsOf(members));
     return {
       cluster: destination.cluster,
       isDeployed: isDeployed && isWhole,

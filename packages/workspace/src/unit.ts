@@ -173,3 +173,12 @@ export interface Unit {
    */
   readonly doubt?: string;
 }
+
+/** The default namespace of each unit that has a deployer, as `withNamespaces` takes them. */
+export function destinationsOf(units: readonly Unit[]): Map<string, string | undefined> {
+  return new Map(
+    units
+      .filter(({ deployer }) => deployer)
+      .map(({ id, destination }) => [id, destination.namespace]),
+  );
+}

@@ -30,6 +30,8 @@ export interface Deployed {
   /** Its namespace is filled in where the unit has a destination. */
   resource: Resource;
   unit: string;
+  /** Only its kind's name suggests that it is cluster-wide, and so its namespace was taken away. */
+  guessedScope?: { writtenNamespace?: string };
   /** Our chart derived its hosts from the environment's suffixes. */
   generated?: boolean;
   /** The suffixes that our chart was given, if the chart made the object. */

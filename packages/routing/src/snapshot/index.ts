@@ -1,4 +1,5 @@
-export { argoExclusions, isKept, keptFields, podTemplatePath } from './kept.js';
+export { podTemplatePath } from '../kinds.js';
+export { argoExclusions, keptFields } from './kept.js';
 export { lookUp } from './look-up.js';
 export {
   describeAbsence,
@@ -15,6 +16,7 @@ export {
   type PodLookup,
   type PodTemplate,
 } from './pods.js';
+export { withNamespaces } from './namespaces.js';
 export { objectsOfKind } from './objects.js';
 export type { ComponentUse, Deployed, SchemaFault } from './deployed.js';
 export {

@@ -1,49 +1,7 @@
 // What a snapshot keeps of a build. The rest would only slow the cache down, or leak into it.
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-
-/** No rule reads more of these than their metadata. */
-const IGNORED_KINDS = new Set([
-  'Role',
-  'RoleBinding',
-  'ClusterRole',
-  'ClusterRoleBinding',
-  'PersistentVolume',
-  'PersistentVolumeClaim',
-  'StorageClass',
-  'PriorityClass',
-  'PodDisruptionBudget',
-  'HorizontalPodAutoscaler',
-  'ResourceQuota',
-  'LimitRange',
-  'APIService',
-  'MutatingWebhookConfiguration',
-  'ValidatingWebhookConfiguration',
-]);
-
-/** Whether a document of this kind is worth parsing for a snapshot. */
-export function isKept(kind: string): boolean {
-  return !IGNORED_KINDS.has(kind);
-}
-
-const TEMPLATE = ['spec', 'template'];
-const POD_TEMPLATES = new Map<string, FieldPath>([
-  ['v1/Pod', []],
-  ['v1/ReplicationController', TEMPLATE],
-  ['apps/Deployment', TEMPLATE],
-  ['apps/StatefulSet', TEMPLATE],
-  ['apps/DaemonSet', TEMPLATE],
-  ['apps/ReplicaSet', TEMPLATE],
-  ['batch/Job', TEMPLATE],
-  ['batch/CronJob', ['spec', 'jobTemplate', ...TEMPLATE]],
-  ['argoproj.io/Rollout', TEMPLATE],
-  ['apps.openshift.io/DeploymentConfig', TEMPLATE],
-]);
-
-/** Where a workload has the `metadata` and `spec` of its pods. Undefined for any other object. */
-export function podTemplatePath({ apiVersion, kind }: Resource): FieldPath | undefined {
-  return POD_TEMPLATES.get(`${apiVersion.split('/')[0]}/${kind}`);
-}
+import { kindOf } from '../kinds.js';
 
 function pick(value: unknown, keys: readonly string[]): Record<string, unknown> {
   return Object.fromEntries(entriesAt(value).filter(([key]) => keys.includes(key)));
@@ -109,14 +67,16 @@ function isValueKept(resource: Resource, key: string, text: unknown): boolean {
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**
- * A Secret or a ConfigMap keeps its keys and none of its values but Traefik's static configuration
- * and Argo CD's exclusions, and a workload what its pods offer and need. Everything else is kept whole.
+ * Cuts an object down as the table of kinds says. A Secret or a ConfigMap keeps its keys and none of
+ * its values but Traefik's static configuration and Argo CD's exclusions. A workload keeps what its
+ * pods offer and need.
  */
 export function keptFields(resource: Resource): Resource {
   const { apiVersion, kind, metadata } = resource;
-  const path = podTemplatePath(resource);
-  if (path) return withKeptPods(resource, path) as Resource;
-  if (apiVersion !== 'v1' || (kind !== 'Secret' && kind !== 'ConfigMap')) return resource;
+  const { podTemplate, keeps } = kindOf(resource) ?? {};
+  if (podTemplate) return withKeptPods(resource, podTemplate) as Resource;
+  if (keeps === undefined) return resource;
+  if (keeps === 'metadata') return { apiVersion, kind, metadata };
   const annotations = entriesAt(metadata, 'annotations').filter(([key]) => key !== LAST_APPLIED);
   const keys = ['data', 'stringData', 'binaryData'].flatMap((map) => entriesAt(resource, map));
   return {

@@ -2,7 +2,7 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { asksForCertificates } from '../certificates/cert-manager.js';
-import { apiGroup } from '../kinds.js';
+import { apiGroup, type TypeMeta } from '../kinds.js';
 import { normalised, runsOfParts } from './names.js';
 import type { Deployed } from './deployed.js';
 
@@ -172,9 +172,14 @@ const PASSIVE_KIND =
   /(?:Monitor|Rules?|Policy|Route|Probe|Scrape|Dashboard|Datasource|Folder|Autoscaler|ScaledObject|Backup|Config|Definition|Template|Secret)$|^(?:Application(?:Set)?|AppProject|Rollout)$/;
 
 /** Whether it is a custom resource whose operator may make Services, pods and Secrets. */
-function isOperated({ apiVersion, kind }: Resource): boolean {
+function isOperated({ apiVersion, kind }: TypeMeta): boolean {
   if (READERS.has(kind)) return false;
   return !PASSIVE_GROUP.test(apiGroup({ apiVersion })) && !PASSIVE_KIND.test(kind);
+}
+
+/** Whether an object of this kind can stand for others in a lookup, because an operator may make them. */
+export function mayMakeObjects(type: TypeMeta): boolean {
+  return READERS.has(type.kind) || isOperated(type);
 }
 
 /** The values of the fields that name something, such as `secretName`. */

@@ -2,7 +2,7 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { entriesAt, field, listAt, resourceId, textAt } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
-import { podTemplatePath } from './kept.js';
+import { podTemplatePath } from '../kinds.js';
 import { isProvided, lookUp } from './look-up.js';
 import { holdsVariable } from './names.js';
 import { possibleOperator } from './operators.js';

@@ -68,7 +68,6 @@ The Service in a \`forwardAuth\` address, such as \`http://login.auth.svc\`, is 
 gets 500. An identity provider may make that Service itself, so one that is merely absent is not checked.`,
   remedy: "Name a port that the Service has, from a route in the Service's namespace.",
   acrossOverlays: true,
-  seeks: 'Service',
   check: (snapshot, notChecked) => [
     ...diagnoseFaults(snapshot, ['no-such-port']).map((one) => withPortsOffered(snapshot, one)),
     ...judgeReferences(

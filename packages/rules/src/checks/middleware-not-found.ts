@@ -35,7 +35,6 @@ Each is [judged by its evidence](../references.md), so one that is merely absent
 a namespace matches in any. One of another provider, such as \`auth@file\`, is not checked.`,
   remedy: 'Define the Middleware, or refer to one as <namespace>-<name>@kubernetescrd.',
   acrossOverlays: true,
-  seeks: 'Middleware',
   check(snapshot, notChecked) {
     for (const { place, reference } of new Set(
       routesOf(snapshot).flatMap((route) => route.middlewares),

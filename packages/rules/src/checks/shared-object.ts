@@ -44,6 +44,7 @@ deployer is one finding.`,
         const { resource } = subject;
         const isHarmless =
           OFTEN_SHARED.has(resource.kind) ||
+          subject.guessedScope !== undefined ||
           (owner?.tool !== 'argocd' && isDeepStrictEqual(resource, rival.resource));
         const both = [owner?.id, owners.get(rival.unit)?.id].sort().join(' and ');
         return { subject, both, isHarmless };

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { checkSnapshot, RULES } from '../../src/index.js';
+import { RULES } from '../../src/index.js';
+import { checkSnapshot } from '../declared.js';
 import { clusterOf, ingress, ISSUER, ROUTER } from '../objects.js';
 
 const rules = RULES.filter(({ id }) => /^(tls-|issuer-|certificate-)/.test(id));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isKept } from '@ws-shared/routing/snapshot';
+import { keptFields } from '@ws-shared/routing/snapshot';
 import { checker, ingress, ROUTER } from '../objects.js';
 
 const check = checker('invalid-ingress');
@@ -53,8 +53,9 @@ test.each([
 });
 
 test.each(['ingress', 'INGRESS', 'Ingres', 'Ingress.'])('kind %s does not pass unseen', (kind) => {
-  expect(isKept(kind)).toBe(true);
-  expect(check([{ ...ingress('shop'), kind }]).fixes).toEqual(['Write "kind: Ingress".']);
+  expect(check([keptFields({ ...ingress('shop'), kind })]).fixes).toEqual([
+    'Write "kind: Ingress".',
+  ]);
 });
 
 test.each(['IngressClass', 'IngressList', 'IPAddress'])('kind %s is no misspelling', (kind) => {

@@ -1,5 +1,6 @@
 import { isResource, listAt, parseYaml, textAt, toYaml, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
+import { scopeFinder } from '@ws-shared/routing/kinds';
 import { editText, withValueAt } from '../yaml/index.js';
 import type { Package } from './packages.js';
 
@@ -7,29 +8,6 @@ import type { Package } from './packages.js';
 export interface Manifest {
   resource: Resource;
   text: string;
-}
-
-/** A change to this list would change the generated files of existing clusters. */
-const CLUSTER_KINDS = new Set(
-  `APIService CertificateSigningRequest ClusterIssuer ClusterRole ClusterRoleBinding CSIDriver
-  CustomResourceDefinition DeviceClass FlowSchema GatewayClass IngressClass MutatingAdmissionPolicy
-  MutatingAdmissionPolicyBinding MutatingWebhookConfiguration Namespace Node PersistentVolume
-  PriorityClass PriorityLevelConfiguration RuntimeClass ServiceCIDR StorageClass
-  ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
-  VolumeAttributesClass VolumeSnapshotClass`.split(/\s+/),
-);
-
-/**
- * Tells which kinds live outside namespaces: the well-known ones, and those that a CRD among
- * `resources` says so of. A wrong guess the other way is harmless, because the API server ignores
- * the namespace of such an object.
- */
-function clusterScoped(resources: readonly Resource[]): (kind: string) => boolean {
-  const declared = resources
-    .filter(({ kind }) => kind === 'CustomResourceDefinition')
-    .filter((crd) => textAt(crd, 'spec', 'scope') === 'Cluster')
-    .map((crd) => textAt(crd, 'spec', 'names', 'kind'));
-  return (kind) => CLUSTER_KINDS.has(kind) || declared.includes(kind);
 }
 
 function itemsOf(document: unknown): unknown[] {
@@ -73,9 +51,10 @@ export function splitManifests(output: string, pkg: Package): Manifest[] {
     .replaceAll('\r\n', '\n')
     .split(/^---[ \t]*$/m)
     .flatMap((chunk) => manifestsIn(chunk, pkg));
-  const isClusterScoped = clusterScoped(manifests.map(({ resource }) => resource));
+  // A kind of unknown scope gets the namespace, which the API server ignores if it has none.
+  const scopeOf = scopeFinder(manifests.map(({ resource }) => resource));
   return manifests.map((manifest) =>
-    manifest.resource.metadata?.namespace || isClusterScoped(manifest.resource.kind)
+    manifest.resource.metadata?.namespace || scopeOf(manifest.resource) === 'Cluster'
       ? manifest
       : inNamespace(manifest, pkg.namespace),
   );

@@ -110,3 +110,22 @@ it("shows an HTTPRoute's priority only where its rules compete", async () => {
     Array(2).fill({ change: 'changed' }),
   );
 });
+
+it.each([
+  ['backend-not-found', object('Service', 'web', { spec: { ports: [{ port: 80 }] } })],
+  ['traefik-object-not-found', object('TLSOption', 'strict', { spec: {} }, 'traefik.io/v1alpha1')],
+])(
+  'with %s off, validate and diff both take a deleted object to come from elsewhere',
+  async (rule, sought) => {
+    const router = { tls: 'true', 'tls.options': 'shop-strict@kubernetescrd' };
+    const route = ingress('web', 'web.example.com', { '/': 'web' }, router);
+    const root = createRepo({
+      'ws-shared.yaml': `${CONFIG['ws-shared.yaml']}validate: { rules: { ${rule}: 'off' } }\n`,
+      ...labOverlay('web', [route, sought]),
+    });
+    writeFiles(root, labOverlay('web', [route]));
+    const { report } = await validate(root, { base: 'HEAD' });
+    expect(report.findings.filter(({ isNew }) => isNew)).toEqual([]);
+    expect((await diff(root, { base: 'HEAD' })).routes).toEqual([]);
+  },
+);

@@ -1,4 +1,5 @@
 import { memoized } from '@ws-shared/collections';
+import { KINDS } from '@ws-shared/routing/kinds';
 import type { Environment } from '../config/index.js';
 import { yamlFiles } from '../graph/discover.js';
 import type { Inputs } from '../graph/index.js';
@@ -6,31 +7,15 @@ import type { Repository } from '../repository.js';
 import type { Capabilities, Source } from '../unit.js';
 
 /** Helm knows the API versions of Kubernetes itself, but only a cluster adds their kinds. */
-const BUILT_IN_KINDS = {
-  v1: `ConfigMap Endpoints LimitRange Namespace PersistentVolume PersistentVolumeClaim Pod
-    ResourceQuota Secret Service ServiceAccount`,
-  'admissionregistration.k8s.io/v1': `MutatingWebhookConfiguration ValidatingAdmissionPolicy
-    ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration`,
-  'apiextensions.k8s.io/v1': 'CustomResourceDefinition',
-  'apiregistration.k8s.io/v1': 'APIService',
-  'apps/v1': 'DaemonSet Deployment ReplicaSet StatefulSet',
-  'autoscaling/v1': 'HorizontalPodAutoscaler',
-  'autoscaling/v2': 'HorizontalPodAutoscaler',
-  'batch/v1': 'CronJob Job',
-  'coordination.k8s.io/v1': 'Lease',
-  'discovery.k8s.io/v1': 'EndpointSlice',
-  'networking.k8s.io/v1': 'Ingress IngressClass NetworkPolicy',
-  'node.k8s.io/v1': 'RuntimeClass',
-  'policy/v1': 'PodDisruptionBudget',
-  'rbac.authorization.k8s.io/v1': 'ClusterRole ClusterRoleBinding Role RoleBinding',
-  'scheduling.k8s.io/v1': 'PriorityClass',
-  'storage.k8s.io/v1': 'CSIDriver StorageClass',
-};
-
-const BUILT_IN = Object.entries(BUILT_IN_KINDS).flatMap(([version, kinds]) => [
-  version,
-  ...kinds.split(/\s+/).map((kind) => `${version}/${kind}`),
-]);
+const BUILT_IN = [
+  ...new Set(
+    KINDS.flatMap(({ group, kind, versions }) =>
+      versions
+        .map((version) => (group ? `${group}/${version}` : version))
+        .flatMap((apiVersion) => [apiVersion, `${apiVersion}/${kind}`]),
+    ),
+  ),
+];
 const groupOf = (version: string): string => version.split('/')[0] ?? '';
 const BUILT_IN_GROUPS = new Set(BUILT_IN.map(groupOf));
 

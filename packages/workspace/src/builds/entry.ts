@@ -10,7 +10,7 @@ import type { Repository } from '../repository.js';
 import type { Rendered, UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { componentUse } from './components.js';
-import { crdTexts, outline } from './resources.js';
+import { crdTexts, withoutSchemas } from './resources.js';
 
 /** What is cached of a build. It holds no Secret's values. */
 export interface Entry {
@@ -59,7 +59,7 @@ export function entryFor(
   const objects = resources.map((resource) => {
     const isTraced = usesChart && ROUTE_KINDS.includes(resource.kind);
     const { generated, domains } = (isTraced && locator.origin(unit, resource)) || {};
-    return { resource: keptFields(outline(resource)), generated, domains };
+    return { resource: keptFields(withoutSchemas(resource)), generated, domains };
   });
   const components = resources.length > 0 ? componentUse(repo.graph, inputs) : {};
   return { objects, components };

@@ -2,7 +2,12 @@ import { memoized } from '@ws-shared/collections';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
 import { toYamlStream } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
-import { holdsVariable, type Deployed, type Unseen } from '@ws-shared/routing/snapshot';
+import {
+  holdsVariable,
+  type Deployed,
+  type Unseen,
+  withNamespaces,
+} from '@ws-shared/routing/snapshot';
 import { digest } from '../cache/store.js';
 import type { Environment } from '../config/index.js';
 import { isApplied } from '../deployers/hooks.js';
@@ -12,7 +17,7 @@ import { SourceFiles } from '../locate/files.js';
 import { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
-import type { Unit } from '../unit.js';
+import { destinationsOf, type Unit } from '../unit.js';
 import { Builder } from './builder.js';
 import type { Built } from './entry.js';
 import { excuse } from './excuses.js';
@@ -23,7 +28,7 @@ import {
   unreadableValues,
   type BuildDraft,
 } from './findings.js';
-import { namespaceFiller, outlineResources, pickResources } from './resources.js';
+import { outlineResources, pickResources } from './resources.js';
 import { WholeObjects } from './whole-objects.js';
 import { describe, namesSpelt } from './unseen.js';
 
@@ -135,26 +140,20 @@ export class Outputs {
   }
 
   private deployed(unit: Unit, { objects, components }: Built): Deployed[] {
-    const { id, deployer, destination } = unit;
-    const fill =
-      deployer &&
-      namespaceFiller(
-        objects.map(({ resource }) => resource),
-        destination.namespace,
-      );
     const usesEnvironmentValues = this.inputs(unit).files.some(
       ({ path }) =>
         path === ENVIRONMENT_VALUES_FILE || path.endsWith(`/${ENVIRONMENT_VALUES_FILE}`),
     );
     const applied = objects.filter(({ resource }) => isApplied(unit, resource));
-    return applied.map(({ resource, generated, domains }) => ({
-      resource: fill?.(resource) ?? resource,
+    const deployed = applied.map(({ resource, generated, domains }) => ({
+      resource,
       generated,
       domains,
-      unit: id,
+      unit: unit.id,
       components,
       usesEnvironmentValues: usesEnvironmentValues || unit.source.kind === 'manifest',
     }));
+    return withNamespaces(deployed, destinationsOf([unit]));
   }
 
   async output(unit: Unit): Promise<Output> {
@@ -212,9 +211,10 @@ export class Outputs {
         : 'resources' in rendered
           ? rendered.resources
           : [];
-    const fill = namespaceFiller(resources, unit.destination.namespace);
     const applied = resources.filter((resource) => isApplied(unit, resource));
-    return { status: 'built', text: toYamlStream(unit.deployer ? applied.map(fill) : applied) };
+    const objects = applied.map((resource) => ({ resource, unit: unit.id }));
+    const placed = withNamespaces(objects, destinationsOf([unit]));
+    return { status: 'built', text: toYamlStream(placed.map(({ resource }) => resource)) };
   }
 
   private async findings(

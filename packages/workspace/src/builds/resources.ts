@@ -5,12 +5,9 @@ import {
   listAt,
   parseYaml,
   splitDocuments,
-  textAt,
   type Resource,
 } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
-import { isClusterScoped } from '@ws-shared/routing/kinds';
-import { isKept } from '@ws-shared/routing/snapshot';
 import { itemsIn } from '../sources/manifests.js';
 
 const CRD = 'CustomResourceDefinition';
@@ -63,7 +60,8 @@ function parseCutCrd(document: string, file: string): Resource | undefined {
   }
 }
 
-function withoutSchemas(resource: Resource): Resource {
+/** No rule reads a CRD's schemas from a snapshot. */
+export function withoutSchemas(resource: Resource): Resource {
   if (resource.kind !== CRD) return resource;
   const text = JSON.stringify(resource, (key, value: unknown) =>
     key === SCHEMA ? undefined : value,
@@ -108,28 +106,4 @@ export function findCrd(crds: readonly (Resource | string)[], name: string): Res
       JSON.stringify(found, (key, value: unknown) => (isProse(key, value) ? undefined : value)),
     )
   );
-}
-
-/** An object without what no rule reads: a CRD's schemas, or all but the metadata of some kinds. */
-export function outline(resource: Resource): Resource {
-  const { apiVersion, kind, metadata } = resource;
-  return isKept(kind) ? withoutSchemas(resource) : { apiVersion, kind, metadata };
-}
-
-/** Gives objects their namespaces as a deployer does: cluster-wide kinds get none. */
-export function namespaceFiller(
-  resources: readonly Resource[],
-  namespace: string | undefined,
-): (resource: Resource) => Resource {
-  const ownKinds = resources
-    .filter((one) => one.kind === CRD && textAt(one, 'spec', 'scope') === 'Cluster')
-    .map((crd) => textAt(crd, 'spec', 'names', 'kind'));
-  return (resource) => {
-    const own = resource.metadata?.namespace;
-    const isGlobal = isClusterScoped(resource.kind) || ownKinds.includes(resource.kind);
-    if (isGlobal ? own === undefined : own || !namespace) return resource;
-    const metadata = { ...resource.metadata };
-    delete metadata.namespace;
-    return { ...resource, metadata: isGlobal ? metadata : { ...metadata, namespace } };
-  };
 }
