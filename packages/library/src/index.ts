@@ -13,6 +13,7 @@ export type {
   Report,
   Resource,
   ValidateOptions,
+  Verdict,
 } from './results.js';
 export type { Values } from './values.js';
 

@@ -68,6 +68,8 @@ export interface UnseenPart {
   reason: string;
   file: string;
   line: number;
+  /** With `base`: the change reaches it. */
+  isChanged?: boolean;
 }
 
 export interface OverlayResult {
@@ -86,12 +88,29 @@ export interface OverlayResult {
   durationMs: number;
   /** Set for a plain manifest, which is read and not built. */
   manifest?: true;
-  /** Why it was skipped. */
+  /** Why it was not checked. */
   reason?: string;
+  /** With `base`: the change reaches it, through its files or its deployer. */
+  isChanged?: boolean;
 }
+
+/** A file or folder that a guess from its name kept out of the run. */
+export interface SetAside {
+  path: string;
+  reason: string;
+  /** With `base`: the change touches it. */
+  isChanged?: boolean;
+}
+
+/**
+ * `fail`: a finding counts. `incomplete`: none does, but something that is deployed was not built
+ * or read in full.
+ */
+export type Verdict = 'fail' | 'incomplete' | 'pass';
 
 /** What `ws-shared validate --json` prints. */
 export interface Report {
+  verdict: Verdict;
   overlays: OverlayResult[];
   findings: Finding[];
   /** References that could not be checked, counted by rule. */
@@ -99,6 +118,9 @@ export interface Report {
   /** The same references, each with its place. */
   unchecked: Unchecked[];
   unseen: UnseenPart[];
+  setAside: SetAside[];
+  /** No unit was built, and not just because none was affected or in this shard. */
+  checkedNothing?: true;
   /** With `base`: how many of the base's findings are gone. */
   mended?: number;
   durationMs: number;

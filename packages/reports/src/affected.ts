@@ -1,6 +1,6 @@
 import { oneLine, type Palette } from './text/terminal.js';
 import type { Affected } from '@ws-shared/validate';
-import { overlayName } from './formats/summary.js';
+import { unitName } from '@ws-shared/validate/answer';
 
 const REASONS_SHOWN = 5;
 
@@ -12,7 +12,7 @@ export function formatAffected(overlays: readonly Affected[], colors: Palette): 
       const reasons =
         hidden > 1 ? [...because.slice(0, REASONS_SHOWN), `and ${hidden} more`] : because;
       return [
-        oneLine(overlayName(overlay)),
+        oneLine(unitName(overlay)),
         ...reasons.map((reason) => colors.dim(`  ${oneLine(reason)}`)),
       ];
     })

@@ -24,14 +24,14 @@ describe.each([1280, 390])('the HTML report of a repository, %i px wide', (width
 
   it('leads with what is deployed and new, open and labelled with its cluster', async () => {
     const page = await open();
-    expect(await texts(page, 'h1')).toEqual(['2 errors (1 new)']);
+    expect(await texts(page, 'h1')).toEqual(['Failed. 2 errors (1 new)']);
     expect(await texts(page, '.finding .title')).toEqual([
       expect.stringMatching(/^backend-not-found new prod prod\/ingress\.yaml:\d+$/),
       expect.stringMatching(/^backend-not-found there before prod /),
     ]);
     expect(await openMessages(page)).toEqual([expect.stringContaining('preview')]);
     expect(await texts(page, '.aside h3')).toEqual([
-      'In overlays that nothing here deploys 12 findings',
+      'In units that nothing here deploys 12 findings',
     ]);
     expect(await isOnScreen(page, '.finding[open] .title')).toBe(true);
   });
@@ -39,9 +39,9 @@ describe.each([1280, 390])('the HTML report of a repository, %i px wide', (width
   it('does not call a cluster healthy when three of its four overlays were skipped', async () => {
     const page = await open();
     expect(await texts(page, '.environment:has([value=lab]) .badge')).toEqual([
-      '3 of 4 not seen in full',
+      '3 of 4 not checked in full',
     ]);
-    expect((await texts(page, '.caveats'))[0]).toMatch(/^3 of \d deployed overlays not seen/);
+    expect((await texts(page, '.caveats'))[0]).toMatch(/^Not checked: /);
   });
 
   it('keeps the filters and the open finding in its address, through reload and Back', async () => {
@@ -185,7 +185,7 @@ describe.each([1280, 390])('the HTML report of a repository, %i px wide', (width
     expect(await texts(page, '.filtered')).toEqual([]);
     await search(page, 'legacy');
     expect(await texts(page, '.verdict :is(h1, .filtered)')).toEqual([
-      '2 errors (1 new)',
+      'Failed. 2 errors (1 new)',
       'That is the whole run. Filtered by “legacy”: 1 error, 0 warnings, 1 route.',
     ]);
   });

@@ -15,7 +15,7 @@ const rows = (page) => page.locator('#routes tbody tr:visible').count();
 describe('the HTML report at 5 routes', () => {
   it('shows health, the source line, and what is public first', async () => {
     const page = await openEstate(1);
-    expect(await texts(page, 'h1')).toEqual(['1 error']);
+    expect(await texts(page, 'h1')).toEqual(['Failed. 1 error']);
     expect((await texts(page, '.environment'))[0]).toMatch(/lab\s+1 error.*5 routes\s+3 public/s);
     expect(await page.locator('mark').allInnerTexts()).toEqual(['  - host: app0.lab.example.com']);
     expect(await texts(page, '.zone h3')).toEqual([
@@ -48,7 +48,7 @@ describe('the HTML report at 5 routes', () => {
 
   it('does not call an empty run healthy', async () => {
     const page = await open(await formatReport('html', report(), context()));
-    expect(await texts(page, '.verdict.skipped p')).toEqual(['No overlays were checked']);
+    expect(await texts(page, '.verdict p')).toEqual(['No units to check']);
     expect(await texts(page, '.empty')).toContain(
       'What was built has no Ingress, IngressRoute or HTTPRoute.',
     );

@@ -32,7 +32,7 @@ describe('sarif', () => {
     expect(version).toBe('2.1.0');
     expect(runs[0].tool.driver.rules.map(({ id }) => id)).toEqual(ALL_RULES.map(({ id }) => id));
     expect(runs[0].invocations[0].toolExecutionNotifications).toMatchObject([
-      { message: { text: 'Skipped c: offline' } },
+      { message: { text: 'Not checked: c: offline' } },
     ]);
     const physicalLocation = {
       artifactLocation: { uri: 'my%20apps/%231.yaml' },
@@ -52,9 +52,9 @@ describe('sarif', () => {
 });
 
 describe('github', () => {
-  it('gives the skipped overlays one warning', async () => {
+  it('gives what was not checked one warning', async () => {
     expect(await formatReport('github', sample, settings)).toContain(
-      '\n::warning title=Skipped overlays::c: offline\n',
+      '::warning title=Not checked::c: offline\n',
     );
   });
 

@@ -32,8 +32,14 @@ describe('junit', () => {
         finding({ overlay: null, rule: 'pin-regression' }),
       ],
     });
-    expect(await readXml(await formatReport('junit', sample, context()))).toMatchObject([
-      { tag: 'testsuites', tests: '4', failures: '2', skipped: '1', time: '1.500' },
+    const elements = await readXml(await formatReport('junit', sample, context()));
+    expect(elements.filter(({ tag }) => !tag.startsWith('propert'))).toMatchObject([
+      { tag: 'testsuites', tests: '5', failures: '2', skipped: '1', time: '1.500' },
+      { tag: 'testsuite', name: 'repository' },
+      { tag: 'testcase', name: 'not checked' },
+      { tag: 'system-out' },
+      { tag: 'testcase', name: 'pin-regression' },
+      { tag: 'failure', type: 'pin-regression' },
       { tag: 'testsuite', name: 'lab', tests: '2', failures: '1' },
       { tag: 'testcase', name: 'a' },
       { tag: 'failure', message: String.raw`bell \u0007, half \ud800, none \uffff` },
@@ -42,9 +48,6 @@ describe('junit', () => {
       { tag: 'testsuite', name: 'no environment' },
       { tag: 'testcase', name: 'c' },
       { tag: 'skipped', message: 'offline' },
-      { tag: 'testsuite', name: 'repository' },
-      { tag: 'testcase', name: 'pin-regression' },
-      { tag: 'failure', type: 'pin-regression' },
     ]);
   });
 });
@@ -61,7 +64,7 @@ describe("**Feature: ingress-management, Property 47: Users' text stays text in 
   it('in XML', async () => {
     const elements = await readXml(await formatReport('junit', sample, context()));
     const tagged = (tag) => elements.filter((element) => element.tag === tag);
-    expect(elements).toHaveLength(1 + 3 * texts.length);
+    expect(elements).toHaveLength(1 + 5 * texts.length);
     expect(tagged('testcase').map(({ name }) => name)).toEqual(texts);
     expect(tagged('failure').map(({ message }) => message)).toEqual(texts);
   });

@@ -11,6 +11,7 @@ const chart = (name) => ({
   reason: `the chart ${name} was not rendered`,
   file: `${name}.yaml`,
   line: 7,
+  isChanged: name === 'b',
 });
 const CHARTS = ['a', 'b', 'c', 'd'];
 const sample = report({
@@ -56,19 +57,20 @@ const format = (name, fields = {}) =>
 
 it('shows what is new, and gives the rest a line each', async () => {
   expect((await format('terminal')).split('\n')).toEqual([
+    'not checked in this change: b.yaml:7: the chart b was not rendered',
+    'not checked: all or part of 3 units that the change does not reach: a, c, d (--verbose says why)',
+    '',
     'shop.yaml:3: error duplicate-route (new)',
     '  shop.example.com/ is also routed by Ingress/shop/old',
     '  Ingress/shop/web in shop (blue)',
     '  takes down: http://a/',
     '  fix: Remove one of the two.',
     '',
-    'folded 1 error that the base has too (--verbose shows them)',
-    'folded 1 warning in 1 overlay that nothing here deploys: sample (--verbose shows them)',
-    'unseen 4 charts that were not rendered, in a.yaml, b.yaml and 2 more',
+    'there before: 1 error (--verbose shows them)',
+    'not deployed: 1 warning in sample (--verbose shows them)',
     'Not checked (outside what was built, or out of reach): backend-not-found 1',
-    'Cluster lab: 2 overlays checked, 4 skipped',
-    'Not deployed from here: 1 overlay',
-    '2 errors, 1 warning (1 new, 2 mended). 7 overlays: 1 passed, 2 failed, 4 skipped (1.5 s).',
+    'Environment lab: 6 units, of which 2 checked, 4 not checked',
+    'Failed. 2 errors, 1 warning (1 new, 2 mended). 7 units: 2 checked, 4 not checked, 1 not deployed (1.5 s).',
     '',
   ]);
 });
@@ -85,7 +87,7 @@ it('lists what was not checked with --verbose and in HTML', async () => {
   const text = await format('terminal', { verbose: true });
   const html = (await format('html')).replaceAll('<wbr>', '');
   expect(text).toContain('x.yaml:4: not checked backend-not-found: a <chart> may\n');
-  expect(text).toContain('unseen d.yaml:7: the chart d was not rendered\n');
+  expect(text).toContain('not checked: d.yaml:7: the chart d was not rendered\n');
   expect(html).toMatch(
     />backend-not-found<\/td>\s*<th scope="row"><code>x\.yaml:4<\/code><\/th><td>a &lt;chart&gt; may/,
   );

@@ -3,6 +3,7 @@ import { tempDir } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import type { FormatContext } from '../src/formats/context.js';
 import type { ReportedFinding, OverlayResult, Report } from '@ws-shared/validate';
+import { decide } from '@ws-shared/validate/answer';
 import { ingress } from '../../validate/test/diff/fixtures.js';
 
 export { ingress };
@@ -22,20 +23,27 @@ export function finding(fields: Partial<ReportedFinding> = {}): ReportedFinding 
 }
 
 export function overlay(path: string, fields: Partial<OverlayResult> = {}): OverlayResult {
-  const usual = { status: 'passed', cached: false, built: true, durationMs: 120 } as const;
+  const usual = {
+    status: 'passed',
+    cached: false,
+    built: fields.status !== 'skipped',
+    durationMs: 120,
+  } as const;
   return { path, environment: 'lab', deployedBy: null, ...usual, ...fields };
 }
 
 export function report(fields: Partial<Report> = {}): Report {
-  return {
+  const results = {
     overlays: [],
     findings: [],
     notChecked: {},
     unchecked: [],
     unseen: [],
+    setAside: [],
     durationMs: 1500,
     ...fields,
   };
+  return { verdict: decide(results).verdict, ...results };
 }
 
 export function context(fields: Partial<FormatContext> = {}): FormatContext {

@@ -5,13 +5,7 @@ import { formatTerminal } from '../src/formats/terminal.js';
 import { finding, overlay, report } from './samples.js';
 
 describe('the terminal format', () => {
-  it('counts plain manifests apart from overlays', () => {
-    const overlays = [overlay('a'), overlay('b'), overlay('c.yaml', { manifest: true })];
-    const text = formatTerminal(report({ overlays }), { root: tempDir({}) });
-    expect(text).toContain('2 overlays and 1 manifest: 3 passed');
-  });
-
-  it('shows each place to edit once, errors first, then what was left out', () => {
+  it('shows what was not checked, then each place to edit once, errors first', () => {
     const root = tempDir({
       'apps/shop/ingress.yaml': 'spec:\n  rules:\n  - host: shop.example.com\n',
     });
@@ -32,6 +26,8 @@ describe('the terminal format', () => {
       { root },
     );
     expect(text.split('\n')).toEqual([
+      'not checked: c: it has remote input',
+      '',
       'apps/shop/ingress.yaml:3: error duplicate-route',
       '  shop.example.com/ is also routed by Ingress/shop/old',
       '  3 | - host: shop.example.com',
@@ -42,16 +38,15 @@ describe('the terminal format', () => {
       '  shop.example.com/ is also routed by Ingress/shop/old',
       '  fix: Remove one of the two.',
       '',
-      'skipped c: it has remote input',
       'Not checked (outside what was built, or out of reach): backend-not-found 2',
-      '1 error, 1 warning. 3 overlays: 2 failed, 1 skipped (1 cached, 1.5 s).',
+      'Failed. 1 error, 1 warning. 3 units: 2 checked, 1 not checked (1 cached, 1.5 s).',
       '',
     ]);
   });
 
   it('says so when nothing was checked', () => {
-    expect(formatTerminal(report(), { root: '.' })).toBe(
-      'No findings. No overlays were checked.\n',
+    expect(formatTerminal(report({ checkedNothing: true }), { root: '.' })).toBe(
+      'Incomplete. Nothing was checked. No units to check.\n',
     );
   });
 

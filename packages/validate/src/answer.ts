@@ -2,11 +2,13 @@
 import { Memory } from '@ws-shared/workspace/memory';
 import type { ValidateOptions } from './run/options.js';
 import type { Validation } from './run/validate.js';
+import { decide } from './verdict.js';
 
 export { mergeFindings } from './report.js';
 export { parseShard } from './run/shard.js';
+export { counts, decide, unitName } from './verdict.js';
 
-export type Answer = Pick<Validation, 'report' | 'checkedNothing'>;
+export type Answer = Pick<Validation, 'report'>;
 
 interface Kept extends Answer {
   notices: string[];
@@ -40,7 +42,9 @@ export async function validateOrRecall(
   if (kept) {
     for (const notice of kept.notices) onNotice?.(notice);
     const durationMs = Math.round(performance.now() - start);
-    return { report: { ...kept.report, durationMs }, checkedNothing: kept.checkedNothing };
+    // The kept answer may be that of a run with or without `--strict`.
+    const { verdict } = decide(kept.report, options);
+    return { report: { ...kept.report, verdict, durationMs } };
   }
 
   const notices: string[] = [];
@@ -51,8 +55,7 @@ export async function validateOrRecall(
       onNotice?.(notice);
     },
   });
-  const { checkedNothing } = validation;
-  memory.keep(question, { report: asCached(validation), checkedNothing, notices } satisfies Kept);
+  memory.keep(question, { report: asCached(validation), notices } satisfies Kept);
   validation.report.durationMs = Math.round(performance.now() - start);
   return validation;
 }

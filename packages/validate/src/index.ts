@@ -7,7 +7,8 @@ export {
   type MergedFinding,
   type OverlayResult,
 } from './report.js';
-export type { Report, ReportedNotChecked, UnseenPart } from './report.js';
+export type { Report, SetAside, ReportedNotChecked, UnseenPart, Verdict } from './report.js';
+export type { Gap, Gate, Outcome } from './verdict.js';
 export { routeSummaries, summarizeRoutes, type RouteSummary } from './route-summary.js';
 export type { Checks } from './run/faults.js';
 export type { ValidateOptions } from './run/options.js';

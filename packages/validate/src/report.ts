@@ -50,8 +50,10 @@ export interface OverlayResult {
   durationMs: number;
   /** Set for a plain manifest, which is read and not built. */
   manifest?: true;
-  /** Why it was skipped. */
+  /** Why it was not checked. */
   reason?: string;
+  /** Under `--base`: the change reaches it, through its files or its deployer. */
+  isChanged?: boolean;
 }
 
 /** A part of a cluster whose objects were not seen. */
@@ -60,10 +62,27 @@ export interface UnseenPart extends Pick<Unseen, 'cause' | 'reason' | 'file' | '
   overlay: string;
   /** As in a finding. */
   unit?: string;
+  /** Under `--base`: the change reaches it. */
+  isChanged?: boolean;
 }
+
+/** A file or folder that a guess from its name kept out of the run. */
+export interface SetAside {
+  path: string;
+  reason: string;
+  /** Under `--base`: the change touches it. */
+  isChanged?: boolean;
+}
+
+/**
+ * `fail`: a finding counts. `incomplete`: none does, but something that is deployed was not built
+ * or read in full.
+ */
+export type Verdict = 'fail' | 'incomplete' | 'pass';
 
 /** The result of a run, and what `validate --json` prints. */
 export interface Report {
+  verdict: Verdict;
   overlays: OverlayResult[];
   findings: ReportedFinding[];
   /** The references that could not be judged, counted by rule. */
@@ -71,6 +90,9 @@ export interface Report {
   /** The same references, each with its place. */
   unchecked: ReportedNotChecked[];
   unseen: UnseenPart[];
+  setAside: SetAside[];
+  /** No unit was built, and not just because none was affected or in this shard. */
+  checkedNothing?: true;
   /** Under `--base`: how many of the base's findings are gone. */
   mended?: number;
   durationMs: number;

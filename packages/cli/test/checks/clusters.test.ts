@@ -41,7 +41,7 @@ it('fails with --new-only on new findings alone, and folds the rest', async () =
   const old = await run('--strict');
   expect(old.exitCode).toBe(0);
   expect(old.stdout).toMatch(
-    /^folded 1 error that the base has too.*\nfolded 1 warning in 1 overlay/,
+    /^there before: 1 error.*\nnot deployed: 1 warning in sample[^]*\nPassed with --new-only\. /,
   );
 
   edit(root, 'infra/login.yaml', 'name: login', 'name: sso');
@@ -61,7 +61,7 @@ it('fails --strict when nothing was checked', async () => {
   expect((await wsShared(root, ['validate'])).exitCode).toBe(0);
   expect(await wsShared(root, ['validate', '--strict'])).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining('nothing was checked'),
+    stdout: expect.stringContaining('Incomplete, which fails with --strict. Nothing was checked.'),
   });
 });
 

@@ -68,7 +68,7 @@ it('tells of a skipped overlay in every format, and fails on it with --strict', 
   });
   expect(await wsShared(root, ['validate', 'plugin', '--json'])).toMatchObject({
     exitCode: 0,
-    stderr: expect.stringContaining('skipped plugin: it runs a kustomize plugin'),
+    stderr: expect.stringContaining('not checked: plugin: it runs a kustomize plugin'),
   });
   const strictly = async (...args) =>
     (await wsShared(root, ['validate', '--strict', ...args])).exitCode;

@@ -33,10 +33,10 @@ it('prints what each save changes, hides Secret values, and ends on Ctrl-C', asy
   );
   await save(
     { 'a/x.yaml': ingress('a', 'b.example.com', { middlewares: PASSWORD }) },
-    /a\/x\.yaml:\d+: \w+ [\w-]+ \(new\)[^]*1 overlay/,
+    /a\/x\.yaml:\d+: \w+ [\w-]+ \(new\)[^]*1 unit/,
   );
-  await save(overlay('a', files), /mended a\/x\.yaml:\d+[^]*1 overlay/);
-  await save({ 'a/s.yaml': secret.replace(PASSWORD, `[${PASSWORD}`) }, /build-failed[^]*1 failed/);
+  await save(overlay('a', files), /mended a\/x\.yaml:\d+[^]*1 unit/);
+  await save({ 'a/s.yaml': secret.replace(PASSWORD, `[${PASSWORD}`) }, /build-failed[^]*Failed\. /);
   child.kill('SIGINT');
   expect(await once(child, 'close')).toEqual([0, null]);
   expect(output).not.toContain(PASSWORD);

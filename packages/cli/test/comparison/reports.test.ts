@@ -23,7 +23,7 @@ it("draws an example's public host, and keeps the terminal format on stdout", as
   ];
   expect(await wsShared(root, args)).toMatchObject({
     exitCode: 0,
-    stdout: expect.stringContaining('No findings. 1 overlay: 1 passed'),
+    stdout: expect.stringContaining('Passed. No findings. 1 unit checked'),
   });
   const [publicZone] = /class="zone public".*?<\/section>/s.exec(
     readFileSync(join(root, 'out/r.html'), 'utf8').replaceAll('<wbr>', ''),

@@ -1,10 +1,11 @@
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Place } from '@ws-shared/routing';
 import type { RuleDescription } from '@ws-shared/rules';
+import type { Gate } from '@ws-shared/validate';
 import type { Palette } from '../text/terminal.js';
 
 /** What the formats need beside the report. */
-export interface FormatContext {
+export interface FormatContext extends Gate {
   /** The repository, from which source lines are read. */
   root: string;
   /** The version of ws-shared. */
@@ -15,9 +16,7 @@ export interface FormatContext {
   snapshots: readonly Snapshot[];
   /** What each finding is about, in the report's order. With them `html` ties findings to routes. */
   places?: readonly (readonly Place[])[];
-  /** Only new findings fail the run, so the others step back. */
-  newOnly?: boolean;
-  /** `terminal` folds nothing. */
+  /** `terminal` shortens nothing. */
   verbose?: boolean;
   /** Only `terminal` uses it. Plain by default. */
   colors?: Palette;

@@ -1,18 +1,10 @@
+import { groupBy } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
-import type { Report } from '@ws-shared/validate';
-import { mergeFindings } from '@ws-shared/validate/answer';
+import type { Gate, Report } from '@ws-shared/validate';
+import { counts, decide, mergeFindings } from '@ws-shared/validate/answer';
 import { oneLine, printable } from '../text/terminal.js';
-import type { FormatContext } from './context.js';
-import {
-  clusterSummaries,
-  findingText,
-  notCheckedSummary,
-  overlayName,
-  overlaysSummary,
-  skippedOverlays,
-  unseenSummaries,
-  verdictSummary,
-} from './summary.js';
+import { capitalised, caveatsOf, referencesSummary } from './not-checked.js';
+import { environmentSummaries, findingText, runSummary } from './summary.js';
 
 function command(name: string, properties: Record<string, string>, message: string): string {
   const list = Object.entries(properties).map(
@@ -22,27 +14,32 @@ function command(name: string, properties: Record<string, string>, message: stri
 }
 
 /** Workflow commands, which GitHub Actions shows beside the lines of a pull request. */
-export function formatGithub(report: Report, { newOnly }: Pick<FormatContext, 'newOnly'>): string {
+export function formatGithub(report: Report, gate: Gate): string {
+  const outcome = decide(report, gate);
   const findings = mergeFindings(report.findings);
   const annotations = findings.map((finding) => {
     const { severity, file, line, rule, overlays, isNew, undeployed } = finding;
     const builtIn = overlays.length > 0 ? `\nIn: ${firstFew(overlays)}` : '';
     // GitHub shows only ten of a kind, so what matters less must not take their places.
-    const kind = undeployed || (newOnly && isNew === false) ? 'notice' : severity;
+    const isMinor = undeployed === true || (gate.newOnly && isNew === false);
+    const kind = isMinor && !counts(finding, gate) ? 'notice' : severity;
     const title = isNew === false ? `${rule} (there before)` : rule;
     return command(kind, { file, line: `${line}`, title }, findingText(finding) + builtIn);
   });
-  const reasons = skippedOverlays(report).map((one) =>
-    one.reason ? `${overlayName(one)}: ${one.reason}` : overlayName(one),
+  const caveats = groupBy(
+    caveatsOf(report, outcome),
+    ({ label, isUrgent }) => `${label} ${isUrgent}`,
   );
-  const unseen = unseenSummaries(report);
   const lines = [
+    ...[...caveats.values()].map((group) => {
+      const [{ label, isUrgent }] = group;
+      const text = group.map((caveat) => caveat.text).join('\n');
+      return command(isUrgent ? 'warning' : 'notice', { title: capitalised(label) }, text);
+    }),
     ...annotations,
-    reasons.length > 0 && command('warning', { title: 'Skipped overlays' }, reasons.join('\n')),
-    unseen.length > 0 && command('notice', { title: 'Unseen' }, unseen.join('\n')),
-    notCheckedSummary(report),
-    ...clusterSummaries(report).map(oneLine),
-    `${verdictSummary(findings, report)}. ${overlaysSummary(report)}.`,
+    referencesSummary(report),
+    ...environmentSummaries(report, outcome).map(oneLine),
+    runSummary(report, outcome, gate),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
 }

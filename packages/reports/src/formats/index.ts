@@ -7,8 +7,7 @@ import { formatPrometheus } from './prometheus.js';
 import { formatSarif } from './sarif.js';
 import { formatTerminal } from './terminal.js';
 
-export { skippedOverlays } from './summary.js';
-export { skippedLines } from './terminal.js';
+export { caveatLines, verdictLine } from './terminal.js';
 
 type Formatter = (report: Report, context: FormatContext) => string | Promise<string>;
 

@@ -1,64 +1,20 @@
-import type { ReportedFinding, OverlayResult, Report } from '@ws-shared/validate';
+import type { ReportedFinding, Gate, Outcome, Report } from '@ws-shared/validate';
+import { counts, decide, unitName } from '@ws-shared/validate/answer';
 import { groupBy } from '@ws-shared/collections';
 import { markup, type Markup } from '../text/markup.js';
-import type { FormatContext } from './context.js';
-import { findingText, overlayName } from './summary.js';
+import { caveatsOf, caveatText } from './not-checked.js';
+import { findingText, runSummary } from './summary.js';
 
 interface TestCase {
   suite: string;
   name: string;
   durationMs: number;
-  errors: ReportedFinding[];
-  warnings: ReportedFinding[];
+  failure?: { type: string; message: string; text: string };
   skipped?: string;
+  output: string;
 }
 
-function testCase(
-  suite: string,
-  name: string,
-  findings: readonly ReportedFinding[] = [],
-): TestCase {
-  return {
-    suite,
-    name,
-    durationMs: 0,
-    errors: findings.filter(({ severity }) => severity === 'error'),
-    warnings: findings.filter(({ severity }) => severity === 'warning'),
-  };
-}
-
-function overlayCase(overlay: OverlayResult, findings?: readonly ReportedFinding[]): TestCase {
-  const { environment, durationMs, status, reason } = overlay;
-  const skipped = status === 'skipped' ? (reason ?? '') : undefined;
-  return {
-    ...testCase(environment ?? 'no environment', overlayName(overlay), findings),
-    durationMs,
-    skipped,
-  };
-}
-
-/** A case for each overlay, and one for each rule whose findings belong to none of them. */
-function testCases({ overlays, findings }: Report): TestCase[] {
-  const byOverlay = groupBy(findings, ({ overlay, unit }) => unit ?? overlay);
-  const listed = new Set<string | null>(overlays.map(overlayName));
-  const others = findings.filter(({ overlay, unit }) => !listed.has(unit ?? overlay));
-  return [
-    ...overlays.map((overlay) => overlayCase(overlay, byOverlay.get(overlayName(overlay)))),
-    ...[...groupBy(others, ({ rule }) => rule)].map(([rule, group]) =>
-      testCase('repository', rule, group),
-    ),
-  ];
-}
-
-function seconds(milliseconds: number): string {
-  return (milliseconds / 1000).toFixed(3);
-}
-
-function totals(cases: readonly TestCase[]): Markup {
-  const failures = cases.filter(({ errors }) => errors.length > 0).length;
-  const skipped = cases.filter((one) => one.errors.length === 0 && one.skipped !== undefined);
-  return markup`tests="${cases.length}" failures="${failures}" errors="0" skipped="${skipped.length}"`;
-}
+const REPOSITORY = 'repository';
 
 function describe(findings: readonly ReportedFinding[]): string {
   return findings
@@ -66,26 +22,81 @@ function describe(findings: readonly ReportedFinding[]): string {
     .join('\n\n');
 }
 
-function caseElement({ suite, name, durationMs, errors, warnings, skipped }: TestCase): Markup {
-  const [first] = errors;
-  // Most readers show only one failure of a case, so all errors share it.
-  const outcome = first
-    ? markup`<failure type="${first.rule}" message="${first.message}">${describe(errors)}</failure>`
-    : skipped !== undefined && markup`<skipped message="${skipped}"/>`;
-  const output = warnings.length > 0 && markup`<system-out>${describe(warnings)}</system-out>`;
-  return markup`<testcase classname="${suite}" name="${name}" time="${seconds(durationMs)}">${outcome}${output}</testcase>\n`;
+/** Exactly the findings that fail the run fail a case. */
+function testCase(
+  suite: string,
+  name: string,
+  findings: readonly ReportedFinding[],
+  gate: Gate,
+): TestCase {
+  const failing = findings.filter((finding) => counts(finding, gate));
+  const [first] = failing;
+  return {
+    suite,
+    name,
+    durationMs: 0,
+    // Most readers show only one failure of a case, so all its findings share it.
+    failure: first && { type: first.rule, message: first.message, text: describe(failing) },
+    output: describe(findings.filter((finding) => !counts(finding, gate))),
+  };
 }
 
-/** JUnit XML: a suite for each environment. */
-export function formatJunit(report: Report, { newOnly }: Pick<FormatContext, 'newOnly'>): string {
-  // A finding that does not fail the run must not fail a case.
-  const findings = report.findings.map((finding): ReportedFinding =>
-    newOnly && finding.isNew === false ? { ...finding, severity: 'warning' } : finding,
-  );
-  const cases = testCases({ ...report, findings });
-  const suites = [...groupBy(cases, ({ suite }) => suite)].map(([name, group]) => {
+/** A case for each unit, and one for each rule whose findings belong to none of them. */
+function testCases({ overlays, findings }: Report, gate: Gate): TestCase[] {
+  const byUnit = groupBy(findings, ({ overlay, unit }) => unit ?? overlay);
+  const listed = new Set<string | null>(overlays.map(unitName));
+  const others = findings.filter(({ overlay, unit }) => !listed.has(unit ?? overlay));
+  return [
+    ...overlays.map((unit) => {
+      const { environment, durationMs, built, reason = 'it does not build' } = unit;
+      const name = unitName(unit);
+      const own = testCase(environment ?? 'no environment', name, byUnit.get(name) ?? [], gate);
+      return { ...own, durationMs, skipped: built ? undefined : reason };
+    }),
+    ...[...groupBy(others, ({ rule }) => rule)].map(([rule, group]) =>
+      testCase(REPOSITORY, rule, group, gate),
+    ),
+  ];
+}
+
+/** Without this case, a run whose units were all built in part would look like a pass. */
+function notCheckedCase(report: Report, outcome: Outcome, gate: Gate): TestCase[] {
+  const output = caveatsOf(report, outcome).map(caveatText).join('\n');
+  const own = { suite: REPOSITORY, name: 'not checked', durationMs: 0, output };
+  if (outcome.verdict !== 'incomplete') return output === '' ? [] : [own];
+  const message = runSummary(report, outcome, gate);
+  if (outcome.exitCode === 0) return [{ ...own, skipped: message }];
+  return [{ ...own, failure: { type: 'incomplete', message, text: output }, output: '' }];
+}
+
+function seconds(milliseconds: number): string {
+  return (milliseconds / 1000).toFixed(3);
+}
+
+function totals(cases: readonly TestCase[]): Markup {
+  const failures = cases.filter(({ failure }) => failure).length;
+  const skipped = cases.filter((one) => !one.failure && one.skipped !== undefined);
+  return markup`tests="${cases.length}" failures="${failures}" errors="0" skipped="${skipped.length}"`;
+}
+
+function caseElement({ suite, name, durationMs, failure, skipped, output }: TestCase): Markup {
+  const outcome = failure
+    ? markup`<failure type="${failure.type}" message="${failure.message}">${failure.text}</failure>`
+    : skipped !== undefined && markup`<skipped message="${skipped}"/>`;
+  const out = output !== '' && markup`<system-out>${output}</system-out>`;
+  return markup`<testcase classname="${suite}" name="${name}" time="${seconds(durationMs)}">${outcome}${out}</testcase>\n`;
+}
+
+/** JUnit XML: a suite for each environment, each with the run's verdict as a property. */
+export function formatJunit(report: Report, gate: Gate): string {
+  const outcome = decide(report, gate);
+  const cases = [...notCheckedCase(report, outcome, gate), ...testCases(report, gate)];
+  const groups: [string, TestCase[]][] =
+    cases.length > 0 ? [...groupBy(cases, ({ suite }) => suite)] : [[REPOSITORY, []]];
+  const suites = groups.map(([name, group]) => {
     const time = seconds(group.reduce((sum, { durationMs }) => sum + durationMs, 0));
     return markup`<testsuite name="${name}" ${totals(group)} time="${time}">
+      <properties><property name="verdict" value="${outcome.verdict}"/></properties>
       ${group.map(caseElement)}</testsuite>\n`;
   });
   return markup`<?xml version="1.0" encoding="UTF-8"?>

@@ -1,8 +1,9 @@
 import type { OverlayResult, Report } from '@ws-shared/validate';
 import { groupBy } from '@ws-shared/collections';
+import { decide, unitName } from '@ws-shared/validate/answer';
 import { printable } from '../text/terminal.js';
 import type { FormatContext } from './context.js';
-import { countSeverities, overlayName } from './summary.js';
+import { countSeverities } from './summary.js';
 
 type Labels = Record<string, string>;
 type Sample = readonly [labels: Labels, value: number];
@@ -38,22 +39,27 @@ function seconds(milliseconds: number): number {
 }
 
 /** The text exposition format, for a Pushgateway or the node exporter's textfile collector. */
-export function formatPrometheus(report: Report, { rules }: FormatContext): string {
-  const { overlays, findings, notChecked, durationMs } = report;
+export function formatPrometheus(report: Report, context: FormatContext): string {
+  const { verdict, exitCode, gaps } = decide(report, context);
+  const changed = new Set(gaps.flatMap(({ unit, isChanged }) => (isChanged ? unit : [])));
+  const { overlays, notChecked, durationMs } = report;
   const attempted = overlays.filter(({ status }) => status !== 'skipped');
   const perOverlay = (valueOf: (overlay: OverlayResult) => number): Sample[] =>
     attempted.map((overlay) => [
-      { overlay: overlayName(overlay), environment: overlay.environment ?? '' },
+      { overlay: unitName(overlay), environment: overlay.environment ?? '' },
       valueOf(overlay),
     ]);
   return [
-    gauge('validation_success', 'Whether the run found no error.', [
-      [{}, Number(countSeverities(findings).errors === 0)],
-    ]),
+    gauge('validation_success', 'Whether the exit code is 0.', [[{}, Number(exitCode === 0)]]),
+    gauge(
+      'verdict',
+      "1 for the run's verdict, and 0 for the others.",
+      ['fail', 'incomplete', 'pass'].map((name) => [{ verdict: name }, Number(name === verdict)]),
+    ),
     gauge('validation_duration_seconds', 'How long the run took.', [[{}, seconds(durationMs)]]),
     gauge(
       'overlays',
-      'Overlays by status.',
+      'Units by status.',
       ['passed', 'failed', 'skipped'].map((status) => [
         { status },
         overlays.filter((overlay) => overlay.status === status).length,
@@ -61,12 +67,12 @@ export function formatPrometheus(report: Report, { rules }: FormatContext): stri
     ),
     gauge(
       'overlay_build_success',
-      'Whether the overlay could be built.',
+      'Whether the unit could be built.',
       perOverlay(({ built }) => Number(built)),
     ),
     gauge(
       'overlay_build_duration_seconds',
-      'How long the overlay took to build.',
+      'How long the unit took to build.',
       perOverlay((overlay) => seconds(overlay.durationMs)),
     ),
     gauge(
@@ -74,7 +80,7 @@ export function formatPrometheus(report: Report, { rules }: FormatContext): stri
       'Whether the build came from the cache.',
       perOverlay(({ cached }) => Number(cached)),
     ),
-    gauge('findings', 'Findings by rule and severity.', findingSamples(report, rules)),
+    gauge('findings', 'Findings by rule and severity.', findingSamples(report, context.rules)),
     gauge(
       'references_not_checked',
       'References that point outside what was built, by rule.',
@@ -82,12 +88,25 @@ export function formatPrometheus(report: Report, { rules }: FormatContext): stri
     ),
     gauge(
       'unseen',
-      'Parts of a cluster whose objects were not seen, by cause.',
+      'Parts of an environment that were not checked, by cause.',
       [
         ...groupBy(report.unseen, ({ environment, cause }) => `${cause} ${environment}`).values(),
       ].map((parts) => [
         { environment: parts[0].environment ?? '', cause: parts[0].cause },
         parts.length,
+      ]),
+    ),
+    gauge(
+      'changed_not_checked',
+      'Units that the change reaches and that were not checked in full.',
+      [[{}, changed.size]],
+    ),
+    gauge(
+      'set_aside',
+      'Paths that a guess from their name kept out of the run.',
+      [...groupBy(report.setAside, ({ path }) => path)].map(([path, [{ isChanged = false }]]) => [
+        { path, changed: `${isChanged}` },
+        1,
       ]),
     ),
   ].join('');

@@ -3,9 +3,10 @@ import { pathToFileURL } from 'node:url';
 import type { RuleDescription } from '@ws-shared/rules';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
 import type { Report, MergedFinding } from '@ws-shared/validate';
-import { mergeFindings } from '@ws-shared/validate/answer';
+import { decide, mergeFindings } from '@ws-shared/validate/answer';
 import type { FormatContext } from './context.js';
-import { findingText, skippedOverlays, unseenSummaries } from './summary.js';
+import { caveatsOf, caveatText } from './not-checked.js';
+import { findingText, runSummary } from './summary.js';
 
 /** SARIF reads `{0}` as a placeholder and `[text](target)` as a link. */
 function messageText(text: string): string {
@@ -47,14 +48,12 @@ function result(finding: MergedFinding): Result {
 }
 
 /** SARIF 2.1.0, as code scanning services take it. */
-export function formatSarif(report: Report, { version, rules }: FormatContext): string {
-  const notices = skippedOverlays(report).map(({ path, reason }) => ({
-    level: 'warning' as const,
-    message: { text: messageText(`Skipped ${path}${reason ? `: ${reason}` : ''}`) },
-  }));
-  const unseen = unseenSummaries(report).map((text) => ({
-    level: 'note' as const,
-    message: { text: messageText(`Unseen: ${text}`) },
+export function formatSarif(report: Report, context: FormatContext): string {
+  const { version, rules } = context;
+  const outcome = decide(report, context);
+  const notifications = caveatsOf(report, outcome, context.verbose).map((caveat) => ({
+    level: caveat.isUrgent ? ('warning' as const) : ('note' as const),
+    message: { text: messageText(caveatText(caveat)) },
   }));
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -63,9 +62,15 @@ export function formatSarif(report: Report, { version, rules }: FormatContext): 
       {
         tool: { driver: { name: 'ws-shared', version, rules: rules.map(descriptor) } },
         invocations: [
-          { executionSuccessful: true, toolExecutionNotifications: [...notices, ...unseen] },
+          {
+            executionSuccessful: true,
+            exitCode: outcome.exitCode,
+            exitCodeDescription: runSummary(report, outcome, context),
+            toolExecutionNotifications: notifications,
+          },
         ],
         results: mergeFindings(report.findings).map(result),
+        properties: { verdict: outcome.verdict },
       },
     ],
   };

@@ -1,25 +1,19 @@
-import { groupBy } from '@ws-shared/collections';
-import { counted, firstFew, saidOf } from '@ws-shared/problems';
-import type { MergedFinding, Report } from '@ws-shared/validate';
-import { mergeFindings } from '@ws-shared/validate/answer';
+import { firstFew } from '@ws-shared/problems';
+import type { MergedFinding, Outcome, Report } from '@ws-shared/validate';
+import { counts, decide, mergeFindings } from '@ws-shared/validate/answer';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import type { FormatContext } from './context.js';
 import { excerptReader, type ExcerptReader } from './excerpts.js';
+import { caveatsOf, referencesSummary } from './not-checked.js';
 import {
-  clusterSummaries,
-  countSeverities,
+  environmentSummaries,
   findingsSummary,
-  notCheckedSummary,
-  overlayName,
-  overlaysSummary,
   takesDown,
-  skippedOverlays,
-  unseenParts,
-  unseenSummaries,
+  unitsSummary,
   verdictSummary,
 } from './summary.js';
 
-type Context = Pick<FormatContext, 'root' | 'colors' | 'verbose' | 'newOnly'>;
+type Context = Pick<FormatContext, 'root' | 'colors' | 'verbose' | 'newOnly' | 'strict'>;
 
 function label({ isNew, undeployed }: MergedFinding, colors: Palette): string {
   if (undeployed) return colors.dim(' (not deployed from here)');
@@ -50,20 +44,25 @@ export function findingBlock(
   return `${heading}${label(finding, colors)}\n${indent(details.filter(Boolean).join('\n'), '  ')}\n`;
 }
 
-/** What was skipped or is unseen. */
-export function skippedLines(report: Report, colors: Palette, verbose = false): string[] {
-  const unseen = unseenParts(report);
-  const skipped = skippedOverlays(report);
-  const parts = verbose
-    ? [...new Set(unseen.map(({ file, line, reason }) => `${file}:${line}: ${reason}`))]
-    : unseenSummaries(report);
-  return [
-    ...[...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => {
-      const paths = firstFew(group.map(overlayName), verbose ? Infinity : 3);
-      return `${colors.yellow('skipped')} ${oneLine(reason ? `${paths}: ${saidOf(group.length, reason)}` : paths)}`;
-    }),
-    ...parts.map((part) => `${colors.yellow('unseen')} ${oneLine(part)}`),
-  ];
+/** What was not checked or was set aside. */
+export function caveatLines(
+  report: Report,
+  outcome: Outcome,
+  { colors = PLAIN, verbose }: Context,
+): string[] {
+  return caveatsOf(report, outcome, verbose).map(({ label, text, isUrgent }) => {
+    const paint = isUrgent ? colors.yellow : colors.dim;
+    return `${paint(`${label}:`)} ${oneLine(text)}`;
+  });
+}
+
+export function verdictLine(report: Report, outcome: Outcome, context: Context): string {
+  const { colors = PLAIN } = context;
+  const findings = mergeFindings(report.findings);
+  const isClean = outcome.verdict === 'pass' && findings.length === 0;
+  const paint = outcome.exitCode === 1 ? colors.red : isClean ? colors.green : colors.yellow;
+  const verdict = verdictSummary(findings, report, outcome, context);
+  return `${paint(colors.bold(`${verdict}.`))} ${unitsSummary(report, outcome)}.`;
 }
 
 function uncheckedLines({ unchecked }: Report, colors: Palette): string[] {
@@ -74,39 +73,44 @@ function uncheckedLines({ unchecked }: Report, colors: Palette): string[] {
   return lines.length > 0 ? [...new Set(lines), ''] : [];
 }
 
-function foldedLines(folded: readonly MergedFinding[]): string[] {
-  const undeployed = folded.filter((finding) => finding.undeployed);
-  const old = folded.filter((finding) => !finding.undeployed);
-  const overlays = [...new Set(undeployed.flatMap((finding) => finding.overlays))];
-  const place = `${counted(overlays.length, 'overlay')} that nothing here deploys`;
+/** The findings that do not count get a line for each reason. */
+function briefLines(brief: readonly MergedFinding[], colors: Palette): string[] {
+  const undeployed = brief.filter((finding) => finding.undeployed);
+  const old = brief.filter((finding) => !finding.undeployed);
+  const units = firstFew([...new Set(undeployed.flatMap(({ overlays }) => overlays))], 2);
+  const line = (label: string, text: string): string =>
+    `${colors.yellow(`${label}:`)} ${oneLine(text)} (--verbose shows them)`;
   return [
-    ...(old.length > 0 ? [`${findingsSummary(old)} that the base has too`] : []),
+    ...(old.length > 0 ? [line('there before', findingsSummary(old))] : []),
     ...(undeployed.length > 0
-      ? [`${findingsSummary(undeployed)} in ${place}: ${firstFew(overlays, 2)}`]
+      ? [line('not deployed', `${findingsSummary(undeployed)} in ${units}`)]
       : []),
-  ].map((line) => `${oneLine(line)} (--verbose shows them)`);
+  ];
 }
 
 export function formatTerminal(report: Report, context: Context): string {
   const { root, colors = PLAIN, verbose, newOnly } = context;
+  const outcome = decide(report, context);
   const findings = mergeFindings(report.findings);
-  const counts = (finding: MergedFinding): boolean => !newOnly || finding.isNew !== false;
-  const isFolded = (finding: MergedFinding): boolean =>
-    !verbose && (finding.undeployed === true || !counts(finding));
-  const skipped = skippedLines(report, colors, verbose);
-  const isDoubtful = findings.length > 0 || skipped.length > 0 || report.overlays.length === 0;
-  const hasErrors = countSeverities(findings.filter(counts)).errors > 0;
-  const paint = hasErrors ? colors.red : isDoubtful ? colors.yellow : colors.green;
+  const isBrief = (finding: MergedFinding): boolean =>
+    !verbose &&
+    !counts(finding, context) &&
+    (finding.undeployed === true || (newOnly === true && finding.isNew === false));
   const excerpt = excerptReader(root);
+  const caveats = caveatLines(report, outcome, context);
+  const blocks = findings
+    .filter((one) => !isBrief(one))
+    .map((one) => findingBlock(one, excerpt, context));
   const lines = [
-    ...findings.filter((one) => !isFolded(one)).map((one) => findingBlock(one, excerpt, context)),
+    ...caveats,
+    ...(caveats.length > 0 && blocks.length > 0 ? [''] : []),
+    ...blocks,
     ...(verbose ? uncheckedLines(report, colors) : []),
-    ...foldedLines(findings.filter(isFolded)).map((line) => `${colors.yellow('folded')} ${line}`),
-    ...skipped,
-    ...[notCheckedSummary(report), ...clusterSummaries(report)]
+    ...briefLines(findings.filter(isBrief), colors),
+    ...[referencesSummary(report), ...environmentSummaries(report, outcome)]
       .filter(Boolean)
       .map((line) => colors.dim(oneLine(line))),
-    `${paint(colors.bold(`${verdictSummary(findings, report)}.`))} ${overlaysSummary(report)}.`,
+    verdictLine(report, outcome, context),
   ];
   return `${lines.join('\n')}\n`;
 }

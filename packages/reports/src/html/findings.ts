@@ -1,8 +1,9 @@
 import { markup, type Content, type Markup } from '../text/markup.js';
 import { groupBy } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
+import { unitName } from '@ws-shared/validate/answer';
 import { excerptReader, type ExcerptReader } from '../formats/excerpts.js';
-import { overlayName, takesDown, unseenParts } from '../formats/summary.js';
+import { takesDown } from '../formats/summary.js';
 import type { PageFinding } from './finding-links.js';
 import { icon } from './icons.js';
 import type { Page } from './model.js';
@@ -18,6 +19,8 @@ import {
 } from './parts.js';
 
 const LINES_AROUND = 2;
+/** In the column of rules, for a part whose objects no rule saw. */
+const EVERY_RULE = 'all';
 
 /** Messages put commands in backticks. */
 function withCode(text: string): Content {
@@ -70,18 +73,29 @@ export function findingsSection({ findings }: Page, root: string): Content {
   const first = markup`<div data-list="6"><h2>Findings ${LIST_COUNT}</h2><div class="card" data-body>
     ${deployed.map((one, index) => findingItem(one, index === 0, excerpt))}</div>${LIST_MORE}</div>`;
   const rest = markup`<div class="aside" data-list="0" data-noun="finding" data-body>
-    <h3>In overlays that nothing here deploys ${LIST_COUNT}</h3>${LIST_MORE}
+    <h3>In units that nothing here deploys ${LIST_COUNT}</h3>${LIST_MORE}
     <div class="card">${undeployed.map((one) => findingItem(one, false, excerpt))}</div></div>`;
   return markup`<section id="findings">${deployed.length > 0 && first}${undeployed.length > 0 && rest}
     ${listEmpty('finding')}</section>`;
 }
 
-/** What a green report does not vouch for: unseen parts, then references that were not judged. */
-export function uncheckedSection({ report, routes, declared, environmentOf }: Page): Content {
+/** What a green report does not vouch for: parts of units, then references that were not judged. */
+export function uncheckedSection(page: Page): Content {
+  const { report, outcome, routes, declared, environmentOf } = page;
+  const parts = outcome.gaps.flatMap(({ unit, reason, place, parts = [], isChanged }) =>
+    (place ? [{ ...place, reason }] : parts).map((part) => ({
+      ...part,
+      overlay: unit,
+      unit,
+      isChanged,
+    })),
+  );
   const entries = [
-    ...unseenParts(report).map((part) => ({ ...part, rule: 'unseen', resource: null })),
+    ...parts
+      .sort((a, b) => Number(b.isChanged ?? false) - Number(a.isChanged ?? false))
+      .map((part) => ({ ...part, rule: EVERY_RULE, resource: null })),
     ...report.unchecked,
-  ].map((one) => ({ ...one, name: overlayName({ path: one.overlay ?? '', unit: one.unit }) }));
+  ].map((one) => ({ ...one, name: unitName({ path: one.overlay ?? '', unit: one.unit }) }));
   const distinct = groupBy(entries, (one) => [one.rule, one.file, one.line, one.reason].join());
   if (distinct.size === 0) return null;
   const routesIn = groupBy(routes, ({ overlay, resource }) => `${overlay} ${resource}`);
@@ -89,7 +103,7 @@ export function uncheckedSection({ report, routes, declared, environmentOf }: Pa
   const rows = [...distinct.values()].map((group) => {
     const [{ rule, file, line, reason }] = group;
     const near = group.flatMap(({ name, resource }) => routesIn.get(`${name} ${resource}`) ?? []);
-    const unseen = group.flatMap(({ name }) => (rule === 'unseen' && declaredIn.get(name)) || []);
+    const unseen = group.flatMap(({ name }) => (rule === EVERY_RULE && declaredIn.get(name)) || []);
     const environments = [...new Set(group.flatMap(({ name }) => environmentOf.get(name) ?? []))];
     const facets = filterable({
       environments: environments.length > 0 ? environments : undefined,

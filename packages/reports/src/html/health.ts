@@ -1,14 +1,14 @@
 import { groupBy } from '@ws-shared/collections';
 import { counted } from '@ws-shared/problems';
 import type { OverlayResult, Report } from '@ws-shared/validate';
+import { counts, unitName } from '@ws-shared/validate/answer';
+import { caveatsOf, caveatText, referencesSummary } from '../formats/not-checked.js';
 import { markup, type Content, type Markup } from '../text/markup.js';
 import {
   countSeverities,
   duration,
   findingsSummary,
-  notCheckedSummary,
-  overlayName,
-  overlaysSummary,
+  unitsSummary,
   verdictSummary,
 } from '../formats/summary.js';
 import type { PageFinding } from './finding-links.js';
@@ -27,15 +27,16 @@ import {
 } from './parts.js';
 
 const STATUS_TONES = { failed: 'error', skipped: 'skipped', passed: 'passed' } as const;
+const STATUS_LABELS = { failed: 'has errors', skipped: 'not checked', passed: 'checked' } as const;
 const STATUSES = ['failed', 'skipped', 'passed'] as const;
 
-/** How many of the overlays were skipped, or have a part that was not seen. */
+/** How many of the units were not checked in full. */
 function countUnseen(overlays: readonly OverlayResult[], { unseen }: Report): number {
   const partial = new Set(unseen.map(({ overlay, unit }) => unit ?? overlay));
-  return overlays.filter((one) => !one.built || partial.has(overlayName(one))).length;
+  return overlays.filter((one) => !one.built || partial.has(unitName(one))).length;
 }
 
-/** Green vouches for every overlay. */
+/** Green vouches for every unit. */
 function overallTone(
   findings: readonly PageFinding[],
   overlays: readonly OverlayResult[],
@@ -46,34 +47,35 @@ function overallTone(
   return overlays.length > 0 && countUnseen(overlays, report) === 0 ? 'passed' : 'skipped';
 }
 
-/** It leaves out the findings of overlays that nothing deploys. */
-export function headline({ report, findings }: Page): string {
-  const deployed = findings.filter(({ undeployed }) => !undeployed);
-  const scope = deployed.length === 0 && findings.length > 0 ? ' in what is deployed' : '';
-  return verdictSummary(deployed, report) + scope;
+/** It leaves out the findings of units that nothing deploys, unless they count. */
+export function headline({ report, findings, outcome, gate }: Page): string {
+  const shown = findings.filter((finding) => !finding.undeployed || counts(finding, gate));
+  const isScoped = outcome.verdict === 'pass' && shown.length === 0 && findings.length > 0;
+  return verdictSummary(shown, report, outcome, gate) + (isScoped ? ' in what is deployed' : '');
+}
+
+function verdictTone({ outcome, findings }: Page): IconName {
+  if (outcome.exitCode === 1) return 'error';
+  if (outcome.verdict === 'incomplete') return 'skipped';
+  return findings.some(({ undeployed }) => !undeployed) ? 'warning' : 'passed';
 }
 
 export function verdict(page: Page): Markup {
-  const { report, findings, routes } = page;
-  const inUse = report.overlays.filter(({ undeployed }) => !undeployed);
-  const overlays = inUse.length > 0 ? inUse : report.overlays;
-  const deployed = findings.filter(({ undeployed }) => !undeployed);
+  const { report, outcome, findings, routes } = page;
   const others = findings.filter(({ undeployed }) => undeployed);
-  const tone = overallTone(deployed, overlays, report);
-  const unseen = countUnseen(overlays, report);
-  const noun = overlays.length < report.overlays.length ? 'deployed overlay' : 'overlay';
+  const tone = verdictTone(page);
   const caveats = [
-    unseen > 0 && `${unseen} of ${counted(overlays.length, noun)} not seen in full`,
-    others.length > 0 && `${findingsSummary(others)} in overlays that nothing here deploys`,
-  ].filter(Boolean);
+    ...caveatsOf(report, outcome).map(caveatText),
+    ...(others.length > 0 ? [`Not deployed: ${findingsSummary(others)}`] : []),
+  ];
   const exposed = routes.filter(
     (one) => one.exposure === 'public' && !isUndeployed(one.environment),
   );
   const hosts = new Set(exposed.map(({ host }) => host));
   const reach = badge('public', `${counted(hosts.size, 'public host')}`);
   return markup`<div class="verdict ${tone}">${icon(tone)}
-    <div><h1>${headline(page)}</h1><p>${overlaysSummary(report)}</p>
-    ${caveats.length > 0 && markup`<p class="caveats">${caveats.join(' · ')}</p>`}
+    <div><h1>${headline(page)}</h1><p>${unitsSummary(report, outcome)}</p>
+    ${caveats.map((caveat) => markup`<p class="caveats">${caveat}</p>`)}
     <p class="filtered" role="status" hidden></p></div>
     ${hosts.size > 0 && markup`<a href="#map">${reach}</a>`}</div>`;
 }
@@ -92,24 +94,24 @@ function meter(noun: string, shares: { tone: string; label: string; count: numbe
 
 function environmentCard(page: Page, name: string): Markup {
   const { report, environmentOf } = page;
-  const overlays = report.overlays.filter((one) => environmentOf.get(overlayName(one)) === name);
+  const overlays = report.overlays.filter((one) => environmentOf.get(unitName(one)) === name);
   const findings = page.findings.filter(({ environments }) => environments.includes(name));
   const routes = page.routes.filter(({ environment }) => environment === name);
   const tone = overallTone(findings, overlays, report);
   const states: Partial<Record<IconName, string>> = {
     passed: 'Healthy',
     skipped: overlays.some(({ built }) => built)
-      ? `${countUnseen(overlays, report)} of ${overlays.length} not seen in full`
+      ? `${countUnseen(overlays, report)} of ${overlays.length} not checked in full`
       : 'Not checked',
   };
   const having = (status: string): OverlayResult[] =>
     overlays.filter((one) => one.status === status);
   const partial = countUnseen(having('passed'), report);
   const byStatus = [
-    { tone: 'error', label: 'failed', count: having('failed').length },
-    { tone: 'skipped', label: 'skipped', count: having('skipped').length },
-    { tone: 'skipped', label: 'seen in part', count: partial },
-    { tone: 'passed', label: 'passed', count: having('passed').length - partial },
+    { tone: 'error', label: 'with errors', count: having('failed').length },
+    { tone: 'skipped', label: 'not checked', count: having('skipped').length },
+    { tone: 'skipped', label: 'not checked in full', count: partial },
+    { tone: 'passed', label: 'checked', count: having('passed').length - partial },
   ];
   const byExposure = EXPOSURE_ORDER.map((exposure) => ({
     tone: exposure,
@@ -119,7 +121,7 @@ function environmentCard(page: Page, name: string): Markup {
   return markup`<li class="card environment${isUndeployed(name) && ' undeployed'}"><header>
     <h3><button type="button" aria-pressed="false" data-pick="environment" value="${name}">${name}</button></h3>
     ${badge(tone, states[tone] ?? findingsSummary(findings))}</header>
-    ${meter('overlay', byStatus)}${meter('route', byExposure)}</li>`;
+    ${meter('unit', byStatus)}${meter('route', byExposure)}</li>`;
 }
 
 export function environmentCards(page: Page): Markup {
@@ -136,7 +138,7 @@ export function overlaysSection({ report, routes, declared, environmentOf }: Pag
   const hostsIn = groupBy([...routes, ...declared], ({ overlay }) => overlay);
   const rows = ordered.map((overlay) => {
     const { path, status, cached, durationMs, reason, deployedBy } = overlay;
-    const name = overlayName(overlay);
+    const name = unitName(overlay);
     const environment = environmentOf.get(name) ?? '';
     const facets = filterable({
       environments: [environment],
@@ -144,14 +146,14 @@ export function overlaysSection({ report, routes, declared, environmentOf }: Pag
       services: servicesOf(routesIn.get(name) ?? []),
       words: [name],
     });
-    return markup`<tr data-item ${facets}><td>${badge(STATUS_TONES[status], status)}</td>
+    return markup`<tr data-item ${facets}><td>${badge(STATUS_TONES[status], STATUS_LABELS[status])}</td>
       <th scope="row"><code>${breakable(path)}</code>
       ${deployedBy && markup`<small>${breakable(deployedBy)}</small>`}</th>
       <td>${environmentTag(environment)}</td>
       <td class="quiet">${reason ?? (cached ? 'cached' : duration(durationMs))}</td></tr>`;
   });
-  const notChecked = notCheckedSummary(report);
-  return markup`<section id="overlays" data-list="10"><h2>Overlays ${LIST_COUNT}</h2>
-    ${table('Overlays', ['Status', 'Overlay', 'Environment', 'Build'], rows)}
-    ${LIST_MORE}${listEmpty('overlay')}${notChecked && markup`<p class="note">${notChecked}</p>`}</section>`;
+  const notChecked = referencesSummary(report);
+  return markup`<section id="overlays" data-list="10"><h2>Units ${LIST_COUNT}</h2>
+    ${table('Units', ['Status', 'Unit', 'Environment', 'Build'], rows)}
+    ${LIST_MORE}${listEmpty('unit')}${notChecked && markup`<p class="note">${notChecked}</p>`}</section>`;
 }

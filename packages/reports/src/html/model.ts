@@ -2,9 +2,15 @@ import { cached, groupBy } from '@ws-shared/collections';
 import type { Exposure } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { hideSecretsIn } from '@ws-shared/system/secrets';
-import { routeSummaries, type OverlayResult, type Report } from '@ws-shared/validate';
+import {
+  routeSummaries,
+  type Gate,
+  type Outcome,
+  type OverlayResult,
+  type Report,
+} from '@ws-shared/validate';
+import { decide, unitName } from '@ws-shared/validate/answer';
 import type { FormatContext } from '../formats/context.js';
-import { overlayName } from '../formats/summary.js';
 import { linkFindings, type PageFinding } from './finding-links.js';
 import { routeFacts, type RouteFacts } from './route-facts.js';
 
@@ -52,6 +58,8 @@ export interface PageDeclaredHost {
 
 export interface Page {
   report: Report;
+  gate: Gate;
+  outcome: Outcome;
   environments: string[];
   /** By overlay name. */
   environmentOf: ReadonlyMap<string, string>;
@@ -90,9 +98,11 @@ function compareRoutes(a: PageRoute, b: PageRoute): number {
   );
 }
 
-export function buildPage(report: Report, { snapshots, places = [] }: FormatContext): Page {
+export function buildPage(report: Report, context: FormatContext): Page {
+  const { snapshots, places = [], strict, newOnly } = context;
+  const gate = { strict, newOnly };
   const environmentOf = new Map(
-    report.overlays.map((one) => [overlayName(one), environmentLabel(one)]),
+    report.overlays.map((one) => [unitName(one), environmentLabel(one)]),
   );
   const hasDeployers = snapshots.some(({ isDeployed }) => isDeployed);
   // A snapshot also has units that the run only compared with, which the report does not list.
@@ -137,6 +147,8 @@ export function buildPage(report: Report, { snapshots, places = [] }: FormatCont
   );
   return {
     report,
+    gate,
+    outcome: decide(report, gate),
     environments: [...new Set(environmentOf.values())].sort(compareEnvironments),
     environmentOf,
     findings,

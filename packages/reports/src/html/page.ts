@@ -50,7 +50,7 @@ export function formatHtml(report: Report, context: FormatContext): string {
     { id: 'map', label: 'Map', content: mapSection(page) },
     { id: 'routes', label: 'Routes', content: routesSection(page) },
     { id: 'unchecked', label: 'Not checked', content: uncheckedSection(page) },
-    { id: 'overlays', label: 'Overlays', content: overlaysSection(page) },
+    { id: 'overlays', label: 'Units', content: overlaysSection(page) },
   ].filter(({ content }) => content);
   return markup`<!doctype html>
     <html lang="en"><head><meta charset="utf-8">

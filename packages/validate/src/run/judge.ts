@@ -5,6 +5,7 @@ import type { Place } from '@ws-shared/routing';
 import type { Finding } from '@ws-shared/rules';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
+import { markPart, markPath, markUnit } from '../reach.js';
 import type { ReportedFinding, OverlayResult, Report, UnseenPart } from '../report.js';
 import { checkPlan, type Checked } from './check.js';
 import { distinctId, placesOf, reportFinding, reportNotChecked, unitOf } from './findings.js';
@@ -13,7 +14,7 @@ import type { ValidateOptions } from './options.js';
 import { isNamedManifest, isUndeployed, isUnused, namedBy, type Base, type Plan } from './plan.js';
 
 interface Judged {
-  report: Omit<Report, 'durationMs'>;
+  report: Omit<Report, 'verdict' | 'durationMs'>;
   places: Place[][];
   snapshots: Snapshot[];
 }
@@ -53,13 +54,27 @@ async function sparseResults(workspace: Workspace): Promise<OverlayResult[]> {
   }));
 }
 
-function unseenParts(snapshots: readonly Snapshot[], targets: readonly Unit[]): UnseenPart[] {
+function unseenParts(
+  workspace: Workspace,
+  snapshots: readonly Snapshot[],
+  { targets, reach }: Plan,
+): UnseenPart[] {
   const units = new Map(targets.map((unit) => [unit.id, unit]));
   return snapshots.flatMap(({ cluster: environment, unseen }) =>
-    unseen.flatMap(({ unit: id, cause, reason, file, line }) => {
+    unseen.flatMap((part) => {
+      const { unit: id, cause, reason, file, line } = part;
       const unit = units.get(id);
       if (unit === undefined) return [];
-      return { environment, overlay: unit.path, ...distinctId(unit), cause, reason, file, line };
+      return {
+        environment,
+        overlay: unit.path,
+        ...distinctId(unit),
+        cause,
+        reason,
+        file,
+        line,
+        ...markPart(reach, workspace, unit, part),
+      };
     }),
   );
 }
@@ -72,18 +87,22 @@ function byPlace(a: Pick<ReportedFinding, 'overlay' | 'file' | 'line'>, b: typeo
 
 async function reportOn(
   workspace: Workspace,
-  { targets, touched }: Plan,
+  plan: Plan,
   { findings: found, notChecked, snapshots, added, mended }: Checked,
   options: ValidateOptions,
 ): Promise<Judged> {
+  const { targets, touched, reach } = plan;
   const isNamed = namedBy(workspace, options);
   const failed = new Set<Unit | undefined>();
   const places = new Map<ReportedFinding, Place[]>();
   const located = new Map<Finding, ReportedFinding>();
   for (const fault of found) {
     const unit = unitOf(workspace, fault);
+    // A server that is down fails only the changes that need it, whatever it did to the base.
+    const needsServer = reach !== undefined && fault.rule === 'not-fetched';
+    if (needsServer && unit && !reach.units.has(unit)) continue;
     const finding = await reportFinding(workspace, fault);
-    if (options.base !== undefined) finding.isNew = added?.has(fault) ?? true;
+    if (options.base !== undefined) finding.isNew = needsServer || (added?.has(fault) ?? true);
     // Another repository may deploy it, so it counts in full when somebody is working on it.
     const isAtHand = unit && (isNamed(unit) || touched.has(unit) || added?.has(fault));
     if (unit && !isAtHand && !options.keepsSeverities && isUnused(workspace, unit)) {
@@ -102,13 +121,23 @@ async function reportOn(
   const isWhole = !options.paths?.length && (options.shard?.index ?? 1) === 1;
   const report = {
     overlays: [
-      ...targets.map((unit) => overlayResult(workspace, unit, failed.has(unit))),
-      ...(isWhole ? await sparseResults(workspace) : []),
+      ...targets.map((unit) => ({
+        ...overlayResult(workspace, unit, failed.has(unit)),
+        ...markUnit(reach, unit),
+      })),
+      ...(isWhole ? await sparseResults(workspace) : []).map((one) => ({
+        ...one,
+        ...markPath(reach, one.path),
+      })),
     ],
     findings,
     notChecked: Object.fromEntries([...byRule].map(([rule, { length }]) => [rule, length])),
     unchecked: unchecked.sort(byPlace),
-    unseen: unseenParts(snapshots, targets),
+    unseen: unseenParts(workspace, snapshots, plan),
+    setAside: (isWhole ? workspace.setAside : []).map((one) => ({
+      ...one,
+      ...markPath(reach, one.path),
+    })),
     ...(mended !== undefined && { mended }),
   };
   return { report, snapshots, places: findings.map((finding) => places.get(finding) ?? []) };

@@ -11,6 +11,7 @@ import {
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
+import type { Reach } from '../reach.js';
 import { pairUnits } from '../revisions/pairing.js';
 import type { Checks } from './faults.js';
 import type { Shard } from './shard.js';
@@ -42,6 +43,8 @@ export interface Plan extends Scope {
   removed: Unit[];
   /** The units that have a changed file among their inputs. */
   touched: Set<Unit>;
+  /** Missing without a base. */
+  reach?: Reach;
 }
 
 /** A file that was named on the command line, and is no part of the repository's units. */
@@ -91,6 +94,7 @@ export function planRun(
   let whole: Scope = { targets: selected, dependents: [] };
   let removed: Unit[] = [];
   const touched = new Set<Unit>();
+  let reach: Reach | undefined;
   if (base) {
     const { changes, workspace: before } = base;
     const units = [...new Set([...workspace.units, ...selected])];
@@ -99,6 +103,8 @@ export function planRun(
     for (const { unit, because } of affected) {
       if (because.some((path) => changed.has(path))) touched.add(unit);
     }
+    const direct = affected.filter((one) => one.changes.length > 0);
+    reach = { paths: changes.paths, units: new Map(direct.map((one) => [one.unit, one.changes])) };
     removed = pairUnits(before?.units ?? [], workspace.units).flatMap((pair) =>
       pair.after ? [] : pair.before,
     );
@@ -121,6 +127,7 @@ export function planRun(
     whole,
     removed,
     touched,
+    reach,
   };
 }
 

@@ -5,6 +5,7 @@ import { changesSince, type Changes, type Unit, type Workspace } from '@ws-share
 import { withAbsentIgnored } from '../checkout.js';
 import type { Report } from '../report.js';
 import type { Revisions } from '../revisions/revision.js';
+import { decide } from '../verdict.js';
 import type { ValidateOptions } from './options.js';
 import { openSelection, planRun, type Base } from './plan.js';
 
@@ -14,8 +15,6 @@ export interface Validation {
   snapshots: Snapshot[];
   /** For each of the report's findings, in their order: the fields and routes that it is about. */
   places: Place[][];
-  /** No unit was built, and not just because none was affected or in this shard. */
-  checkedNothing: boolean;
   /** The ids of the units that the next run will find in the cache. */
   stored: ReadonlySet<string>;
 }
@@ -53,11 +52,13 @@ export async function validateUnits(
   const { report, ...rest } = await judge(workspace, plan, options, base);
   const outputs = plan.targets.map((unit) => [unit.id, workspace.output(unit)] as const);
   const isIdle = plan.targets.length === 0 && selected.length > 0;
+  const checkedNothing = !isIdle && outputs.every(([, { skipped }]) => skipped !== undefined);
+  const results = { ...report, ...(checkedNothing && { checkedNothing }) };
+  const { verdict } = decide(results, options);
   return {
     ...rest,
-    report: { ...report, durationMs: Math.round(performance.now() - start) },
+    report: { verdict, ...results, durationMs: Math.round(performance.now() - start) },
     stored: new Set(outputs.flatMap(([id, { isStored }]) => (isStored ? id : []))),
-    checkedNothing: !isIdle && outputs.every(([, { skipped }]) => skipped !== undefined),
   };
 }
 

@@ -135,7 +135,13 @@ function filesOf(choices) {
 const texts = (items) =>
   items
     .map((item) =>
-      JSON.stringify({ ...item, isNew: undefined, cached: undefined, durationMs: undefined }),
+      JSON.stringify({
+        ...item,
+        isNew: undefined,
+        isChanged: undefined,
+        cached: undefined,
+        durationMs: undefined,
+      }),
     )
     .sort();
 const everything = ({ findings, overlays, unseen, unchecked }) =>

@@ -207,14 +207,14 @@ describe('what was not seen', () => {
   });
 
   it('counts a run as having checked nothing, unless nothing was due', async () => {
-    expect((await validate(tempDir({ 'a.md': '' }))).checkedNothing).toBe(true);
+    expect((await validate(tempDir({ 'a.md': '' }))).report.checkedNothing).toBe(true);
     const root = createRepo(overlay('a', { 'x.yaml': configMap('a') }));
     for (const options of [
       {},
       { base: 'HEAD', affected: true },
       { shard: { index: 2, count: 2 } },
     ]) {
-      expect((await validate(root, options)).checkedNothing).toBe(false);
+      expect((await validate(root, options)).report.checkedNothing).toBeUndefined();
     }
   });
 

@@ -14,6 +14,8 @@ export interface Affected {
   path: string;
   /** The changed inputs, as paths, then any other reason, as a sentence. */
   because: string[];
+  /** The reasons that are edits to its own files or its deployer, and not just what may differ. */
+  changes: string[];
 }
 
 /** Gives the listed paths that are an input, lie below it or contain it. */
@@ -164,12 +166,15 @@ export function affectedBy(
       ...(isSame ? [] : [`${unit.deployer?.id ?? 'the way that it is deployed'} changed`]),
     ];
   };
+  const edited = new Set(changed.filter((path) => path !== CONFIG_FILE));
   return units.flatMap((unit) => {
-    const because = [
-      ownChanges(unit),
+    const own = ownChanges(unit);
+    const others = [
       deployerChanges(unit),
       (!unit.deployer && released.get(unit.path)) || [],
     ].flat();
-    return because.length > 0 ? [{ unit, path: unit.path, because: [...new Set(because)] }] : [];
+    const because = [...new Set([...own, ...others])];
+    const changes = [...own.filter((path) => edited.has(path)), ...others];
+    return because.length > 0 ? [{ unit, path: unit.path, because, changes }] : [];
   });
 }

@@ -1,16 +1,15 @@
 import { findRoot } from '@ws-shared/layout';
 import { UsageError } from '@ws-shared/problems';
 import {
+  caveatLines,
   formatReport,
   FORMATS,
-  skippedLines,
-  skippedOverlays,
+  verdictLine,
   type Format,
 } from '@ws-shared/reports/formats';
 import { writeOutput } from '@ws-shared/system';
 import type { Checks, Validation } from '@ws-shared/validate';
-import { parseShard, validateOrRecall, type Answer } from '@ws-shared/validate/answer';
-import { SKIPPED_OFFLINE } from '@ws-shared/workspace/unit';
+import { decide, parseShard, validateOrRecall, type Answer } from '@ws-shared/validate/answer';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addExamples, interruptible } from '../../command.js';
 import {
@@ -49,14 +48,6 @@ function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
   };
 }
 
-function fails({ report, checkedNothing }: Answer, { strict, newOnly }: Options): boolean {
-  const findings = report.findings.filter(({ isNew }) => !newOnly || isNew);
-  if (!strict) return findings.some(({ severity }) => severity === 'error');
-  // What the network would have given is out of reach, and so no fault of the repository.
-  const hasSkipped = skippedOverlays(report).some(({ reason }) => reason !== SKIPPED_OFFLINE);
-  return findings.length > 0 || checkedNothing || hasSkipped;
-}
-
 async function runValidate(paths: string[], options: Options): Promise<void> {
   const watching = options.watch ? await import('./watch.js') : undefined;
   watching?.refuseWithWatch(paths, options);
@@ -69,7 +60,7 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
   }
   const root = findRoot(process.cwd());
   const format = options.json ? 'json' : options.format;
-  const { verbose, newOnly } = options;
+  const { verbose, newOnly, strict } = options;
   const settings = {
     ...options,
     paths,
@@ -93,37 +84,38 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
   const { report, snapshots = [], places } = validation;
   const listsRules = format === 'sarif' || format === 'prometheus';
   const rules = listsRules ? (await import('@ws-shared/rules')).ALL_RULES : [];
-  const context = { root, version: VERSION, rules, snapshots, places, verbose, newOnly };
+  const context = { root, version: VERSION, rules, snapshots, places, verbose, newOnly, strict };
   const shown = options.output === undefined ? format : 'terminal';
   printResult(await formatReport(shown, report, { ...context, colors: resultColors }));
   if (options.output !== undefined) {
     writeOutput(options.output, await formatReport(format, report, context));
   }
+  const outcome = decide(report, context);
   if (shown !== 'terminal') {
     // Whoever reads the log must learn of them, although stdout goes to a tool.
-    for (const line of skippedLines(report, noticeColors, verbose)) printNotice(line);
+    const onStderr = { ...context, colors: noticeColors };
+    for (const line of caveatLines(report, outcome, onStderr)) printNotice(line);
+    if (outcome.verdict === 'incomplete') printNotice(verdictLine(report, outcome, onStderr));
   }
-  if (options.strict && validation.checkedNothing)
-    printNote('nothing was checked, so --strict fails');
-  if (fails(validation, options)) process.exitCode = 1;
+  if (outcome.exitCode !== 0) process.exitCode = outcome.exitCode;
 }
 
 export function configure(command: Command): void {
   const checks = new Option(
     '--checks <which>',
-    'only the rules that see one overlay (own), or that compare overlays (across)',
+    'only the rules that see one unit (own), or that compare units (across)',
   );
   command
     .argument('[paths...]', 'overlay folders, folders to search, manifest files, or - for stdin')
-    .option('--env <name>', "only this environment's overlays; manifests are held to its settings")
-    .option('--affected', 'only the overlays that changed since --base')
+    .option('--env <name>', "only this environment's units; manifests are held to its settings")
+    .option('--affected', 'only the units that changed since --base')
     .option(
       '--base <ref>',
       'compare with where HEAD left this branch, tag or commit; also checks the pin',
     )
     .option('--shard <i/n>', 'check the i-th of n parts')
     .addOption(checks.choices(['all', 'own', 'across']).default('all'))
-    .option('--offline', 'ask no remote, and skip overlays with remote input')
+    .option('--offline', 'ask no remote, and check what needs none')
     .option('--no-cache', 'neither read nor write the build cache')
     .option(
       '-j, --jobs <n>',
@@ -137,11 +129,11 @@ export function configure(command: Command): void {
     )
     .option(
       '--strict',
-      'exit with 1 on warnings and skipped overlays too, or if nothing was checked',
+      'exit with 1 on warnings too, and on an incomplete run unless only remote input is missing',
     )
     .option('--new-only', 'fail only on findings that --base does not have')
     .option('--watch', 'keep running, and print the findings and routes that each save changes')
-    .option('--verbose', 'list each reference that was not checked, and fold nothing')
+    .option('--verbose', 'list all that was not checked, and every finding in full')
     .addOption(
       new Option('--format <format>', 'how to print the report')
         .choices(FORMATS)
