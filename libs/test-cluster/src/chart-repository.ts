@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
 import { basename, join } from 'node:path';
 import { tempDir } from '@ws-shared/testkit';
 import { startServer } from './traffic/echo.js';
@@ -8,6 +9,12 @@ export interface ChartRepository {
   url: string;
   /** The path of each request so far. */
   requests: string[];
+  /** The folder that it serves. */
+  folder: string;
+  /** Adds charts, and lists them in the index. */
+  publish: (...charts: string[]) => void;
+  /** A status to answer a request with, in place of its file. */
+  refuse?: (request: IncomingMessage) => number | undefined;
   stop: () => void;
 }
 
@@ -17,18 +24,26 @@ export interface ChartRepository {
  */
 export async function startChartRepository(...charts: string[]): Promise<ChartRepository> {
   const folder = tempDir();
-  for (const chart of charts) {
-    if (chart.endsWith('.tgz')) copyFileSync(chart, join(folder, basename(chart)));
-    else execFileSync('helm', ['package', '--destination', folder, chart]);
-  }
-  execFileSync('helm', ['repo', 'index', folder]);
+  const publish = (...added: string[]): void => {
+    for (const chart of added) {
+      if (chart.endsWith('.tgz')) copyFileSync(chart, join(folder, basename(chart)));
+      else execFileSync('helm', ['package', '--destination', folder, chart]);
+    }
+    execFileSync('helm', ['repo', 'index', folder]);
+  };
+  publish(...charts);
 
   const requests: string[] = [];
-  const { port, stop } = await startServer(({ url = '' }, response) => {
+  const { port, stop } = await startServer((request, response) => {
+    const { url = '' } = request;
     requests.push(url);
     const file = join(folder, basename(url));
-    if (/\.(?:yaml|tgz)$/.test(file) && existsSync(file)) response.end(readFileSync(file));
-    else response.writeHead(404).end();
+    const isServed = /\.(?:yaml|json|tgz)$/.test(file) && existsSync(file);
+    const status = repository.refuse?.(request) ?? (isServed ? undefined : 404);
+    if (status === undefined) response.end(readFileSync(file));
+    else response.writeHead(status).end();
   });
-  return { url: `http://127.0.0.1:${port}`, requests, stop };
+  const url = `http://127.0.0.1:${port}`;
+  const repository: ChartRepository = { url, requests, folder, publish, stop };
+  return repository;
 }

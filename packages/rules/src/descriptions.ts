@@ -12,8 +12,22 @@ A build that runs past its time limit fails too, and so does a manifest file tha
 
 So does what would stop the deployer before it builds: a path, values file or component that does not
 exist, or \`helmCharts\` under Flux or under an Argo CD without \`--enable-helm\`. Those findings are at the
-deployer's line.`,
+deployer's line.
+
+So do a chart or a version that its repository lacks, and a \`Chart.lock\` that Argo CD would refuse.`,
   remedy: 'Mend what the error names. `kustomize build --enable-helm <overlay>` shows it in full.',
+};
+
+export const notFetched: RuleDescription = {
+  id: 'not-fetched',
+  severity: 'error',
+  summary: 'A chart, a remote base or a remote file could not be fetched.',
+  explanation: `Its server was away, stayed busy or asked for a login. Nothing that it holds was checked, so the
+run cannot tell whether it syncs. The rest of its unit is built and checked as it is offline.
+
+A run with \`--offline\` fetches nothing, and never has this finding.`,
+  remedy: `Correct the address, run the check again, or [log in](../charts.md#private-repositories-in-ci). If only
+the cluster can reach the server, make this rule a warning or pass \`--offline\`.`,
 };
 
 export const invalidDeployer: RuleDescription = {

@@ -47,6 +47,7 @@ import {
   chartNamespace,
   ignoredInput,
   invalidDeployer,
+  notFetched,
   expectationFailed,
   pinRegression,
   pinUnreachable,
@@ -105,6 +106,7 @@ export const RULES: readonly Rule[] = [
 /** With those whose findings come from builds and from git, not from resources. */
 export const ALL_RULES: readonly RuleDescription[] = [
   buildFailed,
+  notFetched,
   invalidDeployer,
   ignoredInput,
   chartNamespace,

@@ -8,6 +8,7 @@ import type { Store } from './cache/store.js';
 import { TOOLS, type Tool } from './cache/versions.js';
 import type { Config } from './config/model.js';
 import { CONFIG_FILES, emptyConfig, PINNED_SCHEMA } from './config/defaults.js';
+import { Fetcher } from './fetch/fetcher.js';
 import { Disk } from './graph/disk.js';
 import { Graph } from './graph/index.js';
 
@@ -29,6 +30,8 @@ export interface WorkspaceOptions {
   followDeployers?: boolean;
   /** Of a run that has already looked at the repository. */
   memory?: Memory;
+  /** Of the workspace that this one is compared with, so that both get the same remote input. */
+  fetcher?: Fetcher;
 }
 
 /** A repository's files and settings, before anything is built. */
@@ -41,6 +44,7 @@ export interface Repository {
   contents: Contents;
   memory: Memory;
   store: Store;
+  fetcher: Fetcher;
   /** What a clone would have, sorted. */
   files: readonly string[];
   installed: readonly Tool[];
@@ -103,6 +107,7 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
     contents,
     memory,
     store,
+    fetcher: options.fetcher ?? new Fetcher(store.folder, { options, config }),
     files,
     installed: TOOLS.filter((_, index) => places[index]),
     isIgnoredByGit: (path) =>

@@ -83,6 +83,7 @@ export class Revisions {
       ...this.options,
       config,
       memory: undefined,
+      fetcher: this.current.repo.fetcher,
       origin: this.current.root,
     });
   }

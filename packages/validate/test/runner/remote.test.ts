@@ -1,37 +1,29 @@
 import { chmodSync, readdirSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
-import { expect, it } from 'vitest';
-import {
-  chart,
-  configMap,
-  ingress,
-  overlay,
-  rebuilt,
-  reportOf,
-  rulesOf,
-  standIn,
-} from './fixtures.js';
+import { startChartRepository } from '@ws-shared/test-cluster';
+import { git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
+import { expect, it, onTestFinished } from 'vitest';
+import { chart, configMap, ingress, overlay, rebuilt, reportOf, rulesOf } from './fixtures.js';
 
-/** Helm's `pull` is replaced by a copy from a local folder, so nothing is fetched. */
-function pretendPull() {
-  const source = tempDir(chart('c', ingress('a', '_.example.com')));
-  standIn(
-    'helm',
-    `if [ "$1" = pull ]; then mkdir -p "$4" && cp -R ${source}/c "$4"; else real "$@"; fi`,
-  );
+async function served(...charts) {
+  const server = await startChartRepository(...charts);
+  onTestFinished(server.stop);
+  return server;
 }
-const release = (version) => ({ helmCharts: [{ name: 'c', repo: 'file:///nowhere', version }] });
+
+async function servedRelease(version) {
+  const { url } = await served(join(tempDir(chart('c', ingress('a', '_.example.com'))), 'c'));
+  return { helmCharts: [{ name: 'c', repo: url, version }] };
+}
 
 it('lets Helm unpack a chart in a copy, never in the tree or the submodule', async () => {
-  pretendPull();
   const root = tempDir({
     ...overlay('a', {}, { resources: ['link'] }),
     ...overlay(
       'libs/workspace-shared/base',
       {},
-      { ...release('1.0.0'), resources: ['../map.yaml'] },
+      { ...(await servedRelease('1.0.0')), resources: ['../map.yaml'] },
     ),
     'libs/workspace-shared/map.yaml': configMap('map'),
   });
@@ -42,14 +34,77 @@ it('lets Helm unpack a chart in a copy, never in the tree or the submodule', asy
   expect(readdirSync(tmpdir()).filter((name) => /^(ws-shared|kustomize)-/.test(name))).toEqual([]);
 });
 
-it('never serves unpinned remote input from the cache', async () => {
-  pretendPull();
+/** A repository with a base in `app`. `publish` commits a host and moves the tag to it. */
+function remoteBase() {
+  const folder = tempDir();
+  git(folder, 'init', '--quiet', '--initial-branch', 'main');
+  const publish = (host) => {
+    writeFiles(folder, overlay('app', { 'ingress.yaml': ingress('a', host) }));
+    git(folder, 'add', '.');
+    git(folder, 'commit', '--quiet', '--message', host);
+    git(folder, 'tag', '--force', 'v1.0.0');
+  };
+  publish('a.example.com');
+  return { folder, publish, url: (ref) => `file://${folder}//app?ref=${ref}` };
+}
+
+it('builds again when the tag of a remote base or file has moved, and always for a branch', async () => {
+  const [base, server] = [remoteBase(), await served()];
+  writeFiles(server.folder, { 'b.yaml': ingress('b', 'b.example.com') });
   const root = tempDir({
-    ...overlay('pinned', {}, release('1.0.0')),
-    ...overlay('floating', {}, release(undefined)),
+    ...overlay('branch', {}, { resources: [base.url('main')] }),
+    ...overlay(
+      'commit',
+      {},
+      { resources: [base.url(git(base.folder, 'rev-parse', 'HEAD').trim())] },
+    ),
+    ...overlay('file', {}, { resources: [`${server.url}/v1.0.0/b.yaml`] }),
+    ...overlay('tag', {}, { resources: [base.url('v1.0.0')] }),
   });
-  await reportOf(root);
-  expect(rebuilt(await reportOf(root))).toEqual(['floating']);
+  const invalid = (report) => rulesOf(report).filter((line) => line.startsWith('invalid-ingress'));
+  expect(invalid(await reportOf(root))).toEqual([]);
+  expect(rebuilt(await reportOf(root))).toEqual(['branch']);
+  base.publish('_.example.com');
+  writeFiles(server.folder, { 'b.yaml': ingress('b', '_.example.com') });
+  const report = await reportOf(root);
+  expect(rebuilt(report)).toEqual(['branch', 'file', 'tag']);
+  expect(invalid(report).sort()).toEqual(
+    ['branch', 'file', 'tag'].map((name) => `invalid-ingress ${name}`),
+  );
+});
+
+it('reports a base or file that is not fetched at its line, and checks the rest', async () => {
+  const [base, busy, away] = [remoteBase(), await served(), await served()];
+  away.stop();
+  writeFiles(busy.folder, { 'map.yaml': configMap('map') });
+  const refusals = [503];
+  busy.refuse = ({ url }) => (url === '/map.yaml' ? refusals.shift() : 403);
+  const own = (name) => ({ 'own.yaml': ingress(name, '_.example.com') });
+  const resources = [
+    `${away.url}/org/repo//app?ref=v1.0.0`,
+    `${busy.url}/org/repo.git/app?ref=${'a'.repeat(40)}`,
+    `${busy.url}/v1.0.0/closed.yaml`,
+  ];
+  const root = tempDir({
+    ...overlay('a', own('a'), { resources }),
+    ...overlay('b', own('b'), { components: [`${away.url}/org/repo//part?ref=main`] }),
+    ...overlay('c', {}, { resources: [base.url('v9.9.9')] }),
+    ...overlay('d', {}, { resources: [`${busy.url}/map.yaml`] }),
+  });
+  const report = await reportOf(root);
+  expect(rulesOf(report).sort()).toEqual([
+    'build-failed c',
+    'invalid-ingress a',
+    ...['a', 'a', 'a', 'b'].map((name) => `not-fetched ${name}`),
+  ]);
+  const lines = readFiles(root)['a/kustomization.yaml'].split('\n');
+  const named = report.findings.filter(
+    ({ rule, file }) => rule === 'not-fetched' && file[0] === 'a',
+  );
+  expect(named.map(({ line }) => lines[line - 1])).toEqual(
+    resources.map((url) => expect.stringContaining(url)),
+  );
+  expect(rulesOf(await reportOf(root, { offline: true }))).toEqual(['invalid-ingress a']);
 });
 
 it('skips remote overlays offline, and says so', async () => {

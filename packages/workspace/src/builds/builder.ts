@@ -10,10 +10,10 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { forgetDeployment } from '../cache/deployment.js';
 import { entryName } from '../cache/store.js';
 import type { Environment } from '../config/index.js';
+import type { UnreachedRemote } from '../fetch/failure.js';
 import type { Inputs } from '../graph/index.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
-import { ChartCache } from '../sources/chart-cache.js';
 import { helm } from '../sources/helm.js';
 import { kustomize } from '../sources/kustomize.js';
 import { directory, manifest } from '../sources/manifests.js';
@@ -43,7 +43,6 @@ interface Surroundings {
 export class Builder {
   private readonly builds = new Map<string, Promise<Built>>();
   private readonly progress = { done: 0, total: 0 };
-  private readonly charts: ChartCache;
   private readonly limit: LimitFunction;
   private readonly hazardsIn: (inputs: Inputs) => Promise<Problem[]>;
 
@@ -52,7 +51,6 @@ export class Builder {
     private readonly locator: Locator,
     private readonly around: Surroundings,
   ) {
-    this.charts = new ChartCache(repo);
     this.limit = pLimit(repo.options.jobs ?? availableParallelism());
     this.hazardsIn = preflight(repo.graph);
   }
@@ -75,11 +73,13 @@ export class Builder {
     return capabilitiesFor(this.repo, unit.source, this.inputs(unit), environment);
   }
 
-  async plan(unit: Unit): Promise<Plan> {
-    const { repo, charts, locator } = this;
+  async plan(unit: Unit, lost: readonly UnreachedRemote[] = []): Promise<Plan> {
+    const { repo, locator } = this;
     const [inputs, capabilities] = [this.inputs(unit), this.capabilities(unit)];
-    const context = { repo, unit, inputs, capabilities, charts, locator };
-    return sourceKind(unit.source).plan(unit.source, context);
+    const context = { repo, unit, inputs, capabilities, locator };
+    const plan = await sourceKind(unit.source).plan(unit.source, context, lost);
+    const unreached = plan.fetches && (await this.build(unit, plan)).problems[0]?.unreached;
+    return unreached ? this.plan(unit, [...lost, unreached]) : plan;
   }
 
   /** What snapshots need of the unit's output. `onRender` gets the whole, if it is built just now. */

@@ -10,8 +10,10 @@ import type { Inputs } from '../graph/index.js';
 import { helmReleases } from '../graph/releases.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
+import type { Plan } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { unreadableValuesFile } from './failures/values-files.js';
+import { traceMention } from './unseen.js';
 
 export type BuildDraft = DraftFinding<SourceLine & { resource?: string }> & Pick<Finding, 'rule'>;
 
@@ -33,6 +35,20 @@ export function ignoredInputs(
         ...(await (holder ? locator.place(holder, field) : locator.place(locator.top(unit)))),
       };
     }),
+  );
+}
+
+/** Each piece of remote input that is not at hand, at the line that names it. */
+export function unfetchedInputs(
+  unit: Unit,
+  { unfetched = [] }: Plan,
+  locator: Locator,
+): Promise<BuildDraft[]> {
+  return Promise.all(
+    unfetched.map(async ({ mention, ...finding }) => ({
+      ...finding,
+      ...(await locator.place(mention ? traceMention(locator, mention) : locator.top(unit))),
+    })),
   );
 }
 

@@ -25,6 +25,7 @@ import {
   ignoredInputs,
   inArgoNamespace,
   releasesWithoutNamespace,
+  unfetchedInputs,
   unreadableValues,
   type BuildDraft,
 } from './findings.js';
@@ -191,6 +192,11 @@ export class Outputs {
 
   async fullOutput(unit: Unit): Promise<Build> {
     const plan = await this.builder.plan(unit);
+    const severities = this.repo.config.validate?.rules ?? {};
+    const unfetched = (await unfetchedInputs(unit, plan, this.locator))
+      .filter(({ rule }) => (severities[rule] ?? 'error') === 'error')
+      .map(({ message, fix, file, line }) => ({ message, fix, file, line }));
+    if (unfetched.length > 0) return { status: 'failed', problems: unfetched };
     const rendered = await this.builder.render(unit, plan);
     if ('skipped' in rendered) return { status: 'skipped', reason: rendered.skipped };
     const found = 'problems' in rendered ? rendered.problems : [];
@@ -237,7 +243,12 @@ export class Outputs {
             Promise.resolve(unreadableValues(unit, inputs, locator)),
           )
         : [];
-    return [...(await ignoredInputs(unit, inputs, repo, locator)), ...misplaced, ...unreadable];
+    return [
+      ...(await ignoredInputs(unit, inputs, repo, locator)),
+      ...(await unfetchedInputs(unit, plan, locator)),
+      ...misplaced,
+      ...unreadable,
+    ];
   }
 
   private placed(unit: Unit, problems: readonly UnitProblem[]): Promise<Problem[]> {

@@ -24,7 +24,7 @@ export type Described = Pick<Unseen, 'file' | 'line' | 'namespace' | 'declared' 
   releaseName?: string;
 };
 
-function traceMention({ files }: Locator, { file, field: path }: Mention): Traced {
+export function traceMention({ files }: Locator, { file, field: path }: Mention): Traced {
   const [document] = files.documents(file);
   return document
     ? child(document, ...path)

@@ -1,7 +1,7 @@
 // What a run asks of git and of the machine. Each can be asked again by its name and one argument.
-import { existsSync } from 'node:fs';
 import { filesNotCheckedOut, listGit } from '@ws-shared/system/git';
 import { findProgram } from '../builds/programs.js';
+import { storedChart } from '../fetch/chart-store.js';
 import { listFiles } from '../graph/discover.js';
 import type { Store } from './store.js';
 import { toolVersion, type Tool } from './versions.js';
@@ -17,8 +17,8 @@ async function differsFromPin(root: string): Promise<boolean> {
 }
 
 export const PROBES = {
+  chart: storedChart,
   differsFromPin,
-  exists: existsSync,
   files: listFiles,
   filesNotCheckedOut,
   remoteUrls,

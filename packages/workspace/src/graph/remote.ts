@@ -10,13 +10,20 @@ export function isExactVersion(version: string): boolean {
   return VERSION.test(version);
 }
 
-/** A git URL is pinned by its `ref`, a download by a folder in its path. */
-export function isPinned(url: string): boolean {
+/** The texts that may pin an address: a git URL's `ref`, or the folders in a download's path. */
+function pins(url: string): string[] {
   const [address = '', query] = url.split('?');
   const parameters = new URLSearchParams(query);
   const ref = parameters.get('ref') ?? parameters.get('version');
-  if (ref !== null) return COMMIT.test(ref) || VERSION.test(ref.replace(/^.*\//, ''));
+  if (ref !== null) return [ref];
   const isDownload = /^https?:\/\/.*\.(?:ya?ml|json)$/i.test(address);
-  const folders = address.split('/').slice(3, -1);
-  return isDownload && folders.some((name) => COMMIT.test(name) || VERSION.test(name));
+  return isDownload ? address.split('/').slice(3, -1) : [];
+}
+
+export function namesCommit(url: string): boolean {
+  return pins(url).some((pin) => COMMIT.test(pin));
+}
+
+export function isPinned(url: string): boolean {
+  return namesCommit(url) || pins(url).some((pin) => VERSION.test(pin.replace(/^.*\//, '')));
 }

@@ -1,8 +1,11 @@
 import { posix } from 'node:path';
 import { field, listAt, parseYaml, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
+import { aliasIn } from '../fetch/helm-settings.js';
 import type { Repository } from '../repository.js';
-import type { RemoteChart } from '../unit.js';
+import type { Chart, RemoteChart } from '../unit.js';
+import { matchesLock } from './chart-lock.js';
+import type { BuildContext, UnitProblem } from './source.js';
 
 /** A chart that a local chart needs, and does not hold in its `charts/`. */
 export interface Dependency {
@@ -32,6 +35,45 @@ export function readChartFile({ graph, contents }: Repository, file: string): un
   }
 }
 
+/** A chart's list of dependencies and its lock. A lock that git ignores never reaches the deployer. */
+function readRequirements(
+  repo: Repository,
+  chart: string,
+): { file: string; entries: unknown[]; lockFile: string; lock: unknown } {
+  const isLegacy = repo.graph.disk.at(posix.join(chart, 'requirements.yaml')).type === 'file';
+  const stem = posix.join(chart, isLegacy ? 'requirements' : 'Chart');
+  const [file, lockFile] = [`${stem}.yaml`, `${stem}.lock`];
+  const entries = listAt(readChartFile(repo, file), 'dependencies');
+  const isLocked = entries.length > 0 && !repo.isIgnoredByGit(lockFile);
+  return { file, entries, lockFile, lock: isLocked ? readChartFile(repo, lockFile) : undefined };
+}
+
+/**
+ * Argo CD runs `helm dependency build` if `charts/` lacks a dependency, and that refuses a lock
+ * which no longer matches. Flux and kustomize never compare the two files.
+ */
+export async function staleLock(
+  chart: Chart,
+  { repo, unit, locator }: BuildContext,
+): Promise<UnitProblem[]> {
+  if (!('path' in chart) || unit.deployer?.tool !== 'argocd' || unit.doubt !== undefined) return [];
+  const { file, entries, lockFile, lock } = readRequirements(repo, chart.path);
+  if (!lock || missingDependencies(repo, chart.path).length === 0) return [];
+  const apiVersion = textAt(
+    readChartFile(repo, posix.join(chart.path, 'Chart.yaml')),
+    'apiVersion',
+  );
+  if (matchesLock(entries, lock, (apiVersion ?? 'v1') === 'v1')) return [];
+  const [document] = locator.files.documents(file);
+  return [
+    {
+      message: `${lockFile} does not match these dependencies, so Argo CD cannot fetch them`,
+      fix: `Run "helm dependency update ${chart.path}", and commit the lock.`,
+      ...(document ? await locator.place(document, ['dependencies']) : { file }),
+    },
+  ];
+}
+
 /** What `helm dependency build` would fetch, and what the local ones among those need in turn. */
 export function missingDependencies(
   repo: Repository,
@@ -39,12 +81,7 @@ export function missingDependencies(
   outer?: Pick<Dependency, 'valuesAt' | 'target'> & { charts: string[] },
 ): Dependency[] {
   const { disk } = repo.graph;
-  const isLegacy = disk.at(posix.join(chart, 'requirements.yaml')).type === 'file';
-  const stem = posix.join(chart, isLegacy ? 'requirements' : 'Chart');
-  const file = `${stem}.yaml`;
-  const entries = listAt(readChartFile(repo, file), 'dependencies');
-  const locked =
-    entries.length > 0 ? listAt(readChartFile(repo, `${stem}.lock`), 'dependencies') : [];
+  const { file, entries, lock } = readRequirements(repo, chart);
   // What git ignores there was left by an earlier `helm dependency build`, and may be stale.
   const held = disk.namesIn(posix.join(chart, 'charts')).filter((name) => {
     const path = posix.join(chart, 'charts', name);
@@ -57,6 +94,9 @@ export function missingDependencies(
     );
     if (isHeld || repository === undefined || !/^\w[\w.-]*$/.test(name)) return [];
     const above = outer?.valuesAt ?? [];
+    // One chart may be listed in two versions, under two aliases.
+    const first = entries.find((one) => textAt(one, 'name') === name);
+    const folder = field(first, 'version') === field(entry, 'version') ? name : `${name}-${index}`;
     const dependency = {
       file,
       index,
@@ -66,15 +106,18 @@ export function missingDependencies(
         ...above,
         ...path.trim().split('.'),
       ]),
-      target: posix.join(outer?.target ?? '.', 'charts', name),
+      target: posix.join(outer?.target ?? '.', 'charts', folder),
     };
     if (!repository.startsWith('file://')) {
-      const lock = locked[index];
-      const version = field(textAt(lock, 'name') === name ? lock : entry, 'version');
+      const candidate = field(lock, 'dependencies', index);
+      const locked = textAt(candidate, 'name') === name ? candidate : entry;
+      const version = field(locked, 'version');
+      // The lock has the address that an alias stood for.
+      const address = (aliasIn(repository) && textAt(locked, 'repository')) || repository;
       return [
         {
           ...dependency,
-          from: { repository, name, version: version ? String(version) : undefined },
+          from: { repository: address, name, version: version ? String(version) : undefined },
         },
       ];
     }

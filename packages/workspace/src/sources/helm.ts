@@ -2,10 +2,18 @@ import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
+import type { StoredChart } from '../fetch/chart-store.js';
+import { unfetched, type Unfetched } from '../fetch/failure.js';
+import { isPinnedChart, type FetchedChart } from '../fetch/fetcher.js';
+import { dropRemoteSchemas } from '../fetch/remote-schemas.js';
 import type { Role } from '../graph/model.js';
-import { SKIPPED_OFFLINE, type HelmSource, type KustomizationEdits } from '../unit.js';
-import { dropRemoteSchemas, isPinnedChart, REMOTE_REFERENCE, type Pulled } from './chart-cache.js';
-import { missingDependencies, readChartFile, type Dependency } from './helm-dependencies.js';
+import { SKIPPED_OFFLINE, type Chart, type HelmSource, type KustomizationEdits } from '../unit.js';
+import {
+  missingDependencies,
+  readChartFile,
+  staleLock,
+  type Dependency,
+} from './helm-dependencies.js';
 import {
   despiteVariables,
   SKIPPED_VARIABLE,
@@ -14,6 +22,7 @@ import {
 } from './helm-variables.js';
 import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
 import {
+  failedToGet,
   missingPath,
   plainInputs,
   settled,
@@ -23,9 +32,22 @@ import {
   type SourceKind,
   type UnitProblem,
 } from './source.js';
+import { remoteSchemas, unreachedSchema, type RemoteSchemas } from './values-schemas.js';
 
-/** A dependency, with the folder that it is copied from unless it could not be had. */
-type Resolved = Dependency & { folder?: string };
+/** A chart that is at hand: an absolute folder, or one that was pulled. */
+type AtHand = string | StoredChart;
+
+/** A dependency, with its chart unless that could not be had. */
+type Resolved = Dependency & { chart?: AtHand };
+
+async function findChart(
+  chart: Chart,
+  { repo }: BuildContext,
+): Promise<FetchedChart | { chart: string; failure?: undefined }> {
+  if ('path' in chart) return { chart: repo.graph.disk.absolute(chart.path) };
+  if ('unavailable' in chart) return { failure: { kind: 'not-tried', reason: chart.unavailable } };
+  return repo.fetcher.chart(chart, repo.memory.observer);
+}
 
 function namedFiles({ values, parameters = [] }: HelmSource): string[] {
   return [
@@ -52,18 +74,25 @@ function pathProblems(
 }
 
 /** A copy of the chart with its dependencies in place. An empty chart stands in for a missing one. */
-function assemble(chart: string, dependencies: readonly Resolved[], copy: string): void {
+function assemble(
+  chart: AtHand,
+  dependencies: readonly Resolved[],
+  copy: string,
+  { repo }: BuildContext,
+): void {
   const options = {
     recursive: true,
     dereference: true,
     filter: (path: string) => basename(path) !== '.git',
   };
-  cpSync(chart, copy, options);
-  for (const { folder, target, name, from } of dependencies) {
+  const layOut = (one: AtHand, folder: string): void =>
+    typeof one === 'string' ? cpSync(one, folder, options) : repo.fetcher.layOut(one, folder);
+  layOut(chart, copy);
+  for (const { chart: found, target, name, from } of dependencies) {
     const place = join(copy, target);
     rmSync(place, { recursive: true, force: true });
-    if (folder !== undefined) {
-      cpSync(folder, place, options);
+    if (found !== undefined) {
+      layOut(found, place);
       continue;
     }
     const version =
@@ -71,14 +100,10 @@ function assemble(chart: string, dependencies: readonly Resolved[], copy: string
     mkdirSync(place, { recursive: true });
     writeFileSync(join(place, 'Chart.yaml'), toYaml({ apiVersion: 'v2', name, version }));
   }
-  dropRemoteSchemas(copy);
 }
 
-function templateFlags(source: HelmSource, { repo, inputs, capabilities }: BuildContext): string[] {
+function templateFlags(source: HelmSource, { capabilities }: BuildContext): string[] {
   const { kubeVersion, apiVersions = [] } = capabilities;
-  const skipsSchema =
-    source.skipSchemaValidation ||
-    (repo.options.offline && repo.contents.mentions(inputs, REMOTE_REFERENCE));
   return [
     `--name-template=${source.releaseName}`,
     `--namespace=${source.namespace ?? 'default'}`,
@@ -86,7 +111,7 @@ function templateFlags(source: HelmSource, { repo, inputs, capabilities }: Build
     ...apiVersions.map((version) => `--api-versions=${version}`),
     ...(source.skipCrds ? [] : ['--include-crds']),
     ...(source.skipTests ? ['--skip-tests'] : []),
-    ...(skipsSchema ? ['--skip-schema-validation'] : []),
+    ...(source.skipSchemaValidation ? ['--skip-schema-validation'] : []),
   ];
 }
 
@@ -174,13 +199,16 @@ async function explain(
 function render(
   source: HelmSource,
   context: BuildContext,
-  folder: string,
+  found: AtHand,
   dependencies: readonly Resolved[],
+  { treatment }: RemoteSchemas,
 ): Promise<Rendered> {
   const { repo, unit, locator } = context;
   return inScratch(async (scratch) => {
-    const chart = dependencies.length > 0 ? join(scratch, 'chart') : folder;
-    if (chart !== folder) assemble(folder, dependencies, chart);
+    const isReady = typeof found === 'string' && dependencies.length === 0 && treatment !== 'drop';
+    const chart = isReady ? found : join(scratch, 'chart');
+    if (!isReady) assemble(found, dependencies, chart, context);
+    if (treatment === 'drop') dropRemoteSchemas(chart);
     const template = async (release: HelmSource): Promise<Attempt> => {
       const flags = [...templateFlags(release, context), ...valueFlags(release, context, scratch)];
       const run = await runProgram(repo, 'helm', ['template', chart, ...flags], { cwd: scratch });
@@ -195,6 +223,8 @@ function render(
       return { said, mayPass: mayPass(run), timedOut: run.timedOut };
     };
     const first = await template(source);
+    const lost = treatment === 'fetch' && 'said' in first && unreachedSchema(first.said);
+    if (lost) return failedToGet(lost);
     const attempt =
       'said' in first && unit.hasVariables && !first.timedOut
         ? await despiteVariables(source, locator.values(unit, source).value, first, template)
@@ -252,43 +282,53 @@ export const helm: SourceKind<HelmSource> = {
     };
   },
 
-  async plan(source, context) {
-    const { repo, inputs, charts } = context;
+  async plan(source, context, lost) {
+    const { repo, inputs } = context;
     const { chart } = source;
-    const problems = pathProblems(source, context);
+    const problems = [...pathProblems(source, context), ...(await staleLock(chart, context))];
     if (problems.length > 0) return settled({ problems });
     const skipReason = (reason: string): string =>
       repo.options.offline ? SKIPPED_OFFLINE : reason;
 
-    const pulled: Pulled =
-      'path' in chart
-        ? { folder: repo.graph.disk.absolute(chart.path) }
-        : 'unavailable' in chart
-          ? { reason: `the chart ${chart.name} was not rendered: ${chart.unavailable}` }
-          : await charts.get(chart);
-    if ('reason' in pulled) {
-      const { reason } = pulled;
+    const notRendered = (name = '', why = ''): string =>
+      `the chart ${name} was not rendered: ${why}`;
+
+    const { chart: outer, failure } = await findChart(chart, context);
+    const findings: Unfetched[] = unfetched(`the chart ${inputs.charts[0]}`, failure);
+    if (outer === undefined) {
+      const reason = notRendered(inputs.charts[0], failure.reason);
       const skipped = 'unavailable' in chart ? reason : skipReason(reason);
-      return settled({ skipped }, [{ cause: 'chart', reason, chart: inputs.charts[0] }]);
+      const plan = settled({ skipped }, [{ cause: 'chart', reason, chart: inputs.charts[0] }]);
+      return { ...plan, unfetched: findings };
     }
 
     const leftOut: LeftOut[] = [];
     const dependencies: Resolved[] = [];
-    for (const dependency of 'path' in chart ? missingDependencies(repo, chart.path) : []) {
+    const needed = 'path' in chart ? missingDependencies(repo, chart.path) : [];
+    const answers = await Promise.all(needed.map(({ from }) => findChart(from, context)));
+    for (const [at, dependency] of needed.entries()) {
       const { from, file, index, name, valuesAt } = dependency;
       const missing = 'path' in from ? missingPath(context, from.path, 'path') : [];
       if (missing.length > 0) return settled({ problems: missing });
-      const found =
-        'path' in from ? { folder: repo.graph.disk.absolute(from.path) } : await charts.get(from);
-      dependencies.push({ ...dependency, ...('folder' in found && found) });
-      if ('folder' in found || isSwitchedOff(dependency, source, context)) continue;
+      const found = answers[at];
+      dependencies.push({ ...dependency, chart: found?.chart });
+      if (found?.failure === undefined) continue;
       const mention = { file, field: ['dependencies', index] };
-      leftOut.push({ cause: 'chart', reason: found.reason, mention, chart: name, valuesAt });
+      const isOff = isSwitchedOff(dependency, source, context);
+      // The deployer fetches a dependency even if it is switched off.
+      if (!isOff || found.failure.kind === 'absent')
+        findings.push(...unfetched(`the chart ${name}`, found.failure, mention));
+      if (isOff || found.chart) continue;
+      const reason = notRendered(name, found.failure.reason);
+      leftOut.push({ cause: 'chart', reason, mention, chart: name, valuesAt });
     }
     const { values, parameters = [], postRenderers = [] } = source;
-    const available = dependencies.filter(({ folder }) => folder);
+    const schemas = remoteSchemas(repo, inputs, lost);
+    const pulledDigest = (one?: AtHand): unknown => (typeof one === 'object' ? one.digest : !!one);
     return {
       leftOut,
+      unfetched: [...findings, ...schemas.unfetched],
+      fetches: schemas.treatment === 'fetch',
       reasonToSkip: leftOut[0] && skipReason(leftOut[0].reason),
       key: [
         chart,
@@ -297,13 +337,12 @@ export const helm: SourceKind<HelmSource> = {
         parameters.map(({ flag, name, value }) => [flag, name, value]),
         postRenderers,
         context.unit.hasVariables === true,
-        available.map(({ target }) => target),
+        schemas.treatment,
+        pulledDigest(outer),
+        dependencies.map((one) => [one.target, pulledDigest(one.chart)]),
       ],
-      isVolatile: [chart, ...available.map(({ from }) => from)].some(
-        (one) => 'repository' in one && !isPinnedChart(one),
-      ),
       programs: postRenderers.length > 0 ? ['helm', 'kustomize'] : ['helm'],
-      render: () => render(source, context, pulled.folder, dependencies),
+      render: () => render(source, context, outer, dependencies, schemas),
     };
   },
 };

@@ -1,12 +1,15 @@
-import { cpSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { printable, type RunResult } from '@ws-shared/system';
 import { copyInputs } from '../builds/copy.js';
 import { preflight } from '../builds/preflight.js';
+import type { StoredChart } from '../fetch/chart-store.js';
+import { unfetched, unreached, type Unfetched, type UnreachedRemote } from '../fetch/failure.js';
+import { unreachedRemote } from '../fetch/remote-bases.js';
+import { dropRemoteSchemas } from '../fetch/remote-schemas.js';
 import type { Kustomization, Mention } from '../graph/index.js';
+import type { Remote } from '../graph/model.js';
 import { SKIPPED_OFFLINE, type KustomizeSource } from '../unit.js';
-import { dropRemoteSchemas, REMOTE_REFERENCE } from './chart-cache.js';
 import {
   rewrite,
   tolerant,
@@ -17,6 +20,7 @@ import {
 import { faultsInGraph, gapFor, mayLack, possibleCauses, type Gap } from './kustomize-gaps.js';
 import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
 import {
+  failedToGet,
   missingPath,
   settled,
   type BuildContext,
@@ -25,6 +29,7 @@ import {
   type SourceKind,
   type UnitProblem,
 } from './source.js';
+import { remoteSchemas, unreachedSchema, type RemoteSchemas } from './values-schemas.js';
 
 const SKIPPED_PLUGIN = `it runs a kustomize plugin; set validate.execPlugins in ${CONFIG_FILE} to allow that`;
 const SECRET_GENERATOR = /sops|secret/i;
@@ -36,12 +41,18 @@ interface Omissions {
   /** Why nothing can be built, or else why the first part is left out. */
   reasonToSkip?: string;
   isHopeless?: boolean;
-  charts: { folder: string; unpacksTo: string }[];
+  charts: { chart: StoredChart; unpacksTo: string }[];
+  schemas: RemoteSchemas['treatment'];
+  unfetched: Unfetched[];
 }
 
 /** What only adds objects can be left out. What changes other objects cannot. */
-async function findOmissions({ repo, inputs, charts }: BuildContext): Promise<Omissions> {
-  const found: Omissions = { leftOut: [], charts: [] };
+async function findOmissions(
+  { repo, inputs }: BuildContext,
+  lost: readonly UnreachedRemote[],
+): Promise<Omissions> {
+  const { treatment, unfetched: ofSchemas } = remoteSchemas(repo, inputs, lost);
+  const found: Omissions = { leftOut: [], charts: [], schemas: treatment, unfetched: ofSchemas };
   const files = new Set(inputs.kustomizations.map(({ file }) => file));
   const omit = (
     part: LeftOut & Pick<Gap, 'adds'>,
@@ -55,20 +66,32 @@ async function findOmissions({ repo, inputs, charts }: BuildContext): Promise<Om
   };
   const { offline } = repo.options;
   const pulls = await Promise.all(
-    inputs.remotes.map(async ({ chart }) => chart && charts.get(chart)),
+    inputs.remotes.map(
+      async ({ chart }) => chart && repo.fetcher.chart(chart, repo.memory.observer),
+    ),
   );
   inputs.remotes.forEach(({ file, field, url, chart }, index) => {
     const [mention, pulled] = [{ file, field }, pulls[index]];
-    if (chart && pulled && 'folder' in pulled) {
-      found.charts.push({ folder: pulled.folder, unpacksTo: chart.unpacksTo });
-    } else if (chart && pulled && 'reason' in pulled) {
-      const part: LeftOut = { cause: 'chart', reason: pulled.reason, mention, chart: chart.name };
-      omit(part, mention, true, offline ? SKIPPED_OFFLINE : pulled.reason);
-    } else if (offline) {
-      const reason = `${printable(url)} is remote, and this run is offline`;
+    const loss = lost.find((one) => one.index === index);
+    const what = chart ? `the chart ${chart.name}` : printable(url);
+    const failure = loss ? unreached(loss.reason) : pulled?.failure;
+    found.unfetched.push(...unfetched(what, failure, mention));
+    if (chart && pulled?.chart) {
+      found.charts.push({ chart: pulled.chart, unpacksTo: chart.unpacksTo });
+    } else if (chart) {
+      const reason = `${what} was not rendered: ${failure?.reason}`;
+      const part: LeftOut = { cause: 'chart', reason, mention, chart: chart.name };
+      omit(part, mention, true, offline ? SKIPPED_OFFLINE : reason);
+    } else if (offline || loss) {
+      const reason = `${what} ${offline ? 'is remote, and this run is offline' : 'was not fetched'}`;
       const { entry, adds } = gapFor(mention) ?? {};
       const part = { reason, mention, adds, ...(adds?.[0] && { kinds: adds }) };
-      omit({ cause: 'partial', ...part }, entry ?? mention, !!entry, SKIPPED_OFFLINE);
+      omit(
+        { cause: 'partial', ...part },
+        entry ?? mention,
+        !!entry,
+        offline ? SKIPPED_OFFLINE : reason,
+      );
     }
   });
   for (const { file, field, kind, entry } of repo.config.validate?.execPlugins
@@ -140,10 +163,10 @@ function prepareCopy(
   const { repo, inputs } = context;
   const plugins = repo.config.validate?.execPlugins ? inputs.plugins : [];
   const root = copyInputs(repo.graph, { ...inputs, plugins }, scratch);
-  for (const { folder, unpacksTo } of omissions.charts) {
-    cpSync(folder, join(root, unpacksTo), { recursive: true });
+  if (omissions.schemas === 'drop') dropRemoteSchemas(root);
+  for (const { chart, unpacksTo } of omissions.charts) {
+    repo.fetcher.layOut(chart, join(root, unpacksTo));
   }
-  if (needsNetwork(context)) dropRemoteSchemas(root);
   const losesObjects = omissions.leftOut.length > 0;
   inputs.kustomizations.forEach((node, index) => {
     const entries = omissions.leftOut
@@ -161,12 +184,13 @@ function prepareCopy(
   return root;
 }
 
-function needsNetwork({ repo, inputs }: BuildContext): boolean {
-  return (
-    repo.options.offline === true &&
-    inputs.usesHelm &&
-    repo.contents.mentions(inputs, REMOTE_REFERENCE)
-  );
+function isLeftOut({ leftOut }: Omissions, { file, field }: Mention): boolean {
+  return leftOut.some(({ mention }) => mention?.file === file && `${mention.field}` === `${field}`);
+}
+
+/** The remote bases and files that kustomize will fetch. */
+function fetchedRemotes({ inputs }: BuildContext, omissions: Omissions): Remote[] {
+  return inputs.remotes.filter((remote) => !remote.chart && !isLeftOut(omissions, remote));
 }
 
 async function explain(
@@ -200,11 +224,12 @@ async function render(
   // An entry that is left out may itself name a local file that does not exist.
   const faults = omissions.leftOut.length > 0 ? await faultsInGraph(context) : [];
   if (faults.length > 0) return { problems: faults };
+  const fetched = fetchedRemotes(context, omissions);
   const needsCopy =
     source.edits !== undefined ||
     omissions.leftOut.length > 0 ||
     inputs.kustomizations.some(({ writes }) => writes) ||
-    needsNetwork(context);
+    omissions.schemas === 'drop';
   const build = async (scratch?: string): Promise<Rendered> => {
     const copy =
       scratch && needsCopy ? prepareCopy(source, context, omissions, scratch) : undefined;
@@ -217,8 +242,15 @@ async function render(
     const args = ['build', ...buildFlags(source, context), folder, ...flags];
     const dropped = new Set<string>();
     for (;;) {
-      const result = await runProgram(repo, 'kustomize', args, { cwd: root, env });
+      const attempt = (): Promise<RunResult> =>
+        runProgram(repo, 'kustomize', args, { cwd: root, env });
+      const result = await (fetched.length > 0 ? repo.fetcher.patiently(attempt) : attempt());
       if (result.exitCode === 0) return { text: result.stdout };
+      const lost = unreachedRemote(fetched, result);
+      if (lost)
+        return failedToGet({ index: inputs.remotes.indexOf(lost.remote), reason: lost.reason });
+      const lostSchema = omissions.schemas === 'fetch' && unreachedSchema(result.stderr);
+      if (lostSchema) return failedToGet(lostSchema);
       const name = omissions.leftOut.length > 0 && NOTHING_TO_MERGE_INTO.exec(result.stderr)?.[1];
       if (!name || dropped.has(name)) {
         const stderr = result.stderr.replaceAll(`${root}/`, '').replaceAll(root, '.');
@@ -242,16 +274,17 @@ async function render(
 export const kustomize: SourceKind<KustomizeSource> = {
   inputs: ({ path, edits }, { graph }) => graph.inputsOf(path, edits),
 
-  async plan(source, context) {
-    const { inputs, capabilities } = context;
+  async plan(source, context, lost) {
+    const { repo, inputs, capabilities } = context;
     const problems = deployerProblems(source, context);
     if (problems.length > 0) return settled({ problems });
-    const omissions = await findOmissions(context);
+    const omissions = await findOmissions(context, lost);
     const { leftOut, reasonToSkip } = omissions;
     if (omissions.isHopeless && reasonToSkip) {
       const hazards = await preflight(context.repo.graph)(inputs);
       const faults = [...hazards, ...(await faultsInGraph(context))];
-      return settled(faults.length > 0 ? { problems: faults } : { skipped: reasonToSkip }, leftOut);
+      const result = faults.length > 0 ? { problems: faults } : { skipped: reasonToSkip };
+      return { ...settled(result, leftOut), unfetched: omissions.unfetched };
     }
 
     const { kubeVersion, apiVersions = [] } = capabilities;
@@ -259,19 +292,33 @@ export const kustomize: SourceKind<KustomizeSource> = {
       ...(kubeVersion ? [`--helm-kube-version=${kubeVersion}`] : []),
       ...apiVersions.map((version) => `--helm-api-versions=${version}`),
     ];
-    const isLeftOut = ({ file, field }: Mention): boolean =>
-      leftOut.some(({ mention }) => mention?.file === file && `${mention.field}` === `${field}`);
-    const remotes = inputs.remotes.filter((remote) => !isLeftOut(remote));
+    const remotes = fetchedRemotes(context, omissions);
+    const revisions = await Promise.all(
+      remotes.map(
+        async ({ url, pinned }) => pinned && repo.fetcher.revision(url, repo.memory.observer),
+      ),
+    );
     const charts = inputs.folders.length + omissions.charts.length;
     const { path, edits, helmNamespace = 'default' } = source;
     return {
       leftOut,
+      unfetched: omissions.unfetched,
+      fetches: remotes.length > 0 || omissions.schemas === 'fetch',
       reasonToSkip,
-      key: [path, edits, buildFlags(source, context), helmFlags, inputs.usesHelm && helmNamespace],
+      key: [
+        path,
+        edits,
+        buildFlags(source, context),
+        helmFlags,
+        inputs.usesHelm && helmNamespace,
+        omissions.charts.map(({ chart }) => chart.digest),
+        revisions,
+        omissions.schemas,
+      ],
       isVolatile:
         inputs.kustomizations.some(({ undetermined }) => undetermined) ||
-        remotes.some(({ pinned }) => !pinned) ||
-        !inputs.plugins.every(isLeftOut),
+        !revisions.every(Boolean) ||
+        !inputs.plugins.every((plugin) => isLeftOut(omissions, plugin)),
       programs: charts > 0 ? ['kustomize', 'helm'] : ['kustomize'],
       render: () => render(source, context, omissions, helmFlags),
     };

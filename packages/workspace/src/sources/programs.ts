@@ -5,7 +5,7 @@ import { CONFIG_FILE } from '@ws-shared/layout';
 import type { Problem } from '@ws-shared/problems';
 import { run, type RunResult } from '@ws-shared/system';
 import { withoutRepository } from '@ws-shared/system/git';
-import type { Repository } from '../repository.js';
+import type { Config } from '../config/model.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
 
@@ -15,11 +15,17 @@ const DEFAULT_TIMEOUT_SECONDS = 120;
  */
 export const GO_SETTINGS = { GOGC: 'off', GOMEMLIMIT: '400MiB', GOMAXPROCS: '1' };
 
-function timeLimit({ options, config }: Repository): number {
+/** The parts of a `Repository` that say how programs are run. */
+export interface ProgramSettings {
+  options: { offline?: boolean; timeoutSeconds?: number; signal?: AbortSignal };
+  config: Config;
+}
+
+function timeLimit({ options, config }: ProgramSettings): number {
   return options.timeoutSeconds ?? config.validate?.timeout ?? DEFAULT_TIMEOUT_SECONDS;
 }
 
-export function tooSlow(repo: Repository): Problem {
+export function tooSlow(repo: ProgramSettings): Problem {
   return {
     message: `did not build within ${timeLimit(repo)} s`,
     fix: `If it needs longer, raise validate.timeout in ${CONFIG_FILE} or pass --timeout.`,
@@ -37,8 +43,8 @@ export function mayPass({ exitCode, stderr, timedOut }: RunResult): boolean {
 }
 
 export function runProgram(
-  repo: Repository,
-  program: 'kustomize' | 'helm',
+  repo: ProgramSettings,
+  program: 'kustomize' | 'helm' | 'git',
   args: readonly string[],
   { cwd, env }: { cwd: string; env?: NodeJS.ProcessEnv },
 ): Promise<RunResult> {

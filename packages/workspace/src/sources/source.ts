@@ -3,16 +3,17 @@ import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import type { Resource } from '@ws-shared/manifests';
 import { nearest, type Problem } from '@ws-shared/problems';
 import type { Unseen } from '@ws-shared/routing/snapshot';
+import type { Unfetched, UnreachedRemote } from '../fetch/failure.js';
 import type { Inputs, Mention } from '../graph/index.js';
 import type { Role } from '../graph/model.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { Capabilities, ObjectField, Source, Unit } from '../unit.js';
-import type { ChartCache } from './chart-cache.js';
 
 /** One without a `file` is shown at the deployer: at `at`, or else at its source. */
 export interface UnitProblem extends Problem {
   at?: ObjectField;
+  unreached?: UnreachedRemote;
   /** What could have caused it, if the build had that lack: a part left out, or the unit's doubt. */
   excusedBy?: ('left-out' | 'doubt')[];
 }
@@ -37,6 +38,10 @@ export type Rendered = { text: string } | { resources: Resource[] } | Failure | 
 /** How a unit is built in this run. */
 export interface Plan {
   leftOut: LeftOut[];
+  /** The findings about remote input that is not at hand. */
+  unfetched?: Unfetched[];
+  /** Its programs fetch remote input themselves. What they fail to get is left out of a new plan. */
+  fetches?: boolean;
   /** Why it counts as skipped if nothing is left, or if a failure may stem from what is left out. */
   reasonToSkip?: string;
   /** All that decides the output, besides the contents of the inputs and the programs' versions. */
@@ -55,20 +60,25 @@ export interface BuildContext {
   inputs: Inputs;
   /** What its charts are told about the cluster. */
   capabilities: Capabilities;
-  charts: ChartCache;
   locator: Locator;
 }
 
 /** A kind of source. Where a field of its output was written is the `Locator`'s part. */
 export interface SourceKind<Kind extends Source> {
   inputs(source: Kind, repo: Repository): Inputs;
-  plan(source: Kind, context: BuildContext): Plan | Promise<Plan>;
+  /** `lost` is the remote input that earlier plans of this run failed to get. */
+  plan(source: Kind, context: BuildContext, lost: readonly UnreachedRemote[]): Plan | Promise<Plan>;
 }
 
 /** A plan whose result is known without a build. */
 export function settled(result: Rendered, leftOut: LeftOut[] = []): Plan {
   const render = (): Promise<Rendered> => Promise.resolve(result);
   return { leftOut, key: result, isVolatile: true, isSettled: true, programs: [], render };
+}
+
+/** The result of a build that could not get some remote input. */
+export function failedToGet(remote: UnreachedRemote): Failure {
+  return { problems: [{ message: remote.reason, unreached: remote }], mayPass: true };
 }
 
 /** The inputs of a source that is no kustomization. */
