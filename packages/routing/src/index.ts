@@ -35,7 +35,7 @@ export type {
   Scheme,
 } from './route.js';
 export type { TraefikSettings } from './settings/stated.js';
-export { traefiksOf } from './settings/traefiks.js';
+export { hiddenTraefik, isTraefikOpen, traefiksOf } from './settings/traefiks.js';
 export { describeShadow, shadowsOf, type Shadow } from './shadows.js';
 export { tlsSecretsOf, type TlsSecret } from './tls-secrets.js';
 export {

@@ -14,8 +14,8 @@ export interface Rule extends RuleDescription {
   /** The API server refuses the objects that it reports, so they never reach the cluster. */
   isRefusal?: true;
   /**
-   * It reports that two values are equal, which stays true whatever Flux puts for a `${VARIABLE}`
-   * in them. Any other rule's diagnostic on such a value counts as not checked.
+   * What it reports stays true whatever Flux puts for a `${VARIABLE}` in the value, as that two are
+   * equal. Any other rule's diagnostic on such a value counts as not checked.
    */
   holdsForVariables?: true;
   check: (snapshot: Snapshot, notChecked: NoteNotChecked) => DraftFinding[];

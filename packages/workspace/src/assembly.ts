@@ -1,7 +1,9 @@
 import { cached, compareText, groupBy } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import {
+  digestKey,
   podTemplatePath,
+  traefikInstallations,
   type Deployed,
   type Provided,
   type Snapshot,
@@ -148,6 +150,12 @@ export class Assembly {
       resources: all
         .flatMap((unit) => this.output(unit).resources)
         .filter(({ resource }) => TRAEFIK_OBJECTS.test(resource.apiVersion)),
+      installations: all.flatMap((unit) => {
+        const found = units.every((one) => one.isDeployed)
+          ? []
+          : traefikInstallations(this.output(unit).resources);
+        return found.length > 0 && this.mayMention(unit, TRAEFIK_OBJECTS) ? found : [];
+      }),
       unseen: all.flatMap((unit) =>
         this.output(unit).unseen.length > 0 && this.mayMention(unit, TRAEFIK_OBJECTS)
           ? this.output(unit).unseen
@@ -214,10 +222,27 @@ export class Assembly {
       units: members.map(({ id }) => id),
       resources,
       unseen: members.flatMap((unit) => this.output(unit).unseen),
-      ...(isDeployed ? { deployers: this.deployers(members, resources) } : { elsewhere }),
+      ...(isDeployed
+        ? { deployers: this.deployers(members, resources), digests: this.digests(members) }
+        : { elsewhere }),
       environment,
       provided: [...providedEverywhere(this.repo.config), ...(environment?.provided ?? [])],
     };
+  }
+
+  /** Only those of namesakes, so that most edits to a workload leave the snapshot as it is. */
+  private digests(members: readonly Unit[]): Snapshot['digests'] {
+    const all = members.flatMap((unit) => {
+      const { resources, digests } = this.output(unit);
+      return resources.flatMap((object, index) => {
+        const digest = digests[index];
+        return digest === undefined ? [] : { object, digest };
+      });
+    });
+    const shared = [...groupBy(all, ({ object }) => resourceId(object.resource)).values()]
+      .filter((namesakes) => namesakes.length > 1)
+      .flat();
+    return Object.fromEntries(shared.map(({ object, digest }) => [digestKey(object), digest]));
   }
 
   /** Those of the members, and those that the members hold for other clusters. */

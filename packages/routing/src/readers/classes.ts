@@ -3,7 +3,7 @@ import { memoized } from '@ws-shared/collections';
 import { textAt, type Resource } from '@ws-shared/manifests';
 import type { Fault, Place, Route } from '../route.js';
 import { holdsVariable, objectsOfKind, type Deployed, type Snapshot } from '../snapshot/index.js';
-import { traefiksOf } from '../settings/traefiks.js';
+import { hiddenTraefik, traefiksOf } from '../settings/traefiks.js';
 import { isAssumed, since, type ProviderName, type Traefik } from '../traefik/traefik.js';
 import { oldGroupFault, unwatched, whyUnwatched } from './context.js';
 import { nameOf } from './fields.js';
@@ -85,6 +85,8 @@ function choose(
     return { traefik, fault, isOtherClass: objection !== undefined };
   });
   const takers = verdicts.filter(({ fault }) => !fault).map(({ traefik }) => traefik);
+  if (takers.length === 0 && hiddenTraefik(snapshot))
+    return { className, controller: 'unknown', traefiks: [] };
   const meant = verdicts.find(({ isOtherClass }) => !isOtherClass) ?? verdicts[0];
   return takers.length > 0 || meant === undefined
     ? { className, controller: 'traefik', traefiks: takers }

@@ -1,5 +1,5 @@
 import { memoized } from '@ws-shared/collections';
-import type { Snapshot } from '../snapshot/snapshot.js';
+import type { Snapshot, Unseen } from '../snapshot/snapshot.js';
 import { ASSUMED_TRAEFIK, type Traefik } from '../traefik/traefik.js';
 import { chartInstallation, traefikReleases } from './charts.js';
 import { readTraefik } from './installation.js';
@@ -19,11 +19,32 @@ const installedIn = memoized((part: Pick<Snapshot, 'resources' | 'unseen'>): Tra
   });
 });
 
+const installedElsewhere = memoized(
+  ({ installations = [], unseen }: NonNullable<Snapshot['elsewhere']>): Traefik[] =>
+    installedIn({ resources: installations, unseen }),
+);
+
 /** Without a deployer, the repository's only Traefik is likely the one that serves an overlay. */
 function borrowed({ isDeployed, elsewhere }: Snapshot): Traefik[] {
-  const [only, another] = !isDeployed && elsewhere ? installedIn(elsewhere) : [];
+  const [only, another] = !isDeployed && elsewhere ? installedElsewhere(elsewhere) : [];
   if (!only || another) return [];
   return [{ ...only, origin: { ...only.origin, from: 'assumed' }, origins: {} }];
+}
+
+/** A unit that was not built, and whose Traefik may take any route with any settings. */
+export const hiddenTraefik = memoized((snapshot: Snapshot): Unseen | null => {
+  const isRead = ({ unit }: Unseen): boolean =>
+    snapshot.unseen.some((other) => other.unit === unit && other.release?.chart === 'traefik');
+  return snapshot.unseen.find((one) => one.hidesTraefik && !isRead(one)) ?? null;
+});
+
+/** The repository runs Traefik, but nothing says which of its settings hold for these overlays. */
+export function isTraefikOpen(snapshot: Snapshot): boolean {
+  const { isDeployed, elsewhere } = snapshot;
+  if (isDeployed || !elsewhere || installedIn(snapshot).length > 0) return false;
+  return (
+    installedElsewhere(elsewhere).length > 1 || elsewhere.unseen.some((one) => one.hidesTraefik)
+  );
 }
 
 function withEnvironment(read: Traefik[], settings: TraefikSettings): Traefik[] {

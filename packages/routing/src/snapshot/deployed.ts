@@ -21,8 +21,8 @@ export interface SchemaFault {
   fix?: string;
   /** A newer schema than the bundled one may allow it. */
   isUnproven?: true;
-  /** The value has a `${VARIABLE}` in it. */
-  holdsVariables?: true;
+  /** A `${VARIABLE}` may be the cause. It `fits` if the rest of the value passes with a stand-in. */
+  variable?: 'fits' | 'unknown';
 }
 
 /** An object of a cluster, with the unit that deploys it. */
@@ -36,6 +36,8 @@ export interface Deployed {
   generated?: boolean;
   /** The suffixes that our chart was given, if the chart made the object. */
   domains?: EnvironmentValues['domains'];
+  /** It comes from a chart's `crds/` folder, and so belongs to no release. */
+  isChartCrd?: true;
   /** Needed only for an object that carries a shared component's label. */
   components?: ComponentUse;
   /** Its unit takes the values file that is generated for the environment. */

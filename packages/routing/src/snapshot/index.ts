@@ -1,5 +1,5 @@
 export { podTemplatePath } from '../kinds.js';
-export { argoExclusions, keptFields } from './kept.js';
+export { argoExclusions, keptFields, traefikInstallations } from './kept.js';
 export { lookUp } from './look-up.js';
 export {
   describeAbsence,
@@ -20,6 +20,7 @@ export { withNamespaces } from './namespaces.js';
 export { objectsOfKind } from './objects.js';
 export type { ComponentUse, Deployed, SchemaFault } from './deployed.js';
 export {
+  digestKey,
   snapshotOf,
   type EnvironmentSettings,
   type Provided,

@@ -2,6 +2,7 @@
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { kindOf } from '../kinds.js';
+import type { Deployed } from './deployed.js';
 
 function pick(value: unknown, keys: readonly string[]): Record<string, unknown> {
   return Object.fromEntries(entriesAt(value).filter(([key]) => keys.includes(key)));
@@ -41,6 +42,24 @@ function withKeptPods(value: unknown, [step, ...rest]: FieldPath): unknown {
   if (!isRecord(value)) return value;
   if (step === undefined) return { ...value, spec: keptPodSpec(value.spec) };
   return step in value ? { ...value, [step]: withKeptPods(value[step], rest) } : value;
+}
+
+const INSTALLATION_KINDS = new Set([
+  'Deployment',
+  'DaemonSet',
+  'StatefulSet',
+  'Service',
+  'ConfigMap',
+]);
+
+/** Of a unit that may run Traefik, the objects that its settings are read from. Otherwise none. */
+export function traefikInstallations(objects: readonly Deployed[]): Deployed[] {
+  const runsTraefik = objects.some(({ resource }) =>
+    listAt(resource, 'spec', 'template', 'spec', 'containers').some((container) =>
+      textAt(container, 'image')?.includes('traefik'),
+    ),
+  );
+  return runsTraefik ? objects.filter(({ resource }) => INSTALLATION_KINDS.has(resource.kind)) : [];
 }
 
 function isTraefikFile(key: string, text: unknown): boolean {

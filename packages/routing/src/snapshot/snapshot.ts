@@ -1,5 +1,5 @@
 import type { EnvironmentValues } from '@ws-shared/core';
-import type { Resource } from '@ws-shared/manifests';
+import { resourceId, type Resource } from '@ws-shared/manifests';
 import type { TraefikSettings } from '../settings/stated.js';
 import type { Traefik } from '../traefik/traefik.js';
 import type { Deployed } from './deployed.js';
@@ -40,6 +40,8 @@ export interface Unseen {
   declared?: { host: string; file: string; line: number }[];
   /** For Traefik's chart, whose values hold its settings. */
   release?: Release;
+  /** It installs a Traefik, of whose settings nothing is known. */
+  hidesTraefik?: true;
 }
 
 /** What deploys a unit. */
@@ -92,9 +94,16 @@ export interface Snapshot {
    * Middlewares and the like are looked for there. Give every snapshot the same object; it may
    * include the snapshot's own units.
    */
-  elsewhere?: { resources: readonly Deployed[]; unseen: readonly Unseen[] };
+  elsewhere?: {
+    resources: readonly Deployed[];
+    unseen: readonly Unseen[];
+    /** The objects from which the settings of the repository's Traefiks are read. */
+    installations?: readonly Deployed[];
+  };
   /** When it is deployed: those of its units, and those in it that deploy to other clusters. */
   deployers?: readonly UnitDeployer[];
+  /** For objects that several units hold, by `digestKey`: they differ where what is not kept does. */
+  digests?: Readonly<Record<string, string>>;
   environment?: EnvironmentSettings;
   /** `provided` of `ws-shared.yaml`: the environment's, and those for every environment. */
   provided?: readonly Provided[];
@@ -102,6 +111,10 @@ export interface Snapshot {
   controllers?: readonly Traefik[];
   /** The same cluster at `--base`. */
   before?: Snapshot;
+}
+
+export function digestKey({ unit, resource }: Deployed): string {
+  return `${resourceId(resource)} ${unit}`;
 }
 
 /** A snapshot of objects that are applied together, outside any repository. */

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { certificateOrders } from '@ws-shared/routing/certificates';
+import { replaceVariables } from '@ws-shared/routing/snapshot';
 import { issuerUses } from '../issuers.js';
 import type { Rule } from '../rule.js';
 
@@ -11,6 +12,9 @@ const PRIVATE_NAME =
   /^[^.]*$|\.(?:local|localhost|localdomain|internal|intranet|lan|home|corp|private|svc|arpa|test|example|invalid|alt)$/;
 const PRIVATE_ADDRESS =
   /^(?:10|127|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.|^f[cde][0-9a-f]{2}:|^::1$/;
+
+/** A variable is taken for a public domain of its own, so that only the rest of a name is judged. */
+const asDomain = (variable: string): string => `${variable.replace(/[\W_]/g, '').slice(0, 63)}.com`;
 
 function objection(
   name: string,
@@ -55,14 +59,17 @@ It applies where the issuer is among the cluster's units, and its ACME server is
 ZeroSSL, Google, Buypass or SSL.com.`,
   remedy: 'Remove the name, or use another issuer.',
   acrossOverlays: true,
+  holdsForVariables: true,
   check: (snapshot) =>
     issuerUses(snapshot).flatMap(({ subject, issuer: { name: issuerName }, lookup }) => {
       const issuer = lookup.state === 'found' ? lookup.object?.resource : undefined;
       if (!issuer || !PUBLIC_CA.test(textAt(issuer, 'spec', 'acme', 'server') ?? '')) return [];
       return certificateOrders(subject.resource).orders.flatMap(({ names }) => {
-        const all = names.map(({ text }) => text.toLowerCase());
+        const all = names.map(({ text }) =>
+          (subject.hasVariables ? replaceVariables(text, asDomain) : text).toLowerCase(),
+        );
         return names.flatMap(({ text, field: path }, index) => {
-          const name = text.toLowerCase();
+          const name = all[index] ?? text;
           const [why, fix] = (all.indexOf(name) === index && objection(name, all, issuer)) || [];
           return why
             ? { subject, path, message: `the CA of ${issuerName} refuses ${text}: ${why}`, fix }

@@ -48,12 +48,13 @@ CRD, only the metadata is checked.`,
       (subject) =>
         unknownKind(subject) ??
         (subject.schemaFaults ?? metadataFaults(subject)).flatMap(
-          ({ effect, holdsVariables, ...fault }) => {
+          ({ effect, variable, ...fault }) => {
             const { path, message } = fault;
             if (effect === 'unchecked') notChecked({ subject, path, reason: message });
             if (effect !== 'refused') return [];
-            if (!holdsVariables || !subject.hasVariables) return { subject, ...fault };
-            notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
+            if (!variable || !subject.hasVariables) return { subject, ...fault };
+            if (variable === 'unknown')
+              notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
             return [];
           },
         ),

@@ -3,15 +3,26 @@ import { groupBy } from '@ws-shared/collections';
 import { entriesAt, resourceId } from '@ws-shared/manifests';
 import { counted } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
-import type { Deployed } from '@ws-shared/routing/snapshot';
+import { digestKey, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import type { Rule } from '../rule.js';
 
-/** Many units bring these along, and whichever is applied last does no harm. */
+/** Many units bring these along, each with labels of its own. */
 const OFTEN_SHARED = new Set(['Namespace', 'CustomResourceDefinition']);
 
 /** A hook is made for one sync and belongs to nobody. */
 function isHook({ resource }: Deployed): boolean {
   return entriesAt(resource, 'metadata', 'annotations').some(([key]) => key.endsWith('/hook'));
+}
+
+function areAlike(digests: Snapshot['digests'], a: Deployed, b: Deployed): boolean {
+  const definition = (one: Deployed): unknown => [
+    OFTEN_SHARED.has(one.resource.kind) ? (one.resource.spec ?? {}) : one.resource,
+    digests?.[digestKey(one)],
+  ];
+  // SOPS encrypts one value differently each time.
+  return (
+    [a, b].some(({ resource }) => resource.sops) || isDeepStrictEqual(definition(a), definition(b))
+  );
 }
 
 export const sharedObject: Rule = {
@@ -21,16 +32,17 @@ export const sharedObject: Rule = {
   explanation: `Two Applications that hold the same object take it from each other on every sync, and pruning either one
 deletes it for both. Two Flux Kustomizations overwrite each other in the same way.
 
-It is a warning for a Namespace or a CRD, and under Flux while the two definitions are alike. Hooks, the
-sources of one Application, and a root that is applied by hand are left alone. All that a unit shares with one other
-deployer is one finding.`,
+It is an error where the two define the object differently, and a warning where they define it alike. The labels and
+annotations of a Namespace or a CRD may differ. Hooks, the files in a chart's \`crds/\` folder, the sources of one
+Application, and a root that is applied by hand are left alone. All that a unit shares with one other deployer is one finding.`,
   remedy: 'Keep the object in one of the units, or give each its own name or namespace.',
   acrossOverlays: true,
   holdsForVariables: true,
-  check({ resources, deployers = [] }) {
+  check({ resources, deployers = [], digests }) {
     const owners = new Map(deployers.map((deployer) => [deployer.unit, deployer]));
     const owned = resources.filter(
-      (one) => owners.has(one.unit) && one.resource.metadata?.name && !isHook(one),
+      (one) =>
+        owners.has(one.unit) && one.resource.metadata?.name && !isHook(one) && !one.isChartCrd,
     );
     const groups = groupBy(
       owned,
@@ -39,13 +51,11 @@ deployer is one finding.`,
     const shared = [...groups.values()].flatMap((copies) =>
       copies.flatMap((subject) => {
         const owner = owners.get(subject.unit);
-        const rival = copies.find(({ unit }) => owners.get(unit)?.id !== owner?.id);
+        const rivals = copies.filter(({ unit }) => owners.get(unit)?.id !== owner?.id);
+        const unlike = rivals.find((one) => !areAlike(digests, subject, one));
+        const rival = unlike ?? rivals[0];
         if (rival === undefined) return [];
-        const { resource } = subject;
-        const isHarmless =
-          OFTEN_SHARED.has(resource.kind) ||
-          subject.guessedScope !== undefined ||
-          (owner?.tool !== 'argocd' && isDeepStrictEqual(resource, rival.resource));
+        const isHarmless = unlike === undefined || subject.guessedScope !== undefined;
         const both = [owner?.id, owners.get(rival.unit)?.id].sort().join(' and ');
         return { subject, both, isHarmless };
       }),

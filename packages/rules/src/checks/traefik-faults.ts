@@ -10,7 +10,7 @@ function reporting(codes: FaultCode[], description: RuleDescription): Rule {
   return {
     ...description,
     acrossOverlays: true,
-    check: (snapshot) => diagnoseFaults(snapshot, codes),
+    check: (snapshot, notChecked) => diagnoseFaults(snapshot, codes, notChecked),
   };
 }
 
@@ -81,8 +81,8 @@ namespace out. It is a warning where the setting is only assumed.`,
   remedy:
     'Put both objects in one namespace, or switch on providers.kubernetesCRD.allowCrossNamespace.',
   acrossOverlays: true,
-  check(snapshot) {
-    const diagnostics = diagnoseFaults(snapshot, ['cross-namespace']);
+  check(snapshot, notChecked) {
+    const diagnostics = diagnoseFaults(snapshot, ['cross-namespace'], notChecked);
     const { before } = snapshot;
     if (!before || !allowsCrossing(before) || allowsCrossing(snapshot)) return diagnostics;
     const cause = 'this change switches off allowCrossNamespace';
@@ -125,7 +125,7 @@ them. Any other port is taken to exist.`,
     const key = ({ subject, message }: DraftFinding): string =>
       `${resourceId(subject.resource)} ${message}`;
     const old = before && new Set(diagnoseFaults(before, ['listener-port']).map(key));
-    return diagnoseFaults(snapshot, ['listener-port']).flatMap((one) => {
+    return diagnoseFaults(snapshot, ['listener-port'], notChecked).flatMap((one) => {
       // Many a Traefik does listen on 80 and 443, and nothing here says that this one does not.
       const isGuess = one.isUnproven && one.path.at(-1) === 'port';
       if (!isGuess || old?.has(key(one)) === false) return one;

@@ -37,7 +37,7 @@ environment lists it under \`entrypoints\` or \`confineInternal.entrypoints\`.`,
         reason: `nothing here says that Traefik has the entrypoint ${trusted.join(', ')}`,
       });
     }
-    return diagnoseFaults(snapshot, ['unknown-entrypoint']).map((one) => ({
+    return diagnoseFaults(snapshot, ['unknown-entrypoint'], notChecked).map((one) => ({
       ...one,
       cause: one.message,
     }));

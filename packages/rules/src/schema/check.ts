@@ -1,5 +1,5 @@
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { formatFieldPath, type FieldPath } from '@ws-shared/problems';
+import { formatFieldPath } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
 import type { SchemaFault } from '@ws-shared/routing/snapshot';
 import { metadataProblems } from '../ingress/metadata.js';
@@ -10,6 +10,7 @@ import type { Model } from './bundled/model.js';
 import type { Schema } from './crd.js';
 import type { Fault } from './faults.js';
 import { unknownFields } from './unknown-fields.js';
+import { despiteVariables } from './variables.js';
 
 interface Verdict {
   refused?: Fault[];
@@ -77,11 +78,6 @@ function metadataFaults({ metadata }: Resource): Fault[] {
   );
 }
 
-/** Whether a `${VARIABLE}` is at or below the path, so that the value is not the final one. */
-function holdsVariables(resource: Resource, path: FieldPath): boolean {
-  return JSON.stringify(field(resource, ...path) ?? null).includes('${');
-}
-
 /**
  * What the API server would refuse or drop in a custom resource: by the cluster's own CRD, or else
  * by the schema that ships with us. With neither there is nothing to say.
@@ -94,24 +90,31 @@ export async function checkCustomResource(
   if (field(resource, 'sops', 'mac') !== undefined) return [];
   const object = { ...resource };
   delete object.status;
-  const verdict = crd ? await checkAgainstCrd(object, crd) : await checkAgainstBundled(object);
+  const check = (one: Resource): Promise<Verdict | undefined> =>
+    crd ? checkAgainstCrd(one, crd) : checkAgainstBundled(one);
+  const verdict = await check(object);
   if (verdict === undefined) return [];
-  const { refused = [], unknown = [], unchecked = [] } = verdict;
+  const { unknown = [], unchecked = [] } = verdict;
+  const refused = await despiteVariables(
+    object,
+    [...metadataFaults(object), ...(verdict.refused ?? [])],
+    async (one) => [...metadataFaults(one), ...((await check(one))?.refused ?? [])],
+  );
   const describe =
     (effect: SchemaFault['effect']) =>
     (fault: Fault): SchemaFault => {
-      const { path = [], message, fix, isUnproven } = fault;
+      const { path = [], message, fix, isUnproven, variable } = fault;
       return {
         effect,
         path,
         message: `${formatFieldPath(path) || 'the object'} ${message}`,
         ...(fix && { fix }),
         ...(isUnproven && { isUnproven }),
-        ...(effect === 'refused' && holdsVariables(resource, path) && { holdsVariables: true }),
+        ...(variable && { variable }),
       };
     };
   return [
-    ...[...metadataFaults(object), ...refused].map(describe('refused')),
+    ...refused.map(describe('refused')),
     ...unknown.map(describe('dropped')),
     ...unchecked.map(describe('unchecked')),
   ];

@@ -1,5 +1,6 @@
 import { field } from '@ws-shared/manifests';
 import { nearest, type FieldPath, type Problem } from '@ws-shared/problems';
+import type { SchemaFault } from '@ws-shared/routing/snapshot';
 import type { ErrorObject } from 'ajv';
 import { quoted, required } from '../ingress/formats.js';
 import { wrongType } from '../ingress/shape.js';
@@ -7,6 +8,7 @@ import { wrongType } from '../ingress/shape.js';
 export interface Fault extends Problem {
   /** A newer schema than ours may allow it. */
   isUnproven?: true;
+  variable?: SchemaFault['variable'];
 }
 
 const TYPE_NAMES: Record<string, string> = {

@@ -1,12 +1,12 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
-import { createRepo, git, tempDir } from '@ws-shared/testkit';
+import { tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { chart, configMap, ingress, overlay, reportOf } from './fixtures.js';
+import { fluxKustomization, helmRelease, repository, URL } from './flux.js';
 
 const REMOTE = 'https://files.example.com/remote.yaml';
-const URL = 'https://git.example.com/gitops.git';
 
 /** For each unit whose name starts so: its status, then its errors. */
 async function outcomes(root, start = '') {
@@ -26,12 +26,6 @@ const matching = (patterns) =>
   Object.fromEntries(
     Object.entries(patterns).map(([name, pattern]) => [name, expect.stringMatching(pattern)]),
   );
-
-function repository(files) {
-  const root = createRepo(files);
-  git(root, 'remote', 'add', 'origin', URL);
-  return root;
-}
 
 it('excuses a partial kustomization only for what its remote input could have given', async () => {
   const map = { 'map.yaml': configMap('map') };
@@ -104,14 +98,6 @@ it('refuses an oversized manifest in a directory that Argo CD reads', async () =
 });
 
 describe('a HelmRelease', () => {
-  const sourceRef = { kind: 'GitRepository', name: 'flux-system', namespace: 'flux-system' };
-  const flux = (name, path, more = {}) => ({
-    apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
-    kind: 'Kustomization',
-    metadata: { name, namespace: 'flux-system' },
-    spec: { interval: '1m', prune: true, path, sourceRef, ...more },
-  });
-
   /** Each case is a chart of its own, with a release in a file of its own. */
   function releases(cases) {
     const postBuild = { substituteFrom: [{ kind: 'Secret', name: 'by-hand' }] };
@@ -120,19 +106,9 @@ describe('a HelmRelease', () => {
       ...Object.fromEntries(
         Object.entries(files).map(([file, text]) => [`charts/${name}/${file}`, text]),
       ),
-      [`apps/${name}.yaml`]: toYaml({
-        apiVersion: 'helm.toolkit.fluxcd.io/v2',
-        kind: 'HelmRelease',
-        metadata: { name, namespace: 'web' },
-        spec: {
-          ...spec,
-          interval: '1m',
-          chart: { spec: { chart: `charts/${name}`, sourceRef, valuesFiles: spec.valuesFiles } },
-          valuesFiles: undefined,
-        },
-      }),
+      [`apps/${name}.yaml`]: toYaml(helmRelease(name, `charts/${name}`, spec)),
     }));
-    const cluster = toYamlStream([flux('apps', 'apps', { postBuild })]);
+    const cluster = toYamlStream([fluxKustomization('apps', 'apps', { postBuild })]);
     const root = repository(Object.assign({ 'clusters/lab/apps.yaml': cluster }, ...files));
     return outcomes(root, 'charts/');
   }

@@ -220,7 +220,7 @@ export class Builder {
     // Parsed strings are slices that would keep the whole of the build's text in memory.
     const [entry, data] = JSON.parse(
       JSON.stringify([
-        entryFor({ repo, unit, inputs, locator }, resources),
+        entryFor({ repo, unit, inputs, locator }, resources, rendered),
         resources.filter(holdsData),
       ]),
     ) as [Entry, Resource[]];

@@ -31,11 +31,13 @@ import {
 } from './findings.js';
 import { outlineResources, pickResources } from './resources.js';
 import { WholeObjects } from './whole-objects.js';
-import { describe, namesSpelt } from './unseen.js';
+import { describe, installsTraefik, namesSpelt } from './unseen.js';
 
 /** What a unit gives its cluster, as far as snapshots keep it. */
 export interface Output {
   resources: Deployed[];
+  /** For each of `resources` that is kept only in part, a digest of the whole. */
+  digests: (string | undefined)[];
   /** Why it does not build. */
   problems: readonly Problem[];
   /** Why nothing of it was built. */
@@ -146,10 +148,11 @@ export class Outputs {
         path === ENVIRONMENT_VALUES_FILE || path.endsWith(`/${ENVIRONMENT_VALUES_FILE}`),
     );
     const applied = objects.filter(({ resource }) => isApplied(unit, resource));
-    const deployed = applied.map(({ resource, generated, domains }) => ({
+    const deployed = applied.map(({ resource, generated, domains, isChartCrd }) => ({
       resource,
       generated,
       domains,
+      isChartCrd,
       unit: unit.id,
       components,
       usesEnvironmentValues: usesEnvironmentValues || unit.source.kind === 'manifest',
@@ -180,6 +183,9 @@ export class Outputs {
     }
     return {
       resources: this.withVariables(unit, resources),
+      digests: built.objects
+        .filter(({ resource }) => isApplied(unit, resource))
+        .map((one) => one.digest),
       problems,
       skipped,
       findings: await this.findings(unit, plan, resources, problems.length > 0),
@@ -278,7 +284,17 @@ export class Outputs {
       ...(releaseName ? [releaseName] : []),
     ];
     const hasRemoteInput = kinds === undefined && (inputs.remotes.length > 0 || inputs.usesHelm);
-    return { unit: unit.id, cause, reason, kinds, ...described, names, hasRemoteInput };
+    const hidesTraefik = !part && cause !== 'partial' && installsTraefik(repo, inputs);
+    return {
+      unit: unit.id,
+      cause,
+      reason,
+      kinds,
+      ...described,
+      names,
+      hasRemoteInput,
+      ...(hidesTraefik && { hidesTraefik }),
+    };
   }
 
   /** Without a deployer to say so, any `postBuild` in the repository may fill in a variable. */

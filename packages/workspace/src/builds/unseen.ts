@@ -106,6 +106,17 @@ export async function describe(unit: Unit, part: LeftOut, locator: Locator): Pro
   };
 }
 
+const TRAEFIK_CHART_OR_IMAGE =
+  /\b(?:chart|image|repository|url)["']?: *["']?(?:\S*\/)?traefik(?![\w/.-])/;
+
+/** Tells from its files whether a unit that was not built would install a Traefik. */
+export function installsTraefik({ contents }: Repository, inputs: Inputs): boolean {
+  return (
+    [...inputs.charts, ...inputs.remotes.map(({ url }) => url.split(' ')[1])].includes('traefik') ||
+    contents.mentions(inputs, TRAEFIK_CHART_OR_IMAGE)
+  );
+}
+
 /** The files that could spell the names of what is missing. Without a `part`, the whole unit is. */
 function spellingFiles(
   repo: Repository,

@@ -1,6 +1,7 @@
 // Renders a release whose values hold a Flux variable that only the cluster knows.
 import { entriesAt, isRecord, parseYaml, splitDocuments, toYaml } from '@ws-shared/manifests';
 import { holdsVariable, replaceVariables } from '@ws-shared/routing/snapshot';
+import { headOf } from '../builds/chart-crds.js';
 import { schemaComplaints } from '../builds/failures/helm-complaints.js';
 import type { HelmSource } from '../unit.js';
 
@@ -50,7 +51,9 @@ class Words {
   restore(output: string): string {
     const restored = (document: string): string =>
       parseYaml(document, 'the output', 'last-key-wins')
-        .map((value) => `---\n${toYaml(filled(value, this.takeBack, this.takeBack))}`)
+        .map(
+          (value) => `${headOf(document)}\n${toYaml(filled(value, this.takeBack, this.takeBack))}`,
+        )
         .join('');
     return splitDocuments(output)
       .map((document) => (document.search(MARKED) < 0 ? document : restored(document)))

@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
+import { splitChartCrds } from '../builds/chart-crds.js';
 import type { StoredChart } from '../fetch/chart-store.js';
 import { unfetched, type Unfetched } from '../fetch/failure.js';
 import { isPinnedChart, type FetchedChart } from '../fetch/fetcher.js';
@@ -139,14 +140,16 @@ async function postRender(
   { repo, unit }: BuildContext,
   scratch: string,
 ): Promise<Rendered> {
-  writeFileSync(join(scratch, 'chart.yaml'), text);
+  // Flux installs the files of `crds/` apart from the release, and post-renders none of them.
+  const { crds, templates } = splitChartCrds(text);
+  writeFileSync(join(scratch, 'chart.yaml'), templates);
   writeFileSync(
     join(scratch, 'kustomization.yaml'),
     toYaml({ ...edits, resources: ['chart.yaml'] }),
   );
   const run = await runProgram(repo, 'kustomize', ['build', scratch], { cwd: scratch });
   const { exitCode, stdout, stderr } = run;
-  if (exitCode === 0) return { text: stdout };
+  if (exitCode === 0) return { text: `${stdout}${crds}` };
   if (unit.hasVariables && holdsVariable(stderr)) return { skipped: SKIPPED_VARIABLE };
   const { lastWords } = await import('../builds/failures/explain.js');
   const message = `a post-renderer failed: ${lastWords(stderr.replaceAll(`${scratch}/`, ''))}`;

@@ -303,7 +303,7 @@ describe('findings', () => {
     });
     expect(findings('shared-object')).toEqual(
       Array(2).fill(
-        'error: Ingress/web/a is deployed by both Application/argocd/x and Application/argocd/y',
+        'warning: Ingress/web/a is deployed by both Application/argocd/x and Application/argocd/y',
       ),
     );
   });

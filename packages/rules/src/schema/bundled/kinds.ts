@@ -3,7 +3,7 @@ import type { Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing/kinds';
 
 /** Verdicts are cached under it. Raise it when a schema package or a check changes. */
-export const SCHEMA_CHECK_VERSION = 1;
+export const SCHEMA_CHECK_VERSION = 2;
 
 interface BundledKind {
   /** Versions that have the same fields. The schema is for the first. */

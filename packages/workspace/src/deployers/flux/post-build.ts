@@ -8,6 +8,7 @@ import {
   type Resource,
 } from '@ws-shared/manifests';
 import { Refusal, UserError } from '@ws-shared/problems';
+import { headOf } from '../../builds/chart-crds.js';
 import type { PostBuild } from '../../unit.js';
 import { readData } from '../data.js';
 import { BadSubstitution, substitute, type LookUpVariable } from './substitute.js';
@@ -103,6 +104,8 @@ export function applyPostBuild(text: string, postBuild: PostBuild): string {
   const lookUp = postBuild.variables && variableLookUp(postBuild.variables, documents);
   return documents
     .map((document) => withMetadata(lookUp ? withVariables(document, lookUp) : document, postBuild))
-    .map((document, index) => (document === documents[index] ? document : `---\n${document}`))
+    .map((document, index) =>
+      document === documents[index] ? document : `${headOf(documents[index] ?? '')}\n${document}`,
+    )
     .join('');
 }
