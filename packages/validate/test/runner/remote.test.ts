@@ -2,8 +2,9 @@ import { chmodSync, readdirSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startChartRepository } from '@ws-shared/test-cluster';
-import { git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
+import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it, onTestFinished } from 'vitest';
+import { validateOrRecall } from '../../src/answer.js';
 import { chart, configMap, ingress, overlay, rebuilt, reportOf, rulesOf } from './fixtures.js';
 
 async function served(...charts) {
@@ -32,6 +33,32 @@ it('lets Helm unpack a chart in a copy, never in the tree or the submodule', asy
   expect(rulesOf(await reportOf(root))).toEqual(['invalid-ingress a']);
   expect(readFiles(root)).toEqual(before);
   expect(readdirSync(tmpdir()).filter((name) => /^(ws-shared|kustomize)-/.test(name))).toEqual([]);
+});
+
+it('gives its last answer without a request, until a cached chart changes', async () => {
+  const server = await served(join(tempDir(chart('c', ingress('a', '_.example.com'))), 'c'));
+  const helmCharts = [{ name: 'c', repo: server.url, version: '1.0.0' }];
+  const root = createRepo(overlay('a', {}, { helmCharts }));
+  const isRecalled = async () => !('stored' in (await validateOrRecall(root, {})));
+  expect([await isRecalled(), await isRecalled(), await isRecalled()]).toEqual([
+    false,
+    false,
+    true,
+  ]);
+  expect(server.requests).toHaveLength(2);
+  const folder = join(root, '.git/ws-shared/cache/charts');
+  writeFiles(folder, { [readdirSync(folder).find((name) => name.endsWith('.tgz'))]: 'damaged' });
+  expect([await isRecalled(), server.requests.length]).toEqual([false, 4]);
+});
+
+it('resolves a range once for both sides of a comparison', async () => {
+  const server = await served(join(tempDir(chart('c', ingress('a', '_.example.com'))), 'c'));
+  const helmCharts = [{ name: 'c', repo: server.url, version: '1.x' }];
+  const root = createRepo(overlay('a', {}, { helmCharts }));
+  writeFiles(root, overlay('a', { 'map.yaml': configMap('map') }, { helmCharts }));
+  const { findings } = await reportOf(root, { base: 'HEAD' });
+  expect(findings).toMatchObject([{ rule: 'invalid-ingress', isNew: false }]);
+  expect(server.requests).toEqual(['/index.yaml', '/c-1.0.0.tgz']);
 });
 
 /** A repository with a base in `app`. `publish` commits a host and moves the tag to it. */

@@ -213,6 +213,19 @@ it.each([
     (own) => writeFiles(own.folder, { 'web-1.0.0.tgz': '<html>' }),
     /not a chart's archive/,
   ],
+  [
+    'an archive that leaves its folder',
+    ({ folder }) => {
+      const args = [
+        '-czPf',
+        join(folder, 'web-1.0.0.tgz'),
+        '--transform=s,templates,../out,',
+        'web',
+      ];
+      execFileSync('tar', args, { cwd: dirname(archive) });
+    },
+    /not a chart's archive/,
+  ],
 ])(
   'reports %s at each line that names the chart, and builds the rest',
   async (_, spoil, reason) => {
