@@ -40,6 +40,21 @@ whatever it stands for cannot be checked either. A misspelt \`kind\`, such as \`
   remedy: 'Correct the field that the finding points at.',
 };
 
+export const unknownSource: RuleDescription = {
+  id: 'unknown-source',
+  severity: 'warning',
+  summary:
+    'A change points a deployer at a git repository or revision that this clone does not know.',
+  explanation: `The checks read the working tree, whatever revision a deployer names. A slip in \`repoURL\` or \`targetRevision\`, or in
+the \`url\` or \`ref\` of a Flux source, therefore shows in no build, but it stops the sync.
+
+It is checked only with \`--base\`, and without the network. A URL is known if it is a remote of the clone, is listed under
+\`repositories\`, or was named at the base. A new revision of this repository is known if the clone has that branch, tag or
+commit. Templates, version ranges and the revisions of other repositories are left alone.`,
+  remedy:
+    'Check the spelling. If it is right, fetch the revision, or list the URL under `repositories` in ws-shared.yaml.',
+};
+
 export const ignoredInput: RuleDescription = {
   id: 'ignored-input',
   severity: 'error',

@@ -1,5 +1,11 @@
 export { conflictKeys } from './conflict-keys.js';
-export { buildFailed, expectationFailed, pinRegression, pinUnreachable } from './descriptions.js';
+export {
+  buildFailed,
+  expectationFailed,
+  pinRegression,
+  pinUnreachable,
+  unknownSource,
+} from './descriptions.js';
 export { IGNORE_ANNOTATION } from './reading.js';
 export { ALL_RULES, describeRule, RULES, ruleSettingProblems } from './registry.js';
 export * from './finding.js';

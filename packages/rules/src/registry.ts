@@ -51,6 +51,7 @@ import {
   expectationFailed,
   pinRegression,
   pinUnreachable,
+  unknownSource,
 } from './descriptions.js';
 import type { RuleDescription, RuleSettings } from './finding.js';
 import type { Rule } from './rule.js';
@@ -108,6 +109,7 @@ export const ALL_RULES: readonly RuleDescription[] = [
   buildFailed,
   notFetched,
   invalidDeployer,
+  unknownSource,
   ignoredInput,
   chartNamespace,
   ...RULES,

@@ -24,7 +24,7 @@ export class Workspace extends Assembly {
   readonly config: Config = this.repo.config;
   readonly graph: Graph = this.repo.graph;
   private readonly places = new Places(this.repo, this.outputs);
-  private readonly deployerPlaces = new Map<string, Promise<SourceLine[]>>();
+  private readonly deployerPlaces = new Map<string, Promise<Map<Unit, SourceLine>>>();
 
   /** The folders of the repository's own kustomizations and components. */
   get folders(): readonly string[] {
@@ -129,23 +129,33 @@ export class Workspace extends Assembly {
     if (deployer === undefined) return undefined;
     const { locator } = this.outputs;
     // All the deployers of a unit are found at once, so that a warm run reads one entry for them.
-    const siblings = this.byParent.get(deployer.unit) ?? [unit];
-    const fields = siblings.map((one) => [one.deployer?.id, one.deployer?.field]);
-    const places = await cached(this.deployerPlaces, deployer.unit, () =>
-      this.remember(this.unit(deployer.unit), ['deployers', fields], () =>
+    const places = await cached(this.deployerPlaces, deployer.unit, async () => {
+      const siblings = this.byParent.get(deployer.unit) ?? [unit];
+      const fields = siblings.map((one) => [one.deployer?.id, one.deployer?.field]);
+      const found = await this.remember(this.unit(deployer.unit), ['deployers', fields], () =>
         Promise.all(
           siblings.map((one) =>
             locator.place(locator.field(one, { field: one.deployer?.field ?? [] })),
           ),
         ),
-      ),
-    );
-    return { resource: deployer.id, ...(places[siblings.indexOf(unit)] as SourceLine) };
+      );
+      return new Map(siblings.map((one, index) => [one, found[index] as SourceLine]));
+    });
+    return { resource: deployer.id, ...(places.get(unit) as SourceLine) };
   }
 
   /** The TLS Secrets that an entry of our chart expects from `certs`. Undefined for other objects. */
   selfSignedSecrets({ unit, resource }: UnitObject): string[] | undefined {
     return this.outputs.locator.origin(this.unit(unit), resource)?.selfSignedSecrets;
+  }
+
+  /** The git URLs and revisions in `objects` that are not in `before`, and that the clone does not know. */
+  async unknownSources<Subject extends UnitObject>(
+    objects: readonly Subject[],
+    before: Iterable<UnitObject['resource']>,
+  ): Promise<{ subject: Subject; path: FieldPath; message: string }[]> {
+    const { unknownSources } = await import('./deployers/changed-sources.js');
+    return unknownSources(this.repo, objects, before);
   }
 
   /** The files that git tracks and a sparse checkout leaves out. */

@@ -21,9 +21,17 @@ function declinedNamespace({ object }: UnitDeployer): string | undefined {
   return declines ? textAt(spec, 'destination', 'namespace') : undefined;
 }
 
-/** CreateNamespace=true is no advice for a deployer that has it. */
+/** CreateNamespace=true is no advice for a deployer that has it, or for another tool than Argo CD. */
 function fixFor(deployer: UnitDeployer | undefined, name: string): string | undefined {
-  if (deployer?.createdNamespace === undefined) return undefined;
+  if (deployer === undefined) return undefined;
+  if (deployer.createdNamespace === undefined) {
+    if (deployer.tool === 'argocd') return undefined;
+    const option = deployer.tool === 'k3s' ? 'createNamespace' : 'install.createNamespace';
+    const own = deployer.id.startsWith('Helm')
+      ? `, set ${option} if it is the release's target,`
+      : ',';
+    return `Add the Namespace${own} or list it under \`provided\` in ws-shared.yaml.`;
+  }
   return `${deployer.id} creates only its destination, ${deployer.createdNamespace}. Make ${name} the destination, add the Namespace, or list it under \`provided\` in ws-shared.yaml.`;
 }
 

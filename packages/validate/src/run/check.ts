@@ -8,6 +8,7 @@ import { unitOf } from './findings.js';
 import { compareFindings, withoutMasked } from './history.js';
 import { pinFindings } from './pin.js';
 import { isNamedManifest, type Base, type Plan, type PlanOptions, type Scope } from './plan.js';
+import { changedSourceFindings } from './sources.js';
 
 interface CheckOptions extends PlanOptions {
   base?: string;
@@ -113,17 +114,20 @@ export async function checkPlan(
   const isAsked = environmentFilter(workspace, plan, options);
   let snapshots = await workspace.snapshots(unitsIn(plan), loading);
   let old: Results | undefined;
+  const ofChange: Results[] = [];
   const before = base?.workspace;
   if (before && before !== workspace) {
     const part = partAtBase(before, workspace, plan);
     const earlier = await before.snapshots(unitsIn(part), loading);
     old = await findAll(before, part, earlier, isAsked, options);
+    if (options.checks !== 'across')
+      ofChange.push(await changedSourceFindings(workspace, plan.targets, before, earlier));
     snapshots = pairSnapshots(earlier, snapshots).flatMap((pair) =>
       pair.after ? { ...pair.after, before: pair.before ?? undefined } : [],
     );
   }
 
-  const parts = [await findAll(workspace, plan, snapshots, isAsked, options)];
+  const parts = [await findAll(workspace, plan, snapshots, isAsked, options), ...ofChange];
   if (before === workspace) old = parts[0];
   if (options.base !== undefined && (options.shard?.index ?? 1) === 1) {
     parts.push(await pinFindings(workspace, { ...options, base: options.base }));

@@ -142,11 +142,16 @@ export function affectedBy(
   const released = newlyReleased(workspace.graph, formerKustomizations);
   const former = new Map(before?.units.map((unit) => [unitIdentity(unit), unit]));
 
+  // The units of one ApplicationSet share their reads, which may be thousands of paths.
+  const changedReads = memoized((paths: readonly string[]) => paths.flatMap(changedAt));
+
   const deployerChanges = (unit: Unit): string[] => {
     if (before === undefined) {
       const deciders = workspace.deciders(unit);
-      const asked = [unit, ...deciders].flatMap(({ deployer }) => deployer?.reads.paths ?? []);
-      return [...deciders.flatMap(ownChanges), ...asked.flatMap(changedAt)];
+      const asked = [unit, ...deciders].flatMap(({ deployer }) =>
+        deployer ? changedReads(deployer.reads.paths) : [],
+      );
+      return [...deciders.flatMap(ownChanges), ...asked];
     }
     if (
       !workspace.hasDeployers &&

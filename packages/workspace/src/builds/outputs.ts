@@ -1,6 +1,6 @@
 import { memoized } from '@ws-shared/collections';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
-import { toYamlStream } from '@ws-shared/manifests';
+import { toYamlStream, type Resource } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import {
   holdsVariable,
@@ -10,6 +10,7 @@ import {
 } from '@ws-shared/routing/snapshot';
 import { digest } from '../cache/store.js';
 import type { Environment } from '../config/index.js';
+import { isEncryptedWhole } from '../deployers/data.js';
 import { isApplied } from '../deployers/hooks.js';
 import { yamlFiles } from '../graph/discover.js';
 import type { Inputs } from '../graph/index.js';
@@ -66,6 +67,9 @@ export async function allSettled<Result>(steps: readonly Promise<Result>[]): Pro
   await Promise.allSettled(steps);
   return Promise.all(steps);
 }
+
+const isChecked = (unit: Unit, resource: Resource): boolean =>
+  isApplied(unit, resource) && !isEncryptedWhole(resource);
 
 const hasPostBuild = memoized(({ files, contents }: Repository) =>
   yamlFiles(files).some(contents.matcher(/^[ \t]*postBuild:/m)),
@@ -147,7 +151,7 @@ export class Outputs {
       ({ path }) =>
         path === ENVIRONMENT_VALUES_FILE || path.endsWith(`/${ENVIRONMENT_VALUES_FILE}`),
     );
-    const applied = objects.filter(({ resource }) => isApplied(unit, resource));
+    const applied = objects.filter(({ resource }) => isChecked(unit, resource));
     const deployed = applied.map(({ resource, generated, domains, isChartCrd }) => ({
       resource,
       generated,
@@ -181,10 +185,14 @@ export class Outputs {
     } else if (unit.doubt !== undefined && skipped === undefined) {
       parts.push(this.unseen(unit, { cause: 'partial', reason: unit.doubt }));
     }
+    if (built.objects.some(({ resource }) => isEncryptedWhole(resource))) {
+      const reason = 'SOPS has encrypted one of its objects whole, so not even its name is known';
+      parts.push(this.unseen(unit, { cause: 'generator', reason }));
+    }
     return {
       resources: this.withVariables(unit, resources),
       digests: built.objects
-        .filter(({ resource }) => isApplied(unit, resource))
+        .filter(({ resource }) => isChecked(unit, resource))
         .map((one) => one.digest),
       problems,
       skipped,

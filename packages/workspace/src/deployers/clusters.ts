@@ -1,6 +1,6 @@
 // Which units share a cluster, and what it is called.
 import { posix } from 'node:path';
-import { groupBy } from '@ws-shared/collections';
+import { cached, groupBy } from '@ws-shared/collections';
 import type { Config } from '../config/model.js';
 import { environmentOf } from '../config/environments.js';
 import type { Unit } from '../unit.js';
@@ -37,31 +37,35 @@ function sharedSteps(a: string, b: string): number {
   return index < 0 ? others.length : index;
 }
 
+/** The keys of the deployers in each group, which a tree is compared with before it joins. */
+type GroupKeys = Map<Tree[], Set<string>>;
+
 /** Adds a tree to the nearest of the groups that define none of its deployers, or starts a group. */
-function join(groups: Tree[][], tree: Tree): void {
+function join(groups: Tree[][], tree: Tree, groupKeys: GroupKeys): void {
   const keys = [...tree.deployerKeys];
-  const fitting = groups.filter(
-    (group) => !group.some((other) => keys.some((key) => other.deployerKeys.has(key))),
-  );
+  const fitting = groups.filter((group) => !keys.some((key) => groupKeys.get(group)?.has(key)));
   const nearness = (group: Tree[]): number =>
     Math.max(...group.map(({ root }) => sharedSteps(root.path, tree.root.path)));
   const [nearest] =
     fitting.length > 1 ? fitting.toSorted((a, b) => nearness(b) - nearness(a)) : fitting;
-  if (nearest) nearest.push(tree);
-  else groups.push([tree]);
+  const group = nearest ?? [];
+  if (!nearest) groups.push(group);
+  group.push(tree);
+  for (const key of keys) cached(groupKeys, group, () => new Set<string>()).add(key);
 }
 
 /** Roots share a cluster unless they have different names or define the same deployer. */
 export function groupTrees(trees: readonly Tree[]): Tree[][] {
+  const keys: GroupKeys = new Map();
   const byName = groupBy(trees, ({ name }) => name);
   const named = [...byName].flatMap(([name, sharing]) => {
     const groups: Tree[][] = [];
-    for (const tree of name === undefined ? [] : sharing) join(groups, tree);
+    for (const tree of name === undefined ? [] : sharing) join(groups, tree, keys);
     return groups;
   });
   // With several named clusters, nothing says which of them another root belongs to.
   const open = named.length === 1 ? [...named] : [];
-  for (const tree of byName.get(undefined) ?? []) join(open, tree);
+  for (const tree of byName.get(undefined) ?? []) join(open, tree, keys);
   return [...new Set([...named, ...open])];
 }
 
@@ -108,7 +112,7 @@ export function inNamedClusters(config: Config, trees: readonly Tree[]): Unit[] 
       ? claim(rivals.length > 0 ? distinguishingName(root.path, rivals) : leaf)
       : folderName;
     const remotes = members.filter(({ unit }) => unit.deployer).map(({ remote }) => remote);
-    // A named root that sends everything to one other cluster is named after that one.
+    // If a named root sends every unit to one destination, the root and that destination are one cluster.
     const isOneCluster = given !== undefined && new Set(remotes).size === 1;
     const otherRoots = groups
       .filter((other) => other !== group)

@@ -6,10 +6,14 @@ import type { Repository } from '../repository.js';
 import type { KustomizeSource, Unit, UnitObject } from '../unit.js';
 import type { ReaderContext } from './reader.js';
 import type { FindRepository } from './repositories.js';
+import { pinnedPathReason } from './revisions.js';
 
 /** What all the deployers of one cluster are shown in one round. */
 export interface ClusterView {
+  /** By kind. */
   objects: ReadonlyMap<string, UnitObject[]>;
+  /** By kind and name, with a slash between them. */
+  named: ReadonlyMap<string, UnitObject[]>;
   argoBuildOptions: () => KustomizeSource['options'];
 }
 
@@ -34,7 +38,7 @@ function filesUnder({ graph, files, isIgnoredByGit }: Repository, folder: string
     .sort();
 }
 
-/** A reader's window on the repository. All that it looks at is added to `reads`. */
+/** What a reader may ask of the repository. Each path and unit that it asks about is added to `reads`. */
 export function readerContext(
   {
     repo,
@@ -47,7 +51,7 @@ export function readerContext(
   const { disk } = repo.graph;
   const typeOf = (path: string): ReturnType<ReaderContext['typeOf']> => {
     const { type } = disk.at(path);
-    // A folder's being there is recorded by the unit that reads it.
+    // A folder is not recorded here, since it is among the inputs of the unit that is built from it.
     if (type !== 'folder') reads.paths.add(path);
     return type;
   };
@@ -64,9 +68,7 @@ export function readerContext(
     },
     list: (kind) => (view.objects.get(kind) ?? []).map(noted),
     find(kind, namespace, name) {
-      const named = (view.objects.get(kind) ?? []).filter(
-        ({ resource }) => resource.metadata?.name === name,
-      );
+      const named = view.named.get(`${kind}/${name}`) ?? [];
       const own = named.toSorted(
         (a, b) => Number(b.unit === parent.id) - Number(a.unit === parent.id),
       );
@@ -83,6 +85,11 @@ export function readerContext(
       return isResource(found) ? { ...found, metadata: resource.metadata } : resource;
     },
     repository: findRepository,
+    async pinnedPathReason(root, revision, path) {
+      const reason = await pinnedPathReason(repo, root, revision, path);
+      if (reason !== undefined) reads.paths.add(path);
+      return reason;
+    },
     typeOf,
     filesUnder(folder) {
       reads.paths.add(folder);

@@ -1,5 +1,12 @@
 import { entriesAt, type Resource } from '@ws-shared/manifests';
 
+/** Without `encrypted_regex`, SOPS also encrypts what says which object this is. Flux decrypts it. */
+export function isEncryptedWhole({ kind, metadata }: Resource): boolean {
+  return [kind, metadata?.name, metadata?.namespace].some((text) =>
+    String(text).startsWith('ENC['),
+  );
+}
+
 /** The data of a ConfigMap or Secret, decoded. A value that SOPS has encrypted is null. */
 export function readData(resource: Resource): Record<string, string | null> {
   const decode = (key: string, encoding: 'utf8' | 'base64'): [string, string | null][] =>

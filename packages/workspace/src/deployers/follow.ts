@@ -38,9 +38,10 @@ export class Follower {
     readonly repo: Repository,
     readonly outputs: Outputs,
     readonly findRepository: FindRepository,
+    private readonly isWanted: (unit: Unit) => boolean = () => true,
   ) {}
 
-  /** The likely roots go first. Each of the others is one only if no deployer turns out to reach it. */
+  /** The likely roots go first. Any other candidate is a root only if no deployer turns out to reach it. */
   async follow(candidates: readonly RootCandidate[]): Promise<void> {
     const depth = ({ path }: RootCandidate): number => path.split('/').length;
     const rank = (one: RootCandidate): number =>
@@ -58,22 +59,16 @@ export class Follower {
       members.forEach(({ tree }, index) => roots.set(tree, fresh[index] as RootCandidate));
       await this.grow(members);
     }
-    // A root that a later one reaches was none. Of two that reach each other, the first stays.
+    // A candidate that a later root turns out to deploy is no root. If two deploy each other, the first stays.
     const reached = reachedFiles(this.members, this.outputs);
+    const standing = new Set(this.trees);
     for (const [tree, candidate] of [...roots].reverse()) {
-      if (
-        isReached(
-          this.repo.graph,
-          candidate,
-          reached,
-          (by) => by !== tree && this.trees.includes(by),
-        )
-      ) {
-        this.trees = this.trees.filter((other) => other !== tree);
-      } else if (isReached(this.repo.graph, candidate, reached, (by) => by === tree)) {
-        this.adopted.add(tree.root.id);
-      }
+      const isReachedBy = (counts: (by: Tree) => boolean): boolean =>
+        isReached(this.repo.graph, candidate, reached, counts);
+      if (isReachedBy((by) => by !== tree && standing.has(by))) standing.delete(tree);
+      else if (isReachedBy((by) => by === tree)) this.adopted.add(tree.root.id);
     }
+    this.trees = [...standing];
   }
 
   private plant({ source, path }: RootCandidate): Member {
@@ -145,17 +140,17 @@ export class Follower {
       const next =
         fresh.length > 0 ? fresh.filter(({ unit }) => this.mayHoldDeployers(unit)) : unbuilt;
       const pending = [...waiting, ...(await this.build(next))];
-      // When nothing more will turn up, releases wait longest: the others may still bring their values.
+      // When nothing more will turn up, releases wait longest, since other deployers may bring their values.
       const isStalled = fresh.length === 0 && next.length === 0;
       const patience = (one: Pending): number =>
         isRelease(one.reader.kind) ? Infinity : (one.patience ?? 0);
-      const least = Math.min(...pending.map(patience));
+      const least = pending.reduce((low, one) => Math.min(low, patience(one)), Infinity);
       const isFinal = (one: Pending): boolean => isStalled && patience(one) === least;
       ({ fresh, waiting } = await this.read(pending, isFinal));
     }
   }
 
-  /** Gives what the deployers of each member are shown. */
+  /** Gives the objects and settings of a member's cluster, which its deployers may read. */
   private views(): (member: Member) => ClusterView {
     const groups = groupTrees(this.trees);
     const groupIndex = new Map(
@@ -170,6 +165,7 @@ export class Follower {
         const objects = (clusters.get(keyOf(member)) ?? []).flatMap((one) => one.objects ?? []);
         return {
           objects: groupBy(objects, ({ resource }) => resource.kind),
+          named: groupBy(objects, ({ resource }) => `${resource.kind}/${resource.metadata?.name}`),
           argoBuildOptions: () =>
             cached(this.buildOptions, name ?? '', () => argoBuildOptions(this.repo, name)),
         };
@@ -204,7 +200,12 @@ export class Follower {
         const children = isWaiting
           ? []
           : (reading.units ?? []).map((draft) => childMember(one, draft, listed));
-        return { one, reading, isWaiting, children };
+        return {
+          one,
+          reading,
+          isWaiting,
+          children: children.filter(({ unit }) => this.isWanted(unit)),
+        };
       }),
     );
 
@@ -221,10 +222,15 @@ export class Follower {
         if (isWaiting) waiting.push({ ...one, patience: reading.patience });
         if (isWaiting || member.tree.deployerKeys.has(key)) continue;
         member.tree.deployerKeys.add(key);
-        for (const child of children) fresh.push(this.add(refuseEndless(child, this.outputs)));
+        const added = children.map((child) => this.add(refuseEndless(child, this.outputs)));
+        for (const child of added) fresh.push(child);
         const { unseen = [], problems = [] } = reading;
         if (unseen.length + problems.length === 0) continue;
-        cached(this.remarks, member.unit.id, () => []).push({
+        // A root that deploys itself is not checked, so its remarks go to the unit that replaces it.
+        const replaces = (child: Member): boolean =>
+          isReached(this.repo.graph, member.unit, reachedFiles([child], this.outputs));
+        const holder = (seed && added.find(replaces)) ?? member;
+        cached(this.remarks, holder.unit.id, () => []).push({
           resource: one.resource,
           unseen,
           problems,

@@ -6,7 +6,7 @@ import type { Deployer, KustomizeSource, Unit, UnitObject } from '../unit.js';
 
 export const MAX_UNITS = 10_000;
 
-/** A unit as its deployer describes it. Its id and its cluster's name are settled later. */
+/** A unit as its deployer describes it. It gets its id and its cluster's name later. */
 export interface UnitDraft
   extends
     Pick<Unit, 'source' | 'hasVariables' | 'holdsSecrets' | 'doubt'>,
@@ -21,12 +21,13 @@ export interface UnitDraft
 /** Each `field` and `path` is a field of the resource that was read. */
 export interface Reading {
   units?: UnitDraft[];
+  /** What the deployer stands for that is not checked, with the reason. */
   unseen?: (Pick<Unseen, 'cause' | 'reason' | 'namespace' | 'names'> & { field: FieldPath })[];
-  /** Why the deployer cannot work. One with a `file` is shown there instead. */
+  /** Why the deployer cannot work. A problem with a `file` is shown there, and not in the deployer. */
   problems?: Problem[];
   /** It needs an object that no unit has shown yet. Ask again later; ignored when `isFinal`. */
   isWaiting?: boolean;
-  /** When all are waiting, those with the least go on first, as they may bring what others lack. */
+  /** When all deployers wait, the least patient is read first, as it may bring what the others lack. */
   patience?: number;
 }
 
@@ -37,19 +38,28 @@ export interface ReaderContext {
   /** No more objects will turn up. */
   isFinal: boolean;
   /**
-   * The objects of a kind in the units of the cluster that are built so far. Those of Argo CD, Flux
-   * and k3s are whole. Others may be cut down to their names and labels: see `whole`.
+   * The objects of a kind in the units of the cluster that are built so far. The kinds of Argo CD,
+   * Flux and k3s are whole. Others may be cut down to their names and labels: see `whole`.
    */
   list(kind: string): UnitObject[];
-  /** An object without a namespace matches any. */
+  /** Finds an object by name. One that has no namespace is found in every namespace. */
   find(kind: string, namespace: string | undefined, name: string): UnitObject | undefined;
-  /** With its data. An encrypted Secret keeps its `sops` key, and each of its values is `ENC[]`. */
+  /** An object with its data. An encrypted Secret keeps its `sops` key, and each of its values is `ENC[]`. */
   whole(object: UnitObject): Promise<Resource>;
   /**
    * The folder of a git repository: `.` for this one, a mapped checkout, or else undefined. `paths`
    * are those that the deployer names in it, which count as evidence for an unknown URL.
    */
   repository(url: string, paths?: readonly string[]): string | undefined;
+  /**
+   * Why a path that the working tree lacks is not checked, if its deployer is pinned to a revision
+   * that may still have it. `root` is the folder of its repository.
+   */
+  pinnedPathReason(
+    root: string,
+    revision: string | undefined,
+    path: string,
+  ): Promise<string | undefined>;
   typeOf(path: string): 'file' | 'folder' | 'missing';
   /** Every file below a folder that a clone would have, hidden ones too, sorted. */
   filesUnder(folder: string): string[];
@@ -62,7 +72,7 @@ export interface ReaderContext {
   signal?: AbortSignal;
 }
 
-/** Reads one kind of deployer. All that are found together are read at once. */
+/** Reads one kind of deployer. The deployers of one round are read concurrently. */
 export interface DeployerReader {
   tool: Deployer['tool'];
   group: string;

@@ -26,21 +26,22 @@ export interface ReferencedValues {
   isWaiting?: boolean;
 }
 
-/** Values that are given as YAML text. `path` is the deployer's field to show a fault at. */
+/** Values that are given as YAML text. `path` is the deployer's field to show a problem at. */
 export function parseValues(text: string, name: string, path: FieldPath): unknown {
-  let fault: Problem | undefined;
+  let problem: Problem | undefined;
   try {
     const values = parseYaml(text, '', 'last-key-wins').find(Boolean) ?? {};
     if (isRecord(values)) return values;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    [fault] = error.problems;
+    [problem] = error.problems;
   }
-  const { message = 'is no map of values', fix = 'Write them as in a values file.' } = fault ?? {};
+  const { message = 'is no map of values', fix = 'Write them as in a values file.' } =
+    problem ?? {};
   throw new Refusal({ path, message: `${name} ${message}`, fix });
 }
 
-/** An object that no unit shows may still be in the cluster, so it is a doubt and no problem. */
+/** An object that no unit shows may still be in the cluster, so its values count as not checked. */
 export async function readReferencedValues(
   references: readonly ValuesReference[],
   context: ReaderContext,

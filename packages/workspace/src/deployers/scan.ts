@@ -8,19 +8,28 @@ import { itemsIn } from '../sources/manifests.js';
 import { fixedPart } from './reader.js';
 import { DEPLOYER_TEXT, isRelease, readerFor } from './readers.js';
 
-/** A file with at least one deployer. */
+/** A file that holds a deployer, or may hold one. */
 export interface DeployerFile {
   file: string;
   /** It holds Helm releases and no other deployer. */
   hasOnlyReleases: boolean;
-  /** It does not parse, so what it deploys is not known. */
-  isBroken?: boolean;
+  /**
+   * Why its deployers are not known: it does not parse, it parses only once another tool has filled
+   * it in, or it is too large or may not be read, and so need not hold any.
+   */
+  flaw?: 'broken' | 'template' | 'unreadable';
   /** The paths that its deployers name, up to any wildcard or template, with their repositories. */
   targets: { url?: string; path: string }[];
 }
 
 const GIT_REPOSITORY_TEXT = /\bGitRepository\b/;
 const MANIFEST_FILES = ['*.yaml', '*.yml', '*.json'];
+const DEPLOYER_KIND =
+  /^[^\w#\n]{0,4}kind["']?\s*:\s*["']?(?:Application|Kustomization|HelmRelease|HelmChart|FluxInstance)/m;
+const TEMPLATE_TAG = /\{\{[^]*?\}\}|\{%[^]*?%\}|\{#[^]*?#\}/g;
+/** An ApplicationSet has braces of its own, so only these show that Helm or Jinja fills it in. */
+const FOREIGN_TAG = /\{%|\{\{[^}]*\.(?:Values|Release)\b|\{\{-? *["`]\{\{/;
+const NO_TEXT = /^$/;
 
 /** Argo CD writes a `repoURL` beside the paths, in sources and in generators. */
 function argoTargets(value: unknown): DeployerFile['targets'] {
@@ -43,9 +52,9 @@ function argoTargets(value: unknown): DeployerFile['targets'] {
   ];
 }
 
-function readObjects({ graph }: Repository, file: string): Resource[] | undefined {
+function readObjects(file: string, read: () => string): Resource[] | undefined {
   try {
-    const documents = parseYaml(graph.disk.readText(file), file, 'last-key-wins');
+    const documents = parseYaml(read(), file, 'last-key-wins');
     return itemsIn(documents)
       .map(({ value }) => value)
       .filter(isResource);
@@ -55,8 +64,20 @@ function readObjects({ graph }: Repository, file: string): Resource[] | undefine
   }
 }
 
+/** Whether only the tags of a template keep a file from parsing. */
+function isTemplate({ contents, graph }: Repository, file: string): boolean {
+  const text = contents.text(file);
+  if (/\bkind\W+ApplicationSet\b/.test(text) && !FOREIGN_TAG.test(text)) return false;
+  const filledIn = (): string =>
+    graph.disk
+      .readText(file)
+      .replace(TEMPLATE_TAG, 'TAG')
+      .replace(/^(?: *TAG)+ *\r?$/gm, '');
+  return readObjects(file, filledIn) !== undefined;
+}
+
 function describeFiles(repo: Repository, files: readonly string[]): DeployerFile[] {
-  const objects = files.map((file) => readObjects(repo, file));
+  const objects = files.map((file) => readObjects(file, () => repo.graph.disk.readText(file)));
   const urls = new Map(
     objects
       .flatMap((list) => list ?? [])
@@ -69,16 +90,13 @@ function describeFiles(repo: Repository, files: readonly string[]): DeployerFile
       : kind === 'FluxInstance' && textAt(spec, 'sync', 'url')
         ? [{ url: textAt(spec, 'sync', 'url'), path: textAt(spec, 'sync', 'path') ?? '.' }]
         : argoTargets(spec);
-  return files.flatMap((file, index) => {
+  return files.flatMap((file, index): DeployerFile[] => {
     const deployers = objects[index]?.filter(readerFor);
-    // A broken deployer must be reported, not passed over. A template for another tool is none.
     const text = repo.contents.text(file);
-    const isBroken =
-      !deployers &&
-      /^kind: *(?:Application|Kustomization|HelmRelease)/m.test(text) &&
-      !/\{[{%]/.test(text);
-    if (isBroken)
-      return [{ file, isBroken, hasOnlyReleases: /^kind: *Helm/m.test(text), targets: [] }];
+    if (!deployers && DEPLOYER_TEXT.test(text) && DEPLOYER_KIND.test(text)) {
+      const flaw = isTemplate(repo, file) ? 'template' : 'broken';
+      return [{ file, flaw, hasOnlyReleases: /^kind: *Helm/m.test(text), targets: [] }];
+    }
     if (!deployers?.length) return [];
     const targets = deployers
       .flatMap(targetsOf)
@@ -89,15 +107,25 @@ function describeFiles(repo: Repository, files: readonly string[]): DeployerFile
 }
 
 export async function scanForDeployers(repo: Repository): Promise<DeployerFile[]> {
-  const { contents, store } = repo;
+  const { contents, store, graph } = repo;
   const all = filesNamed(repo.files, MANIFEST_FILES).filter(
     (file) => !/(?:^|\/)package-lock\.json$/.test(file),
   );
   const mayDeploy = contents.matcher(DEPLOYER_TEXT);
-  if (!all.some(mayDeploy)) return [];
+  const unreadable = all
+    .filter(contents.matcher(NO_TEXT))
+    .filter((file) => graph.disk.file(file).type === 'file' && !graph.disk.file(file).bytes)
+    .map((file): DeployerFile => ({
+      file,
+      flaw: 'unreadable',
+      hasOnlyReleases: true,
+      targets: [],
+    }));
+  if (!all.some(mayDeploy)) return unreadable;
   const namesRepository = contents.matcher(GIT_REPOSITORY_TEXT);
   const files = all.filter((file) => mayDeploy(file) || namesRepository(file));
-  return store.remember(['deployers', contents.digestOfFiles(files)], () =>
+  const described = await store.remember(['deployers', contents.digestOfFiles(files)], () =>
     describeFiles(repo, files),
   );
+  return [...described, ...unreadable];
 }

@@ -18,7 +18,7 @@ export interface Tree {
   /** The cluster that the root's place names, if it does. */
   name: string | undefined;
   members: Member[];
-  /** Those of the deployers that were read. */
+  /** The keys of the deployers that have been read. */
   deployerKeys: Set<string>;
 }
 
@@ -26,11 +26,11 @@ export interface Member {
   unit: Unit;
   tree: Tree;
   parent?: Member;
-  /** The key of its deployer. */
+  /** The `deployerKey` of the deployer that made the unit. */
   key?: string;
-  /** Its destination, if that is not the root's cluster. */
+  /** The unit's destination, if that is not the root's cluster. */
   remote?: string;
-  /** Set once it is built. */
+  /** The objects in the unit's output, once it is built. */
   objects?: UnitObject[];
 }
 
@@ -42,7 +42,7 @@ export interface Pending {
   patience?: number;
 }
 
-/** The same for two definitions of one deployer. */
+/** Identifies a deployer in its cluster, so that two definitions of it have one key. */
 export function deployerKey({ resource: { kind, metadata }, reader, member }: Pending): string {
   const namespace = metadata?.namespace ?? (reader.tool === 'argocd' ? 'argocd' : '');
   return [member.remote, kind, namespace, metadata?.name].join('/');
@@ -118,7 +118,7 @@ const deployerIds = (chain: readonly Member[]): string[] =>
 
 /**
  * A deployer may deploy itself, and the installation of Argo CD or Flux may hold the deployer that
- * leads to it. Any other that is deployed by what it deploys can be neither removed nor changed safely.
+ * leads to it. Any other cycle is refused, since its deployers cannot be removed or changed safely.
  */
 export function refuseCycle(
   pending: Pending,

@@ -1,4 +1,5 @@
 // All of a repository's units: what its deployers deploy, and the overlays that they do not.
+import { compareText } from '@ws-shared/collections';
 import type { Outputs } from '../builds/outputs.js';
 import { discover, overlaysOf } from '../graph/index.js';
 import { overlayUnit } from '../overlays.js';
@@ -8,10 +9,11 @@ import { inNamedClusters } from './clusters.js';
 import type { Deployment } from './deployment.js';
 import { finishUnits } from './finish.js';
 import { Follower } from './follow.js';
-import type { Tree } from './trees.js';
 import { repositoryFinder } from './repositories.js';
 import { findRootCandidates } from './roots.js';
 import { scanForDeployers, type DeployerFile } from './scan.js';
+import { unitsSetAside } from './set-aside.js';
+import { isReached, reachedFiles, type Tree } from './trees.js';
 
 /**
  * Without deployers of its own, a repository is its overlays, and the charts that those install.
@@ -22,7 +24,7 @@ function besideOverlays(
   trees: readonly Tree[],
   scanned: readonly DeployerFile[],
 ): Unit[] {
-  const broken = new Set(scanned.filter(({ isBroken }) => isBroken).map(({ file }) => file));
+  const broken = new Set(scanned.filter(({ flaw }) => flaw).map(({ file }) => file));
   return trees.flatMap(({ root, members }) => {
     const isIdle = members.length === 1 && root.source.kind !== 'kustomize';
     if (isIdle && !broken.has(root.path)) return [];
@@ -42,10 +44,11 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
   const overlays = overlaysOf(graph, config, discovery);
   const isFollowing = options.followDeployers !== false;
   const scanned = isFollowing ? await scanForDeployers(repo) : [];
-  const candidates = isFollowing ? findRootCandidates(repo, discovery, overlays, scanned) : [];
-  const findRepository =
-    candidates.length > 0 ? await repositoryFinder(repo, scanned) : () => undefined;
-  const follower = new Follower(repo, outputs, findRepository);
+  const { candidates, guessed } = isFollowing
+    ? findRootCandidates(repo, discovery, overlays, scanned)
+    : { candidates: [], guessed: [] };
+  const repositories = candidates.length > 0 ? await repositoryFinder(repo, scanned) : undefined;
+  const follower = new Follower(repo, outputs, repositories?.find ?? (() => undefined));
   await follower.follow(candidates);
 
   // A chart that deploys nothing with its own values is only ever given others.
@@ -56,11 +59,17 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
   const children = all.filter(({ deployer }) => deployer);
   const usesOwnFiles = (unit: Unit): boolean =>
     unit.source.kind !== 'helm' || repo.contents.paths(outputs.inputs(unit)).length > 0;
-  const hasFaults = all.some((unit) =>
-    follower.remarks.get(unit.id)?.some(({ problems }) => problems?.length),
+  // A deployer that does not work, or whose path was not checked, was meant for this repository too.
+  const hasRemarks = all.some(({ id }) =>
+    follower.remarks
+      .get(id)
+      ?.some(
+        ({ problems, unseen }) =>
+          problems?.length || unseen?.some(({ cause }) => cause === 'skipped'),
+      ),
   );
   const hasDeployers =
-    children.some(usesOwnFiles) || hasFaults || (trees.length > 0 && overlays.length === 0);
+    children.some(usesOwnFiles) || hasRemarks || (trees.length > 0 && overlays.length === 0);
   const reached = hasDeployers
     ? inNamedClusters(config, trees).filter(({ id }) => !follower.adopted.has(id))
     : besideOverlays(repo, trees, scanned);
@@ -72,8 +81,23 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
   ]);
   const roots = new Set(reached.map(({ path }) => path));
   const rest = overlays.filter((folder) => !(hasDeployers ? included : roots).has(folder));
-  const drafts = [...reached, ...rest.map((folder) => overlayUnit(repo, folder))];
+
+  const files = reachedFiles(
+    guessed.length > 0 ? trees.flatMap(({ members }) => members) : [],
+    outputs,
+  );
+  const unreached = guessed.filter(({ candidate }) => !isReached(graph, candidate, files));
+  const guesses = [
+    ...new Map(unreached.map(({ guess }) => [guess.path, guess])).values(),
+    ...(repositories?.guesses.values() ?? []),
+  ].sort((a, b) => compareText(a.path, b.path) || compareText(a.reason, b.reason));
+  const covered = new Set([...included, ...discovery.folders]);
+  const drafts = [
+    ...reached,
+    ...rest.map((folder) => overlayUnit(repo, folder)),
+    ...(hasDeployers ? await unitsSetAside(follower, unreached, covered) : []),
+  ];
   const finished = finishUnits(drafts, (id) => outputs.unit(id), follower.remarks);
   outputs.units.clear();
-  return { ...finished, folders: discovery.folders, hasDeployers, setAside: [] };
+  return { ...finished, folders: discovery.folders, hasDeployers, setAside: guesses };
 }

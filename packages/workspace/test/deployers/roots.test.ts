@@ -70,7 +70,7 @@ describe('roots', () => {
   });
 
   it('takes no deployer that is unlisted, a patch, hidden, ignored or put away', async () => {
-    const { hosts } = await opened({
+    const { clusters } = await opened({
       'argocd/kustomization.yaml':
         'resources:\n- a.yaml\n# - ../more/g.yaml\npatches:\n- path: patch.yaml\n',
       'argocd/a.yaml': application('a', 'a'),
@@ -86,7 +86,7 @@ describe('roots', () => {
       'ws-shared.yaml': { validate: { ignore: ['examples'] } },
       ...Object.assign({}, ...[...'abcdefgh'].map(site)),
     });
-    expect(hosts).toEqual(['a/a a.example.com']);
+    expect(clusters).toEqual({ default: ['a', 'argocd'], undeployed: ['f'] });
   });
 
   it('starts from a chart of Applications, and from the values of argocd-apps', async () => {

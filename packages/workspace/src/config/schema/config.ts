@@ -40,14 +40,23 @@ export const configSchema = section({
   provided: providedSchema.describe('Objects that every cluster has although no unit shows them.'),
   repositories: z
     .array(
-      z.strictObject({
-        url: z.string().min(1).describe('As deployers write it, in any spelling.'),
-        path: z
-          .string()
-          .regex(/^[^/]/, "must start at this repository's root")
-          .nullish()
-          .describe("Its checkout, such as `../argocd-eda`. Default: this repository's root."),
-      }),
+      z
+        .strictObject({
+          url: z.string().min(1).describe('As deployers write it, in any spelling.'),
+          path: z
+            .string()
+            .regex(/^[^/]/, "must start at this repository's root")
+            .nullish()
+            .describe("Its checkout, such as `../argocd-eda`. Default: this repository's root."),
+          external: z
+            .boolean()
+            .nullish()
+            .describe('It is another repository, of which there is no checkout.'),
+        })
+        .refine(({ path, external }) => !(external && path), {
+          path: ['external'],
+          message: 'is for a repository without a checkout, so it cannot go with path',
+        }),
     )
     .describe('The git repositories that deployers name, besides the remotes of this one.'),
   charts: chartsField,

@@ -3,6 +3,11 @@ import * as z from 'zod';
 
 export const validateSchema = section({
   ignore: z.array(z.string().min(1)).describe('Globs of folders that are not validated.'),
+  roots: z
+    .array(z.string().min(1))
+    .describe(
+      'Globs of files and folders whose deployers are applied by hand, although their names or places suggest otherwise.',
+    ),
   rules: z.record(z.string(), z.enum(['error', 'warning', 'off'])).describe('Severity by rule.'),
   undeployed: z
     .enum(['warning', 'error'])

@@ -2,10 +2,10 @@ import { isRecord, parseYaml } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import type { ReaderContext } from '../reader.js';
 
-/** Argo CD cannot expand the ApplicationSet either. The message is a clause. */
+/** The ApplicationSet is wrong, so Argo CD cannot expand it either. The message is a clause. */
 export class InvalidApplicationSet extends Error {}
 
-/** Argo CD can, but the repository does not show with what result. The message is a clause. */
+/** Argo CD can expand the ApplicationSet, but the repository does not show the result. The message is a clause. */
 export class UnknownResult extends Error {}
 
 /** What a generator gives for one Application. Without `goTemplate` it is flat: `path.basename`. */
@@ -30,13 +30,13 @@ export function parseField(text: string, name: string): unknown {
   }
 }
 
-/** As Argo CD's `normalize`. */
+/** Makes a DNS name of any text, as Argo CD's `normalize` does. */
 export function normalizeName(name: string): string {
   const allowed = name.toLowerCase().replace(/[^-a-z0-9.]/gu, '-');
   return allowed.slice(0, 253).replace(/^[-.]+|[-.]+$/g, '');
 }
 
-/** The style without `goTemplate`. A name that is no parameter stays as written. */
+/** Fills in `{{name}}`, as Argo CD does without `goTemplate`. A name that is no parameter stays as written. */
 export const renderPlaceholders: Render = async (template, parameters) =>
   template.replace(/\{\{([^]*?)\}\}/g, (written, name: string) => {
     const value = parameters[name.trim()];
@@ -58,7 +58,7 @@ export async function renderDeeply(
   return Object.fromEntries(entries as [string, unknown][]);
 }
 
-/** As Go prints a value that was read from YAML. */
+/** Prints a value that was read from YAML as Go does. */
 function printed(value: unknown): string {
   if (value === null) return '<nil>';
   if (typeof value !== 'number' || value === 0) return String(value);
@@ -66,7 +66,7 @@ function printed(value: unknown): string {
   return isPlain ? String(value) : value.toExponential().replace(/(?<=e[-+])\d$/, '0$&');
 }
 
-/** `{a: {b: [1]}}` as `{'a.b.0': '1'}`. */
+/** Turns `{a: {b: [1]}}` into `{'a.b.0': '1'}`. */
 export function flatten(value: object, prefix = ''): Record<string, string> {
   const entries = Object.entries(value).flatMap(([key, child]: [string, unknown]) =>
     typeof child === 'object' && child !== null

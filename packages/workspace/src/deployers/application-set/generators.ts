@@ -85,7 +85,7 @@ const matrix: Generator = async (spec, expansion) => {
     (await generateNested(generators[1], expansion, first)).map((second) =>
       combine(first, second, expansion),
     );
-  // Rows that are made together share a run of Helm. Their number grows, so a refusal comes early.
+  // Rows that are made together share a run of Helm. The batches start small, so that too large a matrix is refused early.
   const sets: Parameters[] = [];
   for (let done = 0, size = FIRST_ROWS; done < firsts.length; done += size, size *= 2) {
     for (const made of await Promise.all(firsts.slice(done, done + size).map(row)))
@@ -128,7 +128,7 @@ const GENERATORS: Record<string, Generator> = {
   merge,
 };
 
-/** Renders a matrix's second generator with the first's parameters. `values` wait for its own. */
+/** Renders a matrix's second generator with the first's parameters. Its `values` are rendered later, since they use its own parameters too. */
 async function interpolate(spec: unknown, outer: Parameters, render: Render): Promise<unknown> {
   if (!isRecord(spec) || Object.keys(outer).length === 0) return spec;
   if (!JSON.stringify(spec).includes('{{')) return spec;

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { field, parseYamlValue } from '@ws-shared/manifests';
+import { field, listAt, parseYamlValue } from '@ws-shared/manifests';
 import { run } from '@ws-shared/system';
 import { inScratch } from '../../sources/programs.js';
 import type { ReaderContext } from '../reader.js';
@@ -18,15 +18,14 @@ const CHART = 'application-set';
 const TIMEOUT_SECONDS = 60;
 const PLAIN_FIELD = /\{\{\s*((?:\.[a-zA-Z_]\w*)+)\s*\}\}/g;
 
-/** The result goes through JSON because Helm would drop a literal `<no value>`. */
+/** Each result is written in base64, because Helm would drop a literal `<no value>`. */
 const MAIN_TEMPLATE = `{{- $input := .Files.Get "input.json" | fromJson }}
-{{- $results := list }}
-{{- range $input.requests }}
-{{- $results = append $results (include .file (deepCopy (index $input.parameters (int .parameters)))) }}
-{{- end }}
 apiVersion: v1
 kind: List
-results: {{ $results | toJson | b64enc }}
+results:
+{{- range $input.requests }}
+- "{{ include .file (deepCopy (index $input.parameters (int .parameters))) | b64enc }}"
+{{- end }}
 `;
 
 /** Most templates only name parameters, and need no program. */
@@ -76,7 +75,7 @@ function runChart(
       signal,
       timeoutMs: TIMEOUT_SECONDS * 1000,
     });
-    // These are thrown, so that they are not remembered: the next run may have more luck.
+    // A timeout or a crash of Helm is thrown, so that it is not cached and the next run tries again.
     if (exitCode === null) {
       throw new UnknownResult(`its templates did not finish within ${TIMEOUT_SECONDS} s`);
     }
@@ -113,11 +112,11 @@ async function renderAll(
     runChart(files, context.signal),
   );
   if (!ok) throw failure(text, [...templates.keys()]);
-  const results = field(parseYamlValue(text, CHART), 'results');
-  return JSON.parse(Buffer.from(String(results), 'base64').toString()) as string[];
+  const results = listAt(parseYamlValue(text, CHART), 'results');
+  return results.map((result) => Buffer.from(String(result), 'base64').toString());
 }
 
-/** Evaluates Go templates. All that are asked for in one turn of the event loop share one run. */
+/** Evaluates Go templates. The templates of one turn of the event loop share one run of Helm. */
 export function goTemplateRenderer(missingKey: MissingKey, context: ReaderContext): Render {
   let waiting: Request[] = [];
   const flush = (): void => {

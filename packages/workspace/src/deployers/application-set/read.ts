@@ -60,7 +60,7 @@ async function renderApplication(
   ]);
   const patch = parseField(String(patchText), 'templatePatch') ?? {};
   if (!isRecord(patch)) throw new InvalidApplicationSet('its templatePatch gives no map');
-  // Neither the template nor the patch can change these.
+  // Argo CD sets the type and the namespace itself, and lets no patch change the project.
   const fixed = {
     apiVersion: set.apiVersion,
     kind: 'Application',
@@ -133,7 +133,7 @@ function inTemplate(reading: Reading, application: Resource): Reading {
   };
 }
 
-function nameFault(name: string, count: number): string | undefined {
+function nameProblem(name: string, count: number): string | undefined {
   if (name === '') return 'it gives an Application no name';
   if (count > 1)
     return `it gives ${count} Applications the name ${name}, so Argo CD makes none of them`;
@@ -143,13 +143,16 @@ function nameFault(name: string, count: number): string | undefined {
     : `it gives an Application the name "${name}", which Kubernetes refuses`;
 }
 
-function readGenerated(applications: readonly Resource[], context: ReaderContext): Reading[] {
+function readGenerated(
+  applications: readonly Resource[],
+  context: ReaderContext,
+): Promise<Reading>[] {
   const byName = groupBy(applications, (one) => textAt(one, 'metadata', 'name') ?? '');
-  return [...byName].map(([name, namesakes]): Reading => {
+  return [...byName].map(async ([name, namesakes]): Promise<Reading> => {
     const [application] = namesakes;
-    const message = nameFault(name, namesakes.length);
+    const message = nameProblem(name, namesakes.length);
     if (message === undefined)
-      return inTemplate(readApplication(application, context), application);
+      return inTemplate(await readApplication(application, context), application);
     const fix =
       'Check its parameters: each needs a name of its own, in lower-case letters, digits, "-" and ".".';
     return { problems: [{ path: [...TEMPLATE, 'metadata', 'name'], message, fix }] };
@@ -183,7 +186,10 @@ export async function readApplicationSet(set: Resource, context: ReaderContext):
   if (problems.length > 0) return { problems };
 
   const applications = results.flatMap((result) => result.applications ?? []);
-  const readings: Reading[] = [...results, ...readGenerated(applications, context)];
+  const readings: Reading[] = [
+    ...results,
+    ...(await Promise.all(readGenerated(applications, context))),
+  ];
   return {
     units: readings.flatMap((reading) => reading.units ?? []),
     unseen: readings.flatMap((reading) => reading.unseen ?? []),

@@ -8,7 +8,7 @@ export const APPS_CHART = 'argocd-apps';
 
 const KINDS = { applications: 'Application', applicationsets: 'ApplicationSet' };
 
-/** Each entry of its values is one object's `spec`. They are a map by name, or a list before 2.0. */
+/** Each entry in the chart's values is one object's `spec`. They form a map by name, or a list before 2.0. */
 function deployersInValues(values: unknown, namespace = 'argocd'): Resource[] {
   return Object.entries(KINDS).flatMap(([key, kind]) => {
     const listed = listAt(values, key).map((entry) => [textAt(entry, 'name'), entry] as const);
@@ -23,7 +23,7 @@ function deployersInValues(values: unknown, namespace = 'argocd'): Resource[] {
   });
 }
 
-/** A whole cluster may hang on that chart, so where it is not at hand its values stand in for it. */
+/** A whole cluster may depend on argocd-apps, so its deployers are read from its values if it is not rendered. */
 export async function unrenderedDeployers(unit: Unit, outputs: Outputs): Promise<UnitObject[]> {
   const { leftOut } = await outputs.builder.plan(unit);
   const parts = leftOut.filter(({ chart }) => chart === APPS_CHART);

@@ -4,8 +4,8 @@ import { Refusal, UserError, type FieldPath } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
 import picomatch from 'picomatch';
 import type { Chart, HelmParameter, HelmSource, HelmValues } from '../../unit.js';
-import { fixedPart } from '../reader.js';
-import { resolvePath, withEnvironment, type ApplicationSource } from './source.js';
+import { fixedPart, type UnitDraft } from '../reader.js';
+import { resolvePath, revisionOf, withEnvironment, type ApplicationSource } from './source.js';
 
 const isGlob = (path: string): boolean => /[*?[]/.test(path);
 
@@ -104,7 +104,7 @@ function parameters(source: ApplicationSource, unread: string[]): HelmParameter[
 export function remoteChart(settings: unknown): Chart | undefined {
   const url = (textAt(settings, 'repoURL') ?? '').replace(/\/+$/, '');
   const name = textAt(settings, 'chart');
-  const version = field(settings, 'targetRevision')?.toString() || undefined;
+  const version = revisionOf(settings);
   if (
     url.startsWith('oci://') &&
     (name === undefined ? field(settings, 'helm') : url.endsWith(`/${name}`))
@@ -114,6 +114,29 @@ export function remoteChart(settings: unknown): Chart | undefined {
   return name
     ? { repository: url.includes('://') ? url : `oci://${url}`, name, version }
     : undefined;
+}
+
+/** Leaves out the values files that only the revision to which their source is pinned still has. */
+export async function withoutPinnedValues(
+  { application, settings, context, root }: ApplicationSource,
+  draft: Pick<UnitDraft, 'source' | 'doubt'>,
+): Promise<Pick<UnitDraft, 'source' | 'doubt'>> {
+  const { source } = draft;
+  if (source.kind !== 'helm') return draft;
+  const reasons = await Promise.all(
+    source.values.map((layer) => {
+      if (!('file' in layer)) return undefined;
+      const written = String(field(application, ...(layer.at?.field ?? [])));
+      const lender = listAt(application, 'spec', 'sources').find((one) =>
+        written.startsWith(`$${textAt(one, 'ref')}/`),
+      );
+      const start = lender ? context.repository(textAt(lender, 'repoURL') ?? '') : root;
+      return context.pinnedPathReason(start ?? '.', revisionOf(lender ?? settings), layer.file);
+    }),
+  );
+  const doubt = reasons.find(Boolean);
+  if (doubt === undefined) return draft;
+  return { source: { ...source, values: source.values.filter((_, at) => !reasons[at]) }, doubt };
 }
 
 export function helmSource(

@@ -5,9 +5,9 @@ import { Refusal, UserError, type FieldPath } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
 import { mergePatch } from '../../locate/traced.js';
 import type { ReaderContext, Reading, UnitDraft } from '../reader.js';
-import { helmSource, remoteChart } from './helm.js';
+import { helmSource, remoteChart, withoutPinnedValues } from './helm.js';
 import { kustomizeSource } from './kustomize.js';
-import { resolvePath, type ApplicationSource } from './source.js';
+import { resolvePath, revisionOf, type ApplicationSource } from './source.js';
 
 const TOOLS = ['kustomize', 'helm', 'directory', 'plugin'];
 const THIS_CLUSTER =
@@ -29,7 +29,7 @@ function withSourceFiles(
   }, settings);
 }
 
-/** The one that the source names. Otherwise the folder's files decide, kustomize's first. */
+/** The tool that the source's settings name. Otherwise the folder's files decide, and kustomize wins. */
 function chooseTool(
   { settings, at, context }: ApplicationSource,
   folder: string,
@@ -82,12 +82,12 @@ function readFolder(
   return { source: { kind: 'directory', path: folder, recurse, include, exclude } };
 }
 
-function readSource(
+async function readSource(
   application: Resource,
   settings: unknown,
   at: FieldPath,
   context: ReaderContext,
-): Reading {
+): Promise<Reading> {
   const namespace = textAt(application, 'spec', 'destination', 'namespace');
   const cluster = ['name', 'server']
     .map((key) => textAt(application, 'spec', 'destination', key))
@@ -102,11 +102,13 @@ function readSource(
   };
   const source = { application, settings, at, context };
   const chart = remoteChart(settings);
-  if (chart)
-    return { units: [{ ...common, ...helmSource(source, chart), field: [...at, 'chart'] }] };
+  if (chart) {
+    const draft = await withoutPinnedValues(source, helmSource(source, chart));
+    return { units: [{ ...common, ...draft, field: [...at, 'chart'] }] };
+  }
 
   const written = textAt(settings, 'path');
-  // Such a source only lends its files to the others.
+  // A source with a `ref` and no path only lends its files to the other sources.
   if (written === undefined && textAt(settings, 'ref') !== undefined) return {};
   const url = textAt(settings, 'repoURL') ?? '';
   const root = context.repository(url, [written ?? '.']);
@@ -134,31 +136,38 @@ function readSource(
     });
   }
   const folder = resolvePath(root, root, written ?? '.', path);
-  const found = readFolder(
-    { ...source, root, folder, settings: withSourceFiles(source, folder) },
-    folder,
-  );
-  if (found) return { units: [{ ...common, ...found, field: path }] };
+  const pinned = await context.pinnedPathReason(root, revisionOf(settings), folder);
+  if (pinned) return { unseen: [{ cause: 'skipped', reason: pinned, namespace, field: path }] };
+  const local = { ...source, root, folder, settings: withSourceFiles(source, folder) };
+  const found = readFolder(local, folder);
+  if (found)
+    return { units: [{ ...common, ...(await withoutPinnedValues(local, found)), field: path }] };
   const reason = `Argo CD builds ${folder} with a plugin, which was not run`;
   return { unseen: [{ ...unseen, cause: 'generator', reason, field: [...at, 'plugin'] }] };
 }
 
-export function readApplication(application: Resource, context: ReaderContext): Reading {
+export async function readApplication(
+  application: Resource,
+  context: ReaderContext,
+): Promise<Reading> {
   const { spec } = application;
   const several = listAt(spec, 'sources').map((_, index): FieldPath => ['spec', 'sources', index]);
   const single = [
     ['spec', 'source'],
     ['spec', 'sourceHydrator', 'drySource'],
   ].find((at) => field(application, ...at));
-  const readings = (several.length > 0 || !single ? several : [single]).map((at): Reading => {
+  const read = async (at: FieldPath): Promise<Reading> => {
     try {
-      return readSource(application, field(application, ...at), at, context);
+      return await readSource(application, field(application, ...at), at, context);
     } catch (error) {
       if (error instanceof UserError) return { problems: [...error.problems] };
       throw error;
     }
-  });
-  // Argo CD syncs no source while one is at fault.
+  };
+  const readings = await Promise.all(
+    (several.length > 0 || !single ? several : [single]).map(read),
+  );
+  // Argo CD syncs none of an Application's sources while one of them does not work.
   const problems = readings.flatMap((reading) => reading.problems ?? []);
   if (problems.length > 0) return { problems };
   return {

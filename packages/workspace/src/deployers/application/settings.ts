@@ -2,14 +2,14 @@ import { yamlFiles } from '../../graph/discover.js';
 import type { Repository } from '../../repository.js';
 import type { KustomizeSource } from '../../unit.js';
 
-/** As a ConfigMap's key, a generator's literal or a Helm value, on its line or on those below. */
+/** Finds the options as a ConfigMap's key, a generator's literal or a Helm value, even on several lines. */
 const BUILD_OPTIONS =
   /^[^#\n]*kustomize[./]buildOptions["']?\s*(?:[:=]|\n\s*value:)((?:[\s"'>|]|-\s)*--.*(?:\n\s*--.*)*)?/m;
 const SETTINGS_MAP = /^(?: {2}name|metadata: *\{ *name): *["']?argocd-cm\b/m;
 
 /**
- * `kustomize.buildOptions` of the argocd-cm that the repository holds, if it holds one. Of several,
- * those under a folder named after the cluster count, or else the most lenient.
+ * `kustomize.buildOptions` of the argocd-cm that the repository holds, if it holds one. If it holds
+ * several, the files under a folder named after the cluster count, or else the most lenient flags.
  */
 export function argoBuildOptions(
   { files, contents }: Repository,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isWithin } from '@ws-shared/layout';
-import { textAt, type Resource } from '@ws-shared/manifests';
+import { field, textAt, type Resource } from '@ws-shared/manifests';
 import { Refusal, type FieldPath } from '@ws-shared/problems';
 import type { ReaderContext } from '../reader.js';
 
@@ -8,12 +8,17 @@ import type { ReaderContext } from '../reader.js';
 export interface ApplicationSource {
   application: Resource;
   settings: unknown;
-  /** Its field in the Application. */
+  /** Where the Application holds this source. */
   at: FieldPath;
-  /** The folder of its repository, and its own. Neither is set for a remote chart. */
+  /** The folder of the source's repository, and the source's own folder. Neither is set for a remote chart. */
   root?: string;
   folder?: string;
   context: ReaderContext;
+}
+
+/** The `targetRevision` of a source. YAML reads a tag such as 1.2 as a number. */
+export function revisionOf(settings: unknown): string | undefined {
+  return field(settings, 'targetRevision')?.toString() || undefined;
 }
 
 /** A path as Argo CD resolves it: from `start`, but from the repository's root if it is absolute. */

@@ -13,8 +13,12 @@ export async function readFluxInstance(
   const url = textAt(sync, 'url');
   if (url === undefined) return {};
   const kind = textAt(sync, 'kind') ?? 'GitRepository';
-  // Its patches may switch submodules on, so we do not claim that they are off.
-  const resource = { ...instance, kind, spec: { url, recurseSubmodules: true } };
+  // The instance's patches may switch submodules on, so we do not claim that they are off.
+  const resource = {
+    ...instance,
+    kind,
+    spec: { url, ref: { name: textAt(sync, 'ref') }, recurseSubmodules: true },
+  };
   const kustomization = { ...instance, spec: { path: textAt(sync, 'path') } };
   const { units, unseen, problems } = await readKustomization(kustomization, context, {
     kind,

@@ -5,6 +5,7 @@ import { holdsVariable } from '@ws-shared/routing/snapshot';
 import type { KustomizationEdits, PostBuild } from '../../unit.js';
 import { readData } from '../data.js';
 import type { ReaderContext, Reading } from '../reader.js';
+import { fluxRevision } from '../revisions.js';
 import {
   describeSource,
   filesInSource,
@@ -112,6 +113,9 @@ export async function readKustomization(
     return { unseen: [{ cause: 'other-repository', reason, namespace, field: at }] };
   }
   const path = pathInSource(root, written);
+  const { revision } = fluxRevision(source.resource?.spec);
+  const pinned = await context.pinnedPathReason(root, revision, path);
+  if (pinned) return { unseen: [{ cause: 'skipped', reason: pinned, namespace, field: at }] };
   if (context.typeOf(path) !== 'folder') {
     const fix = "Give a folder, starting at the repository's root.";
     return { problems: [{ path: at, message: `there is no folder ${written}`, fix }] };
@@ -156,7 +160,7 @@ export async function readKustomization(
   return { units: [unit] };
 }
 
-/** Flux applies to another cluster if it is given a kubeconfig. Its holder's name stands for it. */
+/** Flux applies to another cluster if it is given a kubeconfig. The name of the Secret or ConfigMap stands for that cluster. */
 export function remoteCluster({ spec }: Resource): string | undefined {
   const config = field(spec, 'kubeConfig');
   return textAt(config, 'secretRef', 'name') ?? textAt(config, 'configMapRef', 'name');

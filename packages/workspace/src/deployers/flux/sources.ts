@@ -16,7 +16,7 @@ const IGNORED_BY_DEFAULT = `.github/ .circleci/ .travis.yml .gitlab-ci.yml appve
 export interface SourceReference {
   kind: string;
   name: string;
-  /** Missing if no unit has shown it. */
+  /** The source's object, if a unit has shown it. */
   resource?: Resource;
 }
 
@@ -34,7 +34,7 @@ export function findSource(
   return { kind, name, resource: isFluxSource ? resource : undefined };
 }
 
-/** Whether a unit that is not built yet may still define it. */
+/** Whether a unit that is not built yet may still define the source. */
 export function isAwaited({ resource, name }: SourceReference, context: ReaderContext): boolean {
   return resource === undefined && name !== BOOTSTRAP_SOURCE && !context.isFinal;
 }
@@ -64,7 +64,7 @@ export function sourceRoot(
   return wanted !== '.' && context.typeOf(wanted) === 'folder' ? '.' : undefined;
 }
 
-/** Undefined if Flux fetches them, if there are none, or if no unit shows the source. */
+/** The submodules that Flux does not fetch. Undefined if there are none, or if no unit shows the source. */
 export function unfetchedSubmodules(
   { kind, resource }: SourceReference,
   root: string,
