@@ -9,8 +9,9 @@ export interface Remark extends Readonly<Pick<Reading, 'unseen' | 'problems'>> {
   readonly resource: Resource;
 }
 
-/** A file or folder about which its name, or a URL in it, led to a guess. */
+/** A guess from a name about what is deployed. */
 export interface SetAside {
+  /** A file, a folder, or the URL of a repository that looks like this one. */
   readonly path: string;
   /** A clause that says what was guessed, and which setting overrules it. */
   readonly reason: string;

@@ -63,7 +63,7 @@ export async function repositoryFinder(
 ): Promise<{ find: FindRepository; guesses: Map<string, SetAside> }> {
   const known = await knownRepositories(repo);
   const named = groupBy(
-    scanned.flatMap(({ file, targets }) => targets.map((target) => ({ file, ...target }))),
+    scanned.flatMap(({ targets }) => targets),
     ({ url = '' }) => normaliseUrl(url),
   );
   const exists = (path: string): boolean => repo.graph.disk.at(path).type !== 'missing';
@@ -92,11 +92,10 @@ export async function repositoryFinder(
       !hasOwnName(address) &&
       holdsForMost(paths.filter(exists), (path) => ownPaths.has(path)) === true;
     if (looksAlike) {
-      const shown = printable(url);
       const reason = isTwin
-        ? `${shown} is taken to be another repository, since this one deploys the same paths under its own URL; if it is this one, list it under repositories in ${CONFIG_FILE}`
-        : `${shown} is taken to be this repository, since most of its paths are here; if it is another, list it under repositories in ${CONFIG_FILE} with "external: true"`;
-      guesses.set(address, { path: targets[0]?.file ?? paths[0] ?? '.', reason });
+        ? `it is taken to be another repository, since this one deploys the same paths under its own URL; if it is this one, list it under repositories in ${CONFIG_FILE}`
+        : `it is taken to be this repository, since most of its paths are here; if it is another, list it under repositories in ${CONFIG_FILE} with "external: true"`;
+      guesses.set(address, { path: printable(url), reason });
     }
     if (written.length > 0) verdicts.set(address, looksAlike && !isTwin);
     return looksAlike && !isTwin;

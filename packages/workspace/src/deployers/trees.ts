@@ -10,7 +10,7 @@ import type { DeployerReader, UnitDraft } from './reader.js';
 
 /** A chart of Applications may be nested in itself with other values, but not without end. */
 const MAX_REPEATS = 5;
-const INSTALLS_DEPLOYER = /\bargocd-cm\b|\bargo-cd\b|\bgotk-components\b/;
+const INSTALLS_DEPLOYER = /\bargocd-cm\b|\bargo-cd\b|\bgotk-components\b|\bFluxInstance\b/;
 
 /** A root and all that is reached from it. */
 export interface Tree {

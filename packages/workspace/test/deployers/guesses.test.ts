@@ -142,9 +142,7 @@ describe('a URL that looks like ours', () => {
       ...folders('a', 'b'),
     });
     expect(deployedPaths(result)).toEqual(paths);
-    expect(guesses(result)).toEqual(
-      guess ? [`second.yaml: ${url} is taken to be ${guess} repository`] : [],
-    );
+    expect(guesses(result)).toEqual(guess ? [`${url}: it is taken to be ${guess} repository`] : []);
   });
 
   it('cannot be both external and checked out', async () => {
@@ -190,6 +188,17 @@ it('does not check a path that only a pinned revision has, and fails on any othe
     'old is only in stable',
     'old/values.yml is only in stable',
   ]);
+});
+
+it('finds no cycle where a Kustomization deploys the FluxInstance that syncs it', async () => {
+  const sync = { url: URL, path: 'flux' };
+  const result = await opened({
+    'flux/sync.yaml': kustomization('apps', 'apps', 'flux-system'),
+    'apps/flux.yaml': object('fluxcd.controlplane.io/v1', 'FluxInstance', 'flux', {
+      spec: { sync },
+    }),
+  });
+  expect(deployedPaths(result)).toEqual(['apps', 'flux']);
 });
 
 it('keeps what a root that deploys itself could not check', async () => {
