@@ -66,7 +66,8 @@ function gapsIn(result: OverlayResult, unseen: readonly UnseenPart[], hasFailed:
 
 /** What only the network would have given is not the repository's to mend. */
 function isOutOfReach({ cause, reason }: Gap): boolean {
-  return cause === 'chart' || cause === 'other-repository' || /this run is offline/.test(reason);
+  if (cause === 'chart' || cause === 'other-repository') return true;
+  return /this run is offline|was not fetched/.test(reason);
 }
 
 function failsStrictly(gap: Gap, { newOnly }: Gate): boolean {

@@ -1,5 +1,6 @@
 // From units that are built to their report.
 import { compareText, groupBy } from '@ws-shared/collections';
+import { isWithin } from '@ws-shared/layout';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Place } from '@ws-shared/routing';
 import type { Finding } from '@ws-shared/rules';
@@ -7,6 +8,7 @@ import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { markPart, markPath, markUnit } from '../reach.js';
 import type { ReportedFinding, OverlayResult, Report, UnseenPart } from '../report.js';
+import { unreadableFiles } from '../unreadable.js';
 import { checkPlan, type Checked } from './check.js';
 import { distinctId, placesOf, reportFinding, reportNotChecked, unitOf } from './findings.js';
 import { noticesOn } from './notices.js';
@@ -39,10 +41,20 @@ function overlayResult(workspace: Workspace, unit: Unit, hasErrors: boolean): Ov
   };
 }
 
-/** Listed as skipped, so that every format shows what a sparse checkout hides. */
-async function sparseResults(workspace: Workspace): Promise<OverlayResult[]> {
-  const folders = await foldersNotCheckedOut(workspace);
-  return folders.map((path) => ({
+/** What could not be read, and may hold a unit or be part of one, is listed as a unit would be. */
+async function unreadResults(
+  workspace: Workspace,
+  { whole: { targets } }: Plan,
+  { paths = [], shard }: ValidateOptions,
+): Promise<OverlayResult[]> {
+  if ((shard?.index ?? 1) !== 1) return [];
+  const isWhole = paths.length === 0;
+  const folders = isWhole ? await foldersNotCheckedOut(workspace) : [];
+  const files = unreadableFiles(workspace).filter(
+    ({ path }) => isWhole || targets.some((unit) => isWithin(path, unit.path)),
+  );
+  const unread = [...folders.map((path) => ({ path, reason: NOT_CHECKED_OUT })), ...files];
+  return unread.map(({ path, reason }) => ({
     path,
     status: 'skipped',
     cached: false,
@@ -50,7 +62,7 @@ async function sparseResults(workspace: Workspace): Promise<OverlayResult[]> {
     deployedBy: null,
     built: false,
     durationMs: 0,
-    reason: NOT_CHECKED_OUT,
+    reason,
   }));
 }
 
@@ -125,7 +137,7 @@ async function reportOn(
         ...overlayResult(workspace, unit, failed.has(unit)),
         ...markUnit(reach, unit),
       })),
-      ...(isWhole ? await sparseResults(workspace) : []).map((one) => ({
+      ...(await unreadResults(workspace, plan, options)).map((one) => ({
         ...one,
         ...markPath(reach, one.path),
       })),

@@ -28,7 +28,9 @@ function filesUnder({ graph, files, isIgnoredByGit }: Repository, folder: string
   return (listed.length > 0 ? listed : [folder])
     .flatMap((path) => {
       const { type, path: real } = graph.disk.at(path);
-      if (type !== 'folder') return type === 'file' && path !== folder ? [path] : [];
+      // Flux and a git generator both list a link to nothing, and then fail to read it.
+      const isListed = type === 'file' || (type === 'missing' && graph.disk.isDanglingLink(path));
+      if (type !== 'folder') return isListed && path !== folder ? [path] : [];
       return graph.disk
         .filesUnder(real)
         .filter((found) => found.type === 'file')

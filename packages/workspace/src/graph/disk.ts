@@ -73,6 +73,12 @@ export class Disk {
     return text;
   }
 
+  isDanglingLink(path: string): boolean {
+    const written = this.absolute(path);
+    const isLink = this.list(dirname(written))?.get(basename(written))?.isSymbolicLink();
+    return isLink === true && this.at(path).type === 'missing';
+  }
+
   namesIn(folder: string): string[] {
     return [...(this.list(this.absolute(folder))?.keys() ?? [])].sort();
   }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { field, isRecord, listAt, parseYaml, textAt } from '@ws-shared/manifests';
+import { Refusal } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
 import picomatch from 'picomatch';
 import { fixedPart, type ReaderContext } from '../reader.js';
@@ -77,7 +78,15 @@ function pathParameters(
 
 /** A file holds the parameters of one Application, or a list of them. */
 function readParameters(file: string, context: ReaderContext): Parameters[] {
-  const sets = [parseYaml(context.readText(file) ?? '', file, 'last-key-wins')[0] ?? {}].flat();
+  const text = context.readText(file);
+  if (text === undefined) {
+    throw new Refusal({
+      file,
+      message: 'is a symbolic link to nothing',
+      fix: 'Mend or remove it.',
+    });
+  }
+  const sets = [parseYaml(text, file, 'last-key-wins')[0] ?? {}].flat();
   if (sets.every(isRecord)) return sets;
   throw new InvalidApplicationSet(`${file} holds neither a map nor a list of maps`);
 }
