@@ -15,7 +15,7 @@ import {
 } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { setup } from '../src/setup/index.js';
-import { expectRefusal, freshWorld } from './worlds.js';
+import { freshWorld } from './worlds.js';
 
 const SUBMODULE = 'libs/workspace-shared';
 
@@ -82,7 +82,6 @@ test('a second run moves nothing, and adds only what is missing', async () => {
   await setup(world, world.remote, writing(world.root, { '.nxignore': '' }));
   expect(git(world.root, 'show', '--name-only', '--format=')).toBe('.nxignore');
   expect(git(world.shared, 'rev-parse', 'HEAD')).toBe(mine);
-  await expectRefusal(world, () => setup(world, world.upstream), 'git submodule set-url');
 });
 
 test('finishes what `git submodule add`, a plain clone or a killed setup began', async () => {

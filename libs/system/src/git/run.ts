@@ -58,7 +58,12 @@ function allowances(env: NodeJS.ProcessEnv, args: readonly string[]): Partial<Si
   const settings = names.filter((name) => name.startsWith('GIT_CONFIG_KEY_'));
   return {
     allowEnvironment: names,
-    allowConfig: ['submodule.*', 'remote.*.url', ...settings.map((name) => env[name] ?? '')],
+    allowConfig: [
+      'submodule.*',
+      'remote.*.url',
+      'remote.*.pushurl',
+      ...settings.map((name) => env[name] ?? ''),
+    ],
     unsafe: {
       allowUnsafeConfigEnvCount: true,
       // An empty template keeps the user's hooks out of a temporary repository.

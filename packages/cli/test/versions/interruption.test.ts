@@ -33,10 +33,10 @@ function busyWorld() {
 }
 
 /** Starts a pin in a process group of its own, as a shell does, and waits until a hook holds it. */
-async function pinHeldAt(world: World, repo: string, hook: string) {
+async function pinHeldAt(world: World, repo: string, hook: string, command = ['pin', 'v1.1.0']) {
   const marker = join(world.remote, 'reached');
   const script = installHook(repo, hook, `rm "$0"; touch "${marker}"; sleep 600`);
-  const args = [cliPath, 'pin', 'v1.1.0', '--no-validate'];
+  const args = [cliPath, ...command, '--no-validate'];
   const child = spawn(process.execPath, args, { cwd: world.root, detached: true, stdio: 'ignore' });
   const pid = child.pid as number;
   const exited = once(child, 'exit');
@@ -111,6 +111,22 @@ test('an edit made after the kill survives the repair', async () => {
   await wsShared(world.root, ['list-versions']);
   expect(git(world.shared, 'rev-parse', 'HEAD')).toBe(pinnedCommit(world.root));
   expect(readFileSync(join(world.shared, 'mine.md'), 'utf8')).toBe('mine\n');
+});
+
+test('a move to another repository that is killed is taken back whole', async () => {
+  const world = busyWorld();
+  const other = createWorld((other) => release(other, '1.0.0', { 'other.md': '' }));
+  const state = () => [
+    snapshot(world),
+    git(world.root, 'config', '--local', '--list'),
+    git(world.shared, 'config', '--local', '--list'),
+    git(world.shared, 'for-each-ref'),
+  ];
+  const before = state();
+  const send = await pinHeldAt(world, world.root, 'pre-commit', ['setup', other.remote]);
+  await send('SIGKILL');
+  await wsShared(world.root, ['status', '--offline']);
+  expect(state()).toEqual(before);
 });
 
 test('once the commit is made, it stays', async () => {

@@ -2,7 +2,7 @@ import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import { contains, findCommit, short } from '../repository/history.js';
 import { asJob, type Context } from '../repository/job.js';
-import { versionName, releaseAt } from '../versions/catalog.js';
+import { countUnpushed, versionName, releaseAt } from '../versions/catalog.js';
 import { moveTo, type PinOptions, type PinResult } from './pin.js';
 import { readPosition, standStill } from './plan.js';
 import { nextOnBranch, nextRelease } from './successor.js';
@@ -16,6 +16,13 @@ export interface UpdateOptions extends PinOptions {
   major?: boolean;
 }
 
+function lost(commit: string): Refusal {
+  return new Refusal({
+    message: `the remote lacks the pinned commit ${short(commit)}, so nothing can be called newer`,
+    fix: 'Have its author push it, or choose a version with "ws-shared pin <ref>". After a change of URL, run "ws-shared setup <url>".',
+  });
+}
+
 /** Moves the pin forwards: from a release to a newer one, from anything else along a branch. */
 export function update(context: Context, options: UpdateOptions = {}): Promise<PinResult> {
   const { release = false, branch = false, major = false } = options;
@@ -24,17 +31,13 @@ export function update(context: Context, options: UpdateOptions = {}): Promise<P
     const { gitlink, catalog, work } = position;
     const { dir, name } = catalog.shared;
     const current = gitlink.committed ?? gitlink.staged;
-    if ((await findCommit(dir, current)) === undefined) {
-      throw new Refusal({
-        message: `the remote lacks the pinned commit ${short(current)}, so nothing can be called newer`,
-        fix: 'Have its author push it, or choose a version with "ws-shared pin <ref>".',
-      });
-    }
+    if ((await findCommit(dir, current)) === undefined) throw lost(current);
     const followsReleases = branch === false && (release || major || releaseAt(catalog, current));
     const named = typeof branch === 'string' ? branch : undefined;
     const next = followsReleases
       ? await nextRelease(job, catalog, current, major)
       : await nextOnBranch(job, catalog, current, named);
+    if (next === undefined && (await countUnpushed(catalog, current)) > 0) throw lost(current);
     const target = next ?? { commit: current, label: versionName(catalog, current) };
 
     if (gitlink.staged !== current && gitlink.staged !== target.commit) {

@@ -36,7 +36,8 @@ interface CloneNote {
   gitmodules?: string;
 }
 
-const moduleDir = ({ gitDir }: Checkout, name: string): string => join(gitDir, 'modules', name);
+export const moduleDir = ({ gitDir }: Checkout, name: string): string =>
+  join(gitDir, 'modules', name);
 
 function readGitmodules(root: string): string | undefined {
   const path = join(root, '.gitmodules');

@@ -22,6 +22,7 @@ import { isCloneInUse, undoClone } from './cloning.js';
 import { committedPin, stagePin } from './gitlink.js';
 import { findCommit, short } from './history.js';
 import { clearJournal, journalPath, readJournal, type Journal } from './journal.js';
+import { undoRepoint } from './repointing.js';
 
 interface Repair {
   consumer: Checkout;
@@ -106,6 +107,7 @@ export async function repairPin(job: Repair): Promise<void> {
 export async function abandon(transaction: Transaction, consumer: Checkout): Promise<void> {
   if (await keepOrUnstage(transaction)) return transaction.keep();
   await undoClone(transaction, consumer);
+  await undoRepoint(transaction);
   transaction.undo();
 }
 
@@ -126,6 +128,7 @@ export async function repairFiles(root: string, notify: (text: string) => void):
       say('You have worked on that since, so it stays. "ws-shared setup <url>" finishes it.');
     } else {
       if (isClone) await undoClone(transaction, await openRoot(root));
+      await undoRepoint(transaction);
       const edited = transaction.undo();
       say(['Its changes were undone.', ...edited].join(' '));
     }

@@ -17,22 +17,25 @@ import { findCommit } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
 import { ALLOW_LOCAL, findRemote, isLocalUrl, sameRepository } from '../repository/remotes.js';
 
+export const EDITED_GITMODULES = {
+  message: ".gitmodules has uncommitted changes, which would end up in the submodule's commit",
+  fix: 'Commit or undo them first.',
+};
+
+export async function refuseItself(consumer: Checkout, url: string): Promise<void> {
+  const own = await findRemote(consumer);
+  if (![consumer.dir, own?.url].some((self) => self && sameRepository(self, url))) return;
+  throw new Refusal({
+    message: `${redact(url)} is this repository itself`,
+    fix: 'Run this in the repository that is to use workspace-shared, or name that one with -C.',
+  });
+}
+
 /** What is at the submodule's path: nothing worth keeping, or a clone that can be taken over. */
 export async function inspectSite(consumer: Checkout, url: string): Promise<'free' | 'clone'> {
   const { dir } = consumer;
-  const own = await findRemote(consumer);
-  if ([dir, own?.url].some((self) => self !== undefined && sameRepository(self, url))) {
-    throw new Refusal({
-      message: `${redact(url)} is this repository itself`,
-      fix: 'Run this in the repository that is to use workspace-shared, or name that one with -C.',
-    });
-  }
-  if ((await uncommitted(dir, ['.gitmodules'])).length > 0) {
-    throw new Refusal({
-      message: ".gitmodules has uncommitted changes, which would end up in the submodule's commit",
-      fix: 'Commit or undo them first.',
-    });
-  }
+  await refuseItself(consumer, url);
+  if ((await uncommitted(dir, ['.gitmodules'])).length > 0) throw new Refusal(EDITED_GITMODULES);
   const folder = join(dir, SUBMODULE_PATH);
   const found = lstatSync(folder, { throwIfNoEntry: false });
   const entries = submoduleEntries(dir);

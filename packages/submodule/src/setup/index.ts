@@ -1,18 +1,18 @@
-import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { Refusal } from '@ws-shared/problems';
+import { firstFew, Refusal } from '@ws-shared/problems';
 import { redact, Transaction, type FileChange } from '@ws-shared/system';
-import { tryGit } from '@ws-shared/system/git';
 import { moveTo, type PinOptions, type PinResult } from '../pinning/pin.js';
 import { readPosition, standStill, type Position } from '../pinning/plan.js';
-import { requireIdle, type Checkout } from '../repository/checkout.js';
-import { readGitlink, readRegistration } from '../repository/gitlink.js';
-import { asJob, type Context } from '../repository/job.js';
+import { requireIdle } from '../repository/checkout.js';
+import { readGitlink } from '../repository/gitlink.js';
+import { short } from '../repository/history.js';
+import { asJob, type Context, type Job } from '../repository/job.js';
 import { abandon } from '../repository/recovery.js';
-import { sameRepository } from '../repository/remotes.js';
 import { isStable, newestAt, releasesOf } from '../versions/catalog.js';
+import { defaultBranch } from '../versions/remote.js';
 import { checkRef, resolveRef, tagTarget, type Target } from '../versions/resolve.js';
 import { addSubmodule, inspectSite } from './add.js';
 import { forgetWritten, writeAndStage } from './files.js';
+import { findMove, GITMODULES, remoteHas, setOldTagsAside, startMove } from './move.js';
 import { sourceUrl } from './source.js';
 
 export interface SetupOptions extends PinOptions {
@@ -28,23 +28,11 @@ export interface SetupResult {
   url: string;
   /** Whether the submodule is new. */
   added: boolean;
+  /** The URL that the submodule came from before, if this run moves it. */
+  movedFrom: string | null;
   files: string[];
-  /** Null for the dry run of a new submodule, which clones nothing. */
+  /** Null for the dry run of a new or moving submodule, which fetches nothing. */
   pin: PinResult | null;
-}
-
-async function requireSameSource(consumer: Checkout, url: string, given: string): Promise<void> {
-  const registration = await readRegistration(consumer.dir);
-  if (registration === undefined) return;
-  const known = registration.url;
-  // The setting holds what a relative URL in .gitmodules stands for.
-  const setting = await tryGit(consumer.dir, ['config', `submodule.${registration.name}.url`]);
-  const same = (name: string): boolean => sameRepository(url, name) || sameRepository(given, name);
-  if (same(known) || same(setting.stdout)) return;
-  throw new Refusal({
-    message: `${SUBMODULE_PATH} already comes from ${redact(known)}`,
-    fix: `To change that, run "git submodule set-url ${SUBMODULE_PATH} <url>" and commit .gitmodules.`,
-  });
 }
 
 async function firstTarget({ gitlink, work, catalog }: Position, added: boolean): Promise<Target> {
@@ -56,6 +44,18 @@ async function firstTarget({ gitlink, work, catalog }: Position, added: boolean)
   return release
     ? tagTarget(catalog, release.tag, release.commit)
     : resolveRef(catalog, gitlink.staged);
+}
+
+/** Where a consumer starts whose pin belongs to another repository. */
+async function newestRef({ signal }: Job, { catalog }: Position): Promise<string> {
+  const release = releasesOf(catalog.tags).find(isStable);
+  if (release) return `tags/${release.tag}`;
+  const branch = await defaultBranch(catalog, signal);
+  if (branch !== undefined) return `heads/${branch}`;
+  throw new Refusal({
+    message: `${redact(catalog.remote.url)} has no release and no default branch`,
+    fix: 'Name a branch or a commit with --pin.',
+  });
 }
 
 /** Without a ref, a second setup moves nothing: not the pin, nor work in progress beside it. */
@@ -70,7 +70,7 @@ async function choose(
   return standStill(position, gitlink.committed);
 }
 
-/** Adds the submodule and the files that go with it, in one commit. Can be repeated. */
+/** Adds the submodule, or moves it to this URL, in one commit with the files that go with it. Can be repeated. */
 export async function setup(
   context: Context,
   given: string,
@@ -83,17 +83,26 @@ export async function setup(
     requireIdle(consumer);
     const added = (await readGitlink(consumer)) === undefined;
     const files = options.planFiles?.() ?? [];
-    const result = { url, added, files: files.map(({ path }) => path) };
-    if (added && options.dryRun) {
-      await inspectSite(consumer, url);
+    const move = added ? undefined : await findMove(consumer, url, given);
+    const movedFrom = move ? redact(move.from) : null;
+    const result = { url, added, movedFrom, files: files.map(({ path }) => path) };
+    if (options.dryRun && (added || move?.isRecorded === false)) {
+      if (added) await inspectSite(consumer, url);
       return { ...result, pin: null };
     }
     const transaction = Transaction.begin(consumer.dir);
     try {
       if (added) await addSubmodule(job, url, transaction);
-      else await requireSameSource(consumer, url, given);
-      const [position, target] = await choose(await readPosition(job, url), added, options.pin);
+      else if (move && !options.dryRun) await startMove(consumer, move, transaction);
+      const found = await readPosition(job, url);
+      const pinned = found.gitlink.committed ?? found.gitlink.staged;
+      const isLost = !added && !(await remoteHas(found.catalog, pinned));
+      const startsAnew = isLost && move !== undefined;
+      const oldTags = startsAnew ? await setOldTagsAside(found.catalog, options.dryRun) : [];
+      const ref = options.pin ?? (startsAnew ? await newestRef(job, found) : undefined);
+      const [position, target] = await choose(found, added, ref);
       const alongWith = options.dryRun ? [] : await writeAndStage(job, files, transaction);
+      if (move?.isRecorded === false) alongWith.push(GITMODULES);
       const pin = await moveTo(job, position, target, { ...options, alongWith, transaction });
       if (pin.consumerCommit === null) {
         transaction.finish();
@@ -101,7 +110,12 @@ export async function setup(
         transaction.keep();
         forgetWritten(consumer);
       }
-      return { ...result, pin };
+      if (oldTags.length > 0)
+        job.notify(`The old repository's tags are now under "previous/": ${firstFew(oldTags)}.`);
+      if (isLost && pin.commit === pinned)
+        job.notify(`The remote lacks the pinned commit ${short(pinned)}. Push it, or add --pin.`);
+      // A URL that changed earlier, for the same history, is no news.
+      return { ...result, movedFrom: move?.isRecorded && !isLost ? null : movedFrom, pin };
     } catch (error) {
       await abandon(transaction, consumer);
       throw error;

@@ -15,11 +15,18 @@ function workspaceFiles({ root, notify }: Context): FileChange[] {
   return plan.changes;
 }
 
-function describe({ url, added, files, pin }: SetupResult, { dryRun }: MoveFlags): string {
+function describe(
+  { url, added, movedFrom, files, pin }: SetupResult,
+  { dryRun }: MoveFlags,
+): string {
   return [
     added && `${dryRun ? 'Would add' : 'Added'} ${url} at ${SUBMODULE_PATH}.`,
+    movedFrom &&
+      `${dryRun ? 'Would move' : 'Moved'} ${SUBMODULE_PATH} from ${movedFrom} to ${url}.`,
     files.length > 0 && `${dryRun ? 'Would write' : 'Wrote'} ${files.join(', ')}.`,
-    pin && describeMove(pin),
+    // Between two repositories, the commits gained and given up are both of their histories.
+    pin && describeMove(movedFrom ? { ...pin, changes: [] } : pin),
+    movedFrom && !dryRun && 'In other clones: git submodule sync && git submodule update --init',
     added && !dryRun && 'Next: ws-shared add ingress <service> --overlay <folder>',
   ]
     .filter(Boolean)
@@ -28,7 +35,7 @@ function describe({ url, added, files, pin }: SetupResult, { dryRun }: MoveFlags
 
 export function configure(command: Command): void {
   command
-    .argument('<url>', 'the workspace-shared repository')
+    .argument('<url>', 'the workspace-shared repository; a submodule from another URL moves to it')
     .option('--pin <ref>', 'the version to start on (default: the newest stable release)');
   addMoveOptions(command).action(async (url: string, flags: MoveFlags & { pin?: string }) => {
     const options = { ...pinOptions(flags), pin: flags.pin, cwd: process.cwd() };
