@@ -1,23 +1,16 @@
-import { posix } from 'node:path';
 import { groupBy } from '@ws-shared/collections';
 import { whyOffLimits, type Draft } from '../files/index.js';
 import { useComponent } from '../overlays/component.js';
 import { appendEntries } from '../overlays/entries.js';
 import { ensureKustomization } from '../overlays/kustomization.js';
-import { addRelease } from '../overlays/use-chart.js';
+import { addRelease, writeOwnValues } from '../overlays/use-chart.js';
 import { appendComments, commentsIn } from '../yaml/comments.js';
 import { rewriteDocument } from '../yaml/documents.js';
+import { setIn } from '../yaml/index.js';
 import { appendItems, removeItems } from '../yaml/lists.js';
-import {
-  giveUp,
-  type DocumentPlace,
-  type Edit,
-  type ReleaseHome,
-  type Repository,
-} from './model.js';
+import { useSharedChart } from './copies/chart-home.js';
+import { type DocumentPlace, type Edit, type ReleaseHome, type Repository } from './model.js';
 import { changeRelease } from './releases.js';
-
-const OWN_VALUES_FILE = 'ingress-values.yaml';
 
 /** Collects the comments of what is removed, so that they can be written beside what replaces it. */
 type CommentSink = string[];
@@ -39,13 +32,7 @@ export function prepareRelease(draft: Draft, { folder, hasRootValues }: ReleaseH
   const kustomization = ensureKustomization(draft, folder);
   const { helmCharts } = kustomization.content;
   if (hasRootValues || (Array.isArray(helmCharts) && helmCharts.length > 0)) return;
-  const valuesFile = posix.join(folder, OWN_VALUES_FILE);
-  if (draft.exists(valuesFile)) giveUp(`${valuesFile} is in the way`, 'Rename it.');
-  addRelease(draft, kustomization, OWN_VALUES_FILE);
-  draft.write(
-    valuesFile,
-    '# Without this file, kustomize may not read a chart outside this folder.\n{}\n',
-  );
+  addRelease(draft, kustomization, writeOwnValues(draft, folder));
 }
 
 /** A file with no document left is deleted. Returns the places that listed such files. */
@@ -107,6 +94,8 @@ function deleteUnlistedPatches(draft: Draft, repository: Repository, edits: read
 
 /** Makes all the edits. Each file is edited a fixed number of times, however many touch it. */
 export function applyEdits(draft: Draft, repository: Repository, edits: readonly Edit[]): void {
+  for (const { file, path, value } of edits.flatMap(({ settings = [] }) => settings))
+    setIn(draft, file, path, value);
   const documents: DocumentChange[] = [];
   const items: ItemRemoval[] = [];
   const commented = edits.map((edit) => {
@@ -155,5 +144,8 @@ export function applyEdits(draft: Draft, repository: Repository, edits: readonly
       uses.flatMap(({ comments }) => comments),
     );
   }
+  // This comes last, because it may move the releases that the edits above have changed.
+  for (const { sharedChartIn: folder } of edits)
+    if (folder !== undefined) useSharedChart(draft, repository.includes, folder);
   for (const note of edits.flatMap(({ notes = [] }) => notes)) draft.note(note);
 }

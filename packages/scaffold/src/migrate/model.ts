@@ -7,7 +7,7 @@ import type { Release } from '../overlays/releases.js';
 import type { YamlDocument } from '../yaml/documents.js';
 import type { Includes } from './find/includes.js';
 
-export const TARGETS = ['chart', 'managed', 'v1'] as const;
+export const TARGETS = ['chart', 'managed', 'v1', 'submodule'] as const;
 export type Target = (typeof TARGETS)[number];
 
 /** A document of a file, by its position. */
@@ -82,11 +82,21 @@ export interface ReleaseChange {
   dropped: FieldPath[];
 }
 
+/** A value to write. */
+export interface Setting {
+  file: string;
+  path: FieldPath;
+  value: unknown;
+}
+
 /** One way to migrate one Ingress or release, as plain data. Any number of these are applied in one pass. */
 export interface Edit {
   /** Without `becomes`, the manifest is removed. */
   manifest?: DocumentPlace & { becomes?: unknown };
   release?: ReleaseChange;
+  settings?: Setting[];
+  /** The kustomization whose releases are to use the submodule's chart. */
+  sharedChartIn?: string;
   patches?: PatchRemoval[];
   entries?: (ReleaseHome & { entry: Entry })[];
   /** The overlays that get the ingress-management component, and maybe a patch. */

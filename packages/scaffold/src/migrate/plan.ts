@@ -2,12 +2,14 @@ import { memoized } from '@ws-shared/collections';
 import { managedLabelOf } from '@ws-shared/core/transform';
 import { resourceId, type Resource } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
+import { formatFieldPath } from '@ws-shared/problems';
 import { discover, filesNamed, openWorkspace, type Workspace } from '@ws-shared/workspace';
 import type { Config } from '@ws-shared/workspace/config';
 import { diskTree, Draft, type Plan } from '../files/index.js';
 import { requireManifests } from '../files/sparse.js';
 import type { Release } from '../overlays/releases.js';
 import { chartAttempts } from './chart/attempts.js';
+import { copyTrials, type CopyTrial } from './copies/trials.js';
 import { applyEdits } from './edits.js';
 import { findCandidates } from './find/candidates.js';
 import { deployedFolders } from './find/deployed.js';
@@ -58,7 +60,20 @@ export interface ReleaseOutcome {
   reason: string | null;
 }
 
+/** A use of the repository's own copy of the shared chart or of a shared component. */
+export interface CopyOutcome {
+  copy: string;
+  file: string;
+  line: number;
+  /** The folder in the submodule that takes its place, or null if it is left alone. */
+  to: string | null;
+  /** The values that were written so that the output stays. */
+  kept: string[];
+  reason: string | null;
+}
+
 export interface Migration extends Plan {
+  copies: CopyOutcome[];
   ingresses: IngressOutcome[];
   releases: ReleaseOutcome[];
   /** The overlays that were built before and after, to the same resources. */
@@ -74,7 +89,12 @@ function inWords(reason: Reason | undefined): string | null {
   return reason ? `${reason.message}. ${reason.fix}` : null;
 }
 
-const ATTEMPTS = { chart: chartAttempts, managed: managedAttempts, v1: () => [] };
+const ATTEMPTS = {
+  chart: chartAttempts,
+  managed: managedAttempts,
+  v1: () => [],
+  submodule: () => [],
+};
 
 function whyOnlyUpgradable(
   { ingress }: Candidate,
@@ -154,6 +174,19 @@ function describeRelease(draft: Draft, release: Release, { edit, reasons }: Tria
   };
 }
 
+function describeCopy(draft: Draft, { use, edit, reasons }: CopyTrial): CopyOutcome {
+  const { copy, shared, kustomization, field } = use;
+  const kept = edit?.sharedChartIn === undefined ? [] : (edit.settings ?? []);
+  return {
+    copy,
+    file: kustomization.file,
+    line: lineFinder(draft.read(kustomization.file) ?? '')(field),
+    to: edit ? shared : null,
+    kept: kept.map(({ path }) => formatFieldPath(path)),
+    reason: edit ? null : inWords(reasons.submodule),
+  };
+}
+
 async function planWith(
   workspace: Workspace,
   request: MigrationRequest,
@@ -177,13 +210,15 @@ async function planWith(
     (folder) => includes.isRoot(folder) || deployed.has(folder) || !!repository.environment(folder),
   );
 
-  const candidates = findCandidates(reading, repository, files).filter(({ written, ingress }) =>
+  const candidates = findCandidates(
+    reading,
+    repository,
+    target === 'submodule' ? [] : files,
+  ).filter(({ written, ingress }) =>
     isIngressRoute(written) ? target === 'chart' : target !== 'v1' || written !== ingress,
   );
-  const releases =
-    target === 'chart'
-      ? findOwnValuedReleases(reading, chosenFolders(workspace, folders, paths))
-      : [];
+  const chosen = chosenFolders(workspace, folders, paths);
+  const releases = target === 'chart' ? findOwnValuedReleases(reading, chosen) : [];
   const owners = [
     ...candidates.flatMap((it) => it.owners),
     ...releases.map((it) => it.kustomization.folder),
@@ -209,9 +244,23 @@ async function planWith(
     return draft.plan();
   });
   const verify = ({ changes }: Plan): Promise<Reason | undefined> => verifier.objectionTo(changes);
-  const { changes, notes } = plan(
-    await runTrials([...ofReleases, ...ofIngresses], { plan, verify, signal }),
-  );
+  const ofCopies =
+    target === 'chart' || target === 'submodule'
+      ? await copyTrials(tree, chosen, {
+          repository,
+          verifier,
+          build,
+          isAsked: target === 'submodule',
+        })
+      : [];
+  const open = ofCopies.filter(({ isProved }) => !isProved);
+  const accepted = await runTrials([...open, ...ofReleases, ...ofIngresses], {
+    plan,
+    verify,
+    signal,
+  });
+  const proved = ofCopies.flatMap(({ isProved, edit }) => (isProved && edit ? edit : []));
+  const { changes, notes } = plan([...accepted, ...proved]);
 
   const ingresses = ofIngresses.map((trial) => describeOutcome(trial.candidate, trial, target));
   const converted = ingresses.filter(({ to }) => to === 'chart');
@@ -222,9 +271,12 @@ async function planWith(
   return {
     changes,
     notes,
+    copies: ofCopies.map((trial) => describeCopy(reading, trial)),
     ingresses,
     releases: ofReleases.map((trial) => describeRelease(reading, trial.release, trial)),
-    verified: [...verifier.affectedBy(changes).keys()].sort(),
+    verified: [...verifier.affectedBy(changes).keys()]
+      .filter((it) => !verifier.whyUnverifiable(it))
+      .sort(),
   };
 }
 

@@ -2,18 +2,13 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { mergeValues, renderValues } from '@ws-shared/core';
-import {
-  CONFIG_FILE,
-  ENVIRONMENT_VALUES_FILE,
-  INGRESS_CHART,
-  SUBMODULE_PATH,
-} from '@ws-shared/layout';
-import { field, listAt, textAt } from '@ws-shared/manifests';
+import { CONFIG_FILE, ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
+import { field, textAt } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { routesOf } from '@ws-shared/routing';
 import { snapshotOf } from '@ws-shared/routing/snapshot';
 import type { Config } from '@ws-shared/workspace/config';
-import { referenceTo, type Draft } from '../files/index.js';
+import type { Draft } from '../files/index.js';
 import { writeDerived } from '../overlays/derived.js';
 import { joinEnvironment } from '../overlays/environment.js';
 import { ensureKustomization, readableKustomization } from '../overlays/kustomization.js';
@@ -101,16 +96,11 @@ export function changeRelease(
   draft: Draft,
   { folder, environment, path, dropped }: ReleaseChange,
 ): void {
-  const kustomization = ensureKustomization(draft, folder);
-  const { file, content } = kustomization;
+  const { file } = ensureKustomization(draft, folder);
   const inRelease = (...steps: FieldPath): FieldPath => [...path, ...steps];
   setIn(draft, file, inRelease('valuesFile'), ENVIRONMENT_VALUES_FILE);
   for (const key of dropped) removeWithParents(draft, file, inRelease('valuesInline', ...key));
   removeWithParents(draft, file, inRelease('valuesMerge'));
-  const isOnlyChart = chartReleases(kustomization).length === listAt(content, 'helmCharts').length;
-  if (isOnlyChart && draft.exists(`${SUBMODULE_PATH}/helm/${INGRESS_CHART}`)) {
-    setIn(draft, file, ['helmGlobals', 'chartHome'], referenceTo(`${SUBMODULE_PATH}/helm`, folder));
-  }
   const valuesFile = posix.join(folder, ENVIRONMENT_VALUES_FILE);
   if (!writeDerived(draft, valuesFile, () => joinEnvironment(draft, folder, environment))) {
     giveUp(`${valuesFile} is in the way`, 'Rename it.');

@@ -20,7 +20,7 @@ export interface Tester {
   signal?: AbortSignal;
 }
 
-function reasonFor(error: unknown): Reason {
+export function reasonFor(error: unknown): Reason {
   if (!(error instanceof UserError)) throw error;
   const { file, message = '', fix = 'Correct that first.' } = error.problems[0] ?? {};
   return { message: file === undefined ? message : `${file}: ${message}`, fix };

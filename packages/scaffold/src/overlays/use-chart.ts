@@ -19,6 +19,7 @@ import {
 import { chartReleases, mainValuesFile, readReleases, type Release } from './releases.js';
 
 export const RELEASE_NAME = 'ingresses';
+const OWN_VALUES_FILE = 'ingress-values.yaml';
 
 function findsChart(draft: Draft, { folder, content }: Kustomization): boolean {
   const [release] = helmReleases({ ...content, helmCharts: [{ name: INGRESS_CHART }] });
@@ -31,7 +32,7 @@ function chartHomeIsTaken(draft: Draft, kustomization: Kustomization): boolean {
   return helmReleases(kustomization.content).length > 0 && !findsChart(draft, kustomization);
 }
 
-function ownFolderFor(draft: Draft, overlay: Kustomization): Kustomization {
+export function ownFolderFor(draft: Draft, overlay: Kustomization): Kustomization {
   const folder = posix.join(overlay.folder, RELEASE_FOLDER);
   if (!pathsIn(overlay, 'resources', 'bases').includes(folder)) {
     if (readKustomization(draft, folder)) {
@@ -47,6 +48,18 @@ function ownFolderFor(draft: Draft, overlay: Kustomization): Kustomization {
     addPath(draft, overlay.folder, 'resources', folder);
   }
   return ensureKustomization(draft, folder);
+}
+
+/** Writes the values file of a release that needs no values from one, and returns its name. */
+export function writeOwnValues(draft: Draft, folder: string): string {
+  const file = posix.join(folder, OWN_VALUES_FILE);
+  if (draft.exists(file))
+    throw new Refusal({ message: `${file} is in the way`, fix: 'Rename it.' });
+  draft.write(
+    file,
+    '# Without this file, kustomize may not read a chart outside this folder.\n{}\n',
+  );
+  return OWN_VALUES_FILE;
 }
 
 export function addRelease(draft: Draft, kustomization: Kustomization, valuesFile: string): void {

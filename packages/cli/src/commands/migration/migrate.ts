@@ -3,6 +3,7 @@ import { applyToDisk } from '@ws-shared/scaffold/files';
 import {
   planMigration,
   TARGETS,
+  type CopyOutcome,
   type IngressOutcome,
   type Migration,
   type ReleaseOutcome,
@@ -22,7 +23,7 @@ interface Options {
   json?: boolean;
 }
 
-const BECOMES: Record<Target, string> = {
+const BECOMES: Partial<Record<Target, string>> = {
   chart: 'chart values',
   managed: 'a managed Ingress',
   v1: 'networking.k8s.io/v1',
@@ -45,15 +46,22 @@ function describeRelease({ release, file, line, environment, reason }: ReleaseOu
   return `${head}\n  ${resultColors.green('takes')} the values of the environment ${environment}`;
 }
 
+function describeCopy({ copy, file, line, to, kept, reason }: CopyOutcome): string {
+  const head = `${copy} ${resultColors.dim(`(${file}:${line})`)}`;
+  if (to === null) return `${head}\n  ${resultColors.yellow('left alone:')} ${reason}`;
+  const values = kept.map((path) => `\n  sets ${path} to keep the old output`);
+  return `${head}\n  ${resultColors.green('gives way to')} ${to}${values.join('')}`;
+}
+
 function summary(
-  { ingresses, releases, verified, changes }: Migration,
+  { copies, ingresses, releases, verified, changes }: Migration,
   isWritten: boolean,
 ): string {
   const changed =
-    ingresses.filter(({ to }) => to).length +
+    [...copies, ...ingresses].filter(({ to }) => to).length +
     releases.filter(({ environment }) => environment).length;
   return [
-    `${changed} of ${ingresses.length + releases.length} ${isWritten ? 'migrated' : 'can be migrated'}.`,
+    `${changed} of ${copies.length + ingresses.length + releases.length} ${isWritten ? 'migrated' : 'can be migrated'}.`,
     verified.length > 0 && `Same resources before and after in ${verified.join(', ')}.`,
     !isWritten && changes.length > 0 && 'Nothing was written: add --write to apply this.',
   ]
@@ -72,9 +80,13 @@ async function migrate(
   );
   if (write) applyToDisk(root, migration);
 
-  const { ingresses, releases, verified } = migration;
-  printPlan(migration, { dryRun: !write, json }, { ingresses, releases, verified });
-  const outcomes = [...releases.map(describeRelease), ...ingresses.map(describe)];
+  const { copies, ingresses, releases, verified } = migration;
+  printPlan(migration, { dryRun: !write, json }, { copies, ingresses, releases, verified });
+  const outcomes = [
+    ...copies.map(describeCopy),
+    ...releases.map(describeRelease),
+    ...ingresses.map(describe),
+  ];
   if (json || outcomes.length === 0) return;
   printResult(`\n${outcomes.join('\n')}\n\n${summary(migration, write)}`);
 }
@@ -86,7 +98,10 @@ export function configure(command: Command): void {
       'overlay folders, folders to search or manifest files (default: the repository)',
     )
     .addOption(
-      new Option('--to <form>', 'what each Ingress becomes; v1 only upgrades v1beta1')
+      new Option(
+        '--to <form>',
+        'what each Ingress becomes; v1 only upgrades v1beta1, and submodule only replaces your copies of the shared chart and components',
+      )
         .choices(TARGETS)
         .default('chart'),
     )
