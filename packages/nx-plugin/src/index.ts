@@ -3,11 +3,13 @@ import type {
   CreateNodes,
   CreateNodesResultArray,
   DependencyType,
+  PreTasksExecution,
 } from '@nx/devkit';
 import { MissingProgram } from '@ws-shared/system';
 import { openWorkspace, type Workspace } from '@ws-shared/workspace';
+import { BASE_VARIABLE, baseOf, mergeBase } from './base.js';
 import { adaptToOlderNx, nxMajor, READS_IGNORED_FILES } from './nx-version.js';
-import { INCLUDES, inferProjects } from './projects/projects.js';
+import { CHANGE_PROJECT, INCLUDES, inferProjects } from './projects/projects.js';
 
 export const name = 'ws-shared/plugin';
 
@@ -34,12 +36,20 @@ export const createNodes: CreateNodes = [
         new Set(files),
       );
     }
+    if (files[0] !== undefined) projects.push([files[0], CHANGE_PROJECT]);
     return projects.map(([file, project]) => [file, { projects: { [project.root]: project } }]);
   },
 ];
 
 /** The name that Nx 21 looks for. */
 export const createNodesV2 = createNodes;
+
+/** Nx passes the variables that are set here on to its hasher and its tasks. */
+export const preTasksExecution: PreTasksExecution = async (_options, context) => {
+  const ref = baseOf(context.argv, context.nxJsonConfiguration);
+  // A ref without a merge base goes on as it is, so that `validate` refuses it and says why.
+  process.env[BASE_VARIABLE] = ref ? ((await mergeBase(context.workspaceRoot, ref)) ?? ref) : '';
+};
 
 // Spelt out so that the plugin loads nothing of Nx's.
 const IMPLICIT = 'implicit' as DependencyType.implicit;

@@ -45,7 +45,7 @@ const affected = (base) => projects('--affected', '--base', base, '--with-target
 /** The projects whose `validate` was no cache hit. */
 function validateMisses() {
   const output = run('nx', 'run-many', '-t', 'validate', '--output-style=static');
-  const tasks = [...output.matchAll(/^> nx run (.*):validate(.*)$/gm)];
+  const tasks = [...output.matchAll(/^> nx run (?!@change)(.*):validate(.*)$/gm)];
   expect(tasks).toHaveLength(6);
   return tasks
     .filter(([, , note]) => !note.includes('cache'))
@@ -115,6 +115,7 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
     const print = OTHER_NX ? '--file=stdout' : '--print';
     const { nodes, dependencies } = JSON.parse(run('nx', 'graph', print)).graph;
     expect(Object.keys(nodes).sort()).toEqual([
+      '@change',
       '@environment/lab',
       '@environment/local',
       '@environment/prod',
@@ -134,7 +135,7 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
 
   test('editing a base affects only its overlays', () => {
     appendFileSync(join(world.root, 'apps/web/base/service.yaml'), '# edited\n');
-    expect(affected('HEAD')).toEqual(WEB_AND_ITS_ENVIRONMENTS);
+    expect(affected('HEAD')).toEqual(['@change', ...WEB_AND_ITS_ENVIRONMENTS]);
     git(world.root, 'checkout', '.');
   });
 
@@ -148,7 +149,7 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
     const commit = release(world, '1.3.0', { [CHART_VALUES]: 'ingresses: []\n' });
     run('ws-shared', 'pin', 'v1.3.0');
     expect(pinnedCommit(world.root)).toBe(commit);
-    expect(affected('HEAD~1')).toEqual(WEB_AND_ITS_ENVIRONMENTS);
+    expect(affected('HEAD~1')).toEqual(['@change', ...WEB_AND_ITS_ENVIRONMENTS]);
   });
 
   test('build writes the manifests without their Secrets', () => {
@@ -203,6 +204,6 @@ describe('a consumer with the packed product and real Nx', { sequential: true },
       'namespace: press',
     );
     writeFiles(world.root, { 'blog.yaml': application('blog', { path: 'blog' }, 'news') });
-    expect(affected('HEAD')).toEqual(['@environment/default', 'blog', 'blog.yaml']);
+    expect(affected('HEAD')).toEqual(['@change', '@environment/default', 'blog', 'blog.yaml']);
   });
 });

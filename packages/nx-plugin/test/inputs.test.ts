@@ -78,6 +78,7 @@ test('all that is deployed is a project, whose inputs include its deployer', asy
   const files = { ...CLUSTER, 'blog.yaml': remoteChart('blog.example.com') };
   const projects = await infer(files);
   expect(Object.keys(projects).sort()).toEqual([
+    '@change',
     '@environment/default',
     'Application/argocd/blog',
     'argocd',

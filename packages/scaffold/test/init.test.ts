@@ -1,7 +1,8 @@
 import { loadConfig } from '@ws-shared/workspace/config';
-import { readFiles, tempDir } from '@ws-shared/testkit';
+import { createRepo, git, readFiles, tempDir } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { diskTree, planEnvironment, planInit, planWorkspace } from '../src/index.js';
+import { findDefaultBase } from '../src/init.js';
 import { apply } from './consumer.js';
 
 function after(planner, files) {
@@ -39,8 +40,28 @@ describe('init', () => {
     expect(JSON.parse(files['nx.json']).plugins).toHaveLength(1);
   });
 
-  it('only starts the config in a repository without Nx', () => {
-    expect(Object.keys(after(planInit, {}))).toEqual(['ws-shared.yaml']);
+  it('sets Nx up in a repository without it, which setup alone does not', () => {
+    const files = after((tree) => planInit(tree, 'trunk'), { '.gitignore': '/.nx/\r\ntmp' });
+    expect(JSON.parse(files['nx.json'])).toEqual({
+      defaultBase: 'trunk',
+      analytics: false,
+      plugins: ['ws-shared/plugin'],
+      sync: { globalGenerators: ['ws-shared:sync'] },
+    });
+    expect(files['.gitignore']).toBe('/.nx/\r\ntmp\r\ndist/manifests\r\n');
+    expect(files['.nxignore']).toBe('libs/workspace-shared/*\n');
+    expect(Object.keys(after(planWorkspace, {}))).toEqual(['ws-shared.yaml']);
+  });
+
+  it("takes the remote's default branch for the base, or else a usual one, or else the current", async () => {
+    const root = createRepo();
+    git(root, 'branch', '--move', 'trunk');
+    expect(await findDefaultBase(root)).toBe('trunk');
+    git(root, 'branch', 'master');
+    expect(await findDefaultBase(root)).toBe('master');
+    git(root, 'clone', '--quiet', '.', 'clone');
+    expect(await findDefaultBase(`${root}/clone`)).toBe('origin/trunk');
+    expect(await findDefaultBase(tempDir())).toBeUndefined();
   });
 });
 

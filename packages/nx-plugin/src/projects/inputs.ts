@@ -64,7 +64,7 @@ const deciderGlobs = memoized((workspace: Workspace) =>
 export function cachedTarget(
   workspace: Workspace,
   units: readonly Unit[],
-  target: TargetConfiguration<Record<string, string>>,
+  target: TargetConfiguration<Record<string, string | boolean>>,
 ): TargetConfiguration {
   const builds = units.map((unit) => workspace.inputs(unit));
   const deciders = [...new Set(units.flatMap((unit) => workspace.deciders(unit)))];
@@ -74,7 +74,11 @@ export function cachedTarget(
     ...deciders.flatMap(deciderGlobs(workspace)),
   ]);
   const inside = [...globs].filter((glob) => isWithin(glob, '.'));
-  const inputs: NxInput[] = [...inside.map(onDisk), { runtime: 'kustomize version' }];
+  const inputs: NxInput[] = [
+    ...inside.map(onDisk),
+    ...(target.inputs ?? []),
+    { runtime: 'kustomize version' },
+  ];
   if (builds.some(({ usesHelm }) => usesHelm)) inputs.push({ runtime: 'helm version --short' });
   // To git, and so to `nx affected`, a pin changes this one path.
   if (builds.some(({ usesSubmodule }) => usesSubmodule)) {

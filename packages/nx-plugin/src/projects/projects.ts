@@ -1,11 +1,34 @@
 import type { ProjectConfiguration } from '@nx/devkit';
 import { groupBy } from '@ws-shared/collections';
-import { isWithin } from '@ws-shared/layout';
+import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import type { Kustomization, Unit, Workspace } from '@ws-shared/workspace';
+import { BASE_VARIABLE } from '../base.js';
 import { cachedTarget } from './inputs.js';
 
 /** The key under which a project's metadata lists the roots of the projects that it depends on. */
 export const INCLUDES = 'kustomizeIncludes';
+
+const VALIDATE = { executor: 'ws-shared:validate', inputs: [{ env: BASE_VARIABLE }], outputs: [] };
+
+/**
+ * Runs `validate --affected --base` whole. It sees what belongs to no project that is left, such
+ * as a deleted unit or the pin. It is not cached, because it reads commits and asks the remote.
+ */
+export const CHANGE_PROJECT: ProjectConfiguration = {
+  root: '.ws-shared/change',
+  name: '@change',
+  projectType: 'application',
+  tags: ['kustomize:change'],
+  targets: {
+    validate: {
+      ...VALIDATE,
+      options: { change: true },
+      cache: false,
+      inputs: ['{workspaceRoot}/**/*', `{workspaceRoot}/${SUBMODULE_PATH}`],
+      metadata: { description: 'Checks all that changed since the base, and the pin' },
+    },
+  },
+};
 
 /** A remote chart or a single file has no folder. Nx needs only a root that no other project has. */
 function projectRoot({ graph }: Workspace, { path }: Unit): string {
@@ -45,6 +68,7 @@ async function unitProject(
     ...(workspace.inputs(unit).kustomizations[0]?.edges ?? []).map(({ path }) => path),
     ...workspace.deciders(unit).map((decider) => projectRoot(workspace, decider)),
   ]);
+  const undeployed = workspace.hasDeployers && units.some(({ isDeployed }) => !isDeployed);
   const outputFolder = root === '.' ? '' : `${root.replace('.ws-shared/units/', '')}/`;
   return {
     root,
@@ -63,9 +87,8 @@ async function unitProject(
         metadata: { description: 'Builds the overlay as its cluster gets it' },
       }),
       validate: cachedTarget(workspace, checked, {
-        executor: 'ws-shared:validate',
-        options: { overlay, checks },
-        outputs: [],
+        ...VALIDATE,
+        options: { overlay, checks, ...(undeployed && { undeployed }) },
         metadata: { description: "Checks the overlay's own resources" },
       }),
     },
@@ -86,9 +109,8 @@ function environmentProject(
     metadata: { technologies: ['kustomize'], [INCLUDES]: [...members] },
     targets: {
       validate: cachedTarget(workspace, [...units, ...workspace.context(units)], {
-        executor: 'ws-shared:validate',
+        ...VALIDATE,
         options: { env: name, checks: 'across' },
-        outputs: [],
         metadata: { description: "Checks the environment's overlays against each other" },
       }),
     },

@@ -1,6 +1,6 @@
 import { findRoot } from '@ws-shared/layout';
 import { diskTree } from '@ws-shared/scaffold/files';
-import { planInit } from '@ws-shared/scaffold/init';
+import { findDefaultBase, planInit } from '@ws-shared/scaffold/init';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addPlanOptions, finishPlan, type PlanOptions } from './finish.js';
@@ -8,7 +8,7 @@ import { addPlanOptions, finishPlan, type PlanOptions } from './finish.js';
 export function configure(command: Command): void {
   addPlanOptions(command).action(async (options: PlanOptions) => {
     const root = findRoot(process.cwd());
-    await finishPlan(root, planInit(diskTree(root)), options);
+    await finishPlan(root, planInit(diskTree(root), await findDefaultBase(root)), options);
   });
   addExamples(command, 'ws-shared init --dry-run');
 }
