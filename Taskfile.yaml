@@ -89,3 +89,18 @@ tasks:
     desc: Check the tools and the submodule, and show what Argo CD needs
     silent: true
     cmd: '{{.WS_SHARED}} doctor {{.CLI_ARGS}}'
+
+  docs:taskfile:
+    desc: Write the list of this repository's tasks to .kiro/steering/taskfile.md
+    silent: true
+    # The file is written afresh, because consumers append their own sections after this task.
+    cmd: |
+      cd {{shellQuote .ROOT_DIR}}
+      tasks=$({{shellQuote .TASK_EXE}} --taskfile {{shellQuote .ROOT_TASKFILE}} --list --color=false)
+      mkdir -p .kiro/steering
+      {
+        printf '%s\n' '# Tasks' '' \
+          'Run a task in place of the commands that it wraps. `task workspace-shared:docs:taskfile` rewrites this file.' \
+          '' '| Task | Does |' '| --- | --- |'
+        printf '%s\n' "$tasks" | sed -nE 's/\|/\\|/g; s/[[:space:]]+/ /g; s/ $//; s/^\* ([^ ]+): (.*)/| \1 | \2 |/p'
+      } > .kiro/steering/taskfile.md

@@ -16,7 +16,8 @@ inputs:
     default: 'false'
 
 # Inputs reach the shell only as variables, since a branch's name can hold any command.
-# A login shell has micromamba's programs on PATH.
+# setup-micromamba puts its programs on the PATH of login shells only, but on Debian such a shell
+# drops what setup-* actions added. So the steps put a login's own folders before the job's PATH.
 runs:
   using: composite
   steps:
@@ -27,14 +28,31 @@ runs:
         key: ws-shared-${{ github.job }}-${{ github.sha }}
         restore-keys: ws-shared-
 
+    # The pin checks read the messages of the branch's commits, so the base alone is too little.
+    - name: Fetch the base
+      if: ${{ inputs.base != '' }}
+      shell: bash
+      env:
+        BASE: ${{ inputs.base }}
+      run: |
+        args=(--quiet --no-recurse-submodules)
+        if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+          args+=(--unshallow)
+        elif git merge-base --end-of-options "$BASE" HEAD > /dev/null 2>&1; then
+          exit 0
+        fi
+        git fetch "${args[@]}" origin '+refs/heads/*:refs/remotes/origin/*' '+refs/tags/*:refs/tags/*' ||
+          echo '::warning::The history could not be fetched. Check out with fetch-depth: 0.'
+
     - name: Validate
-      shell: bash -leo pipefail {0}
+      shell: bash
       env:
         WS_SHARED_CACHE_DIR: ${{ runner.temp }}/ws-shared
         BASE: ${{ inputs.base }}
         NEW_ONLY: ${{ inputs.new-only }}
         OFFLINE: ${{ inputs.offline }}
       run: |
+        PATH="$(bash -lc 'printf "\n%s\n" "$PATH"' | tail -n 1 | tr : '\n' | sed -E '\#^((/usr(/local)?)?/(s?bin|games))?$#d' | tr '\n' :)$PATH"
         args=(--format github)
         if [ -n "$BASE" ]; then args+=(--affected "--base=$BASE"); fi
         if [ -n "$BASE" ] && [ "$NEW_ONLY" = true ]; then args+=(--new-only); fi
@@ -43,13 +61,14 @@ runs:
 
     - name: What this changes
       if: ${{ !cancelled() && inputs.base != '' }}
-      shell: bash -leo pipefail {0}
+      shell: bash
       env:
         WS_SHARED_CACHE_DIR: ${{ runner.temp }}/ws-shared
         BASE: ${{ inputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         OFFLINE: ${{ inputs.offline }}
       run: |
+        PATH="$(bash -lc 'printf "\n%s\n" "$PATH"' | tail -n 1 | tr : '\n' | sed -E '\#^((/usr(/local)?)?/(s?bin|games))?$#d' | tr '\n' :)$PATH"
         args=(--format markdown "--base=$BASE")
         if [ -n "$FAIL_ON" ]; then args+=("--fail-on=$FAIL_ON"); fi
         if [ "$OFFLINE" = true ]; then args+=(--offline); fi

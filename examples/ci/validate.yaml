@@ -11,27 +11,27 @@ jobs:
   validate:
     runs-on: ubuntu-latest
     timeout-minutes: 20
-    defaults:
-      run:
-        # A login shell has micromamba's programs on PATH.
-        shell: bash -leo pipefail {0}
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0
           submodules: true
       - uses: actions/setup-node@v4
         with:
           node-version: 22
           cache: npm
       - uses: mamba-org/setup-micromamba@v2
+        id: programs
         with:
           environment-name: gitops
           create-args: kubernetes-helm=4.2 kustomize=5.8.1
+      - name: Put Helm and kustomize on the PATH
+        env:
+          PROGRAMS: ${{ steps.programs.outputs.environment-path }}
+        run: echo "$PROGRAMS/bin" >> "$GITHUB_PATH"
       - run: npm ci
       - name: Generated files are current
         run: npx ws-shared generate --check
-      # Annotates findings, writes the diff to the summary and keeps the cache.
+      # Fetches the base, annotates findings, writes the diff to the summary and keeps the cache.
       # Without the submodule, name it as <owner>/<repository>@<tag>.
       - uses: ./libs/workspace-shared
         if: ${{ !cancelled() }}

@@ -1,8 +1,19 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
-import { cliPath, createRepo, git, projectRoot, tempDir, writeFiles } from '@ws-shared/testkit';
+import {
+  cliPath,
+  commitAll,
+  createRepo,
+  git,
+  installPackedWithNx,
+  npx,
+  projectRoot,
+  tempDir,
+  toolchainBin,
+  writeFiles,
+} from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 
@@ -37,12 +48,27 @@ function consumer() {
   return root;
 }
 
+const fill = (text, values) => text.replace(/\$\{\{ (\S+) \}\}/g, (_, name) => values[name]);
+
+/** Runs shell steps as a runner would. `values` stand for the expressions in their variables. */
+function runSteps(steps, cwd, values, runnerEnv = {}) {
+  return steps.map(({ run, env = {} }) => {
+    const own = Object.entries(env).map(([name, text]) => [name, fill(text, values)]);
+    return spawnSync('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', run], {
+      cwd,
+      encoding: 'utf8',
+      env: { ...process.env, NO_COLOR: '1', ...runnerEnv, ...Object.fromEntries(own) },
+    });
+  });
+}
+
 test("actionlint passes the action's steps, and the manual's use of it", () => {
   const job = (steps) => ({ check: { 'runs-on': 'ubuntu-latest', steps } });
   const inputs = Object.keys(action.inputs).map((name) => [name, { type: 'string' }]);
   const root = createRepo({
     'libs/workspace-shared/action.yml': read('action.yml'),
     '.github/workflows/example.yaml': read('examples/ci/validate.yaml'),
+    '.github/workflows/nx.yaml': read('examples/ci/nx.yaml'),
     '.github/workflows/use.yaml': toYaml({
       on: 'pull_request',
       jobs: job(parse(/```yaml\n(.*?)```/s.exec(read('docs/guides/ci.md'))[1])),
@@ -60,33 +86,80 @@ test("actionlint passes the action's steps, and the manual's use of it", () => {
   expect(scripts.filter(({ run }) => run.includes('${{'))).toEqual([]);
 });
 
-test('the action annotates, writes the diff and fills the cache, whatever the base is called', () => {
-  const [root, temp] = [consumer(), tempDir()];
+test('the action fetches its base, annotates, writes the diff and fills the cache', () => {
+  const [origin, temp, home] = [consumer(), tempDir(), tempDir()];
   const base = 'a$(touch${IFS}ran)"b';
-  git(root, 'branch', base);
-  writeFiles(root, { 'web/ingress.yaml': ingress('api') });
-  const values = { 'runner.temp': temp, 'inputs.base': base, 'inputs.new-only': 'true' };
-  const fill = (text) =>
-    text.replace(
-      /\$\{\{ (\S+) \}\}/,
-      (_, name) => values[name] ?? action.inputs[name.slice(7)].default,
-    );
+  git(origin, 'branch', base);
+  commitAll(origin, 'Describe it', { 'README.md': '' });
+  commitAll(origin, 'Break it', { 'web/ingress.yaml': ingress('api') });
+  const root = tempDir();
+  git(root, 'clone', '--quiet', '--depth=1', `file://${origin}`, '.');
+  cpSync(join(origin, 'node_modules'), join(root, 'node_modules'), { recursive: true });
+  // As on Debian with micromamba: a login has a PATH of its own, and only that has kustomize.
+  writeFiles(home, { '.bash_profile': `echo Welcome\nPATH='${toolchainBin}:/usr/bin:/bin'\n` });
+  install(temp, 'node/npx', 'shift 3; exec node_modules/.bin/ws-shared "$@"');
   const summary = join(temp, 'summary.md');
+  const env = { HOME: home, PATH: `${temp}/node:/usr/bin:/bin`, GITHUB_STEP_SUMMARY: summary };
+  const values = {
+    ...Object.fromEntries(
+      Object.entries(action.inputs).map(([name, input]) => [`inputs.${name}`, input.default]),
+    ),
+    'runner.temp': temp,
+    'inputs.base': `origin/${base}`,
+    'inputs.new-only': 'true',
+  };
 
-  const [validate, diff] = scripts.map(({ run, env }) => {
-    const own = Object.fromEntries(Object.entries(env).map(([name, text]) => [name, fill(text)]));
-    return spawnSync('bash', ['-eo', 'pipefail', '-c', run], {
-      cwd: root,
-      encoding: 'utf8',
-      env: { ...process.env, ...own, GITHUB_STEP_SUMMARY: summary },
-    });
-  });
-
-  expect([validate.status, diff.status]).toEqual([1, 0]);
+  const [fetch, validate, diff] = runSteps(scripts, root, values, env);
+  expect(fetch).toMatchObject({ status: 0, stdout: '' });
+  expect([validate.status, diff.status], validate.stderr).toEqual([1, 0]);
   expect(validate.stdout).toMatch(/^::error file=web\/ingress\.yaml,line=9/m);
   expect(readFileSync(summary, 'utf8')).toMatch(/^\+.*path: api/m);
-  expect(readdirSync(fill(action.runs.steps.at(-1).with.path))).not.toEqual([]);
+  expect(readdirSync(fill(action.runs.steps.at(-1).with.path, values))).not.toEqual([]);
   expect(existsSync(join(root, 'ran'))).toBe(false);
+  expect(scripts.map(({ shell }) => shell)).toEqual(['bash', 'bash', 'bash']);
+
+  // With the history at hand, the remote is not asked.
+  git(root, 'remote', 'set-url', 'origin', join(temp, 'gone'));
+  expect(runSteps([scripts[0]], root, values)).toMatchObject([{ stdout: '', stderr: '' }]);
+});
+
+test('the workflow for Nx passes a harmless pull request, and fails one with a new error', () => {
+  const root = consumer();
+  rmSync(join(root, 'node_modules'), { recursive: true });
+  installPackedWithNx(root);
+  rmSync(join(root, 'nx.json'));
+  expect(npx(root, 'ws-shared', 'init').exitCode).toBe(0);
+  git(root, 'update-ref', 'refs/remotes/origin/trunk', commitAll(root, 'Set Nx up'));
+  // The packages are installed already, without a registry.
+  const steps = parse(read('examples/ci/nx.yaml')).jobs.affected.steps.filter(
+    ({ run }) => run && run !== 'npm ci',
+  );
+  const values = {
+    'github.base_ref': 'trunk',
+    'steps.programs.outputs.environment-path': dirname(toolchainBin),
+  };
+  const env = { GITHUB_PATH: join(tempDir(), 'path') };
+
+  commitAll(root, 'Move it', { 'web/ingress.yaml': ingress('/api') });
+  expect(runSteps(steps, root, values, env).map(({ status }) => status)).toEqual([0, 0, 0]);
+  expect(readFileSync(env.GITHUB_PATH, 'utf8')).toBe(`${toolchainBin}\n`);
+  commitAll(root, 'Break it', { 'web/ingress.yaml': ingress('api') });
+  expect(runSteps(steps.slice(-1), root, values)).toMatchObject([
+    { status: 1, stdout: expect.stringContaining('invalid-ingress (new)') },
+  ]);
+});
+
+test('the GitLab job passes a harmless merge request, and reports a new error', () => {
+  const root = consumer();
+  const { script, variables, artifacts } = parse(read('examples/ci/gitlab-ci.yaml')).validate;
+  const env = { ...variables, CI_MERGE_REQUEST_DIFF_BASE_SHA: git(root, 'rev-parse', 'HEAD') };
+  const job = () => runSteps([{ run: script.join('\n') }], root, {}, env)[0];
+  commitAll(root, 'Describe it', { 'README.md': '' });
+  expect(job()).toMatchObject({ status: 0 });
+  commitAll(root, 'Break it', { 'web/ingress.yaml': ingress('api') });
+  expect(job()).toMatchObject({ status: 1 });
+  expect(readFileSync(join(root, artifacts.reports.junit), 'utf8')).toContain('invalid-ingress');
+  expect(git(root, 'status', '--porcelain', '--ignored')).toContain('!! .ws-shared-cache/');
 });
 
 test("the hook's command refuses a commit with a new error, and takes the mended one", () => {

@@ -1,3 +1,4 @@
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run } from '@ws-shared/system';
 import { copyShared, tempDir } from '@ws-shared/testkit';
@@ -64,4 +65,22 @@ test('a refusal fails the task, and a tag needs its version', async () => {
   expect(refused.exitCode).not.toBe(0);
   const unnamed = await run('task', ['workspace-shared:release:tag'], { cwd: root });
   expect(unnamed).toMatchObject({ stdout: '', stderr: expect.stringContaining('VERSION') });
+});
+
+test("docs:taskfile lists the consumer's tasks afresh, for a task that then appends its own text", async () => {
+  appendFileSync(
+    join(root, 'Taskfile.yaml'),
+    `tasks:
+  docs:
+    desc: 'Write: a | b $(echo c)'
+    cmds: [{ task: 'workspace-shared:docs:taskfile' }, echo Ours >> .kiro/steering/taskfile.md]
+`,
+  );
+  for (const cwd of [root, join(root, 'libs')]) {
+    expect(await run('task', ['docs'], { cwd })).toMatchObject({ exitCode: 0 });
+  }
+  const text = readFileSync(join(root, '.kiro/steering/taskfile.md'), 'utf8');
+  expect(text).toContain('| --- | --- |\n| docs | Write: a \\| b $(echo c) |\n');
+  expect(text).toMatch(/^\| workspace-shared:pin \| Pin VERSION.* \|$/m);
+  expect(text.match(/Ours/g)).toHaveLength(1);
 });
