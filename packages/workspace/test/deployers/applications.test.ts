@@ -263,7 +263,7 @@ describe('directories', () => {
   });
 
   it('fills in namespaces, but not for cluster-wide kinds', async () => {
-    const crd = { spec: { scope: 'Cluster', names: { kind: 'Planet' } } };
+    const crd = { spec: { group: 'example.com', scope: 'Cluster', names: { kind: 'Planet' } } };
     const { workspace } = await opened({
       'root.yaml': application('shop', 'app'),
       'app/all.yaml': [
