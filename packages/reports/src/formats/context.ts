@@ -16,7 +16,7 @@ export interface FormatContext extends Gate {
   snapshots: readonly Snapshot[];
   /** What each finding is about, in the report's order. With them `html` ties findings to routes. */
   places?: readonly (readonly Place[])[];
-  /** `terminal` shortens nothing. */
+  /** Nothing that was not checked is left out of a list, and `terminal` shows every finding. */
   verbose?: boolean;
   /** Only `terminal` uses it. Plain by default. */
   colors?: Palette;

@@ -1,8 +1,9 @@
 import { groupBy } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
-import type { Gate, Report } from '@ws-shared/validate';
+import type { Report } from '@ws-shared/validate';
 import { counts, decide, mergeFindings } from '@ws-shared/validate/answer';
 import { oneLine, printable } from '../text/terminal.js';
+import type { FormatContext } from './context.js';
 import { capitalised, caveatsOf, referencesSummary } from './not-checked.js';
 import { environmentSummaries, findingText, runSummary } from './summary.js';
 
@@ -14,20 +15,20 @@ function command(name: string, properties: Record<string, string>, message: stri
 }
 
 /** Workflow commands, which GitHub Actions shows beside the lines of a pull request. */
-export function formatGithub(report: Report, gate: Gate): string {
-  const outcome = decide(report, gate);
+export function formatGithub(report: Report, context: FormatContext): string {
+  const outcome = decide(report, context);
   const findings = mergeFindings(report.findings);
   const annotations = findings.map((finding) => {
     const { severity, file, line, rule, overlays, isNew, undeployed } = finding;
     const builtIn = overlays.length > 0 ? `\nIn: ${firstFew(overlays)}` : '';
     // GitHub shows only ten of a kind, so what matters less must not take their places.
-    const isMinor = undeployed === true || (gate.newOnly && isNew === false);
-    const kind = isMinor && !counts(finding, gate) ? 'notice' : severity;
+    const isMinor = undeployed === true || (context.newOnly && isNew === false);
+    const kind = isMinor && !counts(finding, context) ? 'notice' : severity;
     const title = isNew === false ? `${rule} (there before)` : rule;
     return command(kind, { file, line: `${line}`, title }, findingText(finding) + builtIn);
   });
   const caveats = groupBy(
-    caveatsOf(report, outcome),
+    caveatsOf(report, outcome, context.verbose),
     ({ label, isUrgent }) => `${label} ${isUrgent}`,
   );
   const lines = [
@@ -39,7 +40,7 @@ export function formatGithub(report: Report, gate: Gate): string {
     ...annotations,
     referencesSummary(report),
     ...environmentSummaries(report, outcome).map(oneLine),
-    runSummary(report, outcome, gate),
+    runSummary(report, outcome, context),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
 }

@@ -2,6 +2,7 @@ import type { ReportedFinding, Gate, Outcome, Report } from '@ws-shared/validate
 import { counts, decide, unitName } from '@ws-shared/validate/answer';
 import { groupBy } from '@ws-shared/collections';
 import { markup, type Markup } from '../text/markup.js';
+import type { FormatContext } from './context.js';
 import { caveatsOf, caveatText } from './not-checked.js';
 import { findingText, runSummary } from './summary.js';
 
@@ -60,11 +61,11 @@ function testCases({ overlays, findings }: Report, gate: Gate): TestCase[] {
 }
 
 /** Without this case, a run whose units were all built in part would look like a pass. */
-function notCheckedCase(report: Report, outcome: Outcome, gate: Gate): TestCase[] {
-  const output = caveatsOf(report, outcome).map(caveatText).join('\n');
+function notCheckedCase(report: Report, outcome: Outcome, context: FormatContext): TestCase[] {
+  const output = caveatsOf(report, outcome, context.verbose).map(caveatText).join('\n');
   const own = { suite: REPOSITORY, name: 'not checked', durationMs: 0, output };
   if (outcome.verdict !== 'incomplete') return output === '' ? [] : [own];
-  const message = runSummary(report, outcome, gate);
+  const message = runSummary(report, outcome, context);
   if (outcome.exitCode === 0) return [{ ...own, skipped: message }];
   return [{ ...own, failure: { type: 'incomplete', message, text: output }, output: '' }];
 }
@@ -88,9 +89,9 @@ function caseElement({ suite, name, durationMs, failure, skipped, output }: Test
 }
 
 /** JUnit XML: a suite for each environment, each with the run's verdict as a property. */
-export function formatJunit(report: Report, gate: Gate): string {
-  const outcome = decide(report, gate);
-  const cases = [...notCheckedCase(report, outcome, gate), ...testCases(report, gate)];
+export function formatJunit(report: Report, context: FormatContext): string {
+  const outcome = decide(report, context);
+  const cases = [...notCheckedCase(report, outcome, context), ...testCases(report, context)];
   const groups: [string, TestCase[]][] =
     cases.length > 0 ? [...groupBy(cases, ({ suite }) => suite)] : [[REPOSITORY, []]];
   const suites = groups.map(([name, group]) => {

@@ -2,7 +2,7 @@ import { groupBy } from '@ws-shared/collections';
 import { counted } from '@ws-shared/problems';
 import type { OverlayResult, Report } from '@ws-shared/validate';
 import { counts, unitName } from '@ws-shared/validate/answer';
-import { caveatsOf, caveatText, referencesSummary } from '../formats/not-checked.js';
+import { caveatText, referencesSummary } from '../formats/not-checked.js';
 import { markup, type Content, type Markup } from '../text/markup.js';
 import {
   countSeverities,
@@ -65,7 +65,7 @@ export function verdict(page: Page): Markup {
   const others = findings.filter(({ undeployed }) => undeployed);
   const tone = verdictTone(page);
   const caveats = [
-    ...caveatsOf(report, outcome).map(caveatText),
+    ...page.caveats.map(caveatText),
     ...(others.length > 0 ? [`Not deployed: ${findingsSummary(others)}`] : []),
   ];
   const exposed = routes.filter(

@@ -11,6 +11,7 @@ import {
 } from '@ws-shared/validate';
 import { decide, unitName } from '@ws-shared/validate/answer';
 import type { FormatContext } from '../formats/context.js';
+import { caveatsOf, type Caveat } from '../formats/not-checked.js';
 import { linkFindings, type PageFinding } from './finding-links.js';
 import { routeFacts, type RouteFacts } from './route-facts.js';
 
@@ -59,6 +60,7 @@ export interface PageDeclaredHost {
 export interface Page {
   report: Report;
   gate: Gate;
+  caveats: Caveat[];
   outcome: Outcome;
   environments: string[];
   /** By overlay name. */
@@ -101,6 +103,7 @@ function compareRoutes(a: PageRoute, b: PageRoute): number {
 export function buildPage(report: Report, context: FormatContext): Page {
   const { snapshots, places = [], strict, newOnly } = context;
   const gate = { strict, newOnly };
+  const outcome = decide(report, gate);
   const environmentOf = new Map(
     report.overlays.map((one) => [unitName(one), environmentLabel(one)]),
   );
@@ -148,7 +151,8 @@ export function buildPage(report: Report, context: FormatContext): Page {
   return {
     report,
     gate,
-    outcome: decide(report, gate),
+    outcome,
+    caveats: caveatsOf(report, outcome, context.verbose),
     environments: [...new Set(environmentOf.values())].sort(compareEnvironments),
     environmentOf,
     findings,
