@@ -1,4 +1,5 @@
-import { RULES, checkSnapshot } from '@ws-shared/rules';
+import { RULES } from '@ws-shared/rules';
+import { checkSnapshot } from './declared.js';
 import { describe, expect, it } from 'vitest';
 import {
   gateway,
