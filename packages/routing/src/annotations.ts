@@ -7,7 +7,7 @@ export const ANNOTATION_PREFIX = 'traefik.ingress.kubernetes.io/';
 
 interface ValueType {
   fits: (value: string) => boolean;
-  /** Completes "make it". */
+  /** What a valid value is, in words that complete "make it". */
   rule: string;
   /** What Traefik makes of another value, if it does not drop the routes. */
   otherwise?: string;
@@ -36,17 +36,23 @@ const SWITCH: ValueType = {
   rule: '"true" or "false"',
   otherwise: 'Traefik takes it for "false"',
 };
-/** Each as it is written, in lower case, in upper case, or with only its first letter a capital. */
+/**
+ * Traefik takes a matcher's name as documented, in lower case, in upper case, or with only its
+ * first letter a capital.
+ */
 const MATCHER: ValueType = {
   fits: (value) =>
     /^(?:Path(?:Prefix|Regexp)|[Pp]ath(?:prefix|regexp)?|PATH(?:PREFIX|REGEXP)?)?$/.test(value),
   rule: 'Path, PathPrefix or PathRegexp',
 };
 
-/** Not settings, but Traefik's parser passes over them. */
+/** These keys are not settings, but Traefik's parser passes over them. */
 const IDLE_KEYS = /^router\.(?:tls\.domains(?:\.main|\.sans)?|observability\.metadata)$/;
 
-/** By the key after the prefix, in lower case, with the release that brought it. `0` is any index. */
+/**
+ * The type of each annotation and the release that brought it, by the key after the prefix in lower
+ * case. `0` stands for any index.
+ */
 const KEYS = new Map<string, [type: ValueType, release?: string]>([
   ['router.entrypoints', [TEXT]],
   ['router.middlewares', [TEXT]],
@@ -87,14 +93,17 @@ export const ANNOTATION_KEYS: ReadonlyMap<string, ValueType> = new Map(
 
 export interface AnnotationProblem {
   annotation: string;
-  /** `drops` the routes, is `ignored`, or is `misplaced` and so probably harmless. */
+  /**
+   * The problem `drops` the routes, or the annotation is `ignored`, or it is `misplaced` and so
+   * probably harmless.
+   */
   effect: 'drops' | 'ignored' | 'misplaced';
   message: string;
   fix?: string;
 }
 
 export interface TraefikAnnotations {
-  /** By the key after the prefix, in lower case. */
+  /** The annotations that Traefik reads, by the key after the prefix in lower case. */
   values: Map<string, { annotation: string; value: string }>;
   problems: AnnotationProblem[];
 }

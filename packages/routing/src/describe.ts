@@ -4,7 +4,7 @@ import { describeMatcher } from './matchers/matcher.js';
 import type { Backend, Place, Route } from './route.js';
 import { reachedBindings } from './traefik/entrypoints.js';
 
-/** Such as `https://shop.example.com/api`; the host is `*` when any will do. */
+/** The route's address, such as `https://shop.example.com/api`. The host is `*` when any will do. */
 export function urlOf(route: Route): string {
   const { protocol, scheme, tls, host, path } = route;
   if (protocol !== 'http') return `${protocol}://${host || '*'}${protocol === 'grpc' ? path : ''}`;
@@ -22,7 +22,10 @@ export function describeBackend({ kind, namespace, name, port }: Backend): strin
   return kind === 'Service' ? target : `${kind} ${target}`;
 }
 
-/** Such as `shop/api:8080`, `shop/a:80 (90%), shop/b:80 (10%)` or `301 redirect to https`. */
+/**
+ * Where the route sends requests, such as `shop/api:8080`, `shop/a:80 (90%), shop/b:80 (10%)` or
+ * `301 redirect to https`.
+ */
 export function describeTarget({ backends, redirect, children }: Route): string {
   if (redirect) {
     const place = [redirect.scheme, redirect.hostname].filter(Boolean).join('://');
@@ -39,7 +42,7 @@ export function describeTarget({ backends, redirect, children }: Route): string 
     .join(', ');
 }
 
-/** Such as `Prefix /api` or `Exact /login if method=POST`. */
+/** What the route matches, such as `Prefix /api` or `Exact /login if method=POST`. */
 export function describeMatch({
   pathType,
   path,
@@ -56,7 +59,7 @@ export function describeMatch({
   return parent ? `${own} under ${describeMatch(parent)}` : own;
 }
 
-/** Equal for routes that do the same with a request. */
+/** A key that is equal for routes that do the same with a request. */
 export const treatmentOf = memoized((route: Route): string => {
   const steps = [route.steps, ...route.backends.map(({ middlewares }) => middlewares)].flat();
   // A filter has no name, and one that replaces a prefix depends on the route's own.

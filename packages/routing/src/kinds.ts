@@ -62,7 +62,7 @@ export function podTemplatePath(resource: TypeMeta): FieldPath | undefined {
   return kindOf(resource)?.podTemplate;
 }
 
-/** For a reference, which names a kind of the table and no group. */
+/** Whether a kind of the table is cluster-wide. This suits a reference, which names no API group. */
 export function isClusterScoped(kind: string): boolean {
   return BY_NAME.get(kind)?.[0].isClusterScoped === true;
 }

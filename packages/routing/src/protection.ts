@@ -12,7 +12,7 @@ export function lineage(route: Route): Route[] {
   return route.parent ? [...lineage(route.parent), route] : [route];
 }
 
-/** With each chain's links in its place. A Middleware that is named twice is listed once. */
+/** The steps with each chain replaced by its links. A Middleware that is named twice is listed once. */
 function unchained(steps: readonly Middleware[], seen = new Set<unknown>()): Middleware[] {
   return steps.flatMap((step) => {
     if (seen.has(step.deployed ?? step)) return [];
@@ -21,7 +21,7 @@ function unchained(steps: readonly Middleware[], seen = new Set<unknown>()): Mid
   });
 }
 
-/** What all the lists have, by Traefik's names. */
+/** The middlewares that are in all of the lists, compared by Traefik's names. */
 function inEvery(lists: Middleware[][]): Middleware[] {
   const [first = [], ...others] = lists;
   return first.filter((step) =>
@@ -50,14 +50,20 @@ export function redirects({ type = '', settings }: Middleware): boolean {
 }
 
 export interface Protection {
-  /** With TLS options that demand a client certificate, as the type `clientAuth`. */
+  /**
+   * The steps that authenticate. TLS options that demand a client certificate count as one, of the
+   * type `clientAuth`.
+   */
   authentication: Middleware[];
   allowLists: Middleware[];
   /** Plugins, and Middlewares that are not here. They may protect it too. */
   unknown: Middleware[];
 }
 
-/** Through chains, parents and entrypoints. By default, what holds on every entrypoint that its clients reach. */
+/**
+ * What protects a route, through chains, parents and entrypoints. By default, only what holds on
+ * every entrypoint that its clients reach counts.
+ */
 export function protectionOf(
   route: Route,
   bindings: readonly Binding[] = reachedBindings(route),
@@ -87,7 +93,7 @@ function demandsAddress(matcher: Matcher): boolean {
   return matcher.on === 'address' && !isEveryAddress(matcher.value);
 }
 
-/** By an allow-list, or by `ClientIP` in its rule. */
+/** Whether an allow-list, or `ClientIP` in its rule, limits who can use the route. */
 export function limitsAddresses(route: Route): boolean {
   const conditions = lineage(route).flatMap(({ matcher }) => matcher.conditions);
   return conditions.some(demandsAddress) || protectionOf(route).allowLists.length > 0;

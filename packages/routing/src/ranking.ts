@@ -21,7 +21,7 @@ export function compareRoutes(a: Route, b: Route): number {
   return b.rank - a.rank || precedence(a) - precedence(b);
 }
 
-/** Traefik tries it for HTTP requests. */
+/** Whether Traefik tries the route for HTTP requests. */
 export function isServed({ traefik, protocol, dropped, replacedBy }: Route): boolean {
   return traefik !== undefined && protocol === 'http' && !dropped && !replacedBy;
 }
@@ -46,7 +46,10 @@ const indexOf = memoized((routes: readonly Route[]) => {
   return hosts;
 });
 
-/** Lists of served routes, each in Traefik's order, that hold all which may take that host and path. */
+/**
+ * Lists of served routes, each in Traefik's order. Together they hold every route that may take
+ * that host and path.
+ */
 export function routesAround(routes: readonly Route[], host: string, path: string): Route[][] {
   const hosts = indexOf(routes);
   return [...widerHosts(host)].flatMap((wider) => {

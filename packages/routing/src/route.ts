@@ -64,7 +64,7 @@ export interface Fault extends Place {
   code: FaultCode;
   message: string;
   fix: string;
-  /** It rests on an assumed setting, or on the mere absence of an object. */
+  /** The fault rests on an assumed setting, or on the mere absence of an object. */
   isUnproven?: true;
   reference?: RouteReference;
 }
@@ -73,11 +73,14 @@ export interface Fault extends Place {
 export interface Middleware {
   /** Traefik's name for it, such as `shop-sso@kubernetescrd`, or a filter's type. */
   reference: string;
-  /** Where it is named. Missing for an entrypoint's. */
+  /** Where the route names the middleware. Missing for one that an entrypoint adds. */
   place?: Place;
   /** The Middleware object. */
   deployed?: Deployed;
-  /** Such as `forwardAuth` or `URLRewrite`. Missing when it is not among the resources. */
+  /**
+   * The middleware's type, such as `forwardAuth` or `URLRewrite`. Missing when it is not among the
+   * resources.
+   */
   type?: string;
   /** The fields under `type`. */
   settings: Record<string, unknown>;
@@ -85,9 +88,9 @@ export interface Middleware {
   links: Middleware[];
   /** The addresses that it lets through, itself or as a chain. */
   allowList?: string[];
-  /** Itself or the links of its chain, where they are not among the resources. */
+  /** The names of the middleware, or of the links of its chain, that are not among the resources. */
   unresolved: string[];
-  /** Traefik cannot build it. */
+  /** Why Traefik cannot build the middleware. */
   fault?: Fault;
 }
 
@@ -97,13 +100,13 @@ export interface Backend {
   name: string;
   namespace: string;
   port?: number | string;
-  /** Its share is its weight's part of the sum. */
+  /** The backend's share of the requests is this weight's part of the sum of all weights. */
   weight: number;
   /** The map that names it and its port, in the route or in a TraefikService. */
   place: Place;
   /** The Service, if it is here. */
   service?: Deployed;
-  /** Those that only this backend's share goes through. */
+  /** The middlewares that only this backend's share of the requests goes through. */
   middlewares: Middleware[];
   /** Traefik's name for it, which must be unique. */
   traefikName?: string;
@@ -130,19 +133,19 @@ export interface Binding {
   entrypoint: string;
   /** A router answers HTTP or HTTPS, never both. Missing when the manifests do not tell which. */
   scheme?: Scheme;
-  /** The entrypoint's own, which run first. */
+  /** The entrypoint's own middlewares, which run first. */
   middlewares: Middleware[];
-  /** The route's own or the entrypoint's. Missing for the default. */
+  /** The route's own TLS options, or else the entrypoint's. Missing for the default ones. */
   tlsOptions?: TlsOptions;
   /** Traefik leaves the route out on this entrypoint. */
   dropped?: Fault;
 }
 
 export interface TlsOptions {
-  /** Traefik's name for them. */
+  /** Traefik's name for the options. */
   name: string;
   deployed?: Deployed;
-  /** They demand a client certificate. */
+  /** The options demand a client certificate. */
   verifiesClient: boolean;
   fault?: Fault;
 }
@@ -179,7 +182,10 @@ export interface Route {
   rank: number;
   /** A later entry of the same object has the same rule, and takes its place. */
   replacedBy?: Route;
-  /** Of an IngressRoute with `parentRefs`. The parent matches first, and runs its middlewares. */
+  /**
+   * The route above this one, for an IngressRoute with `parentRefs`. The parent matches first, and
+   * runs its middlewares.
+   */
   parent?: Route;
   children: Route[];
 
@@ -189,7 +195,10 @@ export interface Route {
   /** Present when `controller` is `traefik`. */
   traefik?: Traefik;
   gateway?: Attachment;
-  /** As written. Empty for the default ones, and in Gateway API, where the listener decides. */
+  /**
+   * The entrypoints as they are written. Empty for the default ones, and in Gateway API, where the
+   * listener decides.
+   */
   entrypoints: string[];
   /** The entrypoints that it is on. Empty for another controller's route. */
   bindings: Binding[];
@@ -198,7 +207,7 @@ export interface Route {
   /** Present when it is meant for HTTPS. Without a Secret, Traefik picks a certificate. */
   tls?: {
     secretName?: string;
-    /** Of a Gateway's Secret. */
+    /** The namespace of a Gateway's Secret. */
     secretNamespace?: string;
     /** Where the Secret is named. */
     place?: Place;
@@ -206,10 +215,10 @@ export interface Route {
     isPassthrough?: boolean;
   };
 
-  /** Its Middlewares. `steps` has an HTTPRoute's other filters too. */
+  /** The route's Middlewares. `steps` has an HTTPRoute's other filters too. */
   middlewares: Middleware[];
   steps: Middleware[];
-  /** Those that get a share of its requests. None for a redirect filter or a parent. */
+  /** The backends that get a share of its requests. A redirect filter or a parent has none. */
   backends: Backend[];
   /** An HTTPRoute's redirect filter. */
   redirect?: { status: number; scheme?: string; hostname?: string; port?: number };
@@ -220,7 +229,10 @@ export interface Route {
   faults: Fault[];
   /** Traefik leaves the route out, so its requests go to the next match. */
   dropped?: Fault;
-  /** Traefik makes a router of it, if only a broken one. That still sets its host's TLS options. */
+  /**
+   * Traefik makes a router for the route, if only a broken one. Even that sets its host's TLS
+   * options.
+   */
   hasRouter: boolean;
   /** Traefik takes its requests and answers each with an error. */
   failing?: { status: number; fault: Fault };

@@ -12,7 +12,7 @@ import type { Binding, Route } from './route.js';
 import { reachedBindings } from './traefik/entrypoints.js';
 
 export interface Shadow {
-  /** It never wins, or only by chance. */
+  /** The route that never wins, or wins only by chance. */
   hidden: Route;
   by: Route;
   isTie: boolean;
@@ -77,7 +77,7 @@ function shadowOf(hidden: Route, routes: readonly Route[]): Shadow | undefined {
   };
   const winners = reachedBindings(hidden).map(winnerOn);
   const misroutes = (one?: Route): one is Route => !!one && !treatsAlike(one, hidden);
-  // The weakest tells whether the route ever has a chance.
+  // The weakest of the winners tells whether the hidden route ever has a chance.
   const by = winners.every(misroutes) ? winners.sort(compareRoutes).at(-1) : undefined;
   return by && { hidden, by, isTie: compareRoutes(by, hidden) === 0 };
 }

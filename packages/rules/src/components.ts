@@ -23,7 +23,7 @@ export const SOURCE_TYPE_LABEL = 'source-type';
 /** A source or a git generator. */
 export interface Checkout {
   value: unknown;
-  /** Without what differs between the addresses of one repository. */
+  /** The repository's address, without the parts that differ between addresses of one repository. */
   repository: string;
   revisionPath: FieldPath;
   revision: unknown;

@@ -49,25 +49,34 @@ export function describeOther(other: Deployed, own: Deployed): string {
   return other.unit === own.unit ? id : `${id} in ${other.unit}`;
 }
 
-/** Its entrypoints are known. Of another controller, or a Gateway that is not here, they are not. */
+/**
+ * Whether the route's entrypoints are known. They are not for another controller, or under a
+ * Gateway that is not here.
+ */
 function isBound({ traefik, gateway }: Route): boolean {
   return traefik !== undefined && (gateway === undefined || gateway.port !== undefined);
 }
 
-/** Routes can meet only in one Traefik, or else behind one class or Gateway. */
+/**
+ * Names the proxy that serves a route. Routes can meet only in one Traefik, or else behind one
+ * class or Gateway.
+ */
 export function proxyOf(route: Route): string {
   const { gateway, className, traefik } = route;
   if (isBound(route)) return `Traefik ${traefik?.name}`;
   return gateway ? `Gateway ${gateway.namespace}/${gateway.name}` : `class ${className}`;
 }
 
-/** Its entrypoints or its listener. Empty for all of them. */
+/** The route's entrypoints, or its listener. Empty for all of them. */
 export function entrypointsOrListener(route: Route): string[] {
   if (isBound(route)) return route.bindings.map(({ entrypoint }) => entrypoint);
   return route.gateway?.listener === undefined ? route.entrypoints : [route.gateway.listener];
 }
 
-/** The same with the scheme, because plain and TLS routers of one entrypoint never compete. */
+/**
+ * The route's entrypoints, each with its scheme, because plain and TLS routers of one entrypoint
+ * never compete.
+ */
 export function routerLists(route: Route): string[] {
   if (!isBound(route)) return entrypointsOrListener(route);
   return route.bindings.map(({ entrypoint, scheme }) => `${entrypoint} ${scheme}`);
@@ -90,7 +99,10 @@ export function describeSharedEntrypoint(route: Route, other: Route): string {
   return isEverywhere || shared === undefined ? 'every entrypoint' : `entrypoint ${shared}`;
 }
 
-/** Two classes are one Traefik's only by an assumption, unless its settings are known. */
+/**
+ * Whether different Traefiks may serve the two routes. Unless its settings are known, it is only
+ * assumed that one Traefik takes both classes.
+ */
 export function mayBeApart(a: Route, b: Route): boolean {
   const [one, other] = [a, b].map(({ className = 'traefik' }) => className);
   return one !== other && a.traefik !== undefined && isAssumed(a.traefik, 'providers');

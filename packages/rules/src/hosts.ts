@@ -34,7 +34,7 @@ export function certifiedHosts(ingress: Resource): WrittenHost[] {
   );
 }
 
-/** Those that it serves, and then those that only its certificates name. */
+/** The hosts that the object serves, and then the hosts that only its certificates name. */
 export function allHosts(resource: Resource): WrittenHost[] {
   const written = [...servedHosts(resource), ...certifiedHosts(resource)];
   return distinct(

@@ -6,9 +6,9 @@ import { containersOf, type PodTemplate } from '@ws-shared/routing/snapshot';
 export interface Need {
   kind: string;
   name: string;
-  /** Of the name. */
+  /** The path of the field that names the object. */
   path: FieldPath;
-  /** Of the keys that it must have. */
+  /** The paths of the fields that name keys which the object must have. */
   keys: FieldPath[];
 }
 

@@ -27,13 +27,16 @@ export interface Use extends Place {
   routes: Route[];
 }
 
-/** The references to these kinds on any route's way. An object's several to one target are one use. */
+/**
+ * The references to these kinds on any route's way. Several references from one object to one
+ * target are one use.
+ */
 export function usesByRoutes(snapshot: Snapshot, ...kinds: string[]): Use[] {
   const pairs = [
     ...routesOf(snapshot).flatMap((route) =>
       route.references.map((to) => ({ to, routes: [route] })),
     ),
-    // These add the references of chains that no route uses.
+    // The faults add the references of chains that no route uses.
     ...[...faultsOf(snapshot).keys()].flatMap(({ reference: to }) =>
       to ? { to, routes: [] } : [],
     ),
@@ -136,7 +139,8 @@ function fixFor(
   const successor = was?.resource.kind === kind ? successorIn(snapshot)(was) : undefined;
   const meant = likelyName(snapshot, reference, successor ?? namesake);
   if (evidence === 'removed') {
-    // A like name that the base has too is a neighbour's, and not the object's new one.
+    // A similar name that the base has too belongs to another object, so it is not this object's
+    // new name.
     const { before } = snapshot;
     const isNew =
       meant && before && lookUp(before, { ...reference, name: meant }).state !== 'found';
@@ -145,7 +149,10 @@ function fixFor(
   return meant ? `Did you mean ${meant}?` : `Define the ${kind}, or correct the name. ${provided}`;
 }
 
-/** A diagnostic for a reference whose object is absent. Those to one object are one finding. */
+/**
+ * The draft for a reference whose object is absent. All references to one object become one
+ * finding.
+ */
 export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): DraftFinding {
   const { subject, path, part, reference, routes } = use;
   // Without a namespace, two units' references to one name may mean two objects.
@@ -163,7 +170,10 @@ export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): D
   };
 }
 
-/** `usesIn` lists the references of a snapshot. It is also asked for those at the base. */
+/**
+ * Reports each reference that does not resolve. `usesIn` lists the references of a snapshot, and is
+ * also asked about the base.
+ */
 export function judgeReferences(
   snapshot: Snapshot,
   usesIn: (snapshot: Snapshot) => readonly Use[],

@@ -104,7 +104,7 @@ export const RULES: readonly Rule[] = [
   missingNamespace,
 ];
 
-/** With those whose findings come from builds and from git, not from resources. */
+/** Every rule, including the ones whose findings come from builds and from git, not from a snapshot. */
 export const ALL_RULES: readonly RuleDescription[] = [
   buildFailed,
   notFetched,

@@ -14,7 +14,7 @@ const byId = memoized(({ resources }: Snapshot) =>
   groupBy(resources, ({ resource }) => resourceId(resource)),
 );
 
-/** Identical objects make one route, but each unit that builds one must hear of its fault. */
+/** Identical objects make one route, but each unit that builds a copy must get the finding. */
 export function onEveryCopy(snapshot: Snapshot, diagnostics: DraftFinding[]): DraftFinding[] {
   const text = memoized(({ resource }: Deployed) => JSON.stringify(resource));
   const byText = memoized((namesakes: Deployed[]) => groupBy(namesakes, text));

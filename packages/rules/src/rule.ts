@@ -9,7 +9,7 @@ export type NoteNotChecked = (reference: Place & Pick<NotChecked, 'reason'>) => 
 
 /** A rule that reads a snapshot. `reads.ts` declares which of its kinds. */
 export interface Rule extends RuleDescription {
-  /** Its verdict on one unit can change with another unit's output. */
+  /** The rule's findings in one unit can change with another unit's output. */
   acrossOverlays?: true;
   /** The API server refuses the objects that it reports, so they never reach the cluster. */
   isRefusal?: true;

@@ -25,7 +25,7 @@ export interface RoutedPort {
 export interface RoutedService {
   service: Deployed;
   routes: Route[];
-  /** Those of its ports that a route names. */
+  /** The Service's ports that a route names. */
   ports: RoutedPort[];
   /** Missing for a Service without a selector. */
   lookup?: PodLookup;
@@ -97,7 +97,7 @@ const byName = memoized((snapshot: Snapshot) =>
   groupBy(routedServices(snapshot), ({ service }) => serviceKey(service)),
 );
 
-/** The same Service at the base, if a route led to it. */
+/** Finds this Service at the base, if a route led to it there. */
 export function atBase(
   { before }: Snapshot,
   { service }: RoutedService,

@@ -6,7 +6,10 @@ import type { RoutedService } from './services.js';
 export const SELECTOR = ['spec', 'selector'];
 export const POD_LABELS = ['spec', 'template', 'metadata', 'labels'];
 
-/** Other projects have kinds of the same names. A missing selector is kubeconform's to find. */
+/**
+ * Whether the object is one of Kubernetes' own workloads with a selector. Other projects have kinds
+ * of the same names.
+ */
 export function hasSelector({ resource }: Deployed): boolean {
   return resource.apiVersion === 'apps/v1' && Boolean(field(resource, ...SELECTOR));
 }
@@ -16,7 +19,10 @@ export function hasEmptySelector({ resource }: Deployed): boolean {
   return labels.length + listAt(resource, ...SELECTOR, 'matchExpressions').length === 0;
 }
 
-/** An empty selector would match them, but the API server refuses it. */
+/**
+ * Whether a workload's selector matches its pods. An empty selector would match them, but the API
+ * server refuses it.
+ */
 export function selectsOwnPods(workload: Deployed): boolean {
   if (hasEmptySelector(workload)) return false;
   const { resource } = workload;

@@ -11,9 +11,9 @@ import type { Snapshot } from '../snapshot/snapshot.js';
 import { certificateOrders } from './cert-manager.js';
 
 export interface TlsSecretUse extends Reference {
-  /** Where `from` names it. A use in the values of Traefik's chart has neither. */
+  /** The field of `from` that names the Secret. A use in the values of Traefik's chart has neither. */
   field?: FieldPath;
-  /** The hosts that are listed beside it. Traefik itself goes by the certificate alone. */
+  /** The hosts that are listed beside the Secret. Traefik itself goes by the certificate alone. */
   listed: string[];
   /** It is Traefik's default certificate, or in its default store. */
   store?: 'default' | 'listed';
@@ -72,7 +72,10 @@ const certificatesBySecret = memoized((snapshot: Snapshot) =>
   ),
 );
 
-/** With these, an empty Secret asks reflector or replicator for a copy of another. */
+/**
+ * With one of these annotations, an empty Secret asks reflector or replicator for a copy of
+ * another.
+ */
 const COPY_OF = [
   'reflector.v1.k8s.emberstack.com/reflects',
   'replicator.v1.mittwald.de/replicate-from',

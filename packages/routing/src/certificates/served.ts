@@ -9,9 +9,9 @@ import { unseenHolding } from '../snapshot/unseen.js';
 import { chartStores, tlsSecretUses, type TlsSecretUse } from './secrets.js';
 
 export type ServedCertificate =
-  /** `secrets` all hold `name`. Chance picks among them. */
+  /** Every one of `secrets` has a certificate for `name`, and Traefik picks among them by chance. */
   | { state: 'found'; name: string; secrets: [TlsSecretUse, ...TlsSecretUse[]] }
-  /** A certificate whose names we do not know may be the one. The reason is a clause. */
+  /** A certificate whose names we do not know may serve the host. The reason is a clause. */
   | { state: 'unseen'; reason: string }
   /** No certificate names the host. Without `fallback`, clients get Traefik's self-signed one. */
   | { state: 'absent'; fallback?: TlsSecretUse };

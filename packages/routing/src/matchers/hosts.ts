@@ -1,11 +1,17 @@
-/** As in an Ingress or a certificate: `*` stands for exactly one label. Empty matches any host. */
+/**
+ * Matches a host as an Ingress or a certificate does, where `*` stands for exactly one label. An
+ * empty pattern matches any host.
+ */
 export function matchesOneLabel(pattern: string, host: string): boolean {
   if (!pattern.startsWith('*.')) return pattern === '' || pattern === host;
   const firstDot = host.indexOf('.');
   return firstDot > 0 && host.slice(firstDot) === pattern.slice(1);
 }
 
-/** As in Gateway API: `*` stands for one label or more. Empty matches any host. */
+/**
+ * Matches a host as Gateway API does, where `*` stands for one label or more. An empty pattern
+ * matches any host.
+ */
 export function matchesManyLabels(pattern: string, host: string): boolean {
   if (!pattern.startsWith('*.')) return pattern === '' || pattern === host;
   return host.length >= pattern.length && host.endsWith(pattern.slice(1));
@@ -25,7 +31,10 @@ export function widerHosts(host: string): Set<string> {
   return new Set([host, ...wildcards, '']);
 }
 
-/** The host that a pattern spells, or the wildcard for the domain that it ends in. Else empty. */
+/**
+ * The host that a pattern spells, or the wildcard for the domain that it ends in. The result is
+ * empty for any other pattern.
+ */
 export function hostInPattern(pattern: string): string {
   const body = pattern.replace(/^\(\?i\)/, '').replace(/^\^|\$$/g, '');
   if (body.length > 1000) return '';

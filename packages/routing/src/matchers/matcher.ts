@@ -38,7 +38,7 @@ export type Matcher =
 export interface Matched {
   /** Lower case, without a port or a final dot. */
   host: string;
-  /** As it is compared with routes. */
+  /** The path in the form in which Traefik compares it with routes. */
   path: string;
   query: URLSearchParams;
   method: string;
@@ -109,7 +109,10 @@ export function looksAt(matcher: Matcher, part: Matcher['on']): boolean {
   return [matcher.of].flat().some((one) => looksAt(one, part));
 }
 
-/** Such as `header X-Canary=on` or `not (path=/a* or path=/b*)`. `~` marks a pattern. */
+/**
+ * A matcher in words, such as `header X-Canary=on` or `not (path=/a* or path=/b*)`. `~` marks a
+ * pattern.
+ */
 export function describeMatcher(matcher: Matcher): string {
   switch (matcher.on) {
     case 'and':

@@ -7,7 +7,7 @@ import { loadRe2 } from './re2.cjs';
 const MAX_REMEMBERED = 20_000;
 const compiled = new Map<string, RE2JS | string>();
 
-/** Text is Go's reason for refusing the pattern. */
+/** Compiles a pattern, or returns Go's reason for refusing it. */
 function compile(pattern: string): RE2JS | string {
   if (compiled.size > MAX_REMEMBERED) compiled.clear();
   return cached(compiled, pattern, () => {
@@ -42,7 +42,10 @@ export function quotePattern(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
 }
 
-/** As Go replaces: `$1x` is the group named `1x`, and a group that does not exist is empty. */
+/**
+ * Replaces matches as Go does: `$1x` is the group named `1x`, and a group that does not exist is
+ * empty.
+ */
 export function replaceMatches(pattern: string, text: string, replacement: string): string {
   const expression = compile(pattern);
   if (typeof expression === 'string') return text;

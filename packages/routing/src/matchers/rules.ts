@@ -15,7 +15,10 @@ export interface Alternative {
 }
 
 export interface ParsedRule {
-  /** With `error`, only the hosts that the text seems to name. Never empty. */
+  /**
+   * The ways to meet the rule, of which there is always one. After an `error` they hold only the
+   * hosts that the text seems to name.
+   */
   alternatives: (Alternative & { neverMet?: RuleError })[];
   error?: RuleError;
   /** The error is in its grammar, so Traefik finds no host in it either. */
@@ -96,7 +99,7 @@ function withSyntaxHint(error: RuleError, expression: Expression, syntax: Syntax
   return new RuleError(`is in Traefik ${name.slice(1)}'s syntax: it ${error.message}`, fix);
 }
 
-/** The rule of an IngressRoute. It throws nothing. */
+/** Parses the rule of an IngressRoute. A bad rule is reported in the result, and is never thrown. */
 export function parseRule(rule: string, syntax: Syntax): ParsedRule {
   const expression = attempt(() => parseExpression(rule));
   if (expression instanceof RuleError) {

@@ -43,7 +43,7 @@ function field(on: FieldMatcher['on'], isPattern: boolean, [name = '', value]: s
     : { on, name, by: 'whole', value: value ?? '' };
 }
 
-/** Each with the numbers of values that it takes. */
+/** The matchers of Traefik 3, each with the numbers of values that it takes. */
 const V3: Record<string, [counts: number[], build: Builder]> = {
   Host: [[1], ([value = ''], { hasWildcards }) => host(value, hasWildcards)],
   HostRegexp: [

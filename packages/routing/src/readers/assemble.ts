@@ -10,7 +10,7 @@ export type Contexts = (traefik?: Context['traefik']) => Context;
 
 type Parts = Pick<Route, 'deployed' | 'field' | 'matcher' | 'rank'> & Partial<Route>;
 
-/** A provider skips the route for these, if they are in the route's own object. */
+/** A provider skips a route for these faults, if they are in the route's own object. */
 const SKIPPED_FOR = new Set<FaultCode>([
   'no-such-port',
   'external-name',
@@ -69,7 +69,7 @@ export function assemble(
     backends: [],
     ...parts,
     references: [...trail.references],
-    // Of an object that Traefik does not read, nothing else matters yet.
+    // If Traefik does not read the object, none of its other faults matters yet.
     faults: owner.fault ? [owner.fault] : faults,
     dropped: owner.fault ?? parts.dropped,
     hasRouter: !faults.some((fault) => isSkippedFor(fault, parts)) && !owner.fault,

@@ -11,7 +11,7 @@ import { fault, followToTraefik, Trail, type Context } from './context.js';
 import { mapOf, numberOf, textsOf } from './fields.js';
 import { followMiddleware } from './middlewares.js';
 
-/** As a host network and `helm/traefik-gateway` number them. */
+/** The ports of the usual entrypoints, as a host network and `helm/traefik-gateway` number them. */
 const USUAL_PORTS = new Map([
   [80, 'web'],
   [443, 'websecure'],
@@ -19,7 +19,10 @@ const USUAL_PORTS = new Map([
   [9443, 'internalsecure'],
 ]);
 
-/** Undefined where Traefik is known to have none. One whose name is unknown goes by its port. */
+/**
+ * The entrypoint on a port, or undefined where Traefik is known to have none. An entrypoint whose
+ * name is unknown goes by its port.
+ */
 export function entrypointOnPort(
   traefik: Traefik,
   port: number,
@@ -51,7 +54,10 @@ function lacksEntrypoint(traefik: Traefik, name: string): boolean {
   );
 }
 
-/** Those of the settings, and where these are not all, those that routes and listeners name. */
+/**
+ * The entrypoints in Traefik's settings. Where that list may be incomplete, the ones that routes
+ * and listeners name are added.
+ */
 export const knownEntrypoints = memoized(({ snapshot, traefik }: Context): string[] => {
   if (traefik === undefined) return [];
   const declared = Object.keys(traefik.entrypoints);
@@ -87,7 +93,7 @@ const defaultEntrypoints = memoized((context: Context): string[] => {
   return chosen.length > 0 ? chosen : known.filter((name) => name !== 'traefik');
 });
 
-/** `name` is an object's, or Traefik's name for it. */
+/** Finds a route's TLS options. `name` is an object's name, or Traefik's name for it. */
 export function followTlsOptions(
   context: Context,
   trail: Trail,
@@ -120,7 +126,7 @@ function verifiesClient(options: unknown): boolean {
   return textAt(options, 'spec', 'clientAuth', 'clientAuthType') === 'RequireAndVerifyClientCert';
 }
 
-/** The one TLSOption named `default`. Traefik ignores two. */
+/** The one TLSOption named `default`. If there are two, Traefik ignores both. */
 const defaultTlsOptions = memoized(({ snapshot }: Context): TlsOptions | undefined => {
   const all = objectsOfKind(snapshot, 'TLSOption').filter(
     ({ resource }) => resource.metadata?.name === 'default',
@@ -167,7 +173,10 @@ export function entrypointParts(
 
 /** What an object asks for, for all its routes. */
 export interface Wish {
-  /** Each with the place that names it. None for the default ones. */
+  /**
+   * The entrypoints that the object names, each with its place. An empty list asks for the default
+   * ones.
+   */
   entrypoints: { name: string; place: Place }[];
   place: Place;
   /** It has TLS settings of its own, so it takes none from the entrypoint. */
@@ -197,7 +206,7 @@ function unknownEntrypoint(
   return { ...fault('unknown-entrypoint', place, message, state), isUnproven: true };
 }
 
-/** `dropped` is why the route is on no entrypoint at all. */
+/** Puts a route on its entrypoints. `dropped` in the result says why it is on none at all. */
 export function bind(
   context: Context,
   trail: Trail,

@@ -10,7 +10,7 @@ import { nameOf } from './fields.js';
 import { matchesSelectorText } from './selector.js';
 
 export interface Ownership extends Pick<Route, 'className' | 'controller'> {
-  /** Those that take it. With `fault`, the one that was probably meant to. */
+  /** The Traefiks that take the object. With `fault`, this is the one that was probably meant to. */
   traefiks: Traefik[];
   fault?: Fault;
 }
@@ -61,7 +61,7 @@ function controllerOfClass(
   return name.includes('traefik') || traefiksOf(snapshot).some(isNamedBy) ? 'traefik' : 'unknown';
 }
 
-/** `whyNot` is a Traefik's objection to the class. */
+/** Chooses the Traefiks that take an object. `whyNot` gives a Traefik's objection to its class. */
 function choose(
   snapshot: Snapshot,
   provider: ProviderName,
@@ -71,7 +71,7 @@ function choose(
 ): Ownership {
   const { subject: deployed } = place;
   const all = traefiksOf(snapshot);
-  // A class that is stated for one Traefik is not the others'.
+  // A class that the settings give to one Traefik belongs to no other.
   const stated = all.filter(
     ({ classes }) => className !== undefined && classes.includes(className),
   );
@@ -128,7 +128,7 @@ export function ingressOwnership(snapshot: Snapshot, deployed: Deployed): Owners
   });
 }
 
-/** For an IngressRoute and its TCP and UDP kin. */
+/** Which Traefiks take an IngressRoute, IngressRouteTCP or IngressRouteUDP. */
 export function traefikOwnership(snapshot: Snapshot, deployed: Deployed): Ownership {
   const written = textAt(deployed.resource, ...CLASS_FIELD);
   const annotated = textAt(deployed.resource, ...CLASS_ANNOTATION);
@@ -137,7 +137,8 @@ export function traefikOwnership(snapshot: Snapshot, deployed: Deployed): Owners
     path: written ? CLASS_FIELD : annotated ? CLASS_ANNOTATION : ['spec'],
   };
   return choose(snapshot, 'kubernetesCRD', written ?? annotated, place, (traefik) =>
-    // Only a Traefik serves these kinds, so a class shows that one runs with it.
+    // Only Traefik serves these kinds, so an object's class shows that some Traefik runs with that
+    // class.
     isAssumed(traefik, 'providers')
       ? undefined
       : objectionTo(
@@ -148,7 +149,10 @@ export function traefikOwnership(snapshot: Snapshot, deployed: Deployed): Owners
   );
 }
 
-/** For a route under a Gateway, which is missing when it is not among the resources. */
+/**
+ * Which Traefiks take a route under a Gateway. The Gateway is missing when it is not among the
+ * resources.
+ */
 export function gatewayOwnership(
   snapshot: Snapshot,
   route: Deployed,

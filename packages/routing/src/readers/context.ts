@@ -22,7 +22,10 @@ import { writtenNamespace, type Fields } from './fields.js';
 import { matchesSelectorText } from './selector.js';
 
 export interface Context {
-  /** Passed in, because an `errors` Middleware names a backend and a backend may list Middlewares. */
+  /**
+   * The backend reader is passed in to avoid a cycle: an `errors` Middleware names a backend, and a
+   * backend may list Middlewares.
+   */
   readBackend: (context: Context, trail: Trail, item: Fields, place: Place) => { fault?: Fault };
   snapshot: Snapshot;
   /** Missing for another controller's routes, which get only the checks that hold for any. */
@@ -89,7 +92,10 @@ export interface Target {
   fault?: Fault;
 }
 
-/** Looks an object up. There is a fault only where it is absent, not where it is unseen. */
+/**
+ * Looks an object up. There is a fault only where the object is absent, and none where that could
+ * not be checked.
+ */
 export function follow(
   { snapshot, isTrusting }: Context,
   trail: Trail,
@@ -153,7 +159,10 @@ const byId = memoized((objects: readonly Deployed[]) =>
   groupBy(objects, ({ resource }) => resourceId(resource)),
 );
 
-/** As `follow`, for one of Traefik's own kinds, which it must also read. */
+/**
+ * Looks up one of Traefik's own objects as `follow` does, and also checks that this Traefik reads
+ * it.
+ */
 export function followToTraefik(
   context: Context,
   trail: Trail,

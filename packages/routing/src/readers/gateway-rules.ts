@@ -52,7 +52,7 @@ function readExtension(
   return { ...middleware, fault: middleware.fault ?? trail.note(missed) };
 }
 
-/** `unsupported` makes Traefik answer 500 in place of the backends. */
+/** Reads a rule's filters. An `unsupported` one makes Traefik answer 500 in place of the backends. */
 function readFilters(
   context: Context,
   trail: Trail,
@@ -105,7 +105,10 @@ function readFilters(
   return { steps, unsupported };
 }
 
-/** `dropped` is a fault that Traefik finds only as it builds the router. */
+/**
+ * Reads one backend of a rule. `dropped` is a fault that Traefik finds only as it builds the
+ * router.
+ */
 function readBackend(
   context: Context,
   trail: Trail,

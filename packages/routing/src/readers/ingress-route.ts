@@ -1,4 +1,4 @@
-// IngressRoute, and its kin for TCP and UDP.
+// Reads the routes of an IngressRoute, IngressRouteTCP or IngressRouteUDP.
 import { isRecord } from '@ws-shared/manifests';
 import { MAX_PRIORITY } from '../annotations.js';
 import type { RuleError } from '../matchers/grammar.js';

@@ -24,7 +24,10 @@ import { annotatedMiddlewares } from './middlewares.js';
 import { notAService, readService, unreadableAnnotation } from './services.js';
 import { ruleText, pathMatcher } from './ingress-rules.js';
 
-/** The first entry that covers a host, else the first without hosts. Indexed: there may be thousands. */
+/**
+ * Finds a host's entry in `spec.tls`: the first that covers it, or else the first without hosts.
+ * The entries are indexed, as there may be thousands.
+ */
 function certificatesOf(deployed: Deployed): (host: string) => Route['tls'] {
   const entries = mapsOf(mapOf(deployed.resource.spec).tls);
   const unnamed = entries.findIndex(({ hosts }) => textsOf(hosts).length === 0);
@@ -83,7 +86,7 @@ function readRouter(
     path: ['metadata', 'annotations', values.get(`router.${key}`)?.annotation ?? ''],
   });
   const tls = value('tls');
-  // An empty value switches it on too, and "1" or "yes" do not.
+  // An empty value switches TLS on too, and "1" or "yes" do not.
   const hasTls =
     tls === undefined
       ? [...values.keys()].some((key) => key.startsWith('router.tls.'))

@@ -71,7 +71,8 @@ export function missingGrant(
   const message = `no ReferenceGrant lets ${resource.kind}s of namespace ${from} use ${kind} ${namespace}/${name}`;
   const fix = `Add a ReferenceGrant to namespace ${namespace}, from ${resource.kind} in ${from} to ${kind} ${name}.`;
   const missing = trail.note(fault('no-reference-grant', at(place, 'namespace'), message, fix));
-  // Where something unseen may hold the grant, the fault is on record but the route still works.
+  // Where a part that was not checked may hold the grant, the fault is recorded but the route still
+  // works.
   return unseenHolding(snapshot, 'ReferenceGrant', namespace) ? undefined : missing;
 }
 
@@ -81,7 +82,10 @@ export function writtenHosts(route: Resource): string[] {
   return hosts.length > 0 ? hosts : [''];
 }
 
-/** Of each pair that overlaps, the narrower. */
+/**
+ * The hosts that a route and a listener share. Of two hosts that overlap, the narrower one is
+ * taken.
+ */
 export function sharedHosts(route: Resource, listener: Fields): string[] {
   const limit = textOf(listener.hostname) ?? '';
   const hosts = writtenHosts(route).flatMap((host) => {
@@ -140,7 +144,7 @@ export interface Listener {
   fields: Fields;
   entrypoint?: string;
   tls?: Route['tls'];
-  /** Traefik does not open it. */
+  /** Why Traefik does not open the listener. */
   fault?: Fault;
   trail: Trail;
 }

@@ -7,7 +7,7 @@ import { since, type Traefik } from '../traefik/traefik.js';
 import { mapOf, textOf, textsOf, type Fields } from './fields.js';
 
 export interface Refusal {
-  /** Below `spec`. */
+  /** The path of the wrong field, below `spec`. */
   field: FieldPath;
   reason: string;
   fix?: string;

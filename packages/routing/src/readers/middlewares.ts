@@ -35,7 +35,7 @@ function unbuildable(context: Context, deployed: Deployed): Fault | undefined {
   );
 }
 
-/** The Secrets and the Service without which Traefik does not build it. */
+/** Checks the Secrets and the Service without which Traefik does not build the Middleware. */
 function missingPart(
   context: Context,
   trail: Trail,
@@ -93,7 +93,7 @@ export const readMiddleware = readOnce((context, deployed): Definition => {
   };
 });
 
-/** `name` is an object's, or Traefik's name for it. */
+/** Finds and reads a Middleware. `name` is an object's name, or Traefik's name for it. */
 export function followMiddleware(
   context: Context,
   trail: Trail,

@@ -135,7 +135,7 @@ function under(parent: Route, child: Route): Route {
   return route.hasRouter && parent.hasRouter ? route : drop(route, parent.dropped);
 }
 
-/** A route with children sends its requests to them alone, and needs one that works. */
+/** A route with children sends its requests only to them, so it needs one child that works. */
 function settle(route: Route): void {
   const { children, deployed, field, parent } = route;
   drop(route, parent?.dropped);

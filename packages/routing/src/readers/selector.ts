@@ -3,7 +3,10 @@ import { mapOf, mapsOf, textsOf, wordOf } from './fields.js';
 
 const NAME_LABEL = 'kubernetes.io/metadata.name';
 
-/** False only when it is certain. Of a Namespace that is defined elsewhere, only the name is known. */
+/**
+ * Whether a selector may match a namespace. It is false only when that is certain, since we know
+ * only the name of a Namespace that is defined elsewhere.
+ */
 export function mayMatchSelector(selector: unknown, name: string, namespace?: Resource): boolean {
   const labels = new Map(Object.entries(mapOf(namespace?.metadata?.labels))).set(NAME_LABEL, name);
   const { matchLabels, matchExpressions } = mapOf(selector);
@@ -23,7 +26,10 @@ export function mayMatchSelector(selector: unknown, name: string, namespace?: Re
 
 const REQUIREMENT = /^(!?)\s*([^\s!=]+)\s*(?:(==?|!=|in\b|notin\b)\s*\(?([^)]*)\)?)?$/;
 
-/** For a selector as a command line has it, such as `tier=edge,team in (a,b),!legacy`. */
+/**
+ * Matches an object's labels against a selector as a command line has it, such as `tier=edge,team
+ * in (a,b),!legacy`.
+ */
 export function matchesSelectorText(selector: string, { metadata }: Resource): boolean {
   const labels = new Map(Object.entries(mapOf(metadata?.labels)));
   return selector.split(/,(?![^(]*\))/).every((requirement) => {

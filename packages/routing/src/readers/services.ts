@@ -139,7 +139,10 @@ export function unreadableAnnotation({ traefik }: Context, deployed: Deployed): 
   );
 }
 
-/** Its `fault` is why Traefik cannot load it. What follows from that is up to the route's kind. */
+/**
+ * Reads a Service as a backend. The `fault` says why Traefik cannot load it, and what follows from
+ * that is up to the route's kind.
+ */
 export function readService(context: Context, trail: Trail, use: ServiceUse): Backend {
   const { provider, name, namespace, port, place } = use;
   const target = follow(context, trail, { kind: 'Service', name, namespace }, at(place, 'name'));

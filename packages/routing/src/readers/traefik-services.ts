@@ -115,7 +115,10 @@ const readTraefikService = readOnce((context, deployed): Spread & { trail: Trail
   return { ...readTraefikBackends(context, trail, settings, place), trail };
 });
 
-/** `place` is the map that names it. One that is not here, or is another provider's, is a backend itself. */
+/**
+ * Reads the TraefikService that the map at `place` names. One that is not here, or is another
+ * provider's, counts as a single backend.
+ */
 export function followTraefikService(
   context: Context,
   trail: Trail,
@@ -168,7 +171,7 @@ function entryFault(
   );
 }
 
-/** One entry of a `services` list, or the like. */
+/** Reads one entry of a `services` list, or another map that names a backend. */
 export function readTraefikBackend(
   context: Context,
   trail: Trail,

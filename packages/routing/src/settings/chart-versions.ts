@@ -22,8 +22,8 @@ const CHARTS = FIRST_CHARTS.map(([chart]) => chart);
 const NEWEST_MAJOR = parseInt(CHARTS.at(-1) ?? '');
 
 /**
- * What a chart's version or range stands for. A range gives the newest that we know of, but
- * one that allows later majors, like none at all, gives nothing.
+ * The release that a chart's version or range stands for. A range gives the newest that we know of.
+ * No version, or a range that allows later majors, gives nothing.
  */
 export function chartRelease(version: string | undefined): { major?: number; traefik?: string } {
   const exact = valid(version);

@@ -81,7 +81,7 @@ function readEntrypoints(config: StaticConfiguration, exposed: Exposed[]): Traef
   const entrypoints = Object.fromEntries(
     config.namesIn('entryPoints').map((name) => [name, readEntrypoint(config, name, exposed)]),
   );
-  // Traefik adds these two by itself.
+  // Traefik adds the entrypoints `http` and `traefik` by itself.
   if (Object.keys(entrypoints).length === 0) entrypoints.http = { port: 80, tls: false };
   const usesOwnPort = (section: string): boolean =>
     config.isOn(section) && (config.text(`${section}.entryPoint`) ?? 'traefik') === 'traefik';
@@ -105,7 +105,10 @@ function readProvider(config: StaticConfiguration, name: string): Provider {
   });
 }
 
-/** What is not known yet must not keep a route from Traefik. */
+/**
+ * Drops the settings that hold a variable, since a value that is not known yet must not keep a
+ * route from Traefik.
+ */
 function withoutVariables(provider: Provider): Provider {
   return Object.fromEntries(
     Object.entries(provider).filter(([, value]) => !/\$[({]/.test(String(value))),

@@ -21,7 +21,7 @@ export class StaticConfiguration {
     }
   }
 
-  /** From `--key=value`, `--key value` and `--key`. */
+  /** Reads arguments of the forms `--key=value`, `--key value` and `--key`. */
   static fromArguments(args: readonly string[]): StaticConfiguration {
     return new StaticConfiguration(
       args.flatMap((arg, index): Option[] => {
@@ -58,7 +58,7 @@ export class StaticConfiguration {
     return this.options.get(key.toLowerCase())?.[1] || undefined;
   }
 
-  /** As Go reads true and false. */
+  /** Reads an option as true or false, in the spellings that Go takes. */
   flag(key: string): boolean | undefined {
     const text = this.text(key);
     return text === undefined ? undefined : /^(?:1|t|true)$/i.test(text);

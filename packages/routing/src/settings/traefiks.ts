@@ -60,7 +60,7 @@ function withEnvironment(read: Traefik[], settings: TraefikSettings): Traefik[] 
   if (all.length === 0) all.push(ASSUMED_TRAEFIK);
 
   return all.map((traefik) => {
-    // An entrypoint that only another Traefik has is not this one's.
+    // An entrypoint that only another Traefik has is not stated for this one.
     const entrypoints = Object.entries(settings.entrypoints ?? {}).filter(
       ([name]) => name in traefik.entrypoints || !all.some((other) => name in other.entrypoints),
     );

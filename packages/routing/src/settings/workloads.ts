@@ -10,7 +10,10 @@ import { StaticConfiguration } from './static-configuration.js';
 
 type Resources = Pick<Snapshot, 'resources'>;
 
-/** Not `traefik/whoami` or `traefik-forward-auth`. k3s mirrors the image under a longer name. */
+/**
+ * Matches Traefik's image, but not `traefik/whoami` or `traefik-forward-auth`. k3s mirrors the
+ * image under a longer name.
+ */
 const IMAGE =
   /(?:^|\/)(?:mirrored-library-|library-|hardened-)?traefik(-hub)?(?::([^/@]+))?(?:@.*)?$/;
 const DEFAULT_FILE = /^(?:\/etc\/traefik)?\/traefik\.(?:ya?ml|toml)$/;

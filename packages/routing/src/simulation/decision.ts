@@ -16,7 +16,7 @@ import { since, type Traefik } from '../traefik/traefik.js';
 import type { Request } from './request.js';
 import type { Decision, Loser } from './trace.js';
 
-/** Of routes that rank the same, those that would treat the request differently. */
+/** Picks, from routes that rank the same, the ones that would treat the request differently. */
 export function distinctWinners(best: readonly Route[]): Route[] {
   const winners: Route[] = [];
   for (const route of best)
@@ -24,7 +24,10 @@ export function distinctWinners(best: readonly Route[]): Route[] {
   return winners;
 }
 
-/** One entry of an object can be several routes (a listener and host each). It is told once. */
+/**
+ * One entry of an object can be several routes, one for each listener and host. Such an entry is
+ * listed once.
+ */
 export function distinctLosers(losers: readonly Loser[], winners: readonly Route[]): Loser[] {
   const told = new Map<Route['resource'], Set<string>>();
   const isNew = ({ resource, field }: Route): boolean => {
@@ -37,7 +40,10 @@ export function distinctLosers(losers: readonly Loser[], winners: readonly Route
   return losers.filter(({ route }) => isNew(route));
 }
 
-/** Such as `shop/api:8080`, `404`, or `a tie between shop/a:80 and shop/b:80`. Middlewares are not run. */
+/**
+ * A decision in words, such as `shop/api:8080`, `404`, or `a tie between shop/a:80 and shop/b:80`.
+ * Middlewares are not run.
+ */
 export function describeOutcome({ winners, isRedirected: redirects }: Decision): string {
   const outcomes = winners.map((route) =>
     route.failing ? `an error ${route.failing.status}` : describeTarget(route),

@@ -106,7 +106,10 @@ const allowList: Handler = (settings, request, { traefik }) => {
   return answer('refused', status, why);
 };
 
-/** Node refuses some names and values that Go lets through. Those match no rule either. */
+/**
+ * Node refuses some header names and values that Go lets through. No rule can match such a header
+ * either.
+ */
 function changeHeaders(request: Request, change: (headers: Headers) => void): Request {
   const headers = new Headers(request.headers);
   try {
@@ -264,7 +267,7 @@ const HANDLERS = new Map<string, Handler>(
   } satisfies Record<string, Handler>),
 );
 
-/** For any middleware but a chain. */
+/** What a middleware does with a request. The caller follows a chain's links itself. */
 export function effectOf(
   { type, settings }: Middleware,
   request: Request,

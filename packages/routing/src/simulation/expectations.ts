@@ -13,7 +13,10 @@ import { describeTrace } from './outcomes.js';
 import { simulate } from './simulate.js';
 import type { Course, Trace } from './trace.js';
 
-/** About a `url` or a `host`. The configuration's schema says which keys go with each. */
+/**
+ * An expectation about a `url` or a `host`. The configuration's schema says which keys go with
+ * each.
+ */
 export interface Expectation {
   url?: string | null;
   entrypoint?: string | null;
@@ -34,7 +37,7 @@ type Environment = { name: string; values: EnvironmentValues };
 
 /** One thing that every way of a request must meet. */
 interface Demand {
-  /** Follows "should". */
+  /** The demand in words that follow "should". */
   words: string;
   isMet: (course: Course) => boolean;
   /** The choice of a route decides it, whatever the middlewares do. */

@@ -14,7 +14,7 @@ import type { Course } from './trace.js';
 export interface RedirectLoop {
   /** The first route that redirects within the loop. */
   route: Route;
-  /** Each redirects to the next. The last is the first again, unless they grow for ever. */
+  /** Each URL redirects to the next. The last is the first again, unless the URLs grow for ever. */
   urls: string[];
   /** A tie, a plugin or a gate lies on the way, so some requests may get out. */
   isUnsure: boolean;

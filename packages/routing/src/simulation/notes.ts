@@ -8,7 +8,7 @@ import { isAssumed } from '../traefik/traefik.js';
 import { bindingOn, describeOutcome } from './decision.js';
 import type { Trace } from './trace.js';
 
-/** A route with one of these is still served. */
+/** A route with one of these faults is still served, so the answer only notes them. */
 const NOTED: readonly FaultCode[] = [
   'name-collision',
   'unknown-cert-resolver',

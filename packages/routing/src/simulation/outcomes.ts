@@ -13,7 +13,10 @@ export function describeResponse({
   return outcome === 'unknown' ? 'cannot tell' : String(status);
 }
 
-/** Such as `shop/api:8080`, `301 redirect to https://shop.example.com/`, `403` or `a tie between …`. */
+/**
+ * The end of a trace in words, such as `shop/api:8080`, `301 redirect to
+ * https://shop.example.com/`, `403` or `a tie between …`.
+ */
 export function describeTrace(trace: Trace): string {
   const courses = [trace, ...trace.alternatives];
   const byRoute = groupBy(courses, ({ route }) => route);

@@ -28,18 +28,18 @@ export function wellEscaped(path: string): string {
   return WELL_ESCAPED.test(path) ? path : escapePath(decodePath(path));
 }
 
-/** As a client sends it. */
+/** The path as a client sends it. */
 export function sentPath(written: string): string {
   return written.replace(/[^\w\-.~!$&'()*+,;=:@[\]/%]+/g, escapeBytes);
 }
 
-/** Without `.`, `..` and `//`. */
+/** The path without `.`, `..` and `//`. */
 export function cleanPath(path: string): string {
   const cleaned = path === '' ? '' : posix.normalize(path);
   return cleaned.length > 1 && !path.endsWith('/') ? cleaned.replace(/\/$/, '') : cleaned;
 }
 
-/** Escapes in upper case, and none for a letter, a digit or `-._~`. */
+/** Writes escapes in upper case, and decodes the ones for a letter, a digit or `-._~`. */
 export function normalEscapes(escaped: string): string {
   return escaped.replace(/%[\dA-Fa-f]{2}/g, (escape) => {
     const character = decodePath(escape);

@@ -12,17 +12,17 @@ export interface Request extends Matched {
   port?: number;
   /** The path as it is sent. */
   escapedPath: string;
-  /** With its `?`, or empty. */
+  /** The query with its `?`, or empty. */
   search: string;
 }
 
-/** Undefined for anything but a well-formed http:// or https:// address. */
+/** Parses a well-formed http:// or https:// address, and gives undefined for anything else. */
 export function parseUrl(text: string): Omit<Request, 'method' | 'headers'> | undefined {
   const [, scheme, authority = '', path = '/'] =
     /^(https?):\/\/([^/?#\s*\\]+)(\/[^?#]*)?(?:[?#]|$)/i.exec(text) ?? [];
   if (scheme === undefined || !isDecodable(path) || !URL.canParse(text)) return undefined;
   const url = new URL(text);
-  // Not `url.pathname`, which resolves `//..` differently.
+  // `url.pathname` would not do, because it resolves `//..` differently.
   const escapedPath = sentPath(path);
   return {
     scheme: url.protocol === 'https:' ? 'https' : 'http',

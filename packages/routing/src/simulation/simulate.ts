@@ -16,7 +16,7 @@ import type { Course, Decision, SimulationOptions, Trace } from './trace.js';
 import { describeTrace } from './outcomes.js';
 import { entrypointNames, decideOnEach, coursesAfter } from './arrival.js';
 
-/** As many as a browser follows. */
+/** A browser follows this many redirects. */
 export const MAX_REDIRECTS = 20;
 
 /** Something that is not simulated may take the request before any route does. */

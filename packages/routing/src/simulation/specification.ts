@@ -63,7 +63,10 @@ const ANY_CONTROLLERS_FAULTS: readonly string[] = [
   'no-backend',
 ];
 
-/** What only Traefik cannot do is no fault here, and what the specification refuses gets a 500. */
+/**
+ * The route as the specification sees it. What only Traefik cannot do is no fault there, and what
+ * the specification refuses gets a 500.
+ */
 function asSpecified(route: Route): Route {
   const holds = (fault?: Fault): fault is Fault =>
     ANY_CONTROLLERS_FAULTS.includes(fault?.code ?? '');

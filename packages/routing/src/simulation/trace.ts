@@ -23,7 +23,10 @@ export interface Loser {
 
 /** Which route takes a request. */
 export interface Decision {
-  /** None when nothing matches. Several when chance picks one and the choice matters. */
+  /**
+   * The routes that take the request: none when nothing matches, and several when chance picks one
+   * and the choice matters.
+   */
   winners: Route[];
   /** The other routes for the request's host. */
   losers: Loser[];
@@ -39,7 +42,7 @@ export interface Decision {
 export interface Step {
   kind: 'entrypoint' | 'router' | 'middleware' | 'backend';
   name: string;
-  /** A middleware's, such as `stripPrefix`. */
+  /** The type of a middleware, such as `stripPrefix`. */
   type?: string;
   /** What it does with this request, such as `makes the path /users`. */
   effect: string;
@@ -70,7 +73,7 @@ export interface Response {
     | 'none'
     | 'no-handshake'
     | 'unknown';
-  /** Traefik's own. Missing when a backend answers. */
+  /** The status that Traefik itself answers with. Missing when a backend answers. */
   status?: number;
   location?: string;
   backend?: Backend;
@@ -88,7 +91,7 @@ export interface Course {
 
 export interface Trace extends Decision, Course {
   request: Request;
-  /** What was used, which may not be what was asked for. */
+  /** The semantics that were used, which may not be the ones that were asked for. */
   semantics: Semantics;
   /** The other ways that the request may take, through a tie or weighted backends. */
   alternatives: Course[];

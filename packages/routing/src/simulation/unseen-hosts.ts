@@ -8,7 +8,7 @@ import type { Snapshot } from '../snapshot/snapshot.js';
 export interface UnseenHost {
   /** A clause that stands alone. */
   reason: string;
-  /** What would know. */
+  /** The source that would tell whether it does. */
   where: { file: string; line: number } | Place;
 }
 

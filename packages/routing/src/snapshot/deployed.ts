@@ -27,7 +27,7 @@ export interface SchemaFault {
 
 /** An object of a cluster, with the unit that deploys it. */
 export interface Deployed {
-  /** Its namespace is filled in where the unit has a destination. */
+  /** The object, with its namespace filled in where the unit has a destination. */
   resource: Resource;
   unit: string;
   /** Only its kind's name suggests that it is cluster-wide, and so its namespace was taken away. */
@@ -44,6 +44,9 @@ export interface Deployed {
   usesEnvironmentValues?: boolean;
   /** Flux fills in each `${VARIABLE}` that is left in it, with a value that we do not know. */
   hasVariables?: boolean;
-  /** Worked out from the whole object, of which `resource` may be only a part. */
+  /**
+   * What its schema says against it. This is worked out from the whole object, of which `resource`
+   * may be only a part.
+   */
   schemaFaults?: SchemaFault[];
 }

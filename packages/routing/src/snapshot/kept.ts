@@ -82,7 +82,7 @@ function isValueKept(resource: Resource, key: string, text: unknown): boolean {
   return resource.kind === 'ConfigMap' && isTraefikFile(key, text);
 }
 
-/** It repeats the whole object, values included. */
+/** This annotation repeats the whole object, with a Secret's values. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**

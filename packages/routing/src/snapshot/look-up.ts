@@ -10,7 +10,7 @@ import type { Deployed } from './deployed.js';
 import type { Provided, Snapshot, Unseen } from './snapshot.js';
 import { suppliersOf } from './unseen.js';
 
-/** One deployment often serves a whole repository with these, whichever folder it is in. */
+/** One unit often provides these kinds for a whole repository, whichever folder it is in. */
 const SHARED_KINDS = new Set(['Middleware', 'TLSOption', 'TraefikService', 'ServersTransport']);
 const OPERATED_KINDS = new Set([
   'Service',
@@ -22,7 +22,7 @@ const OPERATED_KINDS = new Set([
 
 const BOOTSTRAPPED = /^(?:kube-system|argo-?cd|flux-system)$/;
 
-/** Kubernetes makes these by itself. */
+/** Kubernetes makes these objects by itself. */
 const BUILT_IN: readonly Provided[] = [
   { kind: 'ServiceAccount', name: 'default' },
   { kind: 'ConfigMap', name: 'kube-root-ca.crt' },
@@ -119,12 +119,15 @@ function whyUndecidable(snapshot: Snapshot, reference: Reference): string | unde
 }
 
 interface Doubt extends NotSeen {
-  /** The same for one cause at the base and now. */
+  /** Names the supplier in a way that is the same at the base and now. */
   key: string;
   spellsName: boolean;
 }
 
-/** Everything unseen that could supply the name, the likeliest first. */
+/**
+ * The operators, and the parts that were not checked, that could supply the name. The likeliest
+ * comes first.
+ */
 function doubtsAbout(snapshot: Snapshot, reference: Reference): Doubt[] {
   const lists = [snapshot.unseen, restOfRepository(snapshot, reference)?.unseen ?? []];
   const { kind, name, namespace } = reference;
@@ -152,7 +155,10 @@ const unseenByUnit = memoized(
   (list: readonly Unseen[]) => new Map(list.map((unseen) => [unseen.unit, unseen])),
 );
 
-/** For what was there at the base. Only something that the change brought can have replaced it. */
+/**
+ * Says why an object that the base had may still exist. Only something that the change brought can
+ * have replaced it.
+ */
 function judgeRemoval(
   snapshot: Snapshot,
   before: Snapshot,
@@ -183,7 +189,8 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
     return doubt ?? { state: 'absent', evidence: 'removed', namesake, was };
   }
 
-  // Services of different applications often share a name, so a stranger's proves less.
+  // Services of different applications often share a name, so a namesake in another unit proves
+  // less.
   const isClose = namesake?.object.unit === from?.unit || !OPERATED_KINDS.has(kind);
   const [doubt] = doubtsAbout(snapshot, reference);
   if (doubt && (doubt.spellsName || !namesake || !isClose)) return notSeen(doubt);
@@ -217,8 +224,9 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
 const absences = memoized<Snapshot, Map<string, Absent | NotSeen>>(() => new Map());
 
 /**
- * Whether the cluster has the object. Clusters hold things that no repository shows, so it is absent
- * only on evidence, and unseen where something that we could not read may supply this very name.
+ * Whether the cluster has the object. Clusters hold things that no repository shows, so it is
+ * absent only on evidence. It is not checked (`unseen`) where something that we could not read may
+ * supply this very name.
  */
 export function lookUp(snapshot: Snapshot, reference: Reference): Lookup {
   const found = find(snapshot, reference);

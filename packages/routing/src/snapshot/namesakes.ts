@@ -13,7 +13,10 @@ const SIBLING_KINDS: Record<string, string | undefined> = {
   TraefikService: 'Service',
 };
 
-/** kustomize puts its prefix and suffix on the referring object too, which gives them away. */
+/**
+ * The names that kustomize may have given the object. It puts its prefix and suffix on the
+ * referring object too, which gives them away.
+ */
 function renamings(name: string, from: Deployed): string[] {
   const cuts = splits(textAt(from.resource, 'metadata', 'name') ?? '');
   const prefixes = ['', ...cuts.map(([head]) => `${head}-`)];
@@ -21,7 +24,10 @@ function renamings(name: string, from: Deployed): string[] {
   return prefixes.flatMap((prefix) => suffixes.map((suffix) => prefix + name + suffix)).slice(1);
 }
 
-/** One in the reference's own unit is preferred. */
+/**
+ * Finds the object that a reference was probably meant for. One in the reference's own unit is
+ * preferred.
+ */
 export function findNamesake(
   resources: readonly Deployed[],
   { kind, name, namespace, from }: Reference,
@@ -44,7 +50,8 @@ export function findNamesake(
     ].find((entry) => entry.namespace === sought.namespace);
 
   if (name.endsWith(CRD_PROVIDER)) {
-    // The whole of it is the name where the namespace was left out.
+    // If the author left the namespace out, all of the text before the provider is the object's
+    // name.
     const names = [name.slice(0, -CRD_PROVIDER.length), ...readings.map((sought) => sought.name)];
     const moved = names.map((one) => index.withNormalisedName(normalised(one))[0]).find(Boolean);
     return as('name', readings.map(renamed).find(Boolean)) ?? as('namespace', moved);

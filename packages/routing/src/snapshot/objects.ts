@@ -30,7 +30,7 @@ const CONTENT_HASH = /-[2456789bcdfghkmt]{10}$/;
 /** The objects of one kind, by name. Each question takes constant time. */
 export class KindIndex {
   readonly entries: Entry[];
-  /** Those whose name or namespace Flux has yet to fill in. */
+  /** The entries whose name or namespace Flux has yet to fill in. */
   readonly withVariables: Entry[];
   private readonly groups = new Map<string, Map<string, Entry[]>>();
 
@@ -51,7 +51,10 @@ export class KindIndex {
     return this.by('name', (entry) => entry.name, name);
   }
 
-  /** Without a namespace, those that have none. */
+  /**
+   * The entries of that name in a namespace. Given no namespace, it finds the entries that have
+   * none.
+   */
   at(namespace: string | undefined, name: string): Entry[] {
     const place = (entry: Entry): string =>
       `${entry.isEverywhere ? '*' : (entry.namespace ?? '')}/${entry.name}`;
@@ -66,7 +69,10 @@ export class KindIndex {
     return this.by('unit', (entry) => `${entry.name}\n${entry.source.unit}`, `${name}\n${unit}`);
   }
 
-  /** By `<namespace>-<name>` as Traefik writes it; `-<name>` for those without a namespace. */
+  /**
+   * Finds entries by `<namespace>-<name>` as Traefik writes it, or by `-<name>` if they have no
+   * namespace.
+   */
   withTraefikName(text: string): Entry[] {
     const key = ({ namespace = '', name }: Entry): string =>
       `${normalised(namespace)}-${normalised(name)}`;

@@ -25,7 +25,7 @@ interface Product {
   name: string | undefined;
   namespace?: string;
   isEverywhere?: boolean;
-  /** Those that the made object will have. */
+  /** The annotations that the made object will have. */
   annotations?: unknown;
 }
 
@@ -38,7 +38,10 @@ const external = (spec: unknown, name: string | undefined): Product => ({
 const destination: Reader = (spec) => [{ name: textAt(spec, 'destination', 'name') }];
 const namedAfterIt: Reader = (_, name) => [{ name }];
 
-/** Nobody mounts the claim of a later pod by its name. */
+/**
+ * A StatefulSet's claims are listed for this many pods. Nobody mounts the claim of a later pod by
+ * its name.
+ */
 const MAX_ORDINALS = 16;
 
 /** A StatefulSet that is scaled to nothing keeps the claim of its first pod. */
@@ -164,7 +167,10 @@ export function productsOf(source: Deployed): Entry[] {
   });
 }
 
-/** Kubernetes' own groups, and those of the routing, deployment and certificate tools. */
+/**
+ * The API groups whose objects run no workload: Kubernetes' own, and the groups of the routing,
+ * deployment and certificate tools.
+ */
 const PASSIVE_GROUP =
   /^(?:[^.]*|.*\.k8s\.io|traefik\.io|traefik\.containo\.us|.*\.fluxcd\.io|helm\.cattle\.io|cert-manager\.io|external-secrets\.io|cilium\.io|metallb\.io|kyverno\.io|volsync\.backube|.*\.istio\.io)$/;
 /** Kinds that describe or watch a workload, and run none. */

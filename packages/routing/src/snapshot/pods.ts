@@ -14,7 +14,7 @@ import { unseenWithPods } from './unseen.js';
 /** The pods of one workload. */
 export interface PodTemplate {
   workload: Deployed;
-  /** Of the pod's `metadata` and `spec` within the workload. */
+  /** The path of the pod's `metadata` and `spec` within the workload. */
   path: FieldPath;
   namespace?: string;
   labels: ReadonlyMap<string, string>;
@@ -108,7 +108,10 @@ function selectedBy(resources: readonly Deployed[], service: Deployed): PodTempl
   return byUnit.get(service.unit)?.filter((pod) => isBeside(pod) && matches(pod)) ?? [];
 }
 
-/** The workload has the Service's name, or has the selector's labels itself and not on its pods. */
+/**
+ * Whether the workload has the Service's name, or has the selector's labels on itself and not on
+ * its pods.
+ */
 function isNamesake({ workload }: PodTemplate, service: Deployed, selector: Selector): boolean {
   const { metadata } = workload.resource;
   return (
@@ -117,7 +120,7 @@ function isNamesake({ workload }: PodTemplate, service: Deployed, selector: Sele
   );
 }
 
-/** The workload of the Service's own unit that it was written for. */
+/** The workload in the Service's own unit that the Service was probably written for. */
 function meantBy(
   { resources }: Snapshot,
   service: Deployed,
@@ -135,7 +138,10 @@ function meantBy(
   );
 }
 
-/** What could run pods for the Service unseen. The key is the same at the base. */
+/**
+ * An operator, or a part that was not checked, that could run pods for the Service. Its key is the
+ * same at the base and now.
+ */
 function doubtAbout(
   { resources, unseen }: Snapshot,
   namespace: string | undefined,
@@ -163,7 +169,10 @@ function selectedBefore({ before }: Snapshot, service: Deployed): PodTemplate | 
   return selectedBy(before.resources, earlier.object)[0];
 }
 
-/** For a Service that has a selector. Absence is judged as `lookUp` judges it. */
+/**
+ * Finds the pods of a Service that has a selector. Their absence is judged as `lookUp` judges an
+ * object's.
+ */
 export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
   const pods = selectedBy(snapshot.resources, service);
   if (pods.length > 0) return { state: 'found', pods };
@@ -203,7 +212,8 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
       reason: `the pods of ${resourceId(meant.workload.resource)} may label themselves`,
     };
   }
-  // Something unseen that spells the very labels which the namesake lacks outweighs it.
+  // A workload with the Service's name proves nothing if a part that was not checked names the very
+  // labels that the workload lacks.
   const isSpelt = lacking.length > 0 && lacking.every(([, value]) => doubt?.spelt.includes(value));
   if (meant && !isSpelt && (lacking.length === 0 || isNamesake(meant, service, selector))) {
     return { state: 'absent', evidence: 'namesake', meant };

@@ -30,9 +30,10 @@ export interface Found {
 export interface Absent {
   state: 'absent';
   /**
-   * - `removed`: it was there at the base. This proves a fault.
-   * - `namesake`: it is here under another namespace, kind or prefix. So does this.
-   * - `others`: the units define others of its kind, so a fault is only likely.
+   * - `removed`: the object was there at the base, which proves that the reference is broken.
+   * - `namesake`: the object is here under another namespace, kind or prefix, which proves it too.
+   * - `others`: the units define other objects of its kind, so the reference is only likely to be
+   *   broken.
    */
   evidence: 'removed' | 'namesake' | 'others';
   /** What the reference probably means, whatever the evidence. */
@@ -60,13 +61,16 @@ export interface Namesake extends ObjectName {
   differs: 'namespace' | 'kind' | 'name';
 }
 
-/** Such as `Service shop/web`. A Middleware goes by Traefik's name for it, however it is referred to. */
+/**
+ * Names what is referred to, such as `Service shop/web`. A Middleware goes by Traefik's name for
+ * it, however it is referred to.
+ */
 export function describeReference({ kind, name, namespace }: Reference): string {
   if (!namespace || name.includes('@')) return `${kind} ${name}`;
   return `${kind} ${kind === 'Middleware' ? middlewareReference(namespace, name) : `${namespace}/${name}`}`;
 }
 
-/** Such as `this change takes away Service shop/web`. */
+/** Says why the object is absent, such as `this change takes away Service shop/web`. */
 export function describeAbsence(reference: Reference, { evidence, namesake }: Absent): string {
   const { kind, name, namespace } = reference;
   if (evidence === 'removed') return `this change takes away ${describeReference(reference)}`;

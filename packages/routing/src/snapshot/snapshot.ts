@@ -16,13 +16,13 @@ export interface Release {
   isPartial?: true;
 }
 
-/** A part of a cluster whose objects we do not have. */
+/** A part of a cluster that was not checked, because we do not have its objects. */
 export interface Unseen {
   unit: string;
   cause: 'chart' | 'build-failed' | 'skipped' | 'partial' | 'generator' | 'other-repository';
   /** A clause that stands alone, such as "the chart grafana was not rendered". */
   reason: string;
-  /** The place that would know. */
+  /** The file and line that name the missing part. */
   file: string;
   line: number;
   /** Where its objects go, unless they name another namespace. */
@@ -38,7 +38,7 @@ export interface Unseen {
   hasRemoteInput?: boolean;
   /** The hosts in the values of a chart that was not rendered. */
   declared?: { host: string; file: string; line: number }[];
-  /** For Traefik's chart, whose values hold its settings. */
+  /** The release, if the part is Traefik's chart, whose values hold its settings. */
   release?: Release;
   /** It installs a Traefik, of whose settings nothing is known. */
   hidesTraefik?: true;
@@ -47,10 +47,13 @@ export interface Unseen {
 /** What deploys a unit. */
 export interface UnitDeployer {
   unit: string;
-  /** Such as `Application/argocd/shop`. Several units may share one. */
+  /** The deployer's id, such as `Application/argocd/shop`. Several units may share one. */
   id: string;
   tool: 'argocd' | 'flux' | 'k3s';
-  /** It, or the ApplicationSet that generates it. Missing if that is in another cluster. */
+  /**
+   * The deployer's object, or the ApplicationSet that generates it. Missing if that is in another
+   * cluster.
+   */
   object?: Deployed;
   /** Argo CD's project. */
   project?: string;
@@ -69,7 +72,7 @@ export interface Provided {
 export interface EnvironmentSettings extends TraefikSettings {
   name: string;
   values: EnvironmentValues;
-  /** Nobody declared it, so it binds only the units that take their values from it. */
+  /** Nobody declared this environment, so it binds only the units that take their values from it. */
   builtIn?: boolean;
 }
 
@@ -105,11 +108,14 @@ export interface Snapshot {
   /** For objects that several units hold, by `digestKey`: they differ where what is not kept does. */
   digests?: Readonly<Record<string, string>>;
   environment?: EnvironmentSettings;
-  /** `provided` of `ws-shared.yaml`: the environment's, and those for every environment. */
+  /** The entries of `provided` in `ws-shared.yaml`, for this environment and for every environment. */
   provided?: readonly Provided[];
-  /** In place of those that `traefiksOf` would find in the units and the environment. */
+  /**
+   * Traefiks to use in place of the ones that `traefiksOf` would find in the units and the
+   * environment.
+   */
   controllers?: readonly Traefik[];
-  /** The same cluster at `--base`. */
+  /** The snapshot of this cluster at `--base`. */
   before?: Snapshot;
 }
 

@@ -1,4 +1,5 @@
-// Which unseen parts of a cluster could hold an object of a given name.
+// Finds the parts of a cluster that were not checked, and that could hold an object of a given
+// name.
 import { cached, groupBy, memoized } from '@ws-shared/collections';
 import { normalised, runsOfParts, splits } from './names.js';
 import type { ObjectName } from './reference.js';
@@ -6,11 +7,11 @@ import type { Snapshot, Unseen } from './snapshot.js';
 
 export interface Supplier {
   unseen: Unseen;
-  /** Its files spell the name. Otherwise it merely deploys to the namespace. */
+  /** The part's files hold the name. Otherwise the part merely deploys to the object's namespace. */
   spellsName: boolean;
 }
 
-/** Whether it holds objects whose names its files do not spell. */
+/** Whether the part may hold objects whose names are not in its files. */
 function isOpaque({ cause, names, hasRemoteInput }: Unseen): boolean {
   if (hasRemoteInput || names === undefined) return true;
   return cause === 'chart' || cause === 'generator' || cause === 'other-repository';
@@ -19,7 +20,10 @@ function isOpaque({ cause, names, hasRemoteInput }: Unseen): boolean {
 const wordsOf = memoized(({ names = [] }: Unseen) => new Set(names.map(normalised)));
 const kindsSpelt = memoized<Unseen, Map<string, boolean>>(() => new Map());
 
-/** `secretGenerator` and `SealedSecret` spell `Secret` too, and a Certificate stands for one. */
+/**
+ * Whether the part's files name the kind. `secretGenerator`, `SealedSecret` and `Certificate` count
+ * as naming `Secret`.
+ */
 function spellsKind(unseen: Unseen, kind: string): boolean {
   return cached(kindsSpelt(unseen), kind, () => {
     const pattern = kind === 'Secret' ? /secret|^Certificate$|sops/i : /^configMapGenerator$/;
@@ -74,7 +78,7 @@ function supplies(unseen: Unseen, { kind, name, namespace }: ObjectName): Suppli
   return spellsName || isThere ? { unseen, spellsName } : undefined;
 }
 
-/** Those that spell the name come first. */
+/** The parts that could supply an object. A part whose files hold its name comes first. */
 export function suppliersOf(list: readonly Unseen[], sought: ObjectName): Supplier[] {
   if (list.length === 0) return [];
   const { byNamespace, byWord } = indexOf(list);
@@ -88,7 +92,10 @@ export function suppliersOf(list: readonly Unseen[], sought: ObjectName): Suppli
     .sort((a, b) => Number(b.spellsName) - Number(a.spellsName));
 }
 
-/** For a kind that is found by what it says, whatever its name, such as a ReferenceGrant. */
+/**
+ * A part that could hold an object of a kind that counts whatever its name is, such as a
+ * ReferenceGrant.
+ */
 export function unseenHolding(
   snapshot: Snapshot,
   kind: string,
@@ -101,7 +108,10 @@ export function unseenHolding(
     .find((unseen) => mayDeployTo(unseen, namespace));
 }
 
-/** One that could run pods with these label values: a chart of the namespace, or files that spell them. */
+/**
+ * A part that could run pods with these label values: a chart in the namespace, or files that hold
+ * the values.
+ */
 export function unseenWithPods(
   list: readonly Unseen[],
   namespace: string | undefined,

@@ -22,7 +22,10 @@ export function usualEntrypoint(traefik: Traefik, scheme: Scheme): string | unde
   return all.filter((one) => score(one) > 0).sort((a, b) => score(b) - score(a))[0]?.[0];
 }
 
-/** The entrypoints that it is on by its own choice or its listener's. Empty for the default ones. */
+/**
+ * The entrypoints that a route is on by its own choice or its listener's. Empty for the default
+ * ones.
+ */
 export function entrypointsOf({ gateway, entrypoints, bindings }: Route): string[] {
   return gateway ? bindings.map(({ entrypoint }) => entrypoint) : entrypoints;
 }
@@ -38,7 +41,10 @@ export function isRedirected(
   return redirect !== undefined && isSameScheme && (redirect.priority ?? Infinity) > rank;
 }
 
-/** Where its clients arrive. A route that names no entrypoint is also on some that no URL leads to. */
+/**
+ * The entrypoints on which a route's clients arrive. A route that names no entrypoint is also on
+ * some that no URL leads to.
+ */
 export function reachedBindings(route: Route): Binding[] {
   const { traefik, bindings, rank } = route;
   if (traefik === undefined) return [];

@@ -6,7 +6,7 @@ import type { Deployed } from '../snapshot/deployed.js';
 /** Where a setting came from. A finding that rests on an assumed one is a warning. */
 export interface Origin {
   from: 'stated' | 'read' | 'assumed';
-  /** Such as `the arguments of Deployment traefik/traefik`. */
+  /** The source in words, such as `the arguments of Deployment traefik/traefik`. */
   source?: string;
   file?: string;
   line?: number;
@@ -26,26 +26,29 @@ export interface Entrypoint {
   tlsOptions?: string;
   certResolver?: string;
   asDefault?: boolean;
-  /** Traefik's names, such as `traefik-login@kubernetescrd`. */
+  /** Its middlewares by Traefik's names, such as `traefik-login@kubernetescrd`. */
   middlewares?: readonly string[];
   /** `to` is an entrypoint or `:port`. By default it is to https, permanent, and before all routes. */
   redirect?: { to: string; scheme?: string; permanent?: boolean; priority?: number };
   /** The peers whose X-Forwarded headers it keeps. `insecure` is `0.0.0.0/0` and `::/0`. */
   trustedIPs?: readonly string[];
-  /** Default: that of `entrypoints`. */
+  /**
+   * Where this entrypoint's settings came from. The default is the origin of the setting
+   * `entrypoints`.
+   */
   origin?: Origin;
 }
 
 export interface Provider {
   ingressClass?: string;
-  /** Missing or empty for all. */
+  /** The namespaces that the provider watches. Missing or empty for all. */
   namespaces?: readonly string[];
-  /** As on the command line, such as `tier=edge,team in (a,b)`. */
+  /** A selector as on the command line, such as `tier=edge,team in (a,b)`. */
   labelSelector?: string;
   allowCrossNamespace?: boolean;
   allowExternalNameServices?: boolean;
   strictPrefixMatching?: boolean;
-  /** Missing for all. */
+  /** The namespaces that may refer to another provider's objects. Missing for all. */
   crossProviderNamespaces?: readonly string[];
 }
 
@@ -65,14 +68,17 @@ export type SettingName =
   | 'plugins';
 
 export interface Traefik {
-  /** Unique in its cluster. */
+  /** The name is unique in its cluster. */
   name: string;
   namespace?: string;
   /** The labels of its pods, where they are known. */
   podLabels?: Record<string, string>;
-  /** Such as `3.7.1` or `2.11`. */
+  /** The release, such as `3.7.1` or `2.11`. */
   version: string;
-  /** Those that are switched on. Of `file` and `kubernetesIngressNGINX` only that is known. */
+  /**
+   * The providers that are switched on. The settings of `file` and `kubernetesIngressNGINX` are not
+   * known.
+   */
   providers: Partial<Record<ProviderName | 'file' | 'kubernetesIngressNGINX', Provider>>;
   /** Classes that it is said to serve, whatever their names and its providers' `ingressClass`. */
   classes: readonly string[];
@@ -88,12 +94,12 @@ export interface Traefik {
   certResolvers?: readonly string[];
   /** Missing when they are not known. */
   plugins?: readonly string[];
-  /** Of every setting that `origins` does not name. */
+  /** Where each setting that `origins` does not name came from. */
   origin: Origin;
   origins: Partial<Record<SettingName, Origin>>;
 }
 
-/** As Traefik's Helm chart runs it, with the Gateway provider switched on. */
+/** Traefik as its Helm chart runs it, with the Gateway provider switched on. */
 export const ASSUMED_TRAEFIK: Traefik = {
   name: 'traefik',
   version: '3.7.1',

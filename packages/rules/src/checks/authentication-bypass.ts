@@ -7,7 +7,7 @@ import { describeOther } from '../conflicts.js';
 import { onEveryCopy } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
-/** What lies open, whichever backend answers there. */
+/** Names the way in that lies open, whichever backend answers there. */
 function opening({ open, isPlain }: Bypass): string {
   return JSON.stringify([resourceId(open.resource), open.host, open.path, isPlain]);
 }
@@ -16,7 +16,10 @@ const openingsIn = memoized(
   (snapshot: Snapshot) => new Set(bypassesOf(routesOf(snapshot)).map(opening)),
 );
 
-/** Its author had the guard in view, and ranked this path above it. */
+/**
+ * Whether the open path looks deliberate, because its author had the guarded route in view and
+ * ranked this path above it.
+ */
 function isException({ open, guarded, isPlain }: Bypass): boolean {
   const isRanked = open.kind === 'IngressRoute' && open.priority !== undefined;
   // Any other backend may have a login of its own.

@@ -17,7 +17,7 @@ function hasParameter({ value }: Checkout): boolean {
   return listAt(value, 'helm', 'parameters').some((item) => textAt(item, 'name') === PARAMETER);
 }
 
-/** A label with nothing to act on leaves no old revision behind, so it is only a likely fault. */
+/** A label with nothing to act on leaves no old revision behind, so its finding is unproven. */
 function idleLabels(subject: Deployed): DraftFinding[] {
   const checkouts = checkoutsOf(subject.resource);
   const atLabel = (key: string, message: string, fix: string): DraftFinding[] => [

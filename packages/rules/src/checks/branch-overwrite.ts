@@ -21,7 +21,7 @@ function writtenPin({ resource, components }: Deployed, checkout: Checkout): str
   return isPin ? pin : undefined;
 }
 
-/** Without those that a patch has set back. */
+/** The checkouts that follow the branch, without the ones that a patch has set back. */
 function onBranch({ resource, components }: Deployed): Checkout[] {
   const rewritten = checkoutsOf(resource).filter(({ isRewritten }) => isRewritten);
   const branches = components?.branch?.revisions ?? [];

@@ -12,7 +12,7 @@ import { nameOf, namespaceOf } from '../reading.js';
 import { judgeReferences, type Use } from '../references.js';
 import type { Rule } from '../rule.js';
 
-/** Classes that come with a distribution, a cloud or a network plugin. */
+/** Matches the classes that come with a distribution, a cloud or a network plugin. */
 const BUNDLED =
   /^(?:traefik|gce(?:-internal)?|gke-.*|alb|azure-.*|.*\.azure\.com|openshift-.*|cilium|istio(?:-.*)?)$/;
 

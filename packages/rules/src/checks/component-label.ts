@@ -27,7 +27,7 @@ function checkLabel(subject: Deployed, key: string, allowed: string[]): DraftFin
 
 function checkApplication(subject: Deployed): DraftFinding[] {
   const { resource } = subject;
-  // Teams use this key for their own ends too, so only a near miss is a fault.
+  // Teams use this key for their own ends too, so only a near miss of `helm` is reported.
   const meansHelm =
     labelOf(resource, BRANCH_LABEL) === 'true' &&
     nearest(String(labelOf(resource, SOURCE_TYPE_LABEL)), ['helm']) !== undefined;

@@ -15,7 +15,7 @@ import type { DraftFinding, Rule } from '../rule.js';
 
 type RouteClaim = Claim & { route: Route };
 
-/** Other controllers tell routes of one host and path apart by these. */
+/** Other controllers tell routes of one host and path apart by these annotations. */
 const SPLITS_TRAFFIC =
   /^(?:nginx\.ingress\.kubernetes\.io\/canary$|alb\.ingress\.kubernetes\.io\/conditions\.)/;
 
@@ -27,7 +27,7 @@ function competes({ dropped, resource, traefik, protocol, bindings }: Route): bo
   return !entriesAt(resource, 'metadata', 'annotations').some(([key]) => SPLITS_TRAFFIC.test(key));
 }
 
-/** Equal for routes that match the same requests, and that no priority tells apart. */
+/** A key that is equal for routes that match the same requests, and that no priority tells apart. */
 export function routeKey(route: Route): string {
   const { kind, matcher, traefik, parent } = route;
   // An HTTPRoute's priority shifts with the number of its rules, which is no way to choose.
@@ -99,7 +99,7 @@ settings are only assumed. It leaves alone:
   check: (snapshot) => {
     const claims = routesOf(snapshot).filter(competes).map(claimOf);
     const index = new ClaimIndex(claims);
-    // Among three, the one that differs is the one to name.
+    // When three routes conflict, the finding names the one that treats requests differently.
     const byTreatment = (claim: RouteClaim): RouteClaim => ({
       ...claim,
       owner: treatmentOf(claim.route),

@@ -53,7 +53,10 @@ function lonePublicHosts(
   });
 }
 
-/** Undefined for an HTTPRoute that only redirects, or whose listeners' names give no clue. */
+/**
+ * Whether the object serves TLS. Undefined for an HTTPRoute that only redirects, or whose
+ * listeners' names give no clue.
+ */
 function servesTls(resource: Resource): boolean | undefined {
   if (isKind(resource, 'Ingress')) return listAt(resource, 'spec', 'tls').length > 0;
   if (!listAt(resource, 'spec', 'rules').some((rule) => field(rule, 'backendRefs')))

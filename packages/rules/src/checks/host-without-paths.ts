@@ -4,7 +4,7 @@ import { routesOf } from '@ws-shared/routing';
 import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import type { DraftFinding, Rule } from '../rule.js';
 
-/** Such an Ingress may be there only to get the host a DNS record. */
+/** An Ingress that external-dns reads may be there only to get the host a DNS record. */
 function isForDns({ resource }: Deployed): boolean {
   return entriesAt(resource, 'metadata', 'annotations').some(([key]) =>
     key.startsWith('external-dns.'),
@@ -30,7 +30,7 @@ Ingress may be there for the DNS record alone.`,
   acrossOverlays: true,
   holdsForVariables: true,
   check(snapshot) {
-    // These make no route, so only the object shows them.
+    // An Ingress rule without paths makes no route, so it is read from the object itself.
     const bare = objectsOfKind(snapshot, 'Ingress').flatMap((subject) =>
       listAt(subject.resource, 'spec', 'rules').flatMap((rule, index) => {
         const host = textAt(rule, 'host');

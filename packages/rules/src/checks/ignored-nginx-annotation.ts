@@ -11,7 +11,7 @@ const PREFIX = 'nginx.ingress.kubernetes.io/';
 type Annotations = ReadonlyMap<string, string>;
 
 interface Guard {
-  /** Completes "so the route has no". */
+  /** The lost protection, in words that complete "so the route has no". */
   what: string;
   /** The protection of Traefik's that does the same job. */
   kind: 'authentication' | 'allowLists';

@@ -16,12 +16,12 @@ function ancestry(path: FieldPath = []): string[] {
   return path.map((_, index) => formatFieldPath(path.slice(0, index + 1)));
 }
 
-/** Also true of a misspelling, such as `ingress`. */
+/** Whether the kind is `Ingress` or a misspelling of it, such as `ingress`. */
 function readsAsIngress(kind: string): boolean {
   return nearest(kind.normalize('NFKC'), ['Ingress']) !== undefined;
 }
 
-/** For an object that is meant as an Ingress, but that no API serves. */
+/** The problems of an object that is meant as an Ingress, but whose kind or version no API serves. */
 function typeProblems({ kind, apiVersion }: Resource): Problem[] {
   if (!BUILT_IN_API.test(apiVersion) || !readsAsIngress(kind)) return [];
   const wrong = (key: string, given: string, right: string): Problem[] => [
@@ -38,7 +38,7 @@ function typeProblems({ kind, apiVersion }: Resource): Problem[] {
 
 const ingressProblems = memoized((resource: Resource): Problem[] => {
   const misshapen = shapeProblems(resource);
-  // A field of the wrong type reads as absent, which is not a second fault.
+  // A field of the wrong type reads as absent, which must not give a second finding.
   const reported = new Set(misshapen.map(({ path }) => ancestry(path).at(-1)));
   const invalid = [...metadataProblems(resource.metadata), ...specProblems(resource)];
   return misshapen.concat(

@@ -4,17 +4,20 @@ import type { Deployed, SchemaFault } from '@ws-shared/routing/snapshot';
 import { metadataShapeProblems } from '../ingress/shape.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
-/** No schema is found for such an object, and its routes would vanish without a word. */
+/**
+ * An object whose kind is in the wrong case has no schema, and its routes would vanish without a
+ * word.
+ */
 function unknownKind(subject: Deployed): DraftFinding | undefined {
   const { apiVersion, kind } = subject.resource;
   const meant = miswrittenKind(subject.resource);
-  // invalid-ingress reports that one.
+  // The rule invalid-ingress reports a miswritten Ingress.
   if (meant === undefined || meant === 'Ingress') return undefined;
   const message = `${apiVersion} has no kind ${kind}`;
   return { subject, path: ['kind'], message, fix: `Did you mean ${meant}?` };
 }
 
-/** No schema is bundled for these, but metadata has one shape in every kind. */
+/** No schema is bundled for these kinds, but metadata has one shape in every kind. */
 const WITHOUT_SCHEMA = new Set(['TCPRoute', 'TLSRoute', 'UDPRoute']);
 
 function metadataFaults({ resource }: Deployed): SchemaFault[] {

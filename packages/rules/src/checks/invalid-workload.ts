@@ -29,7 +29,10 @@ const byId = memoized((snapshot: Snapshot) =>
   groupBy(workloadsIn(snapshot), ({ resource }) => resourceId(resource)),
 );
 
-/** Without a namespace, a namesake in another unit may be another object. */
+/**
+ * Finds the workload at the base. Without a namespace, one of that name in another unit may be
+ * another object.
+ */
 function atBase({ before }: Snapshot, { resource, unit }: Deployed): Deployed | undefined {
   const namesakes = (before && byId(before).get(resourceId(resource))) ?? [];
   const own = namesakes.find((one) => one.unit === unit);
@@ -71,7 +74,7 @@ function mismatch(
   };
 }
 
-/** The deployer deletes the object and makes it anew. */
+/** Whether the deployer deletes the object and makes it anew. */
 function isRecreated({ resource }: Deployed): boolean {
   const options = annotationOf(resource, 'argocd.argoproj.io/sync-options') ?? '';
   const force = annotationOf(resource, 'kustomize.toolkit.fluxcd.io/force') ?? '';

@@ -5,7 +5,7 @@ import { judgeReferences, likelyName, usesByRoutes } from '../references.js';
 import { diagnoseFaults } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
-/** For an item of the annotation that lacks its `@kubernetescrd`. */
+/** Suggests the full name for an item of the annotation that lacks its `@kubernetescrd`. */
 function withLikelyName(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
   const { subject, path, part, fix } = diagnostic;
   const listed = textAt(subject.resource, ...path)?.split(',');

@@ -14,14 +14,17 @@ function mayAddNamespace({ cause, namespace, names = [] }: Unseen, name: string)
   return namespace === `${head}-system` || [head, name].every((word = '') => names.includes(word));
 }
 
-/** Not creating it is the default, so whoever writes that out says that it is made elsewhere. */
+/**
+ * `CreateNamespace=false` is the default, so whoever writes it out says that the namespace is made
+ * elsewhere.
+ */
 function declinedNamespace({ object }: UnitDeployer): string | undefined {
   const spec = object?.resource.spec;
   const declines = listAt(spec, 'syncPolicy', 'syncOptions').includes('CreateNamespace=false');
   return declines ? textAt(spec, 'destination', 'namespace') : undefined;
 }
 
-/** CreateNamespace=true is no advice for a deployer that has it, or for another tool than Argo CD. */
+/** The rule's remedy does not suit a deployer that has CreateNamespace=true, or is not Argo CD's. */
 function fixFor(deployer: UnitDeployer | undefined, name: string): string | undefined {
   if (deployer === undefined) return undefined;
   if (deployer.createdNamespace === undefined) {
@@ -88,7 +91,7 @@ elsewhere, so that is not checked unless the change since \`--base\` takes away 
         notChecked({ subject, path, reason });
         return [];
       }
-      // A chart spells its namespace, but hardly ever creates it.
+      // A chart's values name its namespace, but a chart hardly ever creates it.
       const isAbsent =
         lookup.state === 'absent' ||
         (lookup.unseen ? lookup.unseen.cause === 'chart' : created.size > 0);

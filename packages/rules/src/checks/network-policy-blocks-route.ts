@@ -14,7 +14,7 @@ import { namespaceOf } from '../reading.js';
 import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 
-/** `undefined` where the manifests do not tell. */
+/** Whether a connection is allowed, or `undefined` where the manifests do not tell. */
 type Answer = boolean | undefined;
 
 const some = (answers: Answer[]): Answer =>

@@ -72,7 +72,7 @@ function missingKeys(snapshot: Snapshot): DraftFinding[] {
     return keys.flatMap((path): DraftFinding | [] => {
       const key = textAt(subject.resource, ...path) ?? '';
       const isRemoved = earlier.includes(key);
-      // An empty one is there for something else to fill.
+      // A Secret or ConfigMap without keys is there for something else to fill.
       if (present.includes(key) || (present.length === 0 && !isRemoved)) return [];
       return {
         subject,

@@ -60,7 +60,7 @@ Application, and a root that is applied by hand are left alone. All that a unit 
         return { subject, both, isHarmless };
       }),
     );
-    // A folder that two deployers take is one fault, however many objects it holds.
+    // A folder that two deployers take is one finding, however many objects it holds.
     const byCause = groupBy(shared, ({ subject, both }) => `${subject.unit} ${both}`);
     return [...byCause].flatMap(([cause, group]) => {
       const others =

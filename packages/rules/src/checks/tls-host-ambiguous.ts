@@ -12,7 +12,7 @@ function issuerOf({ issued }: TlsSecretUse): string | undefined {
   return issued && certificateOrders(issued.by.resource).issuer?.name;
 }
 
-/** The same for a Secret and its copies. */
+/** A key that is equal for a Secret and its copies. */
 function originalOf({ issued, name }: TlsSecretUse): string {
   const maker = issued?.by.resource;
   return `${maker?.metadata?.namespace}/${textAt(maker, 'spec', 'secretName') ?? name}`;
@@ -47,7 +47,7 @@ Copies of one certificate are left alone, and so is a wildcard that one issuer m
       const describe = (use: TlsSecretUse): string =>
         `${describeSecret(use)} (from ${issuerOf(use) ?? 'the default issuer'})`;
       const message = `${name} is in both ${describe(first)} and ${describe(second)}`;
-      // Either may be the one that is being checked.
+      // Both Secrets get a finding, since the run may report on the unit of only one.
       return [second, first].flatMap(({ from: subject, field: path }) =>
         subject && path ? { subject, path, message, cause: message.slice(name.length) } : [],
       );

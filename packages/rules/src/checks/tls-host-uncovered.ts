@@ -101,7 +101,7 @@ function judge(snapshot: Snapshot, route: Route): Verdict {
   const served = servedCertificate(snapshot, host);
   if (served.state === 'found' || hasEntrypointResolver(route)) return undefined;
   const own = ownSecrets(snapshot, route);
-  // These have a finding of their own, as a missing Secret or as a request that is passed over.
+  // A missing Secret, or a request that cert-manager passes over, has a finding of its own.
   const makers = [route.resource, ...own.flatMap(({ issued }) => issued?.by.resource ?? [])];
   if (own.some(({ lookup }) => lookup.state === 'absent')) return undefined;
   if (makers.some((maker) => certificateOrders(maker).faults.length > 0)) return undefined;

@@ -10,7 +10,7 @@ function usesIn(snapshot: Snapshot): Use[] {
   const isSelfSigned = snapshot.environment?.values.tls?.selfSigned;
   return tlsSecretUses(snapshot).flatMap(({ kind, name, namespace, from, field, lookup }) => {
     const isRemoved = lookup.state === 'absent' && lookup.evidence === 'removed';
-    // `ws-shared certs` makes self-signed ones, outside the repository.
+    // `ws-shared certs` makes the Secrets of self-signed certificates, outside the repository.
     if (!from || !field || (isSelfSigned && !isRemoved)) return [];
     const routes = byHolder.get(from)?.filter(({ tls }) => tls?.secretName === name) ?? [];
     return {
@@ -23,7 +23,10 @@ function usesIn(snapshot: Snapshot): Use[] {
   });
 }
 
-/** Another certificate may serve its hosts all the same. Only a listener needs its very own. */
+/**
+ * A missing Secret is less sure to do harm where another certificate may serve its hosts. Only a
+ * listener needs its very own.
+ */
 function weighed(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
   const { subject, message, takesDown = [] } = diagnostic;
   const served = takesDown.map(({ host }) => servedCertificate(snapshot, host));

@@ -56,7 +56,7 @@ function conflictingOptions(snapshot: Snapshot): DraftFinding[] {
 function secondDefaults(snapshot: Snapshot, kind: string): DraftFinding[] {
   const [traefik, another] = traefiksOf(snapshot);
   const { namespaces, labelSelector } = traefik?.providers.kubernetesCRD ?? {};
-  // Each of several Traefiks may be meant to see only its own.
+  // Each of several Traefiks may be meant to see only its own default.
   if (another || namespaces?.length || labelSelector) return [];
   const defaults = objectsOfKind(snapshot, kind).filter(
     ({ resource }) => nameOf(resource) === 'default' && namespaceOf(resource),

@@ -1,9 +1,10 @@
-// These follow the API server, which is laxer than DNS: a label of a host may exceed 63 characters.
+// The formats of names and hosts as the API server checks them. It is laxer than DNS: a label of a
+// host may exceed 63 characters.
 import type { FieldPath, Problem } from '@ws-shared/problems';
 
 interface Format {
   fits: (text: string) => boolean;
-  /** Completes "must be". */
+  /** What a valid value is, in words that complete "must be". */
   rule: string;
 }
 
@@ -61,7 +62,7 @@ export function required(path: FieldPath, fix = 'Add it.'): Problem[] {
   return [{ path, message: 'is required', fix }];
 }
 
-/** `text` is undefined where the field is absent, which is no problem here. */
+/** Checks a field's text against a format. An absent field is no problem here. */
 export function misfit(
   text: string | undefined,
   { fits, rule }: Format,

@@ -56,7 +56,7 @@ function adapted(rule: string): string {
     .replace(/\bhas\(([\w.]+\[[\w.[\]]*)\.(\w+)\)/g, '$1.?$2.hasValue()');
 }
 
-/** Undefined if the rule needs a function of Kubernetes' own that we lack. */
+/** Whether a CEL rule holds. Undefined if the rule needs a function of Kubernetes' own that we lack. */
 function holds(rule: string, self: unknown): boolean | undefined {
   try {
     const result: unknown = cached(programs, rule, () => environment.parse(adapted(rule)))({
@@ -80,7 +80,7 @@ export function celFaults(
     const self = validations.length > 0 ? toCel(value, schema) : undefined;
     for (const validation of validations) {
       const rule = textAt(validation, 'rule');
-      // One that compares with the old object says nothing about a new one.
+      // A rule that compares with the old object says nothing about a new one.
       if (rule === undefined || /\boldSelf\b/.test(rule)) continue;
       const verdict = holds(rule, self);
       if (verdict === undefined) unevaluated.push(path);

@@ -20,7 +20,7 @@ const TYPE_NAMES: Record<string, string> = {
   number: 'a number',
 };
 
-/** They only repeat what an error of one of their branches says, or sum those up. */
+/** An error of these keywords only repeats or sums up the errors of their branches. */
 const COMBINATORS = ['oneOf', 'anyOf'];
 
 function shown(value: unknown): string {
@@ -101,7 +101,8 @@ export function describeErrors(
       const path = pathInto(value, error.instancePath);
       return describe(error, field(value, ...path), [...at, ...path]);
     });
-  // A value of the wrong type is also none of the allowed ones, which is no second fault.
+  // A value of the wrong type is also none of the allowed ones, which must not give a second
+  // finding.
   return [
     ...new Map(faults.toReversed().map((it) => [it.path?.join('\0'), it])).values(),
   ].reverse();

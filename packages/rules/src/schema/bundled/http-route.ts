@@ -190,7 +190,7 @@ function parentFaults(spec: Part): Fault[] {
     });
     const fix = 'Give each a sectionName of its own, or remove one.';
     const faults = faultIf(clashes, parent, 'names the same parent as an earlier item', fix);
-    // The experimental channel also tells them apart by port.
+    // The experimental channel also tells references to one parent apart by port.
     return has(parent, 'port')
       ? faults.map((it) => ({ ...it, isUnproven: true as const }))
       : faults;

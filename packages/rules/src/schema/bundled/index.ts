@@ -76,7 +76,7 @@ const MISSING_FIELDS = new Map(
   }),
 );
 
-/** The bundled schemas require these, but the API server fills them in. */
+/** The bundled schemas require these fields, but the API server fills them in. */
 const DEFAULTED_FIELDS = ['verify.provider'];
 
 function lastTwoKeys({ path = [] }: Fault): string {
@@ -104,7 +104,7 @@ const FURTHER_CHECKS: Record<string, (object: unknown) => Fault[]> = {
   ],
 };
 
-/** `resource` has the version that the model is for. */
+/** Checks an object against a bundled schema. `resource` has the version that the model is for. */
 export function checkAgainstModel(
   resource: Resource,
   model: Model,

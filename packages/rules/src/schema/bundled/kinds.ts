@@ -75,7 +75,7 @@ const KINDS = new Map([
   }),
 ]);
 
-/** Undefined unless a schema of that kind ships with us, in any version. */
+/** The schema that ships with us for the object's kind, in any version, if there is one. */
 export function bundledKind(
   resource: Pick<Resource, 'apiVersion' | 'kind'>,
 ): BundledKind | undefined {
