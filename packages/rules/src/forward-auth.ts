@@ -8,7 +8,7 @@ import type { Use } from './references.js';
 const ADDRESS = ['spec', 'forwardAuth', 'address'];
 const SERVICE_URL = /^https?:\/\/([a-z\d-]+)\.([a-z\d-]+)(\.svc(?:\.[a-z\d.-]*)?)?(?:[:/?]|$)/;
 
-/** An identity provider often makes that Service itself, so its mere absence says nothing. */
+/** An identity provider often makes its forwardAuth Service itself, so its mere absence says nothing. */
 function weighed(lookup: Lookup): Lookup {
   if (lookup.state !== 'absent' || lookup.evidence !== 'others') return lookup;
   const reason = 'no unit defines it, but an identity provider may make it';

@@ -83,5 +83,6 @@ test('a rule says the same of a generated cluster without the kinds that it does
       for (const { rule } of [...findings, ...notChecked]) speaking.add(rule);
     }),
   );
-  expect(speaking.size).toBeGreaterThan(20);
+  // The comparison is empty for a set whose rules have nothing to say.
+  for (const ids of Object.values(RULES_READING)) expect(ids.filter((id) => speaking.has(id))).not.toEqual([]);
 });

@@ -178,7 +178,7 @@ function portFault(
 }
 
 /** Traefik on a host's network does listen on 80 and 443, so the listener is taken to work. */
-function portDoubt(
+function unprovenPortFault(
   traefik: Traefik,
   { port }: Fields,
   entrypoint: string | undefined,
@@ -239,7 +239,7 @@ export const listenersOf = memoized((context: Context) =>
           };
         },
       );
-      trail.note(traefik && portDoubt(traefik, fields, entrypoint, place));
+      trail.note(traefik && unprovenPortFault(traefik, fields, entrypoint, place));
       const [first] = secrets;
       const tls = {
         secretName: first?.name || undefined,

@@ -120,7 +120,7 @@ function demandsOf(expectation: Expectation, trace: Trace): Demand[] {
 }
 
 /** A step that is not simulated can do anything to a request but choose its backend. */
-function doubtAbout(
+function whyNotChecked(
   { steps, response }: Course,
   trace: Trace,
   isAboutRoute: boolean,
@@ -151,7 +151,7 @@ function urlFailure(
     return {
       message: `${url} should ${words}${where}, but ${instead?.(course) ?? `it gets ${describeTrace(trace)}`}${through}`,
       fix: `See why with "ws-shared route ${url} --env ${environment}${flags}", then change the routes or the expectation.`,
-      doubt: doubtAbout(course, trace, isAboutRoute),
+      doubt: whyNotChecked(course, trace, isAboutRoute),
     };
   }
   return undefined;

@@ -121,7 +121,7 @@ export function authenticationFailure(
   const wrong = routes.filter(
     (route) => protectionOf(route).authentication.length > 0 !== isExpected,
   );
-  const doubtAbout = (route: Route): string | undefined => {
+  const whyNotChecked = (route: Route): string | undefined => {
     if (!route.traefik)
       return `class ${route.className} is not Traefik's, so its authentication is not seen`;
     const [step] = protectionOf(route).unknown;
@@ -129,12 +129,12 @@ export function authenticationFailure(
       ? `${step.reference} may authenticate, and is not simulated`
       : undefined;
   };
-  const route = wrong.find((one) => !doubtAbout(one)) ?? wrong[0];
+  const route = wrong.find((one) => !whyNotChecked(one)) ?? wrong[0];
   return (
     route && {
       message: `${wanted}, but ${describeRoute(route)} ${isExpected ? 'is open' : 'has it'}`,
       fix: `${isExpected ? "Give that route the host's" : 'Take away its'} authentication Middleware, or change the expectation.`,
-      doubt: doubtAbout(route),
+      doubt: whyNotChecked(route),
     }
   );
 }

@@ -184,14 +184,14 @@ export function simulate(
 
   // That an object is missing may be likely but not proven, so the other answer is given too.
   const concerned = [...trace.winners, ...trace.losers.map(({ route }) => route)];
-  const doubted = concerned
+  const unproven = concerned
     .flatMap(({ faults }) => faults)
     .find(({ isUnproven, reference }) => isUnproven && reference);
   const trusting =
-    doubted && describeTrace(traceOnce(snapshot, trustedRoutesOf(snapshot), request, options));
-  if (doubted && trusting !== describeTrace(trace)) {
+    unproven && describeTrace(traceOnce(snapshot, trustedRoutesOf(snapshot), request, options));
+  if (unproven && trusting !== describeTrace(trace)) {
     trace.notes.unshift(
-      `If the cluster gets that ${doubted.reference?.kind} from elsewhere, the answer is ${trusting}. To say so, list it under "provided" in ws-shared.yaml.`,
+      `If the cluster gets that ${unproven.reference?.kind} from elsewhere, the answer is ${trusting}. To say so, list it under "provided" in ws-shared.yaml.`,
     );
   }
 

@@ -1,4 +1,5 @@
 import { resourceId } from '@ws-shared/manifests';
+import type { SourceLine } from '@ws-shared/problems';
 import { routesOf } from '../readers/index.js';
 import type { Place } from '../route.js';
 import { fitsPattern, holdsVariable } from '../snapshot/names.js';
@@ -9,7 +10,7 @@ export interface UnseenHost {
   /** A clause that stands alone. */
   reason: string;
   /** The source that would tell whether it does. */
-  where: { file: string; line: number } | Place;
+  where: SourceLine | Place;
 }
 
 export function unseenHosts(snapshot: Snapshot, host: string): UnseenHost[] {

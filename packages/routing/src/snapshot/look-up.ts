@@ -118,7 +118,7 @@ function whyUndecidable(snapshot: Snapshot, reference: Reference): string | unde
   return unplaced.length > 0 ? 'a namespace is decided only as the objects are applied' : undefined;
 }
 
-interface Doubt extends NotSeen {
+interface PossibleSupplier extends NotSeen {
   /** Names the supplier in a way that is the same at the base and now. */
   key: string;
   spellsName: boolean;
@@ -128,23 +128,31 @@ interface Doubt extends NotSeen {
  * The operators, and the parts that were not checked, that could supply the name. The likeliest
  * comes first.
  */
-function doubtsAbout(snapshot: Snapshot, reference: Reference): Doubt[] {
+function findSuppliers(snapshot: Snapshot, reference: Reference): PossibleSupplier[] {
   const lists = [snapshot.unseen, restOfRepository(snapshot, reference)?.unseen ?? []];
   const { kind, name, namespace } = reference;
   const units = readings(reference)
     .flatMap((sought) => lists.flatMap((list) => suppliersOf(list, sought)))
-    .map(({ unseen, spellsName }): Doubt => {
+    .map(({ unseen, spellsName }): PossibleSupplier => {
       const reason = `${unseen.file} may supply it, but ${unseen.reason}`;
       const key = `${unseen.unit} ${unseen.cause} ${spellsName}`;
       return { state: 'unseen', reason, unseen, key, spellsName };
     });
   const operators = (
     OPERATED_KINDS.has(kind) ? possibleMakers(snapshot.resources, namespace, name) : []
-  ).map(({ resource }): Doubt => {
+  ).map(({ resource }): PossibleSupplier => {
     const key = resourceId(resource);
     return { state: 'unseen', reason: `the operator of ${key} may make it`, key, spellsName: true };
   });
   return [...operators, ...units].sort((a, b) => Number(b.spellsName) - Number(a.spellsName));
+}
+
+const suppliersByName = memoized<Snapshot, Map<string, PossibleSupplier[]>>(() => new Map());
+
+/** Many routes name one object, such as a login's Middleware, and all get the same answer. */
+function possibleSuppliers(snapshot: Snapshot, reference: Reference): readonly PossibleSupplier[] {
+  const key = JSON.stringify([reference.kind, reference.namespace, reference.name]);
+  return cached(suppliersByName(snapshot), key, () => findSuppliers(snapshot, reference));
 }
 
 function notSeen({ reason, unseen }: Pick<NotSeen, 'reason' | 'unseen'>): NotSeen {
@@ -169,8 +177,8 @@ function judgeRemoval(
   if (lost && !lost.kinds && !unseenByUnit(before.unseen).has(lost.unit)) {
     return notSeen({ reason: `${lost.unit} had it, but ${lost.reason}`, unseen: lost });
   }
-  const old = new Set(doubtsAbout(before, reference).map(({ key }) => key));
-  const fresh = doubtsAbout(snapshot, reference).find(({ key }) => !old.has(key));
+  const old = new Set(possibleSuppliers(before, reference).map(({ key }) => key));
+  const fresh = possibleSuppliers(snapshot, reference).find(({ key }) => !old.has(key));
   return fresh && notSeen(fresh);
 }
 
@@ -185,15 +193,15 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
   const earlier = before && find(before, reference);
   if (before && earlier) {
     const was = earlier.object ?? earlier.madeBy;
-    const doubt = judgeRemoval(snapshot, before, reference, was);
-    return doubt ?? { state: 'absent', evidence: 'removed', namesake, was };
+    const supplier = judgeRemoval(snapshot, before, reference, was);
+    return supplier ?? { state: 'absent', evidence: 'removed', namesake, was };
   }
 
   // Services of different applications often share a name, so a namesake in another unit proves
   // less.
   const isClose = namesake?.object.unit === from?.unit || !OPERATED_KINDS.has(kind);
-  const [doubt] = doubtsAbout(snapshot, reference);
-  if (doubt && (doubt.spellsName || !namesake || !isClose)) return notSeen(doubt);
+  const [supplier] = possibleSuppliers(snapshot, reference);
+  if (supplier && (supplier.spellsName || !namesake || !isClose)) return notSeen(supplier);
   if (namesake && (isClose || snapshot.isDeployed)) {
     return { state: 'absent', evidence: 'namesake', namesake };
   }

@@ -142,7 +142,7 @@ function meantBy(
  * An operator, or a part that was not checked, that could run pods for the Service. Its key is the
  * same at the base and now.
  */
-function doubtAbout(
+function possibleRunner(
   { resources, unseen }: Snapshot,
   namespace: string | undefined,
   selector: Selector,
@@ -193,12 +193,12 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
     return { state: 'unseen', reason: 'Flux fills in a variable of the labels' };
   }
 
-  const doubt = doubtAbout(snapshot, namespace, selector);
+  const runner = possibleRunner(snapshot, namespace, selector);
   const was = selectedBefore(snapshot, service);
   if (was && snapshot.before) {
     const [now] = byId.get(resourceId(was.workload.resource)) ?? [];
-    const isReplaced = doubt && doubt.key !== doubtAbout(snapshot.before, namespace, selector)?.key;
-    return isReplaced && !now ? doubt : { state: 'absent', evidence: 'removed', meant: now };
+    const isReplaced = runner && runner.key !== possibleRunner(snapshot.before, namespace, selector)?.key;
+    return isReplaced && !now ? runner : { state: 'absent', evidence: 'removed', meant: now };
   }
   // Patroni, Vault and their like label the leader among their pods as they run.
   const lacking = selector.filter((label) => meant && !hasLabel(meant, label));
@@ -214,11 +214,11 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
   }
   // A workload with the Service's name proves nothing if a part that was not checked names the very
   // labels that the workload lacks.
-  const isSpelt = lacking.length > 0 && lacking.every(([, value]) => doubt?.spelt.includes(value));
+  const isSpelt = lacking.length > 0 && lacking.every(([, value]) => runner?.spelt.includes(value));
   if (meant && !isSpelt && (lacking.length === 0 || isNamesake(meant, service, selector))) {
     return { state: 'absent', evidence: 'namesake', meant };
   }
-  if (doubt) return doubt;
+  if (runner) return runner;
   if (namespace === 'kube-system')
     return { state: 'unseen', reason: 'a cluster comes with pods of its own in kube-system' };
   if (meant || (snapshot.isDeployed && all.length > 0))

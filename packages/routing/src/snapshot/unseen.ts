@@ -34,13 +34,17 @@ function spellsKind(unseen: Unseen, kind: string): boolean {
   });
 }
 
-const indexOf = memoized((list: readonly Unseen[]) => ({
-  byNamespace: groupBy(list.filter(isOpaque), ({ namespace }) => namespace),
-  byWord: groupBy(
-    list.flatMap((unseen) => [...wordsOf(unseen)].map((word) => ({ word, unseen }))),
-    ({ word }) => word,
-  ),
-}));
+const indexOf = memoized((list: readonly Unseen[]) => {
+  const byWord = new Map<string, Unseen[]>();
+  for (const unseen of list) {
+    for (const word of wordsOf(unseen)) {
+      const parts = byWord.get(word);
+      if (parts) parts.push(unseen);
+      else byWord.set(word, [unseen]);
+    }
+  }
+  return { byWord, byNamespace: groupBy(list.filter(isOpaque), ({ namespace }) => namespace) };
+});
 
 /** A kustomization may put a prefix or a suffix on the name that a manifest spells. */
 function spells(unseen: Unseen, name: string): boolean {
@@ -84,7 +88,7 @@ export function suppliersOf(list: readonly Unseen[], sought: ObjectName): Suppli
   const { byNamespace, byWord } = indexOf(list);
   const name = normalised(sought.name);
   const candidates = new Set([
-    ...runsOfParts(name).flatMap((word) => byWord.get(word)?.map(({ unseen }) => unseen) ?? []),
+    ...runsOfParts(name).flatMap((word) => byWord.get(word) ?? []),
     ...((sought.namespace && byNamespace.get(sought.namespace)) || []),
   ]);
   return [...candidates]
@@ -103,9 +107,7 @@ export function unseenHolding(
 ): Unseen | undefined {
   const { byWord } = indexOf(snapshot.unseen);
   return byWord
-    .get(kind)
-    ?.map(({ unseen }) => unseen)
-    .find((unseen) => mayDeployTo(unseen, namespace));
+    .get(kind)?.find((unseen) => mayDeployTo(unseen, namespace));
 }
 
 /**
@@ -119,13 +121,13 @@ export function unseenWithPods(
 ): Supplier | undefined {
   const { byNamespace, byWord } = indexOf(list);
   const words = values.map(normalised);
-  const spelling = byWord.get(words[0] ?? '')?.find(({ unseen }) => {
+  const spelling = byWord.get(words[0] ?? '')?.find((unseen) => {
     const isThere = isOpaque(unseen)
       ? (unseen.namespace ?? namespace) === namespace
       : mayDeployTo(unseen, namespace);
     return !unseen.kinds && isThere && words.every((word) => wordsOf(unseen).has(word));
   });
-  if (spelling) return { unseen: spelling.unseen, spellsName: true };
+  if (spelling) return { unseen: spelling, spellsName: true };
   const chart = byNamespace.get(namespace)?.find(({ kinds }) => !kinds);
   return chart && { unseen: chart, spellsName: false };
 }

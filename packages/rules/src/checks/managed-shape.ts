@@ -6,9 +6,9 @@ import { isManaged, isTransformed } from '../components.js';
 import { allHosts } from '../hosts.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
-type Fault = Omit<DraftFinding, 'subject'>;
+type ShapeDraft = Omit<DraftFinding, 'subject'>;
 
-function hostlessRules(resource: Resource): Fault[] {
+function hostlessRules(resource: Resource): ShapeDraft[] {
   return listAt(resource, 'spec', 'rules').flatMap((rule, index) =>
     textAt(rule, 'host')
       ? []
@@ -20,7 +20,7 @@ function hostlessRules(resource: Resource): Fault[] {
   );
 }
 
-function externalHosts(resource: Resource, suffixes: string[]): Fault[] {
+function externalHosts(resource: Resource, suffixes: string[]): ShapeDraft[] {
   return allHosts(resource)
     .filter(({ host }) => prefixToComplete(host) === undefined)
     .filter(({ host }) => !suffixes.some((suffix) => isUnderSuffix(host, suffix)))
@@ -31,7 +31,7 @@ function externalHosts(resource: Resource, suffixes: string[]): Fault[] {
     }));
 }
 
-function unfinishedTls(resource: Resource): Fault[] {
+function unfinishedTls(resource: Resource): ShapeDraft[] {
   return listAt(resource, 'spec', 'tls').flatMap((entry, index) => {
     const lacksSecret = !textAt(entry, 'secretName') && namesIssuer(resource);
     if (listAt(entry, 'hosts').length > 0 && !lacksSecret) return [];
@@ -40,7 +40,7 @@ function unfinishedTls(resource: Resource): Fault[] {
   });
 }
 
-function faultsOf(subject: Deployed, { environment }: Snapshot): Fault[] {
+function draftsOf(subject: Deployed, { environment }: Snapshot): ShapeDraft[] {
   const { resource } = subject;
   const used = subject.components?.ingress;
   if (!isTransformed(subject)) {
@@ -78,5 +78,5 @@ certificate by \`tls-host-uncovered\`.`,
   check: (snapshot) =>
     snapshot.resources
       .filter(({ resource }) => isManaged(resource))
-      .flatMap((subject) => faultsOf(subject, snapshot).map((fault) => ({ subject, ...fault }))),
+      .flatMap((subject) => draftsOf(subject, snapshot).map((draft) => ({ subject, ...draft }))),
 };

@@ -195,11 +195,11 @@ of Traefik or its namespace that no unit shows. Pods on the host's network are l
           path: ['spec', field(subject.resource, 'spec', rules) ? rules : 'podSelector'],
         };
         const target = `port ${containerPort(pod, port)} of ${resourceId(pod.workload.resource)}`;
-        const doubt = obstacles.every((one) => one?.isSure)
+        const whyNotChecked = obstacles.every((one) => one?.isSure)
           ? whatElseMayAllow(snapshot, first.namespace)
           : "that depends on addresses, or on Traefik's namespace and labels";
-        if (doubt) {
-          notChecked({ ...at, reason: `whether Traefik may reach ${target}: ${doubt}` });
+        if (whyNotChecked) {
+          notChecked({ ...at, reason: `whether Traefik may reach ${target}: ${whyNotChecked}` });
           return [];
         }
         const message =

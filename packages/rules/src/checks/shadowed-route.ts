@@ -38,7 +38,7 @@ function restsOnOldVersion({ hidden: { traefik }, by }: Shadow): boolean {
   );
 }
 
-function diagnose(shadow: Shadow): DraftFinding {
+function draftFor(shadow: Shadow): DraftFinding {
   const { hidden, by } = shadow;
   const isUnproven = mayBeApart(hidden, by) || restsOnOldVersion(shadow);
   return {
@@ -74,7 +74,7 @@ Traefik's settings are known.`,
   check(snapshot) {
     const diagnostics = shadowsOf(routesOf(snapshot))
       .filter(({ hidden, by }) => routeKey(hidden) !== routeKey(by))
-      .map(diagnose);
+      .map(draftFor);
     // An HTTPRoute on two listeners is hidden on each.
     const distinct = [...groupBy(diagnostics, ({ subject }) => subject).values()].flatMap((own) =>
       [...groupBy(own, ({ path, message }) => `${path} ${message}`).values()].map(

@@ -119,10 +119,10 @@ function judge(snapshot: Snapshot, route: Route): Verdict {
   const earlier = snapshot.before && servedCertificate(snapshot.before, host);
   // The file provider and resolvers add certificates that we do not see.
   const { providers, certResolvers = [] } = route.traefik ?? {};
-  const isDoubtful =
+  const isUnproven =
     providers?.file !== undefined || certResolvers.length > 0 || host.startsWith('*');
-  const doubt = isDoubtful && { isUnproven: true as const };
-  if (own.length > 0) return { ...(byCertificates(route, own) as { message: string }), ...doubt };
+  const unproven = isUnproven && { isUnproven: true as const };
+  if (own.length > 0) return { ...(byCertificates(route, own) as { message: string }), ...unproven };
   if (earlier?.state === 'found') {
     const secret = describeSecret(earlier.secrets[0]);
     const fix =
@@ -131,7 +131,7 @@ function judge(snapshot: Snapshot, route: Route): Verdict {
       message: `after this change ${secret} no longer serves ${host}, and no other certificate does`,
       fix,
       cause: secret,
-      ...doubt,
+      ...unproven,
     };
   }
   if (served.fallback?.issued && route.controller === 'traefik' && route.tls) {
