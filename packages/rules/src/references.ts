@@ -153,7 +153,7 @@ function fixFor(
  * The draft for a reference whose object is absent. All references to one object become one
  * finding.
  */
-export function diagnoseAbsence(snapshot: Snapshot, use: Use, absent: Absent): DraftFinding {
+export function draftForAbsence(snapshot: Snapshot, use: Use, absent: Absent): DraftFinding {
   const { subject, path, part, reference, routes } = use;
   // Without a namespace, two units' references to one name may mean two objects.
   const isPlaced =
@@ -185,7 +185,7 @@ export function judgeReferences(
     uses,
     snapshot.before && !isAllFound ? usesIn(snapshot.before) : [],
   );
-  const diagnostics = uses.flatMap((use): DraftFinding | [] => {
+  const drafts = uses.flatMap((use): DraftFinding | [] => {
     const { lookup, reference } = use;
     if (lookup.state === 'found') return [];
     const isWeak = lookup.state === 'absent' ? lookup.evidence === 'others' : lookup.hasNoSupplier;
@@ -193,14 +193,14 @@ export function judgeReferences(
     if (earlier) {
       const absent =
         lookup.state === 'absent' ? lookup : ({ state: 'absent', evidence: 'others' } as const);
-      const diagnostic = diagnoseAbsence(snapshot, use, absent);
-      const message = `${diagnostic.message}, which this change puts in the place of ${earlier.reference.name}`;
+      const draft = draftForAbsence(snapshot, use, absent);
+      const message = `${draft.message}, which this change puts in the place of ${earlier.reference.name}`;
       // Only deployers show that nothing else gives the cluster an object of the new name.
-      return { ...diagnostic, message, isUnproven: snapshot.isDeployed ? undefined : true };
+      return { ...draft, message, isUnproven: snapshot.isDeployed ? undefined : true };
     }
-    if (lookup.state === 'absent') return diagnoseAbsence(snapshot, use, lookup);
+    if (lookup.state === 'absent') return draftForAbsence(snapshot, use, lookup);
     notChecked({ ...use, reason: `${describeReference(reference)}: ${lookup.reason}` });
     return [];
   });
-  return onEveryCopy(snapshot, diagnostics);
+  return onEveryCopy(snapshot, drafts);
 }

@@ -15,16 +15,17 @@ const byId = memoized(({ resources }: Snapshot) =>
 );
 
 /** Identical objects make one route, but each unit that builds a copy must get the finding. */
-export function onEveryCopy(snapshot: Snapshot, diagnostics: DraftFinding[]): DraftFinding[] {
+export function onEveryCopy(snapshot: Snapshot, drafts: DraftFinding[]): DraftFinding[] {
   const text = memoized(({ resource }: Deployed) => JSON.stringify(resource));
   const byText = memoized((namesakes: Deployed[]) => groupBy(namesakes, text));
-  return diagnostics.flatMap((diagnostic) => {
-    const namesakes = byId(snapshot).get(resourceId(diagnostic.subject.resource)) ?? [];
+  return drafts.flatMap((draft) => {
+    const namesakes = byId(snapshot).get(resourceId(draft.subject.resource)) ?? [];
     const copies: Deployed[] | undefined =
-      namesakes.length > 1 ? byText(namesakes).get(text(diagnostic.subject)) : namesakes;
-    return (copies?.includes(diagnostic.subject) ? copies : [diagnostic.subject]).map(
-      (subject) => ({ ...diagnostic, subject }),
-    );
+      namesakes.length > 1 ? byText(namesakes).get(text(draft.subject)) : namesakes;
+    return (copies?.includes(draft.subject) ? copies : [draft.subject]).map((subject) => ({
+      ...draft,
+      subject,
+    }));
   });
 }
 
@@ -49,8 +50,8 @@ function whyNotJudged(snapshot: Snapshot, { code, isUnproven }: Fault): string |
     : undefined;
 }
 
-/** One diagnostic for each place that has one of these faults, with the routes that it takes down. */
-export function diagnoseFaults(
+/** One draft for each place that has one of these faults, with the routes that it takes down. */
+export function draftsForFaults(
   snapshot: Snapshot,
   codes: readonly FaultCode[],
   notChecked?: NoteNotChecked,
@@ -60,7 +61,7 @@ export function diagnoseFaults(
   const byPlace = [...groupBy(chosen, ([fault]) => fault.subject).values()].flatMap((own) => [
     ...groupBy(own, ([{ path, part, message }]) => JSON.stringify([path, part, message])).values(),
   ]);
-  const diagnostics = byPlace.flatMap((group): DraftFinding | [] => {
+  const drafts = byPlace.flatMap((group): DraftFinding | [] => {
     const [[{ subject, path, part, message, fix, isUnproven }]] = group;
     const reason = whyNotJudged(snapshot, group[0][0]);
     if (reason !== undefined) {
@@ -70,5 +71,5 @@ export function diagnoseFaults(
     const takesDown = group.flatMap(([, routes]) => routes);
     return { subject, path, part, message, fix, isUnproven, takesDown };
   });
-  return onEveryCopy(snapshot, diagnostics);
+  return onEveryCopy(snapshot, drafts);
 }

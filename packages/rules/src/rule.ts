@@ -14,8 +14,8 @@ export interface Rule extends RuleDescription {
   /** The API server refuses the objects that it reports, so they never reach the cluster. */
   isRefusal?: true;
   /**
-   * What it reports stays true whatever Flux puts for a `${VARIABLE}` in the value, as that two are
-   * equal. Any other rule's diagnostic on such a value counts as not checked.
+   * The rule's findings stay true whatever Flux puts for a `${VARIABLE}`, as when two values are
+   * equal. Any other rule's finding on such a value counts as not checked.
    */
   holdsForVariables?: true;
   check: (snapshot: Snapshot, notChecked: NoteNotChecked) => DraftFinding[];

@@ -17,7 +17,12 @@ const object = (apiVersion, kind, spec = {}, name = 'web', namespace = 'shop') =
   spec,
 });
 const workload = (apiVersion, kind, spec, labels = { app: 'web' }, name = 'web') =>
-  object(apiVersion, kind, { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } }, name);
+  object(
+    apiVersion,
+    kind,
+    { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
+    name,
+  );
 const generating = (kind) =>
   object('kyverno.io/v1', 'ClusterPolicy', { rules: [{ generate: { kind, name: 'web' } }] }, kind);
 
@@ -26,7 +31,14 @@ const needy = {
   containers: [{ envFrom: [{ configMapRef: { name: 'web' } }, { secretRef: { name: 'web' } }] }],
   volumes: [{ name: 'data', persistentVolumeClaim: { claimName: 'web' } }],
 };
-const traefik = { containers: [{ image: 'traefik:v3.5.0', args: ['--providers.kubernetesingress', '--entrypoints.lan.address=:80'] }] };
+const traefik = {
+  containers: [
+    {
+      image: 'traefik:v3.5.0',
+      args: ['--providers.kubernetesingress', '--entrypoints.lan.address=:80'],
+    },
+  ],
+};
 
 /** The objects refer to each other, and all else is called `web`, so that any kind can meet a reference. */
 const POOL = [
@@ -35,9 +47,17 @@ const POOL = [
     tls: [{ hosts: ['shop.example.com'], secretName: 'web' }],
     annotations: { [`${ROUTER}middlewares`]: 'shop-web@kubernetescrd' },
   }),
-  ingress('web', { hosts: ['a.example.com'], entrypoints: 'websecure', annotations: ISSUER, tls: [{ hosts: ['a.example.com'], secretName: 'a' }] }),
+  ingress('web', {
+    hosts: ['a.example.com'],
+    entrypoints: 'websecure',
+    annotations: ISSUER,
+    tls: [{ hosts: ['a.example.com'], secretName: 'a' }],
+  }),
   httpRoute('web', { parent: { name: 'web', namespace: 'shop', sectionName: undefined } }),
-  service('web', 'shop', { selector: { app: 'web' }, ports: [{ name: 'http', port: 80, targetPort: 'http' }] }),
+  service('web', 'shop', {
+    selector: { app: 'web' },
+    ports: [{ name: 'http', port: 80, targetPort: 'http' }],
+  }),
   service('web', 'shop'),
   service('other', 'shop'),
   middleware('web', 'shop', { basicAuth: { secret: 'web' } }),
@@ -48,12 +68,22 @@ const POOL = [
   workload('apps/v1', 'DaemonSet', traefik, { app: 'traefik' }, 'traefik'),
   object('networking.k8s.io/v1', 'NetworkPolicy', { podSelector: {}, policyTypes: ['Ingress'] }),
   object('cilium.io/v2', 'CiliumNetworkPolicy'),
-  object('cert-manager.io/v1', 'Certificate', { secretName: 'web', dnsNames: ['b.example.com'], issuerRef: { name: 'web' } }),
+  object('cert-manager.io/v1', 'Certificate', {
+    secretName: 'web',
+    dnsNames: ['b.example.com'],
+    issuerRef: { name: 'web' },
+  }),
   object('cert-manager.io/v1', 'ClusterIssuer', {}, 'letsencrypt'),
   object('external-secrets.io/v1', 'ExternalSecret'),
   object('postgresql.cnpg.io/v1', 'Cluster'),
   object('helm.cattle.io/v1', 'HelmChart', { chart: 'traefik' }),
-  object('helm.cattle.io/v1', 'HelmChartConfig', { valuesContent: 'ports: { web: null }' }, 'traefik', 'kube-system'),
+  object(
+    'helm.cattle.io/v1',
+    'HelmChartConfig',
+    { valuesContent: 'ports: { web: null }' },
+    'traefik',
+    'kube-system',
+  ),
   object('argoproj.io/v1alpha1', 'AppProject'),
   object('networking.k8s.io/v1beta1', 'Ingress'),
   object('traefik.io/v1alpha1', 'Ingressroute'),
@@ -71,18 +101,29 @@ const anyCluster = fc
     isDeployed: fc.boolean(),
   })
   .map(({ isDeployed, ...units }) => {
-    const deployers = Object.keys(units).map((unit) => ({ unit, id: unit, tool: 'argocd', project: 'web', object: application }));
+    const deployers = Object.keys(units).map((unit) => ({
+      unit,
+      id: unit,
+      tool: 'argocd',
+      project: 'web',
+      object: application,
+    }));
     return clusterOf(units, { isDeployed, ...(isDeployed && { deployers }) });
   });
 
 test('a rule says the same of a generated cluster without the kinds that it does not declare', () => {
   const speaking = new Set();
   fc.assert(
-    fc.property(anyCluster, fc.option(anyCluster, { nil: undefined, freq: 2 }), (cluster, before) => {
-      const { findings, notChecked } = checkSnapshot({ ...cluster, before });
-      for (const { rule } of [...findings, ...notChecked]) speaking.add(rule);
-    }),
+    fc.property(
+      anyCluster,
+      fc.option(anyCluster, { nil: undefined, freq: 2 }),
+      (cluster, before) => {
+        const { findings, notChecked } = checkSnapshot({ ...cluster, before });
+        for (const { rule } of [...findings, ...notChecked]) speaking.add(rule);
+      },
+    ),
   );
   // The comparison is empty for a set whose rules have nothing to say.
-  for (const ids of Object.values(RULES_READING)) expect(ids.filter((id) => speaking.has(id))).not.toEqual([]);
+  for (const ids of Object.values(RULES_READING))
+    expect(ids.filter((id) => speaking.has(id))).not.toEqual([]);
 });

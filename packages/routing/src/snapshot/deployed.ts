@@ -38,7 +38,7 @@ export interface Deployed {
   domains?: EnvironmentValues['domains'];
   /** It comes from a chart's `crds/` folder, and so belongs to no release. */
   isChartCrd?: true;
-  /** Needed only for an object that carries a shared component's label. */
+  /** How its unit uses the shared components. Only an object with a component's label needs this. */
   components?: ComponentUse;
   /** Its unit takes the values file that is generated for the environment. */
   usesEnvironmentValues?: boolean;

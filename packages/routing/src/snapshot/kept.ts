@@ -52,7 +52,7 @@ const INSTALLATION_KINDS = new Set([
   'ConfigMap',
 ]);
 
-/** Of a unit that may run Traefik, the objects that its settings are read from. Otherwise none. */
+/** The objects that Traefik's settings are read from, if the unit may run Traefik. */
 export function traefikInstallations(objects: readonly Deployed[]): Deployed[] {
   const runsTraefik = objects.some(({ resource }) =>
     listAt(resource, 'spec', 'template', 'spec', 'containers').some((container) =>

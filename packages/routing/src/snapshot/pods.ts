@@ -197,7 +197,8 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
   const was = selectedBefore(snapshot, service);
   if (was && snapshot.before) {
     const [now] = byId.get(resourceId(was.workload.resource)) ?? [];
-    const isReplaced = runner && runner.key !== possibleRunner(snapshot.before, namespace, selector)?.key;
+    const isReplaced =
+      runner && runner.key !== possibleRunner(snapshot.before, namespace, selector)?.key;
     return isReplaced && !now ? runner : { state: 'absent', evidence: 'removed', meant: now };
   }
   // Patroni, Vault and their like label the leader among their pods as they run.

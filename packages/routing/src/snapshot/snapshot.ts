@@ -1,5 +1,6 @@
 import type { EnvironmentValues } from '@ws-shared/core';
 import { resourceId, type Resource } from '@ws-shared/manifests';
+import type { SourceLine } from '@ws-shared/problems';
 import type { TraefikSettings } from '../settings/stated.js';
 import type { Traefik } from '../traefik/traefik.js';
 import type { Deployed } from './deployed.js';
@@ -16,15 +17,12 @@ export interface Release {
   isPartial?: true;
 }
 
-/** A part of a cluster that was not checked, because we do not have its objects. */
-export interface Unseen {
+/** A part of a cluster that was not checked, because we do not have its objects. The line names it. */
+export interface Unseen extends SourceLine {
   unit: string;
   cause: 'chart' | 'build-failed' | 'skipped' | 'partial' | 'generator' | 'other-repository';
   /** A clause that stands alone, such as "the chart grafana was not rendered". */
   reason: string;
-  /** The file and line that name the missing part. */
-  file: string;
-  line: number;
   /** Where its objects go, unless they name another namespace. */
   namespace?: string;
   /**
@@ -37,7 +35,7 @@ export interface Unseen {
   /** It includes a remote base or a chart, and so holds names that its files do not spell. */
   hasRemoteInput?: boolean;
   /** The hosts in the values of a chart that was not rendered. */
-  declared?: { host: string; file: string; line: number }[];
+  declared?: (SourceLine & { host: string })[];
   /** The release, if the part is Traefik's chart, whose values hold its settings. */
   release?: Release;
   /** It installs a Traefik, of whose settings nothing is known. */
@@ -103,9 +101,9 @@ export interface Snapshot {
     /** The objects from which the settings of the repository's Traefiks are read. */
     installations?: readonly Deployed[];
   };
-  /** When it is deployed: those of its units, and those in it that deploy to other clusters. */
+  /** When it is deployed: the deployers of its units, and the ones that it holds for other clusters. */
   deployers?: readonly UnitDeployer[];
-  /** For objects that several units hold, by `digestKey`: they differ where what is not kept does. */
+  /** Digests of the objects that several units hold, by `digestKey`. They cover what is not kept. */
   digests?: Readonly<Record<string, string>>;
   environment?: EnvironmentSettings;
   /** The entries of `provided` in `ws-shared.yaml`, for this environment and for every environment. */

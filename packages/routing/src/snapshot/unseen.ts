@@ -106,8 +106,7 @@ export function unseenHolding(
   namespace: string | undefined,
 ): Unseen | undefined {
   const { byWord } = indexOf(snapshot.unseen);
-  return byWord
-    .get(kind)?.find((unseen) => mayDeployTo(unseen, namespace));
+  return byWord.get(kind)?.find((unseen) => mayDeployTo(unseen, namespace));
 }
 
 /**

@@ -62,7 +62,7 @@ of its own, so it is always reported.`,
       }
     }
     const byObject = groupBy(reported, ({ open }) => open.deployed);
-    const diagnostics = [...byObject].flatMap(([subject, own]) =>
+    const drafts = [...byObject].flatMap(([subject, own]) =>
       [...groupBy(own, ({ open }) => open.host)].map(([host, group]): DraftFinding => {
         const [{ open, guarded, guard, isPlain }] = group;
         const paths = firstFew([...new Set(group.map((one) => one.open.path || '/'))]);
@@ -72,6 +72,6 @@ of its own, so it is always reported.`,
         return { subject, path: open.field, message, instances: group.map(opening) };
       }),
     );
-    return onEveryCopy(snapshot, diagnostics);
+    return onEveryCopy(snapshot, drafts);
   },
 };

@@ -5,7 +5,7 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { usesByForwardAuth } from '../forward-auth.js';
 import { nameOf } from '../reading.js';
 import { judgeReferences, usesByRoutes } from '../references.js';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
 function describePort(port: unknown): string {
@@ -32,19 +32,19 @@ const servicesByHolder = memoized((snapshot: Snapshot) =>
 );
 
 /** Adds what the Service has in its place to the fault of a missing port. */
-function withPortsOffered(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
-  const { subject, path } = diagnostic;
+function withPortsOffered(snapshot: Snapshot, draft: DraftFinding): DraftFinding {
+  const { subject, path } = draft;
   const key = `${resourceId(subject.resource)} ${path.slice(0, -1).join()}`;
   const references = servicesByHolder(snapshot).get(key);
   const lookup = (
     references?.find(({ subject: deployed }) => deployed === subject) ?? references?.[0]
   )?.lookup;
   const service = lookup?.state === 'found' ? lookup.object : undefined;
-  if (path.at(-1) !== 'port' || service === undefined) return diagnostic;
+  if (path.at(-1) !== 'port' || service === undefined) return draft;
   const written = field(subject.resource, ...path);
   const port = textAt(written, 'name') ?? field(written, 'number') ?? written;
   return {
-    ...diagnostic,
+    ...draft,
     message: `Service ${nameOf(service.resource)} has no port ${JSON.stringify(port)}`,
     fix: portFix(service.resource, port),
     cause: `${service.unit} ${resourceId(service.resource)} ${JSON.stringify(port)}`,
@@ -69,7 +69,7 @@ gets 500. An identity provider may make that Service itself, so one that is mere
   remedy: "Name a port that the Service has, from a route in the Service's namespace.",
   acrossOverlays: true,
   check: (snapshot, notChecked) => [
-    ...diagnoseFaults(snapshot, ['no-such-port']).map((one) => withPortsOffered(snapshot, one)),
+    ...draftsForFaults(snapshot, ['no-such-port']).map((one) => withPortsOffered(snapshot, one)),
     ...judgeReferences(
       snapshot,
       (one) => [...usesByRoutes(one, 'Service', 'TraefikService'), ...usesByForwardAuth(one)],

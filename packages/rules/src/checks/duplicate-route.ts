@@ -106,7 +106,7 @@ settings are only assumed. It leaves alone:
     });
     const differing = new ClaimIndex(claims.map(byTreatment));
     const repeated = repeats(claims);
-    const diagnostics = claims.flatMap((claim): DraftFinding | [] => {
+    const drafts = claims.flatMap((claim): DraftFinding | [] => {
       const { route } = claim;
       const subject = route.deployed;
       const first = repeated.get(claim);
@@ -124,6 +124,6 @@ settings are only assumed. It leaves alone:
       const isUnproven = isAlike || mayBeApart(route, other.route);
       return { subject, path: route.hostField, message, ...(isUnproven && { isUnproven }) };
     });
-    return onEveryCopy(snapshot, diagnostics);
+    return onEveryCopy(snapshot, drafts);
   },
 };

@@ -181,37 +181,35 @@ An Ingress without a class is not checked unless the cluster is known to run Tra
     const served = routesOf(snapshot).filter(
       ({ kind, controller }) => kind === 'Ingress' && controller === 'traefik',
     );
-    const diagnostics = [...groupBy(served, ({ deployed }) => deployed)].flatMap(
-      ([subject, routes]) => {
-        const annotations = new Map(
-          entriesAt(subject.resource, 'metadata', 'annotations')
-            .filter(([key]) => key.startsWith(PREFIX))
-            .map(([key, value]) => [key.slice(PREFIX.length), String(value ?? '')]),
-        );
-        const [route] = routes;
-        if (annotations.size === 0) return [];
-        const isNginxClass =
-          route.className?.includes('nginx') && route.traefik?.providers.kubernetesIngressNGINX;
-        if (isNginxClass) return [];
-        const faults = [
-          ...lostGuards(route, annotations, notChecked),
-          ...lostFeatures(routes, annotations),
-        ];
-        if (
-          faults[0] &&
-          route.className === undefined &&
-          (!route.traefik || isAssumed(route.traefik, 'providers'))
-        ) {
-          notChecked({
-            subject,
-            path: faults[0].path,
-            reason: 'it has no class, so ingress-nginx may serve it',
-          });
-          return [];
-        }
-        return faults.map((fault) => ({ subject, ...fault }));
-      },
-    );
-    return onEveryCopy(snapshot, diagnostics);
+    const drafts = [...groupBy(served, ({ deployed }) => deployed)].flatMap(([subject, routes]) => {
+      const annotations = new Map(
+        entriesAt(subject.resource, 'metadata', 'annotations')
+          .filter(([key]) => key.startsWith(PREFIX))
+          .map(([key, value]) => [key.slice(PREFIX.length), String(value ?? '')]),
+      );
+      const [route] = routes;
+      if (annotations.size === 0) return [];
+      const isNginxClass =
+        route.className?.includes('nginx') && route.traefik?.providers.kubernetesIngressNGINX;
+      if (isNginxClass) return [];
+      const faults = [
+        ...lostGuards(route, annotations, notChecked),
+        ...lostFeatures(routes, annotations),
+      ];
+      if (
+        faults[0] &&
+        route.className === undefined &&
+        (!route.traefik || isAssumed(route.traefik, 'providers'))
+      ) {
+        notChecked({
+          subject,
+          path: faults[0].path,
+          reason: 'it has no class, so ingress-nginx may serve it',
+        });
+        return [];
+      }
+      return faults.map((fault) => ({ subject, ...fault }));
+    });
+    return onEveryCopy(snapshot, drafts);
   },
 };

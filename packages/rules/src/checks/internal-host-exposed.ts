@@ -65,7 +65,7 @@ because nothing says that it is served at all.`,
     const neighbours = new ClaimIndex(open);
     const publicAnyway = new Set(open.map(({ route }) => destinationOf(route)));
     const seen = new Set<string>();
-    const diagnostics = claims.flatMap((claim): DraftFinding | [] => {
+    const drafts = claims.flatMap((claim): DraftFinding | [] => {
       const { route, owner } = claim;
       const subject = route.deployed;
       if (owner !== 'internal' || route.redirect || publicAnyway.has(destinationOf(route)))
@@ -86,6 +86,6 @@ because nothing says that it is served at all.`,
       const message = `internal host ${route.host} shares ${shared} with public host ${neighbour.route.host}, and has no allow-list`;
       return { subject, path: route.hostField, message };
     });
-    return onEveryCopy(snapshot, diagnostics);
+    return onEveryCopy(snapshot, drafts);
   },
 };

@@ -1,6 +1,6 @@
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { judgeReferences, usesByRoutes, type Use } from '../references.js';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 function secretsOfMiddlewares(snapshot: Snapshot): Use[] {
@@ -25,7 +25,7 @@ export const invalidMiddleware: Rule = {
   remedy: 'Correct the Middleware as the message says.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => [
-    ...diagnoseFaults(snapshot, ['invalid-middleware']),
+    ...draftsForFaults(snapshot, ['invalid-middleware']),
     ...judgeReferences(snapshot, secretsOfMiddlewares, notChecked),
   ],
 };

@@ -1,5 +1,5 @@
 import { MAX_RULE_DEPTH, MAX_RULE_LENGTH } from '@ws-shared/routing';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 export const invalidRule: Rule = {
@@ -27,11 +27,11 @@ ${MAX_RULE_LENGTH.toLocaleString('en')} characters or ${MAX_RULE_DEPTH} levels o
   // A variable within a host or a path does not mend the rule's syntax.
   holdsForVariables: true,
   check(snapshot, notChecked) {
-    const overLimit = diagnoseFaults(snapshot, ['unread-rule']).filter((diagnostic) => {
-      const isBeyondUs = diagnostic.subject.hasVariables ?? diagnostic.path.at(-1) === 'parentRefs';
-      if (isBeyondUs) notChecked({ ...diagnostic, reason: diagnostic.message });
+    const overLimit = draftsForFaults(snapshot, ['unread-rule']).filter((draft) => {
+      const isBeyondUs = draft.subject.hasVariables ?? draft.path.at(-1) === 'parentRefs';
+      if (isBeyondUs) notChecked({ ...draft, reason: draft.message });
       return !isBeyondUs;
     });
-    return [...diagnoseFaults(snapshot, ['invalid-rule', 'unmet-rule']), ...overLimit];
+    return [...draftsForFaults(snapshot, ['invalid-rule', 'unmet-rule']), ...overLimit];
   },
 };

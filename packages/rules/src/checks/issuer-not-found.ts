@@ -30,9 +30,9 @@ namespace. It is a warning if it is merely absent. An external issuer is not che
   acrossOverlays: true,
   check: (snapshot, notChecked) => {
     const fixes = new Map(issuerUses(snapshot).map((use) => [use.subject, fixFor(use)]));
-    return judgeReferences(snapshot, usesIn, notChecked).map((diagnostic) => ({
-      ...diagnostic,
-      fix: fixes.get(diagnostic.subject) ?? diagnostic.fix,
+    return judgeReferences(snapshot, usesIn, notChecked).map((draft) => ({
+      ...draft,
+      fix: fixes.get(draft.subject) ?? draft.fix,
     }));
   },
 };

@@ -2,12 +2,12 @@ import { textAt } from '@ws-shared/manifests';
 import { routesOf } from '@ws-shared/routing';
 import { holdsVariable, lookUp, type Snapshot } from '@ws-shared/routing/snapshot';
 import { judgeReferences, likelyName, usesByRoutes } from '../references.js';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
 /** Suggests the full name for an item of the annotation that lacks its `@kubernetescrd`. */
-function withLikelyName(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
-  const { subject, path, part, fix } = diagnostic;
+function withLikelyName(snapshot: Snapshot, draft: DraftFinding): DraftFinding {
+  const { subject, path, part, fix } = draft;
   const listed = textAt(subject.resource, ...path)?.split(',');
   const written = listed?.[Number(part)]?.trim();
   const reference = { kind: 'Middleware', name: `${written}@kubernetescrd`, from: subject };
@@ -16,7 +16,7 @@ function withLikelyName(snapshot: Snapshot, diagnostic: DraftFinding): DraftFind
     lookup &&
     likelyName(snapshot, reference, lookup.state === 'absent' ? lookup.namesake : undefined);
   return {
-    ...diagnostic,
+    ...draft,
     fix: meant ? `Did you mean ${meant}?` : fix,
     // Without a deployer, nothing says that Traefik is what reads the annotation.
     isUnproven: snapshot.isDeployed ? undefined : true,
@@ -50,7 +50,7 @@ a namespace matches in any. One of another provider, such as \`auth@file\`, is n
         (one) => usesByRoutes(one, 'Middleware', 'MiddlewareTCP'),
         notChecked,
       ),
-      ...diagnoseFaults(snapshot, ['bare-middleware']).map((one) => withLikelyName(snapshot, one)),
+      ...draftsForFaults(snapshot, ['bare-middleware']).map((one) => withLikelyName(snapshot, one)),
     ];
   },
 };

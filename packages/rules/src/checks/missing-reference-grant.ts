@@ -2,7 +2,7 @@ import { groupBy, memoized } from '@ws-shared/collections';
 import { resourceId, textAt } from '@ws-shared/manifests';
 import { routesOf } from '@ws-shared/routing';
 import { unseenHolding, type Snapshot } from '@ws-shared/routing/snapshot';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
 /** The references of the routes that lacked no grant, by the object that holds them. */
@@ -38,15 +38,15 @@ from elsewhere.`,
     "Add a ReferenceGrant to the backend's namespace. The chart writes one for `paths[].service.namespace`.",
   acrossOverlays: true,
   check: (snapshot, notChecked) =>
-    diagnoseFaults(snapshot, ['no-reference-grant']).flatMap((diagnostic): DraftFinding | [] => {
-      const { subject, path, message } = diagnostic;
+    draftsForFaults(snapshot, ['no-reference-grant']).flatMap((draft): DraftFinding | [] => {
+      const { subject, path, message } = draft;
       const namespace = textAt(subject.resource, ...path);
-      const isRemoved = wasGranted(snapshot, diagnostic);
+      const isRemoved = wasGranted(snapshot, draft);
       const holder = unseenHolding(snapshot, 'ReferenceGrant', namespace);
       const wasUnseen =
         snapshot.before && unseenHolding(snapshot.before, 'ReferenceGrant', namespace);
       if (!holder || (isRemoved && wasUnseen)) {
-        return { ...diagnostic, cause: message, isUnproven: isRemoved ? undefined : true };
+        return { ...draft, cause: message, isUnproven: isRemoved ? undefined : true };
       }
       notChecked({
         subject,

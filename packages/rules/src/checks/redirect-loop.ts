@@ -17,7 +17,7 @@ backend sends are not seen.`,
     'Attach the redirect only to the plain listener or entrypoint, or narrow what it matches.',
   acrossOverlays: true,
   check(snapshot) {
-    const diagnostics = redirectLoops(snapshot).map(({ route, urls, isUnsure }): DraftFinding => {
+    const drafts = redirectLoops(snapshot).map(({ route, urls, isUnsure }): DraftFinding => {
       const grows = urls[0] !== urls.at(-1);
       const listener =
         route.redirect?.scheme === 'https' && route.scheme === 'https' && route.gateway?.listener;
@@ -32,6 +32,6 @@ backend sends are not seen.`,
         ...(isUnsure && { isUnproven: true }),
       };
     });
-    return onEveryCopy(snapshot, diagnostics);
+    return onEveryCopy(snapshot, drafts);
   },
 };

@@ -1,5 +1,5 @@
 import { judgeReferences, usesByRoutes } from '../references.js';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 export const routeNotAdmitted: Rule = {
@@ -16,6 +16,6 @@ Namespace that is defined elsewhere is taken to match.`,
   acrossOverlays: true,
   check: (snapshot, notChecked) => [
     ...judgeReferences(snapshot, (one) => usesByRoutes(one, 'Gateway'), notChecked),
-    ...diagnoseFaults(snapshot, ['not-admitted']),
+    ...draftsForFaults(snapshot, ['not-admitted']),
   ],
 };

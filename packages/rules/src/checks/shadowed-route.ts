@@ -72,11 +72,11 @@ Traefik's settings are known.`,
   acrossOverlays: true,
   holdsForVariables: true,
   check(snapshot) {
-    const diagnostics = shadowsOf(routesOf(snapshot))
+    const drafts = shadowsOf(routesOf(snapshot))
       .filter(({ hidden, by }) => routeKey(hidden) !== routeKey(by))
       .map(draftFor);
     // An HTTPRoute on two listeners is hidden on each.
-    const distinct = [...groupBy(diagnostics, ({ subject }) => subject).values()].flatMap((own) =>
+    const distinct = [...groupBy(drafts, ({ subject }) => subject).values()].flatMap((own) =>
       [...groupBy(own, ({ path, message }) => `${path} ${message}`).values()].map(
         ([first]) => first,
       ),

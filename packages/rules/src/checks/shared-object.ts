@@ -6,7 +6,7 @@ import { apiGroup } from '@ws-shared/routing';
 import { digestKey, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import type { Rule } from '../rule.js';
 
-/** Many units bring these along, each with labels of its own. */
+/** Many units bring objects of these kinds along, each with labels of its own. */
 const OFTEN_SHARED = new Set(['Namespace', 'CustomResourceDefinition']);
 
 /** A hook is made for one sync and belongs to nobody. */

@@ -122,7 +122,8 @@ function judge(snapshot: Snapshot, route: Route): Verdict {
   const isUnproven =
     providers?.file !== undefined || certResolvers.length > 0 || host.startsWith('*');
   const unproven = isUnproven && { isUnproven: true as const };
-  if (own.length > 0) return { ...(byCertificates(route, own) as { message: string }), ...unproven };
+  if (own.length > 0)
+    return { ...(byCertificates(route, own) as { message: string }), ...unproven };
   if (earlier?.state === 'found') {
     const secret = describeSecret(earlier.secrets[0]);
     const fix =
@@ -174,7 +175,7 @@ of \`spec.tls\` is always an error.`,
   acrossOverlays: true,
   check: (snapshot, notChecked) => {
     const byObject = groupBy(routesOf(snapshot).filter(needsSecret), ({ deployed }) => deployed);
-    const diagnostics = [...byObject].flatMap(([subject, routes]) =>
+    const drafts = [...byObject].flatMap(([subject, routes]) =>
       [
         ...groupBy(
           routes,
@@ -191,7 +192,7 @@ of \`spec.tls\` is always an error.`,
     const reported = new Set(leftOut.map(({ subject }) => subject));
     return [
       ...leftOut,
-      ...onEveryCopy(snapshot, diagnostics).filter(({ subject }) => !reported.has(subject)),
+      ...onEveryCopy(snapshot, drafts).filter(({ subject }) => !reported.has(subject)),
     ];
   },
 };

@@ -37,7 +37,7 @@ route. It is a warning while Traefik's entrypoints are only assumed.`,
     if (plain.length === 0) return [];
     const secure = new Set(routes.filter((route) => !isPlainOnly(route)).map(({ host }) => host));
     const alone = plain.filter(({ host }) => !secure.has(host));
-    const diagnostics = [...groupBy(alone, ({ deployed }) => deployed)].map(
+    const drafts = [...groupBy(alone, ({ deployed }) => deployed)].map(
       ([subject, [route]]): DraftFinding => {
         const entrypoints = route.bindings.map(({ entrypoint }) => entrypoint).join(', ');
         const annotation = annotationPath(ANNOTATIONS.entrypoints);
@@ -49,6 +49,6 @@ route. It is a warning while Traefik's entrypoints are only assumed.`,
         };
       },
     );
-    return onEveryCopy(snapshot, diagnostics);
+    return onEveryCopy(snapshot, drafts);
   },
 };

@@ -27,8 +27,8 @@ function usesIn(snapshot: Snapshot): Use[] {
  * A missing Secret is less sure to do harm where another certificate may serve its hosts. Only a
  * listener needs its very own.
  */
-function weighed(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
-  const { subject, message, takesDown = [] } = diagnostic;
+function weighed(snapshot: Snapshot, draft: DraftFinding): DraftFinding {
+  const { subject, message, takesDown = [] } = draft;
   const served = takesDown.map(({ host }) => servedCertificate(snapshot, host));
   const [first] = served;
   if (
@@ -36,8 +36,8 @@ function weighed(snapshot: Snapshot, diagnostic: DraftFinding): DraftFinding {
     !first ||
     served.some(({ state }) => state === 'absent')
   )
-    return diagnostic;
-  const spared = { ...diagnostic, takesDown: [], isUnproven: true as const };
+    return draft;
+  const spared = { ...draft, takesDown: [], isUnproven: true as const };
   if (first.state !== 'found') return spared;
   return {
     ...spared,

@@ -27,7 +27,7 @@ function conflictingOptions(snapshot: Snapshot): DraftFinding[] {
     uses,
     ({ route, entrypoint }) => `${route.traefik?.name} ${entrypoint} ${route.host}`,
   );
-  const diagnostics = [...byHost.values()].flatMap((group) => {
+  const drafts = [...byHost.values()].flatMap((group) => {
     const firsts = [...groupBy(group, ({ name }) => name).values()].map(([first]) => first);
     return firsts.flatMap(({ route, name, tlsOptions }): DraftFinding | [] => {
       const other = firsts.find((one) => one.name !== name);
@@ -44,7 +44,7 @@ function conflictingOptions(snapshot: Snapshot): DraftFinding[] {
   });
   // A route on several entrypoints meets the same conflict on each.
   const distinct = groupBy(
-    diagnostics,
+    drafts,
     ({ subject, message }) => `${resourceId(subject.resource)} ${message}`,
   );
   return onEveryCopy(

@@ -3,14 +3,14 @@ import { resourceId } from '@ws-shared/manifests';
 import { traefiksOf, type FaultCode } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { RuleDescription } from '../finding.js';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
 function reporting(codes: FaultCode[], description: RuleDescription): Rule {
   return {
     ...description,
     acrossOverlays: true,
-    check: (snapshot, notChecked) => diagnoseFaults(snapshot, codes, notChecked),
+    check: (snapshot, notChecked) => draftsForFaults(snapshot, codes, notChecked),
   };
 }
 
@@ -82,11 +82,11 @@ namespace out. It is a warning where the setting is only assumed.`,
     'Put both objects in one namespace, or switch on providers.kubernetesCRD.allowCrossNamespace.',
   acrossOverlays: true,
   check(snapshot, notChecked) {
-    const diagnostics = diagnoseFaults(snapshot, ['cross-namespace'], notChecked);
+    const drafts = draftsForFaults(snapshot, ['cross-namespace'], notChecked);
     const { before } = snapshot;
-    if (!before || !allowsCrossing(before) || allowsCrossing(snapshot)) return diagnostics;
+    if (!before || !allowsCrossing(before) || allowsCrossing(snapshot)) return drafts;
     const cause = 'this change switches off allowCrossNamespace';
-    return diagnostics.map((one) =>
+    return drafts.map((one) =>
       one.message.includes('allowCrossNamespace')
         ? {
             ...one,
@@ -124,8 +124,8 @@ them. Any other port is taken to exist.`,
     const { before } = snapshot;
     const key = ({ subject, message }: DraftFinding): string =>
       `${resourceId(subject.resource)} ${message}`;
-    const old = before && new Set(diagnoseFaults(before, ['listener-port']).map(key));
-    return diagnoseFaults(snapshot, ['listener-port'], notChecked).flatMap((one) => {
+    const old = before && new Set(draftsForFaults(before, ['listener-port']).map(key));
+    return draftsForFaults(snapshot, ['listener-port'], notChecked).flatMap((one) => {
       // Many a Traefik does listen on 80 and 443, and nothing here says that this one does not.
       const isGuess = one.isUnproven && one.path.at(-1) === 'port';
       if (!isGuess || old?.has(key(one)) === false) return one;

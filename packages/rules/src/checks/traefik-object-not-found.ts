@@ -1,5 +1,5 @@
 import { judgeReferences, usesByRoutes } from '../references.js';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 const KINDS = ['TLSOption', 'ServersTransport', 'IngressRoute'];
@@ -16,7 +16,7 @@ where something unseen could supply it.`,
   remedy: 'Define the object, or correct the reference.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => [
-    ...diagnoseFaults(snapshot, ['bare-tls-option']),
+    ...draftsForFaults(snapshot, ['bare-tls-option']),
     ...judgeReferences(snapshot, (one) => usesByRoutes(one, ...KINDS), notChecked),
   ],
 };

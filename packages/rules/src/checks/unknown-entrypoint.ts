@@ -1,6 +1,6 @@
 import { groupBy } from '@ws-shared/collections';
 import { entrypointNamed, routesOf } from '@ws-shared/routing';
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 export const unknownEntrypoint: Rule = {
@@ -37,7 +37,7 @@ environment lists it under \`entrypoints\` or \`confineInternal.entrypoints\`.`,
         reason: `nothing here says that Traefik has the entrypoint ${trusted.join(', ')}`,
       });
     }
-    return diagnoseFaults(snapshot, ['unknown-entrypoint'], notChecked).map((one) => ({
+    return draftsForFaults(snapshot, ['unknown-entrypoint'], notChecked).map((one) => ({
       ...one,
       cause: one.message,
     }));

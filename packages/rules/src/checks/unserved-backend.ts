@@ -1,4 +1,4 @@
-import { diagnoseFaults } from '../routes.js';
+import { draftsForFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 export const unservedBackend: Rule = {
@@ -21,7 +21,7 @@ Routes of another controller's class are left alone.`,
   remedy: 'Route to a Service through a rule with a path, or use the class of another controller.',
   acrossOverlays: true,
   check: (snapshot) =>
-    diagnoseFaults(snapshot, [
+    draftsForFaults(snapshot, [
       'resource-backend',
       'default-backend-ignored',
       'matches-nothing',

@@ -2,7 +2,7 @@
 import type { Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing/kinds';
 
-/** Verdicts are cached under it. Raise it when a schema package or a check changes. */
+/** Schema checks are cached under this number. Raise it when a schema package or a check changes. */
 export const SCHEMA_CHECK_VERSION = 2;
 
 interface BundledKind {
