@@ -26,8 +26,7 @@ export const notFetched: RuleDescription = {
 run cannot tell whether it syncs. The rest of its unit is built and checked as it is offline.
 
 A run with \`--offline\` fetches nothing, and never has this finding.`,
-  remedy: `Correct the address, run the check again, or [log in](../charts.md#private-repositories-in-ci). If only
-the cluster can reach the server, make this rule a warning or pass \`--offline\`.`,
+  remedy: `Correct the address, run the check again, or [log in](../charts.md#private-repositories-in-ci). If only the cluster can reach the server, make this rule a warning or pass \`--offline\`.`,
 };
 
 export const invalidDeployer: RuleDescription = {
