@@ -4,6 +4,7 @@ export { kustomizeBuild } from './kustomize.js';
 export { PROPERTY_SEED } from './seed.js';
 export { commitAll, copyShared, createRepo, git } from './repositories.js';
 export { readFiles, tempDir, writeFiles, type Files } from './scratch.js';
+export { startRegistry, type Registry } from './registry.js';
 export { isolateProcess } from './isolation.js';
 export {
   chartAt,
