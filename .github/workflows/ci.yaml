@@ -41,7 +41,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: npm ci
       - run: npm run toolchain
-      - run: npx vitest run tools/test/installs.test.ts packages/nx-plugin/test/consumer.test.ts
+      - run: npx vitest run tools/test/installs.test.ts packages/submodule/test/package.test.ts packages/nx-plugin/test/consumer.test.ts
         env:
           WS_SHARED_TEST_INSTALLS: '1'
           WS_SHARED_TEST_NX: 21.0.0

@@ -64,7 +64,7 @@ export async function startRegistry(): Promise<Registry> {
 
   const server = createServer((request, response) => {
     void answer(request).then(([status, body = {}]) => {
-      if (Buffer.isBuffer(body)) return response.end(body);
+      if (Buffer.isBuffer(body)) return void response.end(body);
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     });
   });

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { Refusal } from '@ws-shared/problems';
 import type { FileChange } from '@ws-shared/system';
 
+export const PACKAGE_NAME = 'ws-shared';
+
 /** A package.json, or a package's entry in npm's lock file. */
 export interface Manifest {
   version?: string;
-  dependencies?: Record<string, unknown>;
   [field: string]: unknown;
 }
 

@@ -90,6 +90,20 @@ export class Transaction {
     }
   }
 
+  /** Whether a file differs from what this transaction last wrote to it. */
+  isEdited(path: string): boolean {
+    return this.journal.steps.findLast((step) => step.path === path)?.digest !== this.digest(path);
+  }
+
+  /** Takes what a program has written over our files for our own, so that `undo` replaces it. */
+  adopt(paths: readonly string[]): void {
+    const last = paths.map((path) => this.paths.lastIndexOf(path));
+    const steps = this.journal.steps.map((step, index) =>
+      last.includes(index) ? { ...step, digest: this.digest(step.path) } : step,
+    );
+    this.writing('the journal', () => this.record({ steps }));
+  }
+
   /** Makes the changes final. After a failure the caller must `undo`. */
   finish(): void {
     if (this.folder === undefined) return;
@@ -131,6 +145,11 @@ export class Transaction {
         fix: `${fix} The next ws-shared command then puts them back.`,
       });
     }
+  }
+
+  private digest(path: string): string | null {
+    const content = contentAt(join(this.root, path));
+    return content && digestOf(content);
   }
 
   private places(index: number, target: string): Places {

@@ -7,6 +7,7 @@ export {
   lines,
   listGit,
   loadGit,
+  quote,
   tryGit,
   type GitOptions,
   type GitResult,

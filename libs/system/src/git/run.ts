@@ -43,7 +43,8 @@ const PROGRESS =
 const ENDED_BY_SIGNAL =
   'git was ended by a signal, as at a limit on file size ("ulimit -f") or on memory';
 
-function quote(output: string): string {
+/** A program's last lines, indented, without credentials or progress. */
+export function quote(output: string): string {
   return output
     .split(/[\r\n]+/)
     .filter((line) => line.trim() !== '' && !PROGRESS.test(line) && !line.startsWith('hint:'))

@@ -131,7 +131,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     {
       name: 'release',
-      summary: 'commit the shared edits, set the version, push and tag',
+      summary: 'turn the shared edits and changesets into a checked, tagged release',
       load: () => import('./versions/release.js'),
     },
     {

@@ -71,10 +71,13 @@ test.each(['the CLI', 'task'])('the typical development workflow, through %s', a
   await take(lab, 'push');
   await take(lab, 'tag');
   expect(await take(lab, 'sync')).toContain('npx ws-shared pin v1.3.0\n');
-  expect(git(remote, 'log', '-1', '--format=%s', 'v1.3.0')).toBe(MESSAGE);
+  // The task is a whole release, so it adds the changelog's commit.
+  expect(git(remote, 'log', '--format=%s', 'v1.2.0..v1.3.0')).toBe(
+    driver === 'task' ? `Release v1.3.0\n${MESSAGE}` : MESSAGE,
+  );
   expect([git(lab, 'rev-parse', 'HEAD'), git(lab, 'tag')]).toEqual([labHead, '']);
 
-  expect(await take(eda, 'list')).toMatch(/^ {2}v1\.3\.0 .*marker.* ago\)\n\* v1\.2\.0 /);
+  expect(await take(eda, 'list')).toMatch(/^ {2}v1\.3\.0 [^]*marker.*\n\* v1\.2\.0 /);
   expect(await take(eda, 'update')).toContain('Pinned workspace-shared to v1.3.0 (was v1.2.0)');
   expect(await take(eda, 'status')).toMatch(/^Pinned: +v1\.3\.0/);
   await take(join(lab, 'apps/web'), 'pin');

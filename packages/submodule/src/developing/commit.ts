@@ -6,7 +6,7 @@ import { git, tryGit } from '@ws-shared/system/git';
 import { readWork, requireIdle, type Checkout } from '../repository/checkout.js';
 import { short } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
-import { asJob, type Context } from '../repository/job.js';
+import { asJob, type Context, type Job } from '../repository/job.js';
 import { WORK_BRANCH } from '../versions/work-branches.js';
 
 export interface CommitResult {
@@ -39,45 +39,56 @@ async function refuseNestedRepositories({ dir, name, gitCommand }: Checkout): Pr
   if (problems.length > 0) throw new Refusal(problems);
 }
 
+export function requireMessage(message: string): void {
+  if (message.trim() !== '') return;
+  throw new UsageError({ message: 'the message is empty', fix: 'Say what changed with -m.' });
+}
+
+export async function commitEdits(
+  job: Job,
+  shared: Checkout,
+  message: string,
+  dryRun = false,
+): Promise<CommitResult> {
+  const { dir, gitDir } = shared;
+  requireIdle(shared);
+  const { head, branch, edits } = await readWork(shared);
+  await refuseNestedRepositories(shared);
+  if (edits.length === 0 || dryRun) return { commit: null, branch: branch ?? null, files: edits };
+
+  const indexFile = join(gitDir, 'index');
+  const index = readFileSync(indexFile);
+  try {
+    await git(dir, ['add', '--all']);
+    await git(dir, ['commit', '--cleanup=whitespace', `--message=${message}`], {
+      signal: job.signal,
+      failure: {
+        message: `git could not commit in ${shared.name}`,
+        fix: 'Mend what git or its hook reports, then run the command again. Your edits are untouched.',
+      },
+    });
+  } catch (error) {
+    // Stopped in a post-commit hook, the commit stands and still needs its branch.
+    if ((await git(dir, ['rev-parse', 'HEAD'])) === head) {
+      writeFileSync(indexFile, index);
+      throw error;
+    }
+  }
+  const commit = await git(dir, ['rev-parse', 'HEAD']);
+  const home = branch ?? `${WORK_BRANCH}${short(commit)}`;
+  // On a branch, the commit survives a plain `git submodule update`.
+  if (branch === undefined) await git(dir, ['switch', '--force-create', home]);
+  return { commit, branch: home, files: edits };
+}
+
 /** Commits every change in the submodule, and nothing of the consumer's. */
 export async function devCommit(
   context: Context,
   message: string,
   { dryRun = false } = {},
 ): Promise<CommitResult> {
-  if (message.trim() === '') {
-    throw new UsageError({ message: 'the message is empty', fix: 'Say what changed with -m.' });
-  }
-  return asJob(context, async (job) => {
-    const { shared } = await requireSubmodule(job);
-    const { dir, gitDir } = shared;
-    requireIdle(shared);
-    const { head, branch, edits } = await readWork(shared);
-    await refuseNestedRepositories(shared);
-    if (edits.length === 0 || dryRun) return { commit: null, branch: branch ?? null, files: edits };
-
-    const indexFile = join(gitDir, 'index');
-    const index = readFileSync(indexFile);
-    try {
-      await git(dir, ['add', '--all']);
-      await git(dir, ['commit', '--cleanup=whitespace', `--message=${message}`], {
-        signal: job.signal,
-        failure: {
-          message: `git could not commit in ${shared.name}`,
-          fix: 'Mend what git or its hook reports, then run the command again. Your edits are untouched.',
-        },
-      });
-    } catch (error) {
-      // Stopped in a post-commit hook, the commit stands and still needs its branch.
-      if ((await git(dir, ['rev-parse', 'HEAD'])) === head) {
-        writeFileSync(indexFile, index);
-        throw error;
-      }
-    }
-    const commit = await git(dir, ['rev-parse', 'HEAD']);
-    const home = branch ?? `${WORK_BRANCH}${short(commit)}`;
-    // On a branch, the commit survives a plain `git submodule update`.
-    if (branch === undefined) await git(dir, ['switch', '--force-create', home]);
-    return { commit, branch: home, files: edits };
-  });
+  requireMessage(message);
+  return asJob(context, async (job) =>
+    commitEdits(job, (await requireSubmodule(job)).shared, message, dryRun),
+  );
 }

@@ -5,7 +5,7 @@ import { describeEdits, readWork, requireIdle, type Checkout } from '../reposito
 import { contains, countCommits } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
-import { countUnpushed, newestAt } from '../versions/catalog.js';
+import { countUnpushed, newestAt, type Catalog } from '../versions/catalog.js';
 import { asNote, checkRemote } from '../versions/reach.js';
 import { fetchCatalog, PUSH } from '../versions/remote.js';
 import { parkedWork, WORK_BRANCH } from '../versions/work-branches.js';
@@ -31,7 +31,7 @@ export interface PushResult {
   pushed: number;
 }
 
-async function rebaseOnto({ dir, gitCommand }: Checkout, upstream: string): Promise<void> {
+export async function rebaseOnto({ dir, gitCommand }: Checkout, upstream: string): Promise<void> {
   const { ok, reason } = await tryGit(dir, [
     'rebase',
     '--no-autosquash',
@@ -43,6 +43,23 @@ async function rebaseOnto({ dir, gitCommand }: Checkout, upstream: string): Prom
   throw new Refusal({
     message: `your commits could not be replayed on ${upstream}, and are as they were:${reason}`,
     fix: `Run "${gitCommand} rebase ${upstream}" and resolve the conflicts, or push to a new branch with --branch <name>.`,
+  });
+}
+
+export async function pushHead(
+  { shared: { dir }, remote }: Catalog,
+  branch: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const own = await git(dir, ['branch', '--show-current']);
+  const track = own.startsWith(WORK_BRANCH) ? ['--set-upstream'] : [];
+  await git(dir, [...PUSH, ...track, '--', remote.name, `HEAD:refs/heads/${branch}`], {
+    signal,
+    reachesRemote: true,
+    failure: {
+      message: `could not push to ${branch} of ${redact(remote.url)}`,
+      fix: 'Check your access and try again. If the branch is protected, push to a new one with --branch <name>.',
+    },
   });
 }
 
@@ -87,16 +104,8 @@ export function devPush(context: Context, options: PushOptions = {}): Promise<Pu
     if (options.dryRun) return { commit: work.head, version, branch, pushed };
 
     if (behind) await rebaseOnto(shared, `${remote.name}/${branch}`);
-    const track = work.branch?.startsWith(WORK_BRANCH) ? ['--set-upstream'] : [];
     try {
-      await git(dir, [...PUSH, ...track, '--', remote.name, `HEAD:refs/heads/${branch}`], {
-        signal,
-        reachesRemote: true,
-        failure: {
-          message: `could not push to ${branch} of ${redact(remote.url)}`,
-          fix: 'Check your access and try again. If the branch is protected, push to a new one with --branch <name>.',
-        },
-      });
+      await pushHead(catalog, branch, signal);
     } catch (error) {
       if (behind) await git(dir, ['reset', '--keep', work.head, '--']);
       throw error;

@@ -1,8 +1,9 @@
 import { printable } from '@ws-shared/system';
-import { git, lines } from '@ws-shared/system/git';
+import { askGit, git, lines } from '@ws-shared/system/git';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context } from '../repository/job.js';
-import { releasesOf } from '../versions/catalog.js';
+import { releasesOf, type Release } from '../versions/catalog.js';
+import { changelogAt, type Notes } from '../versions/changelog.js';
 import { checkRemote } from '../versions/reach.js';
 import { tryFetchCatalog } from '../versions/remote.js';
 
@@ -19,6 +20,9 @@ export interface Version {
   author: string;
   /** Whether the consumer pins it. */
   current: boolean;
+  /** Whether the pin lacks it, and lacks every higher version too. */
+  newer: boolean;
+  changelog: Notes | null;
 }
 
 export interface VersionList {
@@ -26,6 +30,18 @@ export interface VersionList {
   versions: Version[];
   total: number;
   offline: boolean;
+}
+
+/** A release's changelog holds the older ones too, except for backports, so few are read. */
+async function readNotes(dir: string, releases: Release[]): Promise<Map<string, Notes>> {
+  const known = new Map<string, Notes>();
+  for (const { version, commit } of releases) {
+    if (known.has(version.version)) continue;
+    for (const notes of await changelogAt(dir, commit)) {
+      if (!known.has(notes.version)) known.set(notes.version, notes);
+    }
+  }
+  return known;
 }
 
 /** The recent releases and the current one, or all of them. */
@@ -49,10 +65,22 @@ export function listVersions(context: Context, { all = false } = {}): Promise<Ve
     ];
     const output = await git(shared.dir, [...log, 'HEAD', ...shown.map((r) => r.commit), '--']);
     const details = new Map(lines(output).map((line) => [line.split('\0')[0], line.split('\0')]));
-    const versions = shown.map(({ tag, commit }) => {
+    const notes = await readNotes(shared.dir, shown);
+    const held = await askGit(shared.dir, 'rev-list', pinned, '--');
+    const reached = shown.findIndex(({ commit }) => held?.includes(commit));
+    const versions = shown.map(({ tag, commit, version }, place) => {
       const [, date = '', age = '', author = '', subject = ''] = details.get(commit) ?? [];
       const texts = { subject: printable(subject), author: printable(author) };
-      return { version: tag, commit, date, age, ...texts, current: commit === pinned };
+      return {
+        version: tag,
+        commit,
+        date,
+        age,
+        ...texts,
+        current: commit === pinned,
+        newer: reached < 0 || place < reached,
+        changelog: notes.get(version.version) ?? null,
+      };
     });
     return { versions, total: releases.length, offline: catalog.offline !== undefined };
   });

@@ -7,7 +7,7 @@ import { short } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
 import { clearJournal, writeJournal, type Journal } from '../repository/journal.js';
 import { CHECKOUT, settle } from '../repository/recovery.js';
-import { commitMessage } from './message.js';
+import { commitMessage, describeUpgrade } from './message.js';
 import type { PinPlan, Position } from './plan.js';
 
 /**
@@ -29,15 +29,18 @@ export interface ApplyOptions {
   check?: PinCheck;
   /** Files that the index knows, to commit with the pin. */
   alongWith?: readonly string[];
+  /** Writes those files, once the new version has passed its check. */
+  afterCheck?: () => Promise<void>;
 }
 
 /** Commits the pin and nothing else: whatever the user has staged stays staged. */
 async function commitPin(job: Job, plan: PinPlan, paths: string[]): Promise<string> {
   const { consumer, signal, notify } = job;
-  const message = `--message=${commitMessage(plan)}`;
   // --allow-empty, because a submodule set to `ignore = all` looks like no change to git.
-  const args = ['commit', '--only', '--allow-empty', '--cleanup=whitespace', message];
+  const args = ['commit', '--only', '--allow-empty', '--cleanup=whitespace', '--file=-'];
   await git(consumer.dir, [...args, '--', ...paths], {
+    // A changelog may be longer than an argument can be.
+    input: commitMessage(plan),
     signal,
     failure: {
       message: 'git could not commit the pin',
@@ -68,8 +71,8 @@ async function filesNotSwitched(dir: string, from: string, to: string): Promise<
 }
 
 async function runCheck(
-  { consumer, signal }: Job,
-  { from, to, changes }: PinPlan,
+  { consumer, signal, notify }: Job,
+  { from, to, changes, changelog }: PinPlan,
   check: PinCheck,
   switchTo: (commit: string) => Promise<void>,
 ): Promise<void> {
@@ -89,6 +92,7 @@ async function runCheck(
     },
   });
   if (problems.length === 0) return;
+  describeUpgrade(changelog).forEach((steps) => notify(steps));
   throw new Refusal([
     ...problems,
     {
@@ -103,7 +107,7 @@ export async function applyPin(
   job: Job,
   { work, gitlink, catalog: { shared } }: Position,
   plan: PinPlan,
-  { commit = true, check, alongWith = [] }: ApplyOptions,
+  { commit = true, check, alongWith = [], afterCheck }: ApplyOptions,
 ): Promise<string | undefined> {
   const { consumer, signal, notify } = job;
   const { from, to, rescueBranch } = plan;
@@ -144,6 +148,13 @@ export async function applyPin(
     // A new submodule leaves the branch that it was cloned on, even if that is at the target.
     if (work.head !== to.commit || from === undefined) await switchTo(to.commit);
     if (check) await runCheck(job, plan, check, switchTo);
+    if (afterCheck) {
+      const before = await git(shared.dir, ['rev-parse', 'HEAD']);
+      await afterCheck();
+      // An install script that runs `git submodule update` has moved the checkout back.
+      current = await git(shared.dir, ['rev-parse', 'HEAD']);
+      if (current !== before) await switchTo(before);
+    }
     enter('recording');
     let made: string | undefined;
     const moves = from?.commit !== to.commit;

@@ -1,37 +1,25 @@
-// Moves the consumer's dependency on the CLI to the commit that the submodule is pinned to.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+// Plans the move of the consumer's dependency on the CLI to the version that is being pinned.
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { field, textAt } from '@ws-shared/manifests/plain';
 import { Refusal } from '@ws-shared/problems';
 import { printable, type FileChange } from '@ws-shared/system';
-import { askGit, listGit } from '@ws-shared/system/git';
-import { openJson, type LockFile, type Manifest } from '../package-json.js';
-import { uncommitted } from '../repository/checkout.js';
+import { askGit } from '@ws-shared/system/git';
+import { openJson, PACKAGE_NAME, type Manifest } from '../package-json.js';
 import { declaredUrl } from '../repository/gitlink.js';
+import { short } from '../repository/history.js';
 import { sameRepository } from '../repository/remotes.js';
 import { newestAt, type Catalog } from '../versions/catalog.js';
+import { editText } from '../edit-text.js';
+import { findManager, installedVersion, type Install } from './install.js';
 
-const NAME = 'ws-shared';
-const SECTIONS = { devDependencies: ' -D', dependencies: '', optionalDependencies: ' -O' };
-const NPM_LOCKS = ['npm-shrinkwrap.json', 'package-lock.json'];
-/** We do not edit these: they hold checksums that only their own program can make. */
-const OTHER_LOCKS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun' };
+const SECTIONS = ['devDependencies', 'dependencies', 'optionalDependencies'];
 const HOSTS = { github: 'github.com', gitlab: 'gitlab.com', bitbucket: 'bitbucket.org' };
-/** What npm copies from a package into its entry in the lock file. */
-const LOCKED_FIELDS = [
-  'version',
-  'license',
-  'bin',
-  'engines',
-  'peerDependencies',
-  'peerDependenciesMeta',
-];
 
 export interface DependencyMove {
   changes: FileChange[];
-  /** Those of the changed files that git tracks. */
-  tracked: string[];
-  /** What the user has to do. */
+  /** Absent where nothing has been installed or locked yet. */
+  install?: Install;
   note: string;
 }
 
@@ -39,122 +27,97 @@ export interface DependencyMove {
 function repositoryIn(source: string): string | undefined {
   const [, host = 'github', path] =
     /^(?:(github|gitlab|bitbucket):)?(\w[\w.-]*\/[\w./-]+)$/.exec(source) ?? [];
+  if (source.endsWith('.tgz')) return undefined;
   if (path !== undefined) return `https://${HOSTS[host as keyof typeof HOSTS]}/${path}`;
   return /^(?:git[+:@]|ssh:)|\.git$/.test(source) ? source.replace(/^git\+/, '') : undefined;
 }
 
-async function manifestAt({ shared }: Catalog, commit: string): Promise<Manifest | undefined> {
+async function versionAt({ shared }: Catalog, commit: string): Promise<string | undefined> {
   try {
-    return JSON.parse(
-      (await askGit(shared.dir, 'show', `${commit}:package.json`)) ?? '',
-    ) as Manifest;
+    const text = await askGit(shared.dir, 'show', `${commit}:package.json`);
+    return textAt(JSON.parse(text?.trim() ?? ''), 'version');
   } catch {
-    // That version has no package that npm could install.
+    // That commit has no package that could be installed.
     return undefined;
   }
 }
 
-/** Returns false if the lock file needs more than this one entry changed. */
-function relock(
-  lock: LockFile,
-  section: string,
-  spec: string,
-  commit: string,
-  next: Manifest,
-): boolean {
-  const entry = lock.packages?.[`node_modules/${NAME}`];
-  const declared = lock.packages?.['']?.[section] as Record<string, string> | undefined;
-  const resolved = textAt(entry, 'resolved');
-  const needs = (manifest: Manifest): string => JSON.stringify(manifest.dependencies ?? {});
-  if (!entry || !declared || !resolved || needs(entry) !== needs(next)) return false;
-  declared[NAME] = spec;
-  entry.resolved = resolved.replace(/(#.*)?$/, `#${commit}`);
-  // npm checks a git dependency by its commit, so it needs no checksum.
-  delete entry.integrity;
-  for (const key of LOCKED_FIELDS) entry[key] = next[key];
-  // A lock file of version 2 repeats the entry for npm 6.
-  const repeated = lock.dependencies?.[NAME] as Manifest | undefined;
-  if (repeated) {
-    Object.assign(repeated, {
-      version: entry.resolved,
-      from: `${NAME}@${spec}`,
-      integrity: undefined,
-    });
+/** What a dependency on a tarball or a registry becomes. A folder is the user's own arrangement. */
+function releaseSpec(root: string, current: string, version?: string): string | undefined {
+  const inName = /ws-shared-(\d[^/]*)\.tgz(?:[?#]|$)/.exec(current)?.[1];
+  const alias = /^npm:@?[^@]+/.exec(current)?.[0];
+  if (inName === undefined && alias === undefined && /[/:]|^\./.test(current)) return undefined;
+  if (version === undefined) {
+    throw new Refusal({ message: 'only a release has a tarball, or a version in a registry' });
   }
-  return true;
+  // A range would let the package run ahead of the pin.
+  if (inName === undefined) return alias ? `${alias}@${version}` : version;
+  if (inName === version) return current;
+  // What follows a "#" is the old tarball's checksum.
+  const spec = current.replace(/#.*/, '').replaceAll(inName, version);
+  const file = spec.replace(/^file:/, '');
+  if (/^https?:/.test(spec) || existsSync(resolve(root, file))) return spec;
+  const fix = 'Put the tarball there, and run the command again';
+  throw new Refusal({ message: `${printable(file)} does not exist. ${fix}` });
+}
+
+/** pnpm builds a git package only if its commit is allowed, so the user's consent moves along. */
+function allowBuild(root: string, commit: string): FileChange[] {
+  return editText(root, 'pnpm-workspace.yaml', (text) => {
+    if (text.includes(commit)) return text;
+    return text.replace(/(?<=^[\s'"-]*ws-shared@\S+[#/])[0-9a-f]{40}\b/m, commit);
+  });
 }
 
 async function plan(
   root: string,
   catalog: Catalog,
   commit: string,
+  pinMoves: boolean,
 ): Promise<DependencyMove | undefined> {
   const manifest = openJson<Manifest>(root, 'package.json');
-  const [section, flag] =
-    Object.entries(SECTIONS).find(([key]) => textAt(manifest?.content, key, NAME)) ?? [];
+  const section = SECTIONS.find((key) => textAt(manifest?.content, key, PACKAGE_NAME));
   if (manifest === undefined || section === undefined) return undefined;
-  const next = await manifestAt(catalog, commit);
-  if (next === undefined) return undefined;
+  const version = await versionAt(catalog, commit);
+  if (version === undefined) return undefined;
 
-  const current = textAt(manifest.content, section, NAME) ?? '';
+  const current = textAt(manifest.content, section, PACKAGE_NAME) ?? '';
   const source = current.replace(/#.*/, '');
-  const release = newestAt(catalog.tags, commit);
-  const manager = Object.entries(OTHER_LOCKS).find(([file]) => existsSync(join(root, file)))?.[1];
-  const byHand = (spec: string, why: string): DependencyMove => {
-    const command = `${manager ? `${manager} add` : 'npm install'}${flag} '${printable(spec)}'`;
-    return {
-      changes: [],
-      tracked: [],
-      note: `The ${NAME} package does not move with the pin, because ${why}. Run: ${command}`,
-    };
-  };
   const repository = repositoryIn(source);
-  if (repository === undefined) {
-    const version = release?.version.version;
-    if (version === undefined) return undefined;
-    // A tarball's version is in its name. A folder is the user's own arrangement.
-    const old = /ws-shared-(\d[^/]*)\.tgz$/.exec(current)?.[1];
-    if (old !== undefined && old !== version) {
-      return byHand(current.replaceAll(old, version), 'it comes from a tarball');
-    }
-    if (current === version || current.includes('/')) return undefined;
-    return byHand(`${NAME}@${version}`, 'it comes from a registry');
-  }
   const urls = [catalog.remote.url, (await declaredUrl(root)) ?? ''];
-  if (!urls.some((url) => sameRepository(url, repository))) return undefined;
+  if (repository && !urls.some((url) => sameRepository(url, repository))) return undefined;
+  const installed = installedVersion(root);
+  if (!repository && !pinMoves && installed === version) return undefined;
+  const release = newestAt(catalog.tags, commit);
+  const spec = repository
+    ? `${source}#${release?.tag ?? commit}`
+    : releaseSpec(root, current, release?.version.version);
+  if (spec === undefined) return undefined;
 
-  const spec = `${source}#${release?.tag ?? commit}`;
-  const lockPath = NPM_LOCKS.find((file) => existsSync(join(root, file)));
-  const lock = lockPath === undefined ? undefined : openJson<LockFile>(root, lockPath);
-  const locked = textAt(lock?.content, 'packages', `node_modules/${NAME}`, 'resolved');
-  if (locked ? locked.endsWith(`#${commit}`) : current === spec) return undefined;
-  const cannot = (why: string): DependencyMove => byHand(`${NAME}@${spec}`, why);
-  if (manager) return cannot(`only ${manager} can update its lock file`);
+  const manager = findManager(root, textAt(manifest.content, 'packageManager'));
+  const { lock } = manager;
+  const isLocked = lock && repository && readFileSync(join(root, lock)).includes(short(commit));
+  if ((isLocked || spec === current) && (installed ?? version) === version) return undefined;
 
-  const paths = ['package.json', ...(lockPath ? [lockPath] : [])];
-  const tracked = await listGit(root, ['ls-files', '-z', '--', ...paths]);
-  const [edited] = await uncommitted(root, [...new Set(['package.json', ...tracked])]);
-  if (edited) return cannot(`${edited} has uncommitted changes`);
-  if (lock && !relock(lock.content, section, spec, commit, next)) {
-    return cannot(`npm has to work out the new ${lockPath}`);
-  }
-  (field(manifest.content, section) as Record<string, string>)[NAME] = spec;
-  const changes = [...manifest.changes(), ...(lock?.changes() ?? [])];
-  const note = `The ${NAME} package in package.json moves with the pin. Run "npm install" to get it.`;
-  return { changes, tracked, note };
+  (field(manifest.content, section) as Record<string, string>)[PACKAGE_NAME] = spec;
+  const changes = [...manifest.changes(), ...(repository ? allowBuild(root, commit) : [])];
+  const note = `The ${PACKAGE_NAME} package moves to ${printable(spec)}`;
+  if (lock === undefined && installed === undefined) return { changes, note: `${note}.` };
+  return { changes, install: { ...manager, version }, note: `${note}, with ${manager.program}.` };
 }
 
-/** Undefined if there is nothing to move. A file that cannot be read does not stop the pin. */
+/** Undefined if there is nothing to move. A package that cannot follow does not stop the pin. */
 export async function planDependencyMove(
-  root: string,
-  catalog: Catalog,
-  commit: string,
+  ...args: Parameters<typeof plan>
 ): Promise<DependencyMove | undefined> {
   try {
-    return await plan(root, catalog, commit);
+    return await plan(...args);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const note = `The ${NAME} package does not move with the pin: ${error.message.split('\n')[0]}.`;
-    return { changes: [], tracked: [], note };
+    const reason = error.message.split('\n')[0];
+    return {
+      changes: [],
+      note: `The ${PACKAGE_NAME} package does not move with the pin: ${reason}.`,
+    };
   }
 }

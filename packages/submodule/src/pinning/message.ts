@@ -1,5 +1,6 @@
 import { PIN_TRAILER } from '@ws-shared/layout';
 import { short } from '../repository/history.js';
+import { describeNotes, emptyNotes, type ChangelogEntry } from '../versions/changelog.js';
 import type { Change, PinPlan } from './plan.js';
 
 const MOST_LISTED = 50;
@@ -11,11 +12,33 @@ function list(heading: string, changes: readonly Change[]): string[] {
   return [[heading, ...items].join('\n')];
 }
 
-/** The commits gained and given up, as paragraphs. */
-export function describeChanges(changes: readonly Change[]): string[] {
+/** The major changes that a move brings, as paragraphs, in the order in which to follow them. */
+export function describeUpgrade(changelog: readonly ChangelogEntry[]): string[] {
+  return changelog
+    .filter(({ removed, major }) => !removed && major !== '')
+    .map(({ version, major }) => {
+      return `Upgrade steps for v${version}:\n${describeNotes({ ...emptyNotes(version), major })}`;
+    })
+    .reverse();
+}
+
+function describeEntry({ removed, ...notes }: ChangelogEntry): string[] {
+  const text = describeNotes(removed ? notes : { ...notes, major: '' });
+  return text ? [`${removed ? 'Given up with' : 'New in'} v${notes.version}:\n${text}`] : [];
+}
+
+/** The rest of the changelog, and the commits gained and given up, as paragraphs. */
+export function describeChanges({
+  changes = [],
+  changelog,
+}: Pick<PinPlan, 'changes' | 'changelog'>): string[] {
   const added = changes.filter(({ removed }) => !removed);
   const removed = changes.filter(({ removed }) => removed);
-  return [...list('Changes:', added), ...list('No longer included:', removed)];
+  return [
+    ...changelog.flatMap(describeEntry),
+    ...list('Changes:', added),
+    ...list('No longer included:', removed),
+  ];
 }
 
 function subject({ from, to }: PinPlan): string {
@@ -26,5 +49,5 @@ function subject({ from, to }: PinPlan): string {
 
 export function commitMessage(plan: PinPlan): string {
   const trailer = `${PIN_TRAILER}: ${plan.to.commit}`;
-  return [subject(plan), ...describeChanges(plan.changes ?? []), trailer].join('\n\n');
+  return `${[subject(plan), ...describeUpgrade(plan.changelog), ...describeChanges(plan), trailer].join('\n\n')}\n`;
 }

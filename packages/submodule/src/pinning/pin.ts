@@ -1,16 +1,15 @@
 import { Refusal } from '@ws-shared/problems';
-import { Transaction } from '@ws-shared/system';
-import { beforeStaging, git } from '@ws-shared/system/git';
+import type { Transaction } from '@ws-shared/system';
 import { describeEdits, isInitialised, NOT_INITIALISED } from '../repository/checkout.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import { asJob, type Context, type Job } from '../repository/job.js';
-import { abandon } from '../repository/recovery.js';
+import type { ChangelogEntry } from '../versions/changelog.js';
 import { asNote, checkRemote, throwawayPin } from '../versions/reach.js';
 import { fetchCatalog, localCatalog } from '../versions/remote.js';
 import { checkRef, resolveRef, type Target } from '../versions/resolve.js';
-import { applyPin, type ApplyOptions } from './apply.js';
-import { planDependencyMove, type DependencyMove } from './dependency.js';
-import { planPin, readPosition, type Change, type PinPlan, type Position } from './plan.js';
+import type { ApplyOptions } from './apply.js';
+import { applyWithCompanions, planCompanions } from './companions.js';
+import { planPin, readPosition, type Change, type Position } from './plan.js';
 
 export interface PinOptions extends Pick<ApplyOptions, 'commit' | 'check'> {
   dryRun?: boolean;
@@ -31,30 +30,8 @@ export interface PinResult {
   consumerCommit: string | null;
   outcome: 'committed' | 'staged' | 'unchanged' | 'planned';
   changes: Change[];
-}
-
-/** Applies the move together with the files that go with it. `outer` is the caller's to end. */
-async function applyWithFiles(
-  job: Job,
-  position: Position,
-  plan: PinPlan,
-  { changes, tracked }: DependencyMove,
-  { transaction: outer, ...options }: MoveOptions,
-): Promise<string | undefined> {
-  const transaction = outer ?? Transaction.begin(job.consumer.dir);
-  try {
-    transaction.apply(changes);
-    await beforeStaging(transaction, tracked);
-    if (options.commit === false) await git(job.consumer.dir, ['update-index', '--', ...tracked]);
-    const alongWith = [...(options.alongWith ?? []), ...tracked];
-    const made = await applyPin(job, position, plan, { ...options, alongWith });
-    if (!outer && made) transaction.keep();
-    else if (!outer) transaction.finish();
-    return made;
-  } catch (error) {
-    if (!outer) await abandon(transaction, job.consumer);
-    throw error;
-  }
+  /** The versions gained, newest first, and then those given up. */
+  changelog: ChangelogEntry[];
 }
 
 export async function moveTo(
@@ -65,17 +42,11 @@ export async function moveTo(
 ): Promise<PinResult> {
   const { work, catalog } = position;
   const plan = await planPin(position, target);
-  const dependency =
-    options.package === false
-      ? undefined
-      : await planDependencyMove(job.consumer.dir, catalog, target.commit);
-  let made: string | undefined;
-  if (!options.dryRun) {
-    made = dependency?.changes.length
-      ? await applyWithFiles(job, position, plan, dependency, options)
-      : await applyPin(job, position, plan, options);
-  }
-  if (dependency) job.notify(dependency.note);
+  const companions = await planCompanions(job, position, plan, options);
+  const made = options.dryRun
+    ? undefined
+    : await applyWithCompanions(job, position, plan, companions, options);
+  companions.notes.forEach((note) => job.notify(note));
   const same = plan.from?.commit === target.commit;
   if (work.edits.length > 0) job.notify(`${describeEdits(catalog.shared, work.edits)}.`);
   if (same && work.head !== target.commit && !options.dryRun) {
@@ -94,6 +65,7 @@ export async function moveTo(
     consumerCommit: made ?? null,
     outcome: same ? 'unchanged' : made ? 'committed' : options.dryRun ? 'planned' : 'staged',
     changes: plan.changes ?? [],
+    changelog: plan.changelog,
   };
 }
 

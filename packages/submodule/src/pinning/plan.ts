@@ -16,6 +16,7 @@ import { short } from '../repository/history.js';
 import { requireSubmodule } from '../repository/initialise.js';
 import type { Job } from '../repository/job.js';
 import { countUnpushed, versionName, type Catalog } from '../versions/catalog.js';
+import { changelogBetween, type ChangelogEntry } from '../versions/changelog.js';
 import { asNote, checkRemote, mixedProtocols } from '../versions/reach.js';
 import { fetchCatalog } from '../versions/remote.js';
 import type { Target } from '../versions/resolve.js';
@@ -40,6 +41,7 @@ export interface PinPlan {
   to: Target;
   /** Newest first. Absent when the old commit is not to be had. */
   changes?: Change[];
+  changelog: ChangelogEntry[];
   /** A branch to make first, for a pinned commit that only this clone has. */
   rescueBranch?: string;
 }
@@ -100,11 +102,14 @@ export async function planPin({ gitlink, work, catalog }: Position, to: Target):
   const from = committed
     ? { commit: committed, label: versionName(catalog, committed) }
     : undefined;
-  if (work.head === to.commit && committed === to.commit) return { from, to, changes: [] };
+  if (work.head === to.commit && committed === to.commit) {
+    return { from, to, changes: [], changelog: [] };
+  }
 
-  const [unpushed, changes] = await Promise.all([
+  const [unpushed, changes, changelog] = await Promise.all([
     countUnpushed(catalog, work.head),
     committed ? changesBetween(shared.dir, committed, to.commit) : undefined,
+    committed ? changelogBetween(shared.dir, committed, to.commit) : [],
   ]);
   const problems = [];
   if (work.edits.length > 0) {
@@ -124,5 +129,5 @@ export async function planPin({ gitlink, work, catalog }: Position, to: Target):
   if (problems.length > 0) throw new Refusal(problems);
   const stranded = unpushed > 0 && work.branch === undefined;
   const rescueBranch = stranded ? `ws-shared/kept-${short(work.head)}` : undefined;
-  return { from, to, changes, rescueBranch };
+  return { from, to, changes, changelog: changes ? changelog : [], rescueBranch };
 }

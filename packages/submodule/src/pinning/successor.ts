@@ -1,6 +1,5 @@
 import { counted, nearest, Refusal } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
-import { git, lines } from '@ws-shared/system/git';
 import { contains, countCommits } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
 import {
@@ -8,9 +7,8 @@ import {
   versionName,
   releaseAt,
   releasesOf,
-  REMOTE_TAGS,
+  lastReleaseBefore,
   type Catalog,
-  type Release,
 } from '../versions/catalog.js';
 import { defaultBranch } from '../versions/remote.js';
 import { branchTarget, tagTarget, type Target } from '../versions/resolve.js';
@@ -50,12 +48,6 @@ export async function nextOnBranch(
     message: `the remote has no ${branch ? `branch "${printable(branch)}"` : 'default branch'}`,
     fix: guess ? `Did you mean "${guess}"?` : 'Name one of its branches with --branch <name>.',
   });
-}
-
-async function lastReleaseBefore(catalog: Catalog, commit: string): Promise<Release | undefined> {
-  const args = ['for-each-ref', `--merged=${commit}`, '--format=%(refname)', REMOTE_TAGS];
-  const merged = new Set(lines(await git(catalog.shared.dir, args)));
-  return releasesOf(catalog.tags).find(({ tag }) => merged.has(REMOTE_TAGS + tag));
 }
 
 async function mentionUnreleased(job: Job, catalog: Catalog): Promise<void> {

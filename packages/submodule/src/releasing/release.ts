@@ -1,126 +1,179 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { counted, Refusal, type Problem } from '@ws-shared/problems';
-import { redact, writeFiles, type FileChange } from '@ws-shared/system';
-import inc from 'semver/functions/inc.js';
-import { devCommit } from '../developing/commit.js';
+import { Refusal, type Problem } from '@ws-shared/problems';
+import { redact, Transaction, type FileChange } from '@ws-shared/system';
+import { beforeStaging, git, listGit, tryGit } from '@ws-shared/system/git';
+import { commitEdits, requireMessage } from '../developing/commit.js';
 import { checkBranchName, chosenBranch, defaultDestination } from '../developing/destination.js';
-import { devPush, type PushOptions } from '../developing/push.js';
-import { describeEdits, readWork, requireIdle } from '../repository/checkout.js';
+import { pushHead, rebaseOnto, type PushOptions } from '../developing/push.js';
+import { describeEdits, readWork, type Checkout, type WorkState } from '../repository/checkout.js';
 import { contains } from '../repository/history.js';
 import { asJob, type Context, type Job } from '../repository/job.js';
-import { countUnpushed, isStable, releasesOf, type Catalog } from '../versions/catalog.js';
-import { checkRemote } from '../versions/reach.js';
-import { fetchCatalog } from '../versions/remote.js';
+import { abandon } from '../repository/recovery.js';
+import { countUnpushed, type Catalog } from '../versions/catalog.js';
+import { CHANGELOG, LEVELS, type Notes } from '../versions/changelog.js';
 import { versionChanges } from './charts.js';
+import { checkRelease } from './check.js';
 import { orderingProblems } from './ordering.js';
-import { checkoutToRelease, requireVersion, tag, type TagResult } from './tag.js';
+import type { ReleasePlan } from './plan.js';
+import { publishTag, requireVersion, startRelease } from './tag.js';
+import type { TagOptions, TagResult } from './tag.js';
+import { readWaiting } from './waiting.js';
 
-const STEPS = ['major', 'minor', 'patch'] as const;
-
-export interface ReleaseOptions extends Pick<PushOptions, 'branch' | 'rebase' | 'dryRun'> {
-  /** Commits the edits in the submodule. Without it, edits are refused. */
+export interface ReleaseOptions extends TagOptions, Pick<PushOptions, 'branch' | 'rebase'> {
+  /** The commit message of the edits. With a level or a version, it is a changeset too. */
   message?: string;
 }
 
 export interface ReleaseResult extends TagResult {
   /** The files that got the version. */
   bumped: string[];
+  /** Null when the command only finished an interrupted release. */
+  changelog: Notes | null;
 }
 
-function nextVersion({ tags }: Catalog, given: string): string {
-  const step = STEPS.find((name) => name === given);
-  if (step === undefined) return given;
-  return inc(releasesOf(tags).find(isStable)?.version.version ?? '0.0.0', step) ?? given;
+interface Destination {
+  branch: string;
+  /** The remote's tip of the branch, if HEAD does not build on it. */
+  ahead?: string;
 }
 
-/** Finds what would stop the release before any of it is done. There is no plan if `tag` can do it all. */
-async function prepare(
-  job: Job,
-  given: string,
-  options: ReleaseOptions,
-): Promise<[string, ReleaseResult?]> {
-  const shared = await checkoutToRelease(job);
-  const isSubmodule = shared !== job.consumer;
-  requireIdle(shared);
-  if (options.branch !== undefined) await checkBranchName(shared.dir, options.branch);
-  if (isSubmodule) await checkRemote(job, shared);
-  const [work, catalog] = await Promise.all([readWork(shared), fetchCatalog(shared, job.signal)]);
-  const version = requireVersion(nextVersion(catalog, given));
-  const bumped = versionChanges(shared.dir, version.version).map(({ path }) => path);
+function changesFor(dir: string, { version, changelog, consumed }: ReleasePlan): FileChange[] {
+  const change = (path: string, after: Buffer | null): FileChange => {
+    const before = existsSync(join(dir, path)) ? readFileSync(join(dir, path)) : null;
+    return { path, before, after };
+  };
+  return [
+    ...versionChanges(dir, version.version),
+    change(CHANGELOG, Buffer.from(changelog)),
+    ...[...consumed.keys()].map((path) => change(path, null)),
+  ].filter(({ before, after }) => !(before && after?.equals(before)));
+}
+
+async function findDestination(
+  { signal }: Job,
+  catalog: Catalog,
+  work: WorkState,
+  named?: string,
+): Promise<Destination> {
+  const { dir } = catalog.shared;
+  if (named !== undefined) await checkBranchName(dir, named);
   const unpushed = await countUnpushed(catalog, work.head);
-  if (!isSubmodule || bumped.length + work.edits.length + unpushed === 0) return [version.version];
-
-  const problems: Problem[] = await orderingProblems(catalog, version, work.head);
-  if (work.edits.length > 0 && options.message === undefined) {
-    const fix = 'Say what they change with -m <text>, or set them aside.';
-    problems.push({ message: describeEdits(shared, work.edits), fix });
-  }
   const branch =
-    options.branch ??
+    named ??
     chosenBranch(catalog, work, unpushed) ??
-    (await defaultDestination(catalog, unpushed, job.signal));
+    (await defaultDestination(catalog, unpushed, signal));
   const tip = catalog.branches.get(branch);
-  if (tip && !options.rebase && !(await contains(shared.dir, work.head, tip))) {
-    problems.push({
-      message: `${branch} on the remote has commits that yours do not build on`,
-      fix: 'Add --rebase to release them too, or --branch <name> to release from a new branch.',
-    });
-  }
-  if (problems.length > 0) throw new Refusal(problems);
-  const remote = redact(catalog.remote.url);
-  return [version.version, { tag: `v${version.version}`, commit: work.head, remote, bumped }];
+  return { branch, ahead: tip && !(await contains(dir, work.head, tip)) ? tip : undefined };
 }
 
-async function commitVersion(context: Context, version: string): Promise<string[]> {
-  const { root } = context;
-  const changes = versionChanges(join(root, SUBMODULE_PATH), version);
-  const inRoot = changes.map((change) => ({ ...change, path: `${SUBMODULE_PATH}/${change.path}` }));
-  const reverse = ({ path, before, after }: FileChange): FileChange => ({
-    path,
-    before: after,
-    after: before,
-  });
-  writeFiles(root, inRoot);
+/** Edits that bring their own changeset need no other description. */
+async function describeByChangesets(dir: string, plan: ReleasePlan): Promise<string | undefined> {
+  const committed = await listGit(dir, ['ls-tree', '-z', '--name-only', 'HEAD', '.changeset/']);
+  const fresh = [...plan.consumed].filter(([path]) => !committed.includes(path));
+  const text = fresh.map(([, summary]) => summary).join('\n\n');
+  return text.trim() || undefined;
+}
+
+async function commitRelease(job: Job, shared: Checkout, plan: ReleasePlan): Promise<void> {
+  const changes = changesFor(shared.dir, plan);
+  const transaction = Transaction.begin(shared.dir);
   try {
-    await devCommit(context, `Release v${version}`);
+    transaction.apply(changes);
+    await beforeStaging(transaction, transaction.paths);
+    await commitEdits(job, shared, `Release v${plan.version.version}`);
+    transaction.keep();
   } catch (error) {
-    writeFiles(root, inRoot.map(reverse));
+    await abandon(transaction, shared);
     throw error;
   }
-  return changes.map(({ path }) => path);
-}
-
-function mentionChangesets({ root, notify }: Context): void {
-  const folder = join(root, SUBMODULE_PATH, '.changeset');
-  const names = existsSync(folder) ? readdirSync(folder) : [];
-  const count = names.filter((name) => name.endsWith('.md') && name !== 'README.md').length;
-  if (count === 0) return;
-  notify?.(
-    `The changelog was not written: it gets ${counted(count, 'changeset')} with the next "changeset version".`,
-  );
 }
 
 /**
- * Takes the submodule to a pushed release: commits the edits, then the new version, pushes and
- * tags. What a failure leaves is ordinary commits, and a second run goes on from them.
+ * Takes back the commits of a release that was not pushed. `edited` is the commit that holds the
+ * user's files, which become edits again.
+ */
+async function takeBack(
+  { notify }: Job,
+  shared: Checkout,
+  start: WorkState & { index: Buffer },
+  edited: string,
+): Promise<void> {
+  const { dir, gitDir, name } = shared;
+  if (!(await tryGit(dir, ['reset', '--keep', edited, '--'])).ok) {
+    return notify(`${name} was edited meanwhile, so it keeps the release's unpushed commits.`);
+  }
+  const { branch } = await readWork(shared);
+  await git(dir, ['reset', '--soft', start.head, '--']);
+  writeFileSync(join(gitDir, 'index'), start.index);
+  if (branch === undefined || start.branch !== undefined) return;
+  await git(dir, ['switch', '--detach', start.head]);
+  await git(dir, ['branch', '--delete', '--force', branch]);
+}
+
+/**
+ * Commits the edits, then the version and the changelog, checks that commit, pushes and tags it.
+ * A failure before the push restores everything, and after it a second run finishes the release.
  */
 export async function release(
   context: Context,
-  given: string,
+  given?: string,
   options: ReleaseOptions = {},
 ): Promise<ReleaseResult> {
-  if (!STEPS.some((step) => step === given)) requireVersion(given);
-  const [version, planned] = await asJob(context, (job) => prepare(job, given, options));
-  if (planned === undefined) return { ...(await tag(context, version, options)), bumped: [] };
-  if (options.dryRun) return planned;
-  if (options.message !== undefined) await devCommit(context, options.message);
-  // Before the version changes, which would conflict with that of a later release.
-  if (options.rebase) await devPush(context, options);
-  const bumped = await commitVersion(context, version);
-  await devPush(context, options);
-  const result = await tag(context, version);
-  if (bumped.length > 0) mentionChangesets(context);
-  return { ...result, bumped };
+  const level = LEVELS.find((name) => name === given);
+  const exact = given === undefined || level ? undefined : requireVersion(given);
+  if (options.message !== undefined) requireMessage(options.message);
+  const { planRelease } = await import('./plan.js');
+
+  return asJob(context, async (job) => {
+    const { catalog, work, finished } = await startRelease(job, exact, options);
+    if (finished) return { ...finished, bumped: [], changelog: null };
+    const { shared, remote } = catalog;
+    const { branch, ahead } = await findDestination(job, catalog, work, options.branch);
+    const makePlan = async (onto?: string): Promise<ReleasePlan> => {
+      const waiting = await readWaiting(catalog, work.edits.length > 0, onto);
+      return planRelease(waiting, level ?? exact, options.message);
+    };
+    if (ahead && !options.rebase) {
+      throw new Refusal({
+        message: `${branch} on the remote has commits that yours do not build on`,
+        fix: 'Add --rebase to release them too, or --branch <name> to release from a new branch.',
+      });
+    }
+
+    let plan = await makePlan(ahead);
+    const message = options.message ?? (await describeByChangesets(shared.dir, plan));
+    const problems: Problem[] = await orderingProblems(catalog, plan.version, ahead ?? work.head);
+    if (work.edits.length > 0 && message === undefined) {
+      const fix = 'Say what they change with -m <text> or in a changeset, or set them aside.';
+      problems.push({ message: describeEdits(shared, work.edits), fix });
+    }
+    if (problems.length > 0) throw new Refusal(problems);
+    const result = {
+      tag: `v${plan.version.version}`,
+      commit: work.head,
+      remote: redact(remote.url),
+      bumped: versionChanges(shared.dir, plan.version.version).map(({ path }) => path),
+      changelog: plan.notes,
+    };
+    if (options.dryRun) return result;
+
+    const start = { ...work, index: readFileSync(join(shared.gitDir, 'index')) };
+    let edited = work.head;
+    try {
+      if (message) edited = (await commitEdits(job, shared, message)).commit ?? edited;
+      if (ahead) await rebaseOnto(shared, `${remote.name}/${branch}`);
+      // The rebase, or a commit hook, may have changed what the plan was made from.
+      plan = await makePlan();
+      await commitRelease(job, shared, plan);
+      result.commit = await git(shared.dir, ['rev-parse', 'HEAD']);
+      await checkRelease(job, shared, result.commit, options.check);
+      await pushHead(catalog, branch, job.signal);
+    } catch (error) {
+      await takeBack(job, shared, start, edited);
+      throw error;
+    }
+    const tagged = await publishTag(catalog, plan.version, result.commit, job.signal);
+    return { ...result, ...tagged, changelog: plan.notes };
+  });
 }

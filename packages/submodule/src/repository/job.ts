@@ -1,5 +1,5 @@
 import { gitDirAt, isLocked, lock } from '@ws-shared/system';
-import { openRoot, type Checkout } from './checkout.js';
+import { openRoot, sharedCheckout, type Checkout } from './checkout.js';
 import { repairFiles, repairPin } from './recovery.js';
 
 /** What every operation is given. */
@@ -28,6 +28,9 @@ export async function asJob<T>(
   const release = await lock(job.consumer.gitDir, signal);
   try {
     await repairFiles(root, notify);
+    // A release writes its files in the submodule, and keeps its journal there.
+    const shared = sharedCheckout(root);
+    if (shared) await repairFiles(shared, notify);
     await repairPin(job);
     return await task(job);
   } finally {

@@ -29,6 +29,13 @@ interface Repair {
   notify: (text: string) => void;
 }
 
+/** What a transaction notes before it runs the consumer's package manager. */
+export interface InstallNote {
+  program: string;
+  lock?: string;
+  hadModules: boolean;
+}
+
 /** Never overwrites a file that git does not hold, an ignored one included. */
 export const CHECKOUT = ['checkout', '--no-overwrite-ignore', '--no-recurse-submodules'];
 
@@ -115,7 +122,7 @@ export async function abandon(transaction: Transaction, consumer: Checkout): Pro
 export async function repairFiles(root: string, notify: (text: string) => void): Promise<void> {
   for (const transaction of Transaction.claimAbandoned(root)) {
     const isClone = 'clone' in transaction.notes;
-    const paths = [...(isClone ? [SUBMODULE_PATH] : []), ...transaction.paths];
+    const paths = [...(isClone ? [SUBMODULE_PATH] : []), ...new Set(transaction.paths)];
     const say = (ending: string): void => {
       if (paths.length === 0) return;
       notify(`An earlier command was interrupted while it wrote ${firstFew(paths)}. ${ending}`);
@@ -129,8 +136,12 @@ export async function repairFiles(root: string, notify: (text: string) => void):
     } else {
       if (isClone) await undoClone(transaction, await openRoot(root));
       await undoRepoint(transaction);
+      const install = transaction.notes.install as InstallNote | undefined;
+      // Unless the user has changed dependencies since, only our install wrote the lock file.
+      if (install?.lock && !transaction.isEdited('package.json')) transaction.adopt([install.lock]);
       const edited = transaction.undo();
-      say(['Its changes were undone.', ...edited].join(' '));
+      const advice = install ? [`Run "${install.program} install" to restore node_modules.`] : [];
+      say(['Its changes were undone.', ...edited, ...advice].join(' '));
     }
   }
 }

@@ -73,6 +73,17 @@ export function releaseAt({ tags, localTags }: Catalog, commit: string): Release
   return newestAt(tags, commit) ?? newestAt(localTags, commit);
 }
 
+/** The highest release that any of the commits builds on. */
+export async function lastReleaseBefore(
+  catalog: Catalog,
+  ...commits: string[]
+): Promise<Release | undefined> {
+  const args = ['for-each-ref', ...commits.map((commit) => `--merged=${commit}`)];
+  const refs = await git(catalog.shared.dir, [...args, '--format=%(refname)', REMOTE_TAGS]);
+  const merged = new Set(lines(refs));
+  return releasesOf(catalog.tags).find(({ tag }) => merged.has(REMOTE_TAGS + tag));
+}
+
 export function versionName(catalog: Catalog, commit: string): string {
   return releaseAt(catalog, commit)?.tag ?? short(commit);
 }

@@ -1,10 +1,9 @@
-import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { Refusal } from '@ws-shared/problems';
-import { run } from '@ws-shared/system';
-import type { Context } from '@ws-shared/submodule';
+import type { Problem } from '@ws-shared/problems';
 import { withSubmodule } from '@ws-shared/submodule/developing';
-import { findCharts } from '@ws-shared/submodule/releasing';
-import { resultColors } from '../../output.js';
+import type { ReleaseCheck } from '@ws-shared/submodule/releasing';
+import type { Report } from '@ws-shared/validate';
+import { printNotice } from '../../output.js';
+import { checkCharts, describeChartCheck, type ChartCheck } from './chart-checks.js';
 import { perform, type OutputOptions } from './context.js';
 import { validateConsumer } from './pin-check.js';
 
@@ -13,53 +12,48 @@ export interface TestFlags extends OutputOptions {
   offline?: boolean;
 }
 
-interface Lint {
-  chart: string;
+interface TestResult {
   passed: boolean;
-  output: string;
+  charts: ChartCheck[];
+  validation: Report | null;
 }
 
-async function lintCharts({ root, signal }: Context, dir: string): Promise<Lint[]> {
-  const charts = findCharts(dir).map((chart) => `${SUBMODULE_PATH}/${chart}`);
-  if (charts.length === 0) {
-    throw new Refusal({
-      message: `${SUBMODULE_PATH}/helm has no chart`,
-      fix: 'Restore the charts, or add --only overlays.',
-    });
-  }
-  return Promise.all(
-    charts.map(async (chart) => {
-      const lint = await run('helm', ['lint', '--strict', chart], { cwd: root, signal });
-      return { chart, passed: lint.exitCode === 0, output: `${lint.stdout}${lint.stderr}`.trim() };
-    }),
-  );
-}
-
-function describeLint({ chart, passed, output }: Lint): string {
-  if (passed) return `${resultColors.green('passed')}  helm lint ${chart}`;
-  return `${resultColors.red('failed')}  helm lint ${chart}\n${output.replace(/^(?=.)/gm, '    ')}`;
+async function runTests(
+  place: Parameters<typeof checkCharts>[0],
+  { only, offline }: TestFlags,
+): Promise<[result: TestResult, text: string]> {
+  const { root, signal } = place;
+  const charts = only === 'overlays' ? [] : await checkCharts(place);
+  const overlays = only === 'charts' ? null : await validateConsumer(root, { signal, offline });
+  signal?.throwIfAborted();
+  const passed = charts.every((chart) => chart.passed) && overlays?.passed !== false;
+  const text = [...charts.map(describeChartCheck), ...(overlays ? [overlays.text] : [])];
+  return [{ passed, charts, validation: overlays?.report ?? null }, text.join('\n')];
 }
 
 export async function devTest(flags: TestFlags): Promise<void> {
-  let reportText: string[] = [];
+  let text = '';
   const { passed } = await perform(
     flags,
-    (context) =>
-      withSubmodule(context, async (dir) => {
-        const charts = flags.only === 'overlays' ? [] : await lintCharts(context, dir);
-        const overlays =
-          flags.only === 'charts'
-            ? null
-            : await validateConsumer(context.root, {
-                signal: context.signal,
-                offline: flags.offline,
-              });
-        context.signal?.throwIfAborted();
-        reportText = overlays ? [overlays.text] : [];
-        const allPassed = charts.every((lint) => lint.passed) && overlays?.passed !== false;
-        return { passed: allPassed, charts, validation: overlays?.report ?? null };
-      }),
-    ({ charts }) => [...charts.map(describeLint), ...reportText].join('\n'),
+    async (context) => {
+      const outcome = await withSubmodule(context, (dir) => runTests({ ...context, dir }, flags));
+      text = outcome[1];
+      return outcome[0];
+    },
+    () => text,
   );
   if (!passed) process.exitCode = 1;
+}
+
+export async function testRelease(
+  place: Parameters<ReleaseCheck>[0],
+  offline?: boolean,
+): Promise<Problem[]> {
+  // A clone of the shared repository has no consumer's overlays.
+  const only = place.dir === place.root ? 'charts' : undefined;
+  const [{ passed }, text] = await runTests(place, { only, offline });
+  printNotice(text);
+  if (passed) return [];
+  const fix = 'Mend the problems above. To release all the same, add --no-validate.';
+  return [{ message: 'the release fails its checks, so nothing was pushed', fix }];
 }

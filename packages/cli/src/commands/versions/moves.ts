@@ -1,4 +1,9 @@
-import { describeChanges, type PinOptions, type PinResult } from '@ws-shared/submodule/pinning';
+import {
+  describeChanges,
+  describeUpgrade,
+  type PinOptions,
+  type PinResult,
+} from '@ws-shared/submodule/pinning';
 import type { Command } from 'commander';
 import { addChangeOptions, type OutputOptions } from './context.js';
 
@@ -29,7 +34,8 @@ export function pinOptions(flags: MoveFlags): PinOptions {
   };
 }
 
-export function describeMove({ from, to, outcome, consumerCommit, changes }: PinResult): string {
+export function describeMove(result: PinResult): string {
+  const { from, to, outcome, consumerCommit, changelog } = result;
   const move = `workspace-shared to ${to}${from === null ? '' : ` (was ${from})`}`;
   const headline = {
     committed: `Pinned ${move} in commit ${consumerCommit?.slice(0, 7)}.`,
@@ -37,5 +43,5 @@ export function describeMove({ from, to, outcome, consumerCommit, changes }: Pin
     planned: `Would pin ${move}.`,
     unchanged: `workspace-shared is already pinned to ${to}.`,
   }[outcome];
-  return [headline, ...describeChanges(changes)].join('\n\n');
+  return [...describeUpgrade(changelog), headline, ...describeChanges(result)].join('\n\n');
 }

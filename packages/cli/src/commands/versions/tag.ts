@@ -1,7 +1,23 @@
-import { release, tag, type TagResult } from '@ws-shared/submodule/releasing';
+import { release, tag, type ReleaseCheck, type TagResult } from '@ws-shared/submodule/releasing';
 import { Option, type Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addChangeOptions, perform, type OutputOptions } from './context.js';
+
+export interface TagFlags extends OutputOptions {
+  validate: boolean;
+  offline?: boolean;
+}
+
+export function addCheckOptions(command: Command): Command {
+  return command
+    .option('--no-validate', 'do not run the checks of "dev test" first')
+    .option('--offline', 'build without remote input; git still pushes');
+}
+
+export function releaseCheck({ validate, offline }: TagFlags): ReleaseCheck | undefined {
+  if (!validate) return undefined;
+  return async (context) => (await import('./dev-test.js')).testRelease(context, offline);
+}
 
 export function describeTag(
   { tag: name, commit, remote }: TagResult,
@@ -12,17 +28,18 @@ export function describeTag(
 }
 
 export function configure(command: Command): void {
-  addChangeOptions(command)
+  addChangeOptions(addCheckOptions(command))
     .argument('<version>', 'the version in every Chart.yaml, with or without "v"')
     .addOption(
       new Option('--bump', 'set and push that version first, as "release" does').env(
         'WS_SHARED_BUMP',
       ),
     )
-    .action(async (version: string, flags: OutputOptions & { bump?: boolean }) => {
+    .action(async (version: string, flags: TagFlags & { bump?: boolean }) => {
+      const options = { dryRun: flags.dryRun, check: releaseCheck(flags) };
       await perform(
         flags,
-        (context) => (flags.bump ? release : tag)(context, version, flags),
+        (context) => (flags.bump ? release : tag)(context, version, options),
         (result) => describeTag(result, flags),
       );
     });
