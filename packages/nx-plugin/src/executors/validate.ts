@@ -21,7 +21,8 @@ export default async function validate(
   let base = given || process.env[BASE_VARIABLE];
   if (change && !base) {
     const ref = defaultBase(nxJsonConfiguration);
-    base = await mergeBase(root, ref);
+    // A ref that the user named goes on even so, and `validate` refuses it.
+    base = (await mergeBase(root, ref)) ?? process.env.NX_BASE;
     console.log(
       base
         ? `Comparing with ${ref}. To compare with another ref, set NX_BASE.`
