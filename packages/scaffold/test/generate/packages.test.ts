@@ -88,7 +88,7 @@ describe('a cluster', () => {
       `${role('a:b')}${role('A:b')}apiVersion: example.com/v1\nkind: Big\nmetadata: { name: big }\nspec: { n: 9223372036854775807 }\n`,
       {
         'crds/big.yaml':
-          'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: { name: bigs }\nspec: { scope: Cluster, names: { kind: Big } }\n',
+          'apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: { name: bigs }\nspec: { group: example.com, scope: Cluster, names: { kind: Big } }\n',
         'templates/test.yaml':
           'apiVersion: v1\nkind: Pod\nmetadata: { name: t, annotations: { helm.sh/hook: test } }\n',
       },
