@@ -25,7 +25,7 @@ const mayImport = {
   tool: [...LAYERS, 'test'],
 };
 
-const UNOBSERVED = 'Read through `graph.disk`, or a cached answer will outlive a change.';
+const UNOBSERVED = 'Read through `repo.disk`, or a stored result will outlive a change.';
 
 export default tseslint.config(
   { ignores: ['**/dist', '**/out-tsc', '.toolchain', '.nx'] },
@@ -41,12 +41,18 @@ export default tseslint.config(
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {
-    files: [
-      'packages/workspace/src/{builds,deployers,graph,locate}/**',
-      'packages/validate/src/{run,routes}/**',
+    files: ['packages/{workspace,validate}/src/**'],
+    ignores: [
+      // These are the engine's leaves and its store.
+      'packages/workspace/src/{engine,fetch,files}/**',
+      // These write into a temporary folder, for a program that they start.
+      'packages/workspace/src/sources/{helm,kustomize-edits,programs}.ts',
+      'packages/workspace/src/deployers/application-set/go-templates.ts',
+      'packages/validate/src/{change/base,pin-check}.ts',
+      // These read stdin and wait for saves, and neither is part of a query.
+      'packages/workspace/src/selection.ts',
+      'packages/validate/src/watch/folders.ts',
     ],
-    // These are probes of the observer, or feed a build whose inputs are observed.
-    ignores: ['**/builds/{copy,programs}.ts', '**/graph/{discover,disk}.ts'],
     rules: {
       'no-restricted-imports': [
         'error',

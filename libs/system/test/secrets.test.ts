@@ -1,19 +1,18 @@
-import { join } from 'node:path';
-import { tempDir } from '@ws-shared/testkit';
+import { looseText } from '@ws-shared/manifests/plain';
 import { expect, test } from 'vitest';
 import {
   hideQuotedSecrets,
   hideSecretLines,
   hideSecrets,
-  hideSecretsIn,
-  rememberCopies,
-  rememberHandedOn,
+  copiesIn,
   SecretKeeper,
   withoutSecrets,
 } from '../src/secrets/index.js';
+import { textsInYaml } from '../src/secrets/values-file.js';
 
 const hidden = (text, options) => hideSecretLines(text.split('\n'), options).join('\n');
 const secret = (stringData) => ({ apiVersion: 'v1', kind: 'Secret', stringData });
+const hasCopies = (resources, origins?) => copiesIn(undefined, resources, origins).length > 0;
 const middleware = (value) => ({ apiVersion: 'traefik.io/v1alpha1', kind: 'Middleware', value });
 
 test.each([
@@ -46,11 +45,17 @@ test('what names, routes or configures our own chart stays readable', () => {
 });
 
 test("a program's complaint loses the values and keeps the rest", () => {
-  const folder = tempDir({
-    's.yaml': 'kind: Secret\nmetadata: {name: database}\nstringData:\n  a: hunter22\n  b: database',
-    'e.env': Buffer.from('\uFEFFA=swordfish\n', 'utf16le'),
-  });
-  const files = [{ path: join(folder, 's.yaml') }, { path: join(folder, 'e.env'), isSecret: true }];
+  const files = [
+    {
+      path: '/s.yaml',
+      text: 'kind: Secret\nmetadata: {name: database}\nstringData:\n  a: hunter22\n  b: database',
+    },
+    {
+      path: '/e.env',
+      text: looseText(Buffer.from('\uFEFFA=swordfish\n', 'utf16le')),
+      isSecret: true,
+    },
+  ];
   const complaint = `Secret: "hunter22" ${btoa('swordfish')} [115 119 111 114 100] in s.yaml`;
   expect(hideQuotedSecrets(complaint, { sources: files })).toBe(
     'Secret: "(hidden)" (hidden) (hidden) in s.yaml',
@@ -60,19 +65,20 @@ test("a program's complaint loses the values and keeps the rest", () => {
 test('a value is hidden from output once it is seen outside its Secret, unless it is a name', () => {
   const values = secret({ a: 'copied "value"', b: 'kept-to-itself', c: 'nextcloud' });
   const named = { ...middleware('nextcloud'), metadata: { name: 'nextcloud-headers' } };
-  expect(rememberCopies([values, named])).toBe(false);
-  expect(rememberCopies([values, named, middleware('x copied "value"')])).toBe(true);
-  expect(hideSecrets('copied "value", kept-to-itself, nextcloud')).toBe(
+  expect(hasCopies([values, named])).toBe(false);
+  const copies = copiesIn(undefined, [values, named, middleware('x copied "value"')]);
+  expect(hideSecrets('copied "value", kept-to-itself, nextcloud', copies)).toBe(
     '(hidden), kept-to-itself, nextcloud',
   );
-  expect(hideSecrets(JSON.stringify('copied "value"'))).toBe('"(hidden)"');
-  expect(hideSecretsIn({ list: ['copied "value"', 1] })).toEqual({ list: ['(hidden)', 1] });
+  expect(hideSecrets(JSON.stringify('copied "value"'), copies)).toBe('"(hidden)"');
+  expect(hideSecrets({ list: ['copied "value"', 1] }, copies)).toEqual({ list: ['(hidden)', 1] });
 });
 
 test('a Secret that is left out of the output is known from its source', () => {
-  const folder = tempDir({ 'k.yaml': 'secretGenerator:\n- literals:\n  - A=only-in-source' });
-  const sources = [{ path: join(folder, 'k.yaml') }];
-  expect(rememberCopies([middleware('only-in-source')], { sources })).toBe(true);
+  const sources = [
+    { path: '/k.yaml', text: 'secretGenerator:\n- literals:\n  - A=only-in-source' },
+  ];
+  expect(hasCopies([middleware('only-in-source')], { sources })).toBe(true);
 });
 
 test('a build can be shown without its Secrets and their copies', () => {
@@ -87,10 +93,10 @@ test.each([
   { values: { auth: { adminPassword: 'in-the-values' } } },
   { values: 'auth:\n  password: "in-the-text"\n' },
   { parameters: [{ name: 'auth.token', value: 'in-a-parameter' }] },
-])('a credential in the chart values %j is hidden, and not cached', (helm) => {
+])('a credential in the chart values %j is hidden', (helm) => {
   const application = { kind: 'Application', spec: { source: { helm } } };
-  expect(rememberCopies([application], { kept: application })).toBe(true);
-  expect(hideSecrets(JSON.stringify(application))).not.toContain('in-');
+  const copies = copiesIn(application, [application]);
+  expect(hideSecrets(JSON.stringify(application), copies)).not.toContain('in-');
 });
 
 const release = (values) => ({ kind: 'HelmRelease', spec: { values } });
@@ -130,19 +136,18 @@ test('a change to a hidden part of a text is still a change', () => {
 
 test('placeholders and domains are no secret', () => {
   const kept = [release({ password: '${DB_PASSWORD}' }), middleware('example.com')];
-  expect(rememberCopies([...kept, secret({ a: 'example.com' })], { kept })).toBe(false);
+  expect(copiesIn(kept, [...kept, secret({ a: 'example.com' })])).toEqual([]);
 });
 
-test('values that a deployer takes from a Secret are hidden in what it deploys', async () => {
-  await rememberHandedOn(['login:\n  word: handedOnValue\n']);
-  expect(hideQuotedSecrets('bad "handedOnValue"', { holdsSecrets: true })).toBe('bad "(hidden)"');
-  expect(rememberCopies([middleware('handedOnValue')], { holdsSecrets: true })).toBe(true);
+test('values that a deployer takes from a Secret are hidden in what it deploys', () => {
+  const handedOn = textsInYaml('login:\n  word: handedOnValue\n');
+  expect(hideQuotedSecrets('bad "handedOnValue"', { handedOn })).toBe('bad "(hidden)"');
+  expect(hasCopies([middleware('handedOnValue')], { handedOn })).toBe(true);
 });
 
 test("the address in one of Argo CD's Secrets is public, unless it holds a password", () => {
   const metadata = { labels: { 'argocd.argoproj.io/secret-type': 'cluster' } };
-  const isCopied = (server) =>
-    rememberCopies([{ ...secret({ server }), metadata }, middleware(server)]);
+  const isCopied = (server) => hasCopies([{ ...secret({ server }), metadata }, middleware(server)]);
   expect(isCopied('https://lab.example.com:6443')).toBe(false);
   expect(isCopied('https://me:word@lab.example.com')).toBe(true);
 });

@@ -1,7 +1,6 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { formatProblem } from '@ws-shared/problems';
 import { describeCause } from '@ws-shared/system';
-import { hideSecrets } from '@ws-shared/system/secrets';
 import picocolors from 'picocolors';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
@@ -35,7 +34,7 @@ process.stdout.on('error', onOutputError);
 // There is nowhere left to report a failure of stderr.
 process.stderr.on('error', () => undefined);
 
-/** Prints text exactly as it is: for data that passes through, Secrets and all. */
+/** Prints text exactly as it is, for data that passes through. */
 export function printRaw(text: string): void {
   try {
     // Node's stream for a file drops the rest of a write that the disk takes only part of.
@@ -46,26 +45,8 @@ export function printRaw(text: string): void {
   }
 }
 
-/** What was printed, in its order. */
-export type Transcript = [stream: 'result' | 'notice', text: string][];
-
-let transcript: Transcript | undefined;
-
-/** Returns the results and notices that a task prints, without its progress. */
-export async function transcribed(task: () => Promise<void>): Promise<Transcript> {
-  transcript = [];
-  try {
-    await task();
-    return transcript;
-  } finally {
-    transcript = undefined;
-  }
-}
-
 export function printResult(text: string): void {
-  const shown = withLineEnd(hideSecrets(text));
-  transcript?.push(['result', shown]);
-  printRaw(shown);
+  printRaw(withLineEnd(text));
 }
 
 export function printJson(value: unknown): void {
@@ -74,9 +55,7 @@ export function printJson(value: unknown): void {
 
 /** Warnings and errors. */
 export function printNotice(text: string): void {
-  const shown = withLineEnd(hideSecrets(text));
-  transcript?.push(['notice', shown]);
-  process.stderr.write(shown);
+  process.stderr.write(withLineEnd(text));
 }
 
 export function printNote(text: string): void {

@@ -1,5 +1,4 @@
 import { firstFew } from '@ws-shared/problems';
-import { hideSecretsIn } from '@ws-shared/system/secrets';
 import { mergeFindings, type Report } from '@ws-shared/validate';
 import { decide } from '@ws-shared/validate/answer';
 import type { Changes } from '@ws-shared/validate/watch';
@@ -17,11 +16,11 @@ export function formatSaved(saved: readonly string[], time: Date, colors: Palett
 /** What a save changed, and the totals that a fresh run would give. */
 export function formatChanges(
   update: { report: Report; changes: Changes },
-  context: Pick<FormatContext, 'root' | 'colors' | 'verbose'>,
+  context: Pick<FormatContext, 'root' | 'secrets' | 'colors' | 'verbose'>,
 ): string {
-  const { report, changes } = hideSecretsIn({ report: update.report, changes: update.changes });
-  const { root, colors = PLAIN } = context;
-  const excerpt = excerptReader(root);
+  const { report, changes } = update;
+  const { colors = PLAIN } = context;
+  const excerpt = excerptReader(context);
   const news = [
     ...mergeFindings(changes.added).map((finding) =>
       findingBlock({ ...finding, isNew: true }, excerpt, context).trimEnd(),

@@ -1,12 +1,6 @@
-import {
-  affectedBy,
-  changesSince,
-  openWorkspace,
-  type Workspace,
-  type WorkspaceOptions,
-} from '@ws-shared/workspace';
-import { withAbsentIgnored } from './checkout.js';
-import { withRevisions } from './revisions/revision.js';
+import { openWorkspace, type WorkspaceOptions } from '@ws-shared/workspace';
+import { changeSince, readBase } from './change/base.js';
+import { allReasons } from './change/reasons.js';
 import { distinctId } from './run/findings.js';
 
 export interface Affected {
@@ -20,24 +14,16 @@ export interface Affected {
 /** The units that may build to something else than at the base, and why. */
 export async function affected(
   root: string,
-  base: string,
+  ref: string,
   options: WorkspaceOptions = {},
 ): Promise<{ overlays: Affected[]; mergeBase: string }> {
-  const listed = await changesSince(root, base);
-  const workspace = await openWorkspace(root, options);
-  const changes = await withAbsentIgnored(workspace, listed);
-  const list = (before?: Workspace): Affected[] =>
-    affectedBy(workspace, changes.paths, { ...changes, before }).map(({ unit, because }) => ({
-      path: unit.path,
-      ...distinctId(unit),
-      because,
-    }));
+  const base = await readBase(root, ref);
+  const change = await changeSince(await openWorkspace(root, options), base);
   // Only the base's deployers can tell whether a unit is deployed otherwise now.
-  const overlays =
-    workspace.hasDeployers && changes.paths.length > 0
-      ? await withRevisions(workspace, options, async (revisions) =>
-          list((await revisions.atBase(changes)).workspace),
-        )
-      : list();
-  return { overlays, mergeBase: changes.mergeBase };
+  if (change.refusal && change.after.hasDeployers) throw change.refusal;
+  const overlays = change.after.units.flatMap((unit) => {
+    const reasons = change.reasons(unit);
+    return reasons ? { path: unit.path, ...distinctId(unit), because: allReasons(reasons) } : [];
+  });
+  return { overlays, mergeBase: base.mergeBase };
 }

@@ -3,7 +3,7 @@ import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/man
 import type { Problem } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
 import type { Unseen } from '@ws-shared/routing/snapshot';
-import { withoutSecrets } from '@ws-shared/system/secrets';
+import { hideSecrets, withoutSecrets } from '@ws-shared/system/secrets';
 import {
   type Selection,
   type Unit,
@@ -95,9 +95,10 @@ export async function buildUnits(
     if (build?.status !== 'built' || isHeldBack) continue;
     const all = parseYaml(build.text, unit.path).filter(isResource);
     const secrets = all.filter(({ kind, apiVersion }) => kind === 'Secret' && apiVersion === 'v1');
-    built.push({ unit, resources: withoutSecrets(all), secrets: secrets.map(resourceId) });
+    const resources = hideSecrets(withoutSecrets(all), [...build.secrets, ...workspace.secrets]);
+    built.push({ unit, resources, secrets: secrets.map(resourceId) });
   }
-  return { built: withoutOverridden(built), missing };
+  return { built: withoutOverridden(built), missing: hideSecrets(missing, workspace.secrets) };
 }
 
 /** What the clusters get. An overlay that nothing deploys is built only when it is named. */

@@ -10,6 +10,6 @@ export {
 export type { Report, SetAside, ReportedNotChecked, UnseenPart, Verdict } from './report.js';
 export type { Gap, Gate, Outcome } from './verdict.js';
 export { routeSummaries, summarizeRoutes, type RouteSummary } from './route-summary.js';
-export type { Checks } from './run/faults.js';
+export type { Checks } from './run/plan.js';
 export type { ValidateOptions } from './run/options.js';
 export { validate, type Validation } from './run/validate.js';

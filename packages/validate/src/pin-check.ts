@@ -3,16 +3,23 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { firstFew, type Problem } from '@ws-shared/problems';
+import type { FileChange } from '@ws-shared/system';
 import { differingFiles } from '@ws-shared/submodule';
-import { openWorkspace, type Workspace, type WorkspaceOptions } from '@ws-shared/workspace';
+import {
+  editsOf,
+  openWorkspace,
+  type Workspace,
+  type WorkspaceOptions,
+} from '@ws-shared/workspace';
 import { loadConfig, type Config, type Environment } from '@ws-shared/workspace/config';
-import { mergeFindings, type ReportedFinding, type Report } from './report.js';
-import { withRevisions } from './revisions/revision.js';
-import { validateUnits } from './run/validate.js';
+import { mergeFindings } from './report.js';
+import { compareSides } from './change/findings.js';
+import { validateUnits, type Validation } from './run/validate.js';
+import { unitName } from './verdict.js';
 
 export interface SharedUseOptions extends WorkspaceOptions {
-  /** Runs `generate` for these environments in a copy of the repository. */
-  generate?: (root: string, environments: string[]) => Promise<void>;
+  /** What `generate` would write for these environments. */
+  generate?: (environments: string[]) => Promise<readonly FileChange[]>;
 }
 
 interface GeneratedCluster {
@@ -57,7 +64,7 @@ export async function generatedClusterNotices(root: string, commit: string): Pro
 async function validateUsers(
   workspace: Workspace,
   generated: readonly GeneratedCluster[],
-): Promise<Report> {
+): Promise<Validation> {
   const users = new Set(
     workspace.units.filter(
       (unit) =>
@@ -69,7 +76,7 @@ async function validateUsers(
   for (const unit of users) {
     for (const child of workspace.units) if (child.deployer?.unit === unit.id) users.add(child);
   }
-  return (await validateUnits(workspace, [...users], { keepsSeverities: true })).report;
+  return validateUnits(workspace, [...users], { keepsSeverities: true });
 }
 
 /**
@@ -79,33 +86,24 @@ async function validateUsers(
 export async function validateSharedUsers(
   root: string,
   options: SharedUseOptions,
-): Promise<Report> {
+): Promise<Validation> {
   const workspace = await openWorkspace(root, options);
   const { generate } = options;
   const generated = generatedClusters(workspace.root, workspace.config);
   if (generate === undefined || generated.length === 0) return validateUsers(workspace, []);
-  return withRevisions(workspace, options, async (revisions) => {
-    const names = generated.map(({ name }) => name);
-    const revision = await revisions.edited((copy) => generate(copy, names));
-    return validateUsers(revision.workspace, generated);
-  });
+  const changes = await generate(generated.map(({ name }) => name));
+  return validateUsers(await workspace.edited(editsOf(changes)), generated);
 }
 
-/** The errors in what used to build, but for those that the same resource already had. */
-export function introducedErrors(before: Report, after: Report): Problem[] {
-  const errors = (report: Report): ReportedFinding[] =>
-    report.findings.filter(({ severity }) => severity === 'error');
-  // Lines and wording may move with the version while the fault stays the same.
-  const identity = ({ rule, overlay, unit, resource, line }: ReportedFinding): string =>
-    JSON.stringify([rule, unit ?? overlay ?? line, resource]);
-  const known = new Set(errors(before).map(identity));
-  const unbuilt = new Set(
-    before.overlays.flatMap((one) => (one.built ? [] : (one.unit ?? one.path))),
+/** The errors that a version brings to what used to build. */
+export function introducedErrors(old: Validation, now: Validation): Problem[] {
+  const [before, after] = [old.workspace, now.workspace];
+  const { added } = compareSides({ before, after }, [...old.shown.keys()], [...now.shown.keys()]);
+  const unbuilt = new Set(old.report.overlays.flatMap((one) => (one.built ? [] : unitName(one))));
+  const isIntroduced = [...now.shown.keys()].map(
+    (one) => added.has(one) && one.severity === 'error' && !unbuilt.has(one.unit ?? ''),
   );
-  const introduced = errors(after).filter(
-    (finding) =>
-      !known.has(identity(finding)) && !unbuilt.has(finding.unit ?? finding.overlay ?? ''),
-  );
+  const introduced = now.report.findings.filter((_, index) => isIntroduced[index]);
   return mergeFindings(introduced).map(({ rule, message, fix, file, line, overlays }) => ({
     file,
     line,

@@ -31,13 +31,13 @@ export function unreadableFiles(workspace: Workspace): { path: string; reason: s
     directories.some(({ path }) => isWithin(file, path));
   const suspects = filesNamed(repo.files, ['*.yaml', '*.yml', '*.json'])
     .filter((file) => mayBeRead(file) && !isIgnored(file))
-    .filter(repo.contents.matcher(EMPTY_OR_BINARY))
+    .filter(repo.disk.matcher(EMPTY_OR_BINARY))
     .flatMap((path) => {
       const reason = whyUnreadable(workspace, path);
       return reason === undefined ? [] : { path, reason };
     });
   if (suspects.length === 0) return [];
   const built = units.filter(({ source }) => source.kind !== 'directory');
-  const inputs = new Set(built.flatMap((unit) => repo.contents.paths(workspace.inputs(unit))));
+  const inputs = new Set(built.flatMap((unit) => repo.disk.paths(workspace.inputs(unit))));
   return suspects.filter(({ path }) => !inputs.has(path));
 }

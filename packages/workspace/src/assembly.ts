@@ -1,4 +1,4 @@
-import { cached, compareText, groupBy } from '@ws-shared/collections';
+import { compareText, groupBy } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import {
   digestKey,
@@ -13,9 +13,10 @@ import {
 import { takenAsProvided } from '@ws-shared/rules/reads';
 import { placeRemarks } from './builds/findings.js';
 import { allSettled, type Output, type Outputs } from './builds/outputs.js';
-import { addSchemaFaults } from './builds/schemas.js';
+import { withSchemaFaults } from './builds/schemas.js';
 import type { Config, Environment } from './config/index.js';
 import { remarksOn, type Deployment } from './deployers/deployment.js';
+import { once, type Answers } from './engine/reads.js';
 import type { Inputs } from './graph/index.js';
 import type { Repository } from './repository.js';
 import { destinationsOf, type Unit } from './unit.js';
@@ -45,10 +46,9 @@ export class Assembly {
   readonly hasDeployers: boolean;
   /** The units by the id of the one that holds their deployer. */
   protected readonly byParent: ReadonlyMap<string | undefined, Unit[]>;
-  private readonly loading = new Map<string, Promise<void>>();
+  private readonly loading: Answers<string, Promise<void>> = new Map();
   /** All that is worked out about a snapshot is kept by its identity, so a cluster's is made once. */
-  private readonly clusters = new Map<string, Promise<Snapshot>>();
-  private hasPruned = false;
+  private readonly clusters: Answers<string, Promise<Snapshot>> = new Map();
   private readonly loaded = new Map<string, Output>();
 
   constructor(
@@ -75,22 +75,29 @@ export class Assembly {
   async load(units: readonly Unit[]): Promise<void> {
     await allSettled(
       units.map((unit) =>
-        cached(this.loading, unit.id, async () => {
+        once(this.loading, unit.id, async () => {
           const [output, remarks] = await Promise.all([
             this.outputs.output(unit),
             this.remarks(unit),
           ]);
-          output.findings.push(...remarks.findings);
-          output.unseen.push(...remarks.unseen);
-          output.resources = this.repo.memory.settle(unit.id, output.resources);
-          this.loaded.set(unit.id, output);
+          this.loaded.set(unit.id, {
+            ...output,
+            findings: [...output.findings, ...remarks.findings],
+            unseen: [...output.unseen, ...remarks.unseen],
+          });
         }),
       ),
     );
-    this.repo.contents.saveFacts();
-    if (this.hasPruned || !this.outputs.builder.hasBuilt || !this.repo.store.isEnabled) return;
-    this.hasPruned = true;
-    this.repo.store.prune(this.units.length);
+    this.repo.engine.store.prune(this.units.length);
+  }
+
+  get loadedUnits(): Unit[] {
+    return [...this.loaded.keys()].map((id) => this.outputs.unit(id));
+  }
+
+  /** The Secret values that the loaded units repeat elsewhere. Hide them in all that is shown. */
+  get secrets(): string[] {
+    return [...new Set([...this.loaded.values()].flatMap(({ secrets }) => secrets))];
   }
 
   /** Of a unit that was loaded. */
@@ -169,8 +176,7 @@ export class Assembly {
     for (const [, members] of groups) {
       const make = (): Promise<Snapshot> => this.snapshot(members, context, elsewhere);
       const key = JSON.stringify([context, members.map(({ id }) => id)]);
-      const keep = async (): Promise<Snapshot> => this.repo.memory.settle(key, await make());
-      snapshots.push(await (members[0].isDeployed ? cached(this.clusters, key, keep) : make()));
+      snapshots.push(await (members[0].isDeployed ? once(this.clusters, key, make) : make()));
     }
     return snapshots.sort((a, b) => Number(b.isDeployed) - Number(a.isDeployed));
   }
@@ -192,7 +198,7 @@ export class Assembly {
       inputs.remotes.length > 0 ||
       inputs.volatile !== undefined ||
       (unit.source.kind === 'manifest' && !unit.isDeployed);
-    return isOpen || this.repo.contents.mentions(inputs, pattern);
+    return isOpen || this.repo.disk.mentions(inputs, pattern);
   }
 
   private async snapshot(
@@ -201,7 +207,7 @@ export class Assembly {
     elsewhere: Snapshot['elsewhere'],
   ): Promise<Snapshot> {
     const loaded = members.map((unit) => ({ unit, resources: this.output(unit).resources }));
-    await addSchemaFaults(loaded, this.outputs, this.repo.store);
+    const checked = await withSchemaFaults(loaded, this.outputs, this.repo);
     const [{ isDeployed, destination }] = members;
     const environment = this.environment(members[0]);
     const managed = members
@@ -209,8 +215,7 @@ export class Assembly {
       .flatMap((unit) => this.output(unit).resources);
     // What was applied by hand to start a cluster is taken over by the deployer that has it too.
     const adopted = new Set(managed.map(({ resource }) => resourceId(resource)));
-    const objects = members.flatMap((unit) => {
-      const own = this.output(unit).resources;
+    const objects = checked.flatMap(({ unit, resources: own }) => {
       return isDeployed && !unit.deployer
         ? own.filter(({ resource }) => !adopted.has(resourceId(resource)))
         : own;
@@ -221,7 +226,7 @@ export class Assembly {
       isDeployed: isDeployed && isWhole,
       units: members.map(({ id }) => id),
       resources,
-      unseen: members.flatMap((unit) => this.output(unit).unseen),
+      unseen: checked.flatMap(({ unit, unseen }) => [...this.output(unit).unseen, ...unseen]),
       ...(isDeployed
         ? { deployers: this.deployers(members, resources), digests: this.digests(members) }
         : { elsewhere }),
@@ -245,7 +250,7 @@ export class Assembly {
     return Object.fromEntries(shared.map(({ object, digest }) => [digestKey(object), digest]));
   }
 
-  /** Those of the members, and those that the members hold for other clusters. */
+  /** The deployers of the cluster's units, and the deployers in it that deploy to other clusters. */
   private deployers(members: readonly Unit[], resources: readonly Deployed[]): UnitDeployer[] {
     const objects = new Map(resources.map((object) => [resourceId(object.resource), object]));
     const units = new Set([
@@ -271,7 +276,7 @@ export class Assembly {
   private async remarks(unit: Unit): Promise<Pick<Output, 'findings' | 'unseen'>> {
     const remarks = remarksOn(this.deployment, unit.id);
     if (remarks === undefined) return { findings: [], unseen: [] };
-    return this.outputs.remember(unit, ['remarks', unit.id, remarks], () =>
+    return this.outputs.query('remarks', unit, [unit.id, remarks], () =>
       placeRemarks(unit, remarks, this.outputs.locator),
     );
   }

@@ -3,9 +3,10 @@ import { existsSync, statSync, type Stats } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { compareText } from '@ws-shared/collections';
 import { CONFIG_FILE, isWithin, KUSTOMIZATION_FILES } from '@ws-shared/layout';
-import { didYouMean, nearest, UsageError, UserError, type Problem } from '@ws-shared/problems';
+import { didYouMean, nearest, UsageError, type Problem } from '@ws-shared/problems';
 import { readStdin, readText } from '@ws-shared/system';
-import { filesNamed, listFiles } from './graph/discover.js';
+import { FilesOnDisk } from './files/on-disk.js';
+import { filesNamed } from './graph/discover.js';
 import { ignoreMatcher } from './graph/index.js';
 import { foldersAbove } from './repository.js';
 import { STDIN } from './sources/manifests.js';
@@ -41,22 +42,20 @@ function statsOf(path: string): Stats | undefined {
   return existsSync(path) ? statSync(path) : undefined;
 }
 
-function mayBeManifest(path: string): boolean {
-  if (!statsOf(path)?.isFile()) return false;
-  try {
-    const text = readText(path);
-    return /\bapiVersion["']?\s*:/.test(text) && /\bkind["']?\s*:/.test(text);
-  } catch (error) {
-    // Reading it as a manifest then says what is wrong with it.
-    if (error instanceof UserError) return true;
-    throw error;
-  }
+function mayBeManifest({ disk }: Graph, path: string): boolean {
+  const { type, bytes } = disk.file(path);
+  const text = disk.text(path);
+  // Reading it as a manifest says what is wrong with a file that has no bytes.
+  return (
+    type === 'file' &&
+    (!bytes || [/\bapiVersion["']?\s*:/, /\bkind["']?\s*:/].every((key) => key.test(text)))
+  );
 }
 
 /** Files below a folder that look like resources, charts' templates aside, if it has no kustomization. */
 async function manifestsUnder({ graph, config }: Selectable, folder: string): Promise<string[]> {
   const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
-  const files = await listFiles(graph.disk.absolute(folder));
+  const files = await new FilesOnDisk(graph.disk.absolute(folder)).cloned();
   if (filesNamed(files, KUSTOMIZATION_FILES).length > 0) return [];
   const all = filesNamed(files, ['*.yaml', '*.yml', '*.json']).map((file) =>
     posix.join(folder, file),
@@ -64,7 +63,7 @@ async function manifestsUnder({ graph, config }: Selectable, folder: string): Pr
   const charts = all.filter((file) => posix.basename(file) === 'Chart.yaml').map(posix.dirname);
   return all.filter((file) => {
     if (isIgnored(file) || charts.some((chart) => isWithin(file, chart))) return false;
-    return mayBeManifest(graph.disk.absolute(file));
+    return mayBeManifest(graph, file);
   });
 }
 
@@ -116,10 +115,7 @@ function inFile(workspace: Selectable, file: string): Found {
     file,
   );
   if (deployed.length > 0) {
-    const [ids, text] = [
-      new Set(deployed.map(({ id }) => id)),
-      readText(graph.disk.absolute(file), file),
-    ];
+    const [ids, text] = [new Set(deployed.map(({ id }) => id)), graph.disk.text(file)];
     const isDeployedByIt = ({ deployer }: Unit): boolean =>
       deployer !== undefined &&
       ids.has(deployer.unit) &&

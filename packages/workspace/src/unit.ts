@@ -165,8 +165,10 @@ export interface Unit {
   readonly isDeployed: boolean;
   /** A `${VARIABLE}` in its output is filled in later, with a value that we do not know. */
   readonly hasVariables?: boolean;
-  /** Its source holds a Secret's value, so its output is never cached. */
+  /** Its source holds a Secret's value. */
   readonly holdsSecrets?: boolean;
+  /** The values of the Secrets that its deployers read, if it does. */
+  readonly secrets?: readonly string[];
   /**
    * Why the output may differ from what we build, as a clause: values that we could not read, or a
    * plugin that builds it. It is then partial, and a failure to build it is no error.

@@ -1,21 +1,40 @@
-import { cached } from '@ws-shared/collections';
+import { cached, groupBy } from '@ws-shared/collections';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
 import { allSettled, Outputs, type Build } from './builds/outputs.js';
-import { keepDeployment, recallDeployment } from './cache/deployment.js';
-import { Places } from './cache/places.js';
 import type { Config } from './config/index.js';
-import type { SetAside } from './deployers/deployment.js';
+import {
+  packDeployment,
+  remarksOn,
+  unpackDeployment,
+  type PackedDeployment,
+  type SetAside,
+} from './deployers/deployment.js';
+import type { Edits } from './files/edited.js';
 import type { Graph } from './graph/index.js';
 import { overlayUnit } from './overlays.js';
 import { readRepository, type WorkspaceOptions } from './repository.js';
 import { namesOnlyManifests, select, type Selection } from './selection.js';
 import type { Unit, UnitObject } from './unit.js';
 
+/** A field of an object in a unit's output. */
+interface ObjectPlace {
+  subject: UnitObject;
+  path: FieldPath;
+  part?: string | number;
+}
+
 /** The same unit in another commit has the same identity, although its id may differ. */
 export function unitIdentity({ path, deployer, destination }: Unit): string {
   return deployer ? JSON.stringify([path, destination.cluster, deployer.id, deployer.field]) : path;
+}
+
+/** The JSON of a value, without where its parts were written, since moving them changes nothing. */
+function withoutPlaces(data: unknown): string {
+  const isPlace = (key: string, value: unknown): boolean =>
+    key === 'at' && Array.isArray((value as { field?: unknown } | null)?.field);
+  return JSON.stringify(data, (key, value: unknown) => (isPlace(key, value) ? undefined : value));
 }
 
 /** A repository as units: what they are, what they depend on, and where their fields were written. */
@@ -23,8 +42,6 @@ export class Workspace extends Assembly {
   readonly root: string = this.repo.graph.root;
   readonly config: Config = this.repo.config;
   readonly graph: Graph = this.repo.graph;
-  private readonly places = new Places(this.repo, this.outputs);
-  private readonly deployerPlaces = new Map<string, Promise<Map<Unit, SourceLine>>>();
 
   /** The folders of the repository's own kustomizations and components. */
   get folders(): readonly string[] {
@@ -64,16 +81,6 @@ export class Workspace extends Assembly {
     return this.outputs.deciders(unit);
   }
 
-  /** The files and folders that decide how the unit is deployed. */
-  deployerInputs(unit: Unit): string[] {
-    const deciders = this.deciders(unit);
-    const read = deciders
-      .map((one) => this.inputs(one))
-      .flatMap(({ files, folders }) => [...files, ...folders]);
-    const asked = [unit, ...deciders].flatMap(({ deployer }) => deployer?.reads.paths ?? []);
-    return [...new Set([...read.map(({ path }) => path), ...asked])].sort();
-  }
-
   /** All that decides the unit's result, besides the contents of its inputs. */
   fingerprint(unit: Unit): string {
     const { source, destination, deployer, isDeployed, hasVariables, doubt } = unit;
@@ -88,15 +95,15 @@ export class Workspace extends Assembly {
       project,
       createsNamespace,
     ];
-    const isPlace = (key: string, value: unknown): boolean =>
-      key === 'at' && Array.isArray((value as { field?: unknown } | null)?.field);
-    return JSON.stringify(
-      [described, this.outputs.builder.capabilities(unit)],
-      (key, value: unknown) => (isPlace(key, value) ? undefined : value),
-    );
+    return withoutPlaces([described, this.outputs.capabilities(unit)]);
   }
 
-  /** Each unit's whole output, by id and in the order given. It may hold Secrets, so it is built anew. */
+  /** What the deployers in the unit lead to. That may change although the unit's files do not. */
+  deployersFingerprint(unit: Unit): string {
+    return withoutPlaces([remarksOn(this.deployment, unit.id)]);
+  }
+
+  /** Each unit's whole output, by id and in the order given. */
   async fullOutput(units: readonly Unit[]): Promise<Map<string, Build>> {
     return new Map(
       await allSettled(
@@ -105,43 +112,51 @@ export class Workspace extends Assembly {
     );
   }
 
-  /** Keeps a JSON value between runs, for as long as the unit and its deployers stay the same. */
-  remember<Value>(unit: Unit, key: unknown, compute: () => Promise<Value>): Promise<Value> {
-    return this.outputs.remember(unit, key, compute);
-  }
-
-  /** The place that the user must edit. It falls back on the top of the unit's source. */
-  locate({
-    subject,
-    path,
-    part,
-  }: {
-    subject: UnitObject;
-    path: FieldPath;
-    part?: string | number;
-  }): Promise<SourceLine> {
-    return this.places.find(subject, part === undefined ? path : [...path, part]);
-  }
-
-  /** The deployer's id, and where it names the unit's source. */
-  async deployedBy(unit: Unit): Promise<(SourceLine & { resource: string }) | undefined> {
-    const { deployer } = unit;
-    if (deployer === undefined) return undefined;
+  /** The lines that the user must edit, in the order given. Each falls back on its unit's top. */
+  async locateAll(fields: readonly ObjectPlace[]): Promise<SourceLine[]> {
     const { locator } = this.outputs;
-    // All the deployers of a unit are found at once, so that a warm run reads one entry for them.
-    const places = await cached(this.deployerPlaces, deployer.unit, async () => {
-      const siblings = this.byParent.get(deployer.unit) ?? [unit];
-      const fields = siblings.map((one) => [one.deployer?.id, one.deployer?.field]);
-      const found = await this.remember(this.unit(deployer.unit), ['deployers', fields], () =>
+    const lines = new Map<ObjectPlace, SourceLine | undefined>();
+    // Finding a line parses its unit's sources, so a unit's lines are one query.
+    for (const [id, own] of groupBy(fields, ({ subject }) => subject.unit)) {
+      const asked = own.map(({ subject: { resource }, path, part }) => ({
+        resource,
+        path: part === undefined ? path : [...path, part],
+      }));
+      const found = await this.outputs.query('lines', this.unit(id), asked, () =>
         Promise.all(
-          siblings.map((one) =>
-            locator.place(locator.field(one, { field: one.deployer?.field ?? [] })),
+          asked.map(({ resource, path }) =>
+            locator.place(locator.trace({ unit: id, resource }), path),
           ),
         ),
       );
-      return new Map(siblings.map((one, index) => [one, found[index] as SourceLine]));
+      own.forEach((field, index) => lines.set(field, found[index]));
+    }
+    return fields.map((field) => lines.get(field) as SourceLine);
+  }
+
+  async locate(field: ObjectPlace): Promise<SourceLine> {
+    return (await this.locateAll([field]))[0] as SourceLine;
+  }
+
+  /** The deployer's id, and where it names the unit's source. */
+  async deployedBy({ deployer }: Unit): Promise<(SourceLine & { resource: string }) | undefined> {
+    const line = deployer && (await this.locate({ subject: deployer, path: deployer.field }));
+    return line && { resource: deployer.id, ...line };
+  }
+
+  /**
+   * The repository as some edits would leave it. It shares this one's remote input, and each result
+   * that the edits do not reach.
+   */
+  edited(edits: Edits, options: WorkspaceOptions = {}): Promise<Workspace> {
+    const { engine, fetcher, config, options: own } = this.repo;
+    return open(this.root, {
+      ...own,
+      config,
+      fetcher,
+      engine: engine.withEdits(edits),
+      ...options,
     });
-    return { resource: deployer.id, ...(places.get(unit) as SourceLine) };
   }
 
   /** The TLS Secrets that an entry of our chart expects from `certs`. Undefined for other objects. */
@@ -160,12 +175,12 @@ export class Workspace extends Assembly {
 
   /** The files that git tracks and a sparse checkout leaves out. */
   filesNotCheckedOut(): Promise<string[]> {
-    return this.repo.memory.observer.ask('filesNotCheckedOut', this.root);
+    return this.repo.engine.observer.ask('filesNotCheckedOut');
   }
 
   /** Whether the shared submodule is checked out, and is not as its pin has it. */
   differsFromPin(): Promise<boolean> {
-    return this.repo.memory.observer.ask('differsFromPin', this.root);
+    return this.repo.engine.observer.ask('differsFromPin');
   }
 
   /** A file's text, or that of input that is not on disk, such as stdin. */
@@ -177,13 +192,12 @@ export class Workspace extends Assembly {
 async function open(root: string, options: WorkspaceOptions): Promise<Workspace> {
   const repo = await readRepository(root, options);
   const outputs = new Outputs(repo, (unit) => environmentOfUnit(repo.config, unit));
-  let deployment = await recallDeployment(repo);
-  if (deployment === undefined) {
-    const { findUnits } = await import('./deployers/units.js');
-    deployment = await findUnits(repo, outputs);
-    keepDeployment(repo, deployment);
-    repo.contents.saveFacts();
-  }
+  const findAll = async (): Promise<PackedDeployment> =>
+    packDeployment(await (await import('./deployers/units.js')).findUnits(repo, outputs));
+  const deployment = unpackDeployment(
+    await repo.query('units', options.followDeployers !== false, findAll),
+  );
+  outputs.peers = deployment.units.filter((unit) => unit.isDeployed || !deployment.hasDeployers);
   for (const unit of [...deployment.units, ...deployment.leadingRoots])
     outputs.units.set(unit.id, unit);
   return new Workspace(repo, outputs, deployment);

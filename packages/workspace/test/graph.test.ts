@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
 import { createRepo, tempDir, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { discover, Graph, listFiles, openWorkspace } from '../src/index.js';
+import { discover, Graph, openWorkspace } from '../src/index.js';
 import { asFiles, chart as chartFiles } from './repositories.js';
 
 const chart = (folder, template) => asFiles(chartFiles(folder, { 'all.yaml': template }));
@@ -127,7 +127,7 @@ describe('inputs', () => {
 
 describe('discovery', () => {
   const rootsOf = async (root, ignore = []) =>
-    discover(new Graph(root), await listFiles(root), ignore).roots;
+    discover(new Graph(root), await new Graph(root).disk.observer.ask('files'), ignore).roots;
   const app = {
     ...overlay('base', {}),
     ...overlay('overlays/lab', {}, { resources: ['../../base'] }),

@@ -1,11 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
-import { MAX_FILE_BYTES } from '@ws-shared/manifests/plain';
 import { MASK, splitSecretLines, type SplitLine } from './lines.js';
 
 /** A file that a build reads. */
 export interface SourceFile {
   /** Absolute. */
   path: string;
+  text: string;
   /** True for what a `secretGenerator` reads: all of it is secret. */
   isSecret?: boolean;
 }
@@ -15,26 +14,13 @@ const MIN_WORD_LENGTH = 4;
 const WORD = /[\p{L}\p{N}_+-]+/gu;
 const CUT_WORD = /[\p{L}\p{N}_+-]{4,}(?=…|\.{3})/gu;
 
-/** Any encoding will do: only the runs of letters and digits matter. */
-function readLines(path: string): string[] {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return [];
-    return readFileSync(path, 'utf8')
-      .replaceAll('\0', '')
-      .split(/\r\n|\n|\r/);
-  } catch {
-    // What we cannot read, the build cannot have quoted.
-    return [];
-  }
-}
-
 function readSources(files: readonly SourceFile[], chartValues: boolean): SplitLine[] {
-  return files.flatMap(({ path, isSecret }) =>
-    isSecret
-      ? readLines(path).map((secret) => ({ shown: '', secret }))
-      : splitSecretLines(readLines(path), { chartValues }),
-  );
+  return files.flatMap(({ text, isSecret }) => {
+    const lines = text.split(/\r\n|\n|\r/);
+    return isSecret
+      ? lines.map((secret) => ({ shown: '', secret }))
+      : splitSecretLines(lines, { chartValues });
+  });
 }
 
 function fromBase64(text: string): string[] {

@@ -4,7 +4,6 @@ import type { ExecutorContext } from '@nx/devkit';
 import { formatProblem } from '@ws-shared/problems';
 import { formatBuild } from '@ws-shared/reports';
 import { writeOutput } from '@ws-shared/system';
-import { hideSecrets } from '@ws-shared/system/secrets';
 import { buildUnits, partsLeftOut } from '@ws-shared/validate';
 import { openWorkspace } from '@ws-shared/workspace';
 
@@ -24,8 +23,7 @@ export default async function build(
   const known = workspace.units.filter(({ path }) => path === overlay);
   const units = known.length > 0 ? known : [workspace.overlay(overlay)];
   const { built, missing } = await buildUnits(workspace, units);
-  for (const { problems } of missing)
-    console.error(hideSecrets(problems.map(formatProblem).join('\n')));
+  for (const { problems } of missing) console.error(problems.map(formatProblem).join('\n'));
   // What an overlay deploys may be out of reach, but its own output has to be whole.
   const isPartial = units.some((unit) => partsLeftOut(workspace, unit).length > 0);
   if (built.length < units.length || isPartial) return { success: false };

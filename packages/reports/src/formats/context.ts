@@ -8,6 +8,8 @@ import type { Palette } from '../text/terminal.js';
 export interface FormatContext extends Gate {
   /** The repository, from which source lines are read. */
   root: string;
+  /** The Secret values that other objects repeat. They are hidden in source lines and routes. */
+  secrets?: readonly string[];
   /** The version of ws-shared. */
   version: string;
   /** Only `sarif` and `prometheus` read them. */

@@ -3,6 +3,7 @@ import { cached } from '@ws-shared/collections';
 import { UserError } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
 import { hideSecretLines, hideSecrets } from '@ws-shared/system/secrets';
+import type { FormatContext } from './context.js';
 
 export interface ExcerptLine {
   number: number;
@@ -20,17 +21,20 @@ function readLines(root: string, file: string): string[] {
   if (!YAML_FILE.test(file)) return [];
   try {
     const text = readText(resolve(root, file), file);
-    return hideSecretLines(text.trimEnd().split(/\r\n|\n|\r/)).map(hideSecrets);
+    return hideSecretLines(text.trimEnd().split(/\r\n|\n|\r/));
   } catch (error) {
     if (error instanceof UserError) return [];
     throw error;
   }
 }
 
-export function excerptReader(root: string): ExcerptReader {
+export function excerptReader({
+  root,
+  secrets,
+}: Pick<FormatContext, 'root' | 'secrets'>): ExcerptReader {
   const files = new Map<string, string[]>();
   return (file, line, around) => {
-    const lines = cached(files, file, () => readLines(root, file));
+    const lines = cached(files, file, () => hideSecrets(readLines(root, file), secrets));
     if (line < 1 || line > lines.length) return [];
     const first = Math.max(1, line - around);
     return lines.slice(first - 1, line + around).map((text, index) => ({

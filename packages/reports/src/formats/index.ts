@@ -1,4 +1,3 @@
-import { hideSecretsIn } from '@ws-shared/system/secrets';
 import type { Report } from '@ws-shared/validate';
 import type { FormatContext } from './context.js';
 import { formatGithub } from './github.js';
@@ -30,5 +29,5 @@ export async function formatReport(
   report: Report,
   context: FormatContext,
 ): Promise<string> {
-  return FORMATTERS[format](hideSecretsIn(report), context);
+  return FORMATTERS[format](report, context);
 }

@@ -13,7 +13,10 @@ import {
   verdictSummary,
 } from './summary.js';
 
-type Context = Pick<FormatContext, 'root' | 'colors' | 'verbose' | 'newOnly' | 'strict'>;
+type Context = Pick<
+  FormatContext,
+  'root' | 'secrets' | 'colors' | 'verbose' | 'newOnly' | 'strict'
+>;
 
 function label({ isNew, undeployed }: MergedFinding, colors: Palette): string {
   if (undeployed) return colors.dim(' (not deployed from here)');
@@ -89,14 +92,14 @@ function briefLines(brief: readonly MergedFinding[], colors: Palette): string[] 
 }
 
 export function formatTerminal(report: Report, context: Context): string {
-  const { root, colors = PLAIN, verbose, newOnly } = context;
+  const { colors = PLAIN, verbose, newOnly } = context;
   const outcome = decide(report, context);
   const findings = mergeFindings(report.findings);
   const isBrief = (finding: MergedFinding): boolean =>
     !verbose &&
     !counts(finding, context) &&
     (finding.undeployed === true || (newOnly === true && finding.isNew === false));
-  const excerpt = excerptReader(root);
+  const excerpt = excerptReader(context);
   const caveats = caveatLines(report, outcome, context);
   const blocks = findings
     .filter((one) => !isBrief(one))

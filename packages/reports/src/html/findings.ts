@@ -2,6 +2,7 @@ import { markup, type Content, type Markup } from '../text/markup.js';
 import { groupBy } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
 import { unitName } from '@ws-shared/validate/answer';
+import type { FormatContext } from '../formats/context.js';
 import { excerptReader, type ExcerptReader } from '../formats/excerpts.js';
 import { takesDown } from '../formats/summary.js';
 import type { PageFinding } from './finding-links.js';
@@ -65,9 +66,9 @@ function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptRead
     </dl></div></details>`;
 }
 
-export function findingsSection({ findings }: Page, root: string): Content {
+export function findingsSection({ findings }: Page, context: FormatContext): Content {
   if (findings.length === 0) return null;
-  const excerpt = excerptReader(root);
+  const excerpt = excerptReader(context);
   const deployed = findings.filter(({ undeployed }) => !undeployed);
   const undeployed = findings.filter(({ undeployed }) => undeployed);
   const first = markup`<div data-list="6"><h2>Findings ${LIST_COUNT}</h2><div class="card" data-body>

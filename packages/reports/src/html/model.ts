@@ -1,7 +1,7 @@
 import { cached, groupBy } from '@ws-shared/collections';
 import type { Exposure } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
-import { hideSecretsIn } from '@ws-shared/system/secrets';
+import { hideSecrets } from '@ws-shared/system/secrets';
 import {
   routeSummaries,
   type Gate,
@@ -156,6 +156,6 @@ export function buildPage(report: Report, context: FormatContext): Page {
     environments: [...new Set(environmentOf.values())].sort(compareEnvironments),
     environmentOf,
     findings,
-    ...hideSecretsIn({ routes: routes.sort(compareRoutes), declared }),
+    ...hideSecrets({ routes: routes.sort(compareRoutes), declared }, context.secrets),
   };
 }

@@ -46,7 +46,7 @@ export function formatHtml(report: Report, context: FormatContext): string {
   const page = buildPage(report, context);
   const name = basename(context.root);
   const sections = [
-    { id: 'findings', label: 'Findings', content: findingsSection(page, context.root) },
+    { id: 'findings', label: 'Findings', content: findingsSection(page, context) },
     { id: 'map', label: 'Map', content: mapSection(page) },
     { id: 'routes', label: 'Routes', content: routesSection(page) },
     { id: 'unchecked', label: 'Not checked', content: uncheckedSection(page) },

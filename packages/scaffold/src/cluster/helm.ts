@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { mergeValues } from '@ws-shared/core';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { run, type RunResult } from '@ws-shared/system';
+import { readText, run, type RunResult } from '@ws-shared/system';
 import { hideQuotedSecrets } from '@ws-shared/system/secrets';
 import { globalValues, type Package } from './packages.js';
 
@@ -40,7 +40,7 @@ export async function helmTemplate(
   const seesGlobals = result.exitCode === 0 || !SCHEMA_REFUSES_GLOBAL.test(result.stderr);
   if (!seesGlobals) result = await template(pkg, chartPath, pkg.values);
   if (result.exitCode === 0) return { text: result.stdout, seesGlobals };
-  const sources = [{ path: join(root, CONFIG_FILE) }];
+  const sources = [{ path: join(root, CONFIG_FILE), text: readText(join(root, CONFIG_FILE)) }];
   const reason = hideQuotedSecrets(reasonOf(result), { sources });
   throw new Refusal({
     path: pkg.path,

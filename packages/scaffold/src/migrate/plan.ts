@@ -22,7 +22,7 @@ import type { Candidate, Edit, Reason, Repository, Target } from './model.js';
 import { findOwnValuedReleases, releaseAttempt } from './releases.js';
 import { runTrials, type Trial } from './trials.js';
 import { requestCheck } from './verify/requests.js';
-import { withTrialBuilds } from './verify/trial-builds.js';
+import { trialBuilder } from './verify/trial-builds.js';
 import { Verifier, type Builder } from './verify/verifier.js';
 
 export { TARGETS, type Target } from './model.js';
@@ -287,7 +287,11 @@ export async function planMigration(root: string, request: MigrationRequest): Pr
   await requireManifests(root);
   // What is deployed where is known without pulling any chart.
   const workspace = await openWorkspace(root, { signal, offline: true });
-  return withTrialBuilds(workspace.root, { signal, offline }, (build) =>
-    planWith(workspace, request, build),
-  );
+  const trials = await openWorkspace(root, {
+    signal,
+    offline,
+    cache: false,
+    followDeployers: false,
+  });
+  return planWith(workspace, request, trialBuilder(trials));
 }

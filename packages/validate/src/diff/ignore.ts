@@ -1,7 +1,7 @@
 import { isRecord } from '@ws-shared/manifests';
 import { formatFieldPath } from '@ws-shared/problems';
 import type { Config } from '@ws-shared/workspace/config';
-import type { FieldChange, ResourceChange } from './model.js';
+import type { FieldChange, ResourceChange } from '../change/model.js';
 
 type Entry = NonNullable<NonNullable<Config['diff']>['ignore']>[number];
 

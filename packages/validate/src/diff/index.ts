@@ -1,35 +1,29 @@
 import { compareText } from '@ws-shared/collections';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { counted, firstFew, Refusal } from '@ws-shared/problems';
-import { differingFiles, sharedCheckout, stagedPin } from '@ws-shared/submodule';
+import { sharedCheckout, stagedPin } from '@ws-shared/submodule';
 import { askGit } from '@ws-shared/system/git';
-import {
-  changesSince,
-  openWorkspace,
-  type Workspace,
-  type WorkspaceOptions,
-} from '@ws-shared/workspace';
+import { hideSecrets } from '@ws-shared/system/secrets';
+import { openWorkspace, type Workspace, type WorkspaceOptions } from '@ws-shared/workspace';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { generatedClusterNotices } from '../pin-check.js';
-import { withRevisions, type Revisions } from '../revisions/revision.js';
-import { compareClusters } from './clusters.js';
+import { changeSince, changeToPin, readBase } from '../change/base.js';
+import { compareClusters } from '../change/clusters.js';
 import { withoutIgnored } from './ignore.js';
-import type { Diff, OverlayChange } from './model.js';
-import { compareOverlays, partialWarnings } from './overlays.js';
-import { reachedUnits, type Sides } from './units.js';
+import type { Diff, OverlayChange } from '../change/model.js';
+import { compareOverlays, partialWarnings } from '../change/overlays.js';
+import { reachedUnits, secretsOf, type Change, type Reached } from '../change/change.js';
 
-export type { Cause, DeclaredChange, Diff, FieldChange } from './model.js';
-export type { OverlayChange, ResourceChange, RouteChange } from './model.js';
+export type { Cause, DeclaredChange, Diff, FieldChange } from '../change/model.js';
+export type { OverlayChange, ResourceChange, RouteChange } from '../change/model.js';
 export { NOT_CHECKED_OUT } from '../checkout.js';
-export { ROUTE_TRAITS } from './routes.js';
+export { ROUTE_TRAITS } from '../change/routes.js';
 
 /** A pin's commit must be in the submodule already. */
 export type Comparison = { base: string } | { pin: { commit: string; label: string } };
 
 interface Compared extends Pick<Diff, 'from' | 'to' | 'warnings'> {
-  /** Missing when nothing differs. */
-  sides?: Sides;
-  changed: string[];
+  change: Change;
 }
 
 /** The working tree is built with the submodule as it is on disk, which may not be the pin. */
@@ -50,27 +44,22 @@ async function submoduleWarnings(workspace: Workspace): Promise<string[]> {
   ];
 }
 
-async function sinceBase(after: Workspace, base: string, revisions: Revisions): Promise<Compared> {
-  const changes = await changesSince(after.root, base);
-  const labels = { from: `${base} (${changes.mergeBase.slice(0, 7)})`, to: 'the working tree' };
-  if (changes.paths.length === 0) return { ...labels, changed: [], warnings: [] };
-  const { workspace: before, warnings } = await revisions.atBase(changes);
-  return { ...labels, sides: { before, after }, changed: changes.paths, warnings };
+async function sinceBase(after: Workspace, ref: string): Promise<Compared> {
+  const base = await readBase(after.root, ref);
+  const change = await changeSince(after, base);
+  if (change.refusal) throw change.refusal;
+  const from = `${ref} (${base.mergeBase.slice(0, 7)})`;
+  return { from, to: 'the working tree', change, warnings: change.warnings };
 }
 
 async function withPin(
   before: Workspace,
   { commit, label }: { commit: string; label: string },
-  revisions: Revisions,
 ): Promise<Compared> {
-  const changed = await differingFiles(`${before.root}/${SUBMODULE_PATH}`, commit);
-  const isUsed = before.units.some((unit) => before.inputs(unit).usesSubmodule);
-  const after = isUsed && changed.length > 0 && (await revisions.withPin(commit)).workspace;
   return {
     from: 'the working tree',
     to: `${SUBMODULE_PATH} at ${label}`,
-    ...(after && { sides: { before, after } }),
-    changed,
+    change: await changeToPin(before, commit),
     warnings: await generatedClusterNotices(before.root, commit),
   };
 }
@@ -101,39 +90,41 @@ export async function diff(
   options: WorkspaceOptions = {},
 ): Promise<Diff> {
   const workspace = await openWorkspace(root, options);
-  return withRevisions(workspace, options, async (revisions) => {
-    const checkout = await submoduleWarnings(workspace);
-    const { from, to, sides, changed, warnings } = await ('base' in comparison
-      ? sinceBase(workspace, comparison.base, revisions)
-      : withPin(workspace, comparison.pin, revisions));
-    const compared = sides && (await compareOverlays(sides, await reachedUnits(sides, changed)));
-    const clusters = compared && (await compareClusters(sides, compared));
-    const sparse = await sparseLimits(workspace, changed);
+  const checkout = await submoduleWarnings(workspace);
+  const { from, to, change, warnings } = await ('base' in comparison
+    ? sinceBase(workspace, comparison.base)
+    : withPin(workspace, comparison.pin));
+  const reached = change.paths.length > 0 ? await reachedUnits(change) : [];
+  const compared = await compareOverlays(change, reached);
+  const isCompared = (pair: Reached): boolean =>
+    !['broken', 'not-compared'].includes(compared.get(pair)?.status ?? '');
+  const clusters = await compareClusters(change, reached, { isCompared });
+  const sparse = await sparseLimits(workspace, change.paths);
 
-    let ignored = 0;
-    const overlays = [...(compared?.values() ?? []), ...sparse.overlays].map((overlay) => {
-      const { shown, hidden } = withoutIgnored(
-        overlay.resources,
-        workspace.config.diff?.ignore ?? [],
-      );
-      ignored += hidden;
-      const isSame = overlay.status === 'changed' && shown.length === 0;
-      return { ...overlay, status: isSame ? 'unchanged' : overlay.status, resources: shown };
-    });
-    return {
-      from,
-      to,
-      routes: clusters?.routes ?? [],
-      declared: clusters?.declared ?? [],
-      overlays: overlays.sort((a, b) => compareText(a.unit ?? a.path, b.unit ?? b.path)),
-      ignored,
-      warnings: [
-        ...checkout,
-        ...warnings,
-        ...sparse.warnings,
-        ...(compared ? partialWarnings(sides, compared) : []),
-        ...(clusters?.warnings ?? []),
-      ],
-    };
+  let ignored = 0;
+  const overlays = [...compared.values(), ...sparse.overlays].map((overlay) => {
+    const { shown, hidden } = withoutIgnored(
+      overlay.resources,
+      workspace.config.diff?.ignore ?? [],
+    );
+    ignored += hidden;
+    const isSame = overlay.status === 'changed' && shown.length === 0;
+    return { ...overlay, status: isSame ? 'unchanged' : overlay.status, resources: shown };
   });
+  const result = {
+    from,
+    to,
+    routes: clusters.routes,
+    declared: clusters.declared,
+    overlays: overlays.sort((a, b) => compareText(a.unit ?? a.path, b.unit ?? b.path)),
+    ignored,
+    warnings: [
+      ...checkout,
+      ...warnings,
+      ...sparse.warnings,
+      ...partialWarnings(change, compared),
+      ...clusters.warnings,
+    ],
+  };
+  return hideSecrets(result, secretsOf(change));
 }

@@ -3,6 +3,7 @@ import type { Problem } from '@ws-shared/problems';
 import { isRouteObject } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { checkSnapshot, RULES } from '@ws-shared/rules';
+import { hideSecrets } from '@ws-shared/system/secrets';
 import {
   isBuilt,
   type Selection,
@@ -10,7 +11,7 @@ import {
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
-import { buildProblems } from '../run/faults.js';
+import { buildProblems } from '../analysis/builds.js';
 import { isUnused, namedBy, openSelection } from '../run/plan.js';
 
 /** A unit whose routes are left out. */
@@ -55,7 +56,7 @@ export async function loadSnapshots(
     .map((unit) => ({
       path: unit.path,
       reason: workspace.output(unit).skipped ?? 'it does not build',
-      problems: buildProblems(workspace, unit),
+      problems: hideSecrets(buildProblems(workspace, unit), workspace.secrets),
       isNamed: isNamed(unit),
       isUnused: !isNamed(unit) && isUnused(workspace, unit),
     }));
@@ -70,7 +71,7 @@ export async function loadSnapshots(
 }
 
 /** One problem for each object that would never reach a cluster, whatever its routes say. */
-export function rejections({ snapshots, workspace }: LoadedRoutes): Promise<Problem[]> {
+export async function rejections({ snapshots, workspace }: LoadedRoutes): Promise<Problem[]> {
   const rules = RULES.filter(({ isRefusal }) => isRefusal);
   const findings = snapshots
     .filter(({ isDeployed }) => isDeployed || !snapshots.some((other) => other.isDeployed))
@@ -79,13 +80,14 @@ export function rejections({ snapshots, workspace }: LoadedRoutes): Promise<Prob
       return checkSnapshot(snapshot, { rules, reportOn }).findings;
     });
   const firsts = new Map(findings.toReversed().map((one) => [one.where.subject, one]));
-  return Promise.all(
+  const problems = await Promise.all(
     [...firsts.values()].reverse().map(async (finding) => ({
       ...(await workspace.locate(finding.where)),
       message: `a cluster would refuse ${resourceId(finding.where.subject.resource)}: ${finding.message}`,
       fix: finding.fix,
     })),
   );
+  return hideSecrets(problems, workspace.secrets);
 }
 
 /** Takes the overlays that are in no environment as deployed together. */

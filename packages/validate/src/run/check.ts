@@ -1,14 +1,14 @@
-import type { Snapshot } from '@ws-shared/routing/snapshot';
-import { joinResults, type Finding, type Results } from '@ws-shared/rules';
+// Asks the analysis about a plan's units, on each side of a change, and chooses what is shown.
+import { joinResults, type Finding, type Results } from '@ws-shared/rules/finding';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
-import { pairSnapshots, pairUnits } from '../revisions/pairing.js';
-import { expectationFindings } from './expectations.js';
-import { resourceAt, ruleFindings, unitFindings } from './faults.js';
-import { unitOf } from './findings.js';
-import { compareFindings, withoutMasked } from './history.js';
-import { pinFindings } from './pin.js';
-import { isNamedManifest, type Base, type Plan, type PlanOptions, type Scope } from './plan.js';
-import { changedSourceFindings } from './sources.js';
+import { analyse, type Analysis, type Question } from '../analysis/analysis.js';
+import type { Change } from '../change/change.js';
+import { compareSides, withoutMasked } from '../change/findings.js';
+import { pairSnapshots } from '../change/pairing.js';
+import { pinFindings } from '../change/pin.js';
+import { changedSourceFindings } from '../change/sources.js';
+import { resourceAt } from './findings.js';
+import { isNamedManifest, type Plan, type PlanOptions, type Scope } from './plan.js';
 
 interface CheckOptions extends PlanOptions {
   base?: string;
@@ -17,40 +17,14 @@ interface CheckOptions extends PlanOptions {
 }
 
 export interface Checked extends Results {
-  snapshots: Snapshot[];
+  analysis: Analysis;
   /** The findings that the base does not have. Missing without a base. */
   added?: Set<Finding>;
   mended?: number;
 }
 
-type Part = Scope & { whole: Scope };
-
 function unitsIn({ targets, dependents }: Scope): Unit[] {
   return [...targets, ...dependents];
-}
-
-/**
- * Rules report on the whole run and not just on this shard, so that every shard gives a cause with
- * many places to the same one of them.
- */
-async function findAll(
-  workspace: Workspace,
-  part: Part,
-  snapshots: readonly Snapshot[],
-  isAsked: (environment: string) => boolean,
-  { checks = 'all' }: CheckOptions,
-): Promise<Results> {
-  const { whole } = part;
-  const parts = [unitFindings(workspace, part.targets)];
-  if (checks !== 'across') parts.push(ruleFindings(workspace, snapshots, whole.targets, 'own'));
-  if (checks !== 'own') {
-    const units = unitsIn(part).filter((unit) => !isNamedManifest(unit));
-    parts.push(
-      ruleFindings(workspace, snapshots, unitsIn(whole), 'across'),
-      await expectationFindings(workspace, units, isAsked),
-    );
-  }
-  return joinResults(parts);
 }
 
 /** An environment that lost its last unit is in no shard, so the first takes it. */
@@ -72,28 +46,26 @@ function environmentFilter(
       (shrunk.has(name) || !populated.has(name)));
 }
 
-/** The same units at the base, and those that the change removes. */
-function partAtBase(before: Workspace, workspace: Workspace, plan: Plan): Part {
-  const pairs = pairUnits(before.units, workspace.units);
+/** The question about the same units at the base, and about those that the change removes. */
+function questionAtBase({ pairs }: Change, { removed }: Plan, question: Question): Question {
   const earlier = new Map(pairs.map((pair) => [pair.after, pair.before]));
-  const atBase = ({ targets, dependents }: Scope): Scope => ({
-    targets: [...targets.flatMap((unit) => earlier.get(unit) ?? []), ...plan.removed],
-    dependents: dependents.flatMap((unit) => earlier.get(unit) ?? []),
-  });
-  return { ...atBase(plan), whole: atBase(plan.whole) };
+  const atBase = (units: readonly Unit[] = []): Unit[] => [
+    ...units.flatMap((unit) => earlier.get(unit) ?? []),
+    ...removed,
+  ];
+  return { ...question, units: atBase(question.units), scope: atBase(question.scope) };
 }
 
-/** A fault is not mended by hiding it in a unit that no longer builds. */
+/** A finding is not mended by hiding it in a unit that no longer builds. */
 function countMended(
-  workspace: Workspace,
+  { after: workspace, pairs }: Change,
   plan: Plan,
   gone: readonly Finding[],
-  before: Workspace,
   { shard, paths = [], environment }: CheckOptions,
 ): number {
   const seen = new Set(unitsIn(plan).filter((unit) => isBuilt(workspace.output(unit))));
   const counts = new Set<string | undefined>([undefined]);
-  for (const { before: old, after: now } of pairUnits(before.units, workspace.units)) {
+  for (const { before: old, after: now } of pairs) {
     const isAsked =
       paths.length === 0 && [undefined, old?.destination.cluster].includes(environment);
     if (now ? seen.has(now) : isAsked && (shard?.index ?? 1) === 1) counts.add(old?.id);
@@ -103,48 +75,69 @@ function countMended(
   return new Set(gone.filter(({ unit }) => counts.has(unit)).map(identity)).size;
 }
 
-/** Finds the findings of a plan, and with a base also those that were there before. */
+/** The parts of an analysis that `--checks` asks for. */
+function asked({ builds, own, across }: Analysis, { checks }: CheckOptions): Results {
+  return joinResults([
+    builds,
+    ...(checks === 'across' ? [] : [own]),
+    ...(checks === 'own' ? [] : [across]),
+  ]);
+}
+
+/** The findings of a plan, and with a base which of them are new. */
 export async function checkPlan(
   workspace: Workspace,
   plan: Plan,
   options: CheckOptions,
-  base?: Base,
 ): Promise<Checked> {
-  const loading = options.checks === 'own' ? { context: false as const } : {};
-  const isAsked = environmentFilter(workspace, plan, options);
-  let snapshots = await workspace.snapshots(unitsIn(plan), loading);
-  let old: Results | undefined;
-  const ofChange: Results[] = [];
-  const before = base?.workspace;
-  if (before && before !== workspace) {
-    const part = partAtBase(before, workspace, plan);
-    const earlier = await before.snapshots(unitsIn(part), loading);
-    old = await findAll(before, part, earlier, isAsked, options);
-    if (options.checks !== 'across')
-      ofChange.push(await changedSourceFindings(workspace, plan.targets, before, earlier));
-    snapshots = pairSnapshots(earlier, snapshots).flatMap((pair) =>
-      pair.after ? { ...pair.after, before: pair.before ?? undefined } : [],
-    );
-  }
+  const isAlone = options.checks === 'own';
+  const question: Question = {
+    units: unitsIn(plan),
+    // With the whole run as their scope, all shards give a cause with many places to the same one.
+    scope: unitsIn(plan.whole),
+    isAlone,
+    isExpected: isAlone ? undefined : environmentFilter(workspace, plan, options),
+  };
+  const change = plan.change?.refusal ? undefined : plan.change;
+  // The later side is built first, so that it is the one whose progress is shown.
+  await workspace.load(question.units);
+  const earlier =
+    change && change.before !== workspace
+      ? await analyse(change.before, questionAtBase(change, plan, question))
+      : undefined;
+  const analysis = await analyse(workspace, question, (snapshots) =>
+    earlier === undefined
+      ? snapshots
+      : pairSnapshots(earlier.snapshots, snapshots).flatMap(({ before, after }) =>
+          after ? { ...after, before: before ?? undefined } : [],
+        ),
+  );
 
-  const parts = [await findAll(workspace, plan, snapshots, isAsked, options), ...ofChange];
-  if (before === workspace) old = parts[0];
-  if (options.base !== undefined && (options.shard?.index ?? 1) === 1) {
+  const parts = [asked(analysis, options)];
+  if (earlier && options.checks !== 'across') {
+    parts.push(await changedSourceFindings(workspace, plan.targets, earlier));
+  }
+  if (options.base !== undefined && !isAlone && (options.shard?.index ?? 1) === 1) {
     parts.push(await pinFindings(workspace, { ...options, base: options.base }));
   }
   const { findings, notChecked } = joinResults(parts);
-  const own = new Set(unitsIn(plan).map(({ id }) => id));
-  const isOwn = ({ unit }: { unit?: string }): boolean => unit === undefined || own.has(unit);
-  const checked = {
-    findings: findings.filter(isOwn),
-    notChecked: notChecked.filter(isOwn),
-    snapshots,
-  };
-  if (!before || !old) return checked;
-  const atBase = new Set(old.findings);
-  const { added, mended } = compareFindings(old.findings, findings, (finding) =>
-    unitOf(atBase.has(finding) ? before : workspace, finding),
+  const compared =
+    change && compareSides(change, asked(earlier ?? analysis, options).findings, findings);
+
+  const [targets, all] = [plan.targets, unitsIn(plan)].map(
+    (units) => new Set(units.map(({ id }) => id)),
   );
-  const gone = withoutMasked(mended, added, snapshots);
-  return { ...checked, added, mended: countMended(workspace, plan, gone, before, options) };
+  const across = new Set<object>([...analysis.across.findings, ...analysis.across.notChecked]);
+  const isShown = (one: Pick<Finding, 'unit'>): boolean =>
+    one.unit === undefined ||
+    (across.has(one) || compared?.added.has(one as Finding) ? all : targets)?.has(one.unit) ===
+      true;
+  const checked = {
+    analysis,
+    findings: findings.filter(isShown),
+    notChecked: notChecked.filter(isShown),
+  };
+  if (!change || !compared) return checked;
+  const gone = withoutMasked(compared.mended, compared.added, analysis.snapshots);
+  return { ...checked, added: compared.added, mended: countMended(change, plan, gone, options) };
 }

@@ -1,14 +1,25 @@
 import { posix } from 'node:path';
 import { CONFIG_FILE, GENERATED_MARK } from '@ws-shared/layout';
+import { resourceId } from '@ws-shared/manifests';
 import type { SourceLine } from '@ws-shared/problems';
 import type { Place } from '@ws-shared/routing';
 import type { Finding, NotChecked, Where } from '@ws-shared/rules';
 import type { Unit, Workspace } from '@ws-shared/workspace';
 import type { ReportedFinding, ReportedNotChecked } from '../report.js';
-import { resourceAt } from './faults.js';
 
-export async function locate(workspace: Workspace, where: Where): Promise<SourceLine> {
-  return 'subject' in where ? workspace.locate(where) : where;
+export function resourceAt(where: Where): string | null {
+  return 'subject' in where ? resourceId(where.subject.resource) : (where.resource ?? null);
+}
+
+/** Gives the line of each of these places. They are looked for together, which costs less. */
+export async function lineFinder(
+  workspace: Workspace,
+  all: readonly { where: Where }[],
+): Promise<(where: Where) => SourceLine> {
+  const places = all.flatMap(({ where }) => ('subject' in where ? where : []));
+  const found = await workspace.locateAll(places);
+  const lines = new Map(places.map((place, index) => [place, found[index]]));
+  return (where) => ('subject' in where ? (lines.get(where) as SourceLine) : where);
 }
 
 export function unitOf(workspace: Workspace, { unit }: Pick<Finding, 'unit'>): Unit | undefined {
@@ -36,13 +47,13 @@ function generatorEntry({ config }: Workspace, file: string, unit?: Unit): strin
   return name ? `environments.${name} in ${CONFIG_FILE}` : CONFIG_FILE;
 }
 
-export async function reportFinding(
+export function reportFinding(
   workspace: Workspace,
-  fault: Finding,
-): Promise<ReportedFinding> {
-  const { rule, severity, message, where, takesDown = [] } = fault;
-  const unit = unitOf(workspace, fault);
-  const { file, line } = await locate(workspace, where);
+  finding: Finding,
+  { file, line }: SourceLine,
+): ReportedFinding {
+  const { rule, severity, message, where, takesDown = [] } = finding;
+  const unit = unitOf(workspace, finding);
   // An edit to a generated file would be overwritten.
   const advice = workspace.textOf(file)?.startsWith(GENERATED_MARK)
     ? ` This file is generated, so do not edit it: change ${generatorEntry(workspace, file, unit)}, then run "ws-shared generate".`
@@ -51,7 +62,7 @@ export async function reportFinding(
     rule,
     severity,
     message,
-    fix: fault.fix + advice,
+    fix: finding.fix + advice,
     file,
     line,
     overlay: unit?.path ?? null,
@@ -67,13 +78,13 @@ export function placesOf({ where, alsoAt = [], takesDown = [] }: Finding): Place
   return 'subject' in where ? [where, ...alsoAt] : [];
 }
 
-export async function reportNotChecked(
+export function reportNotChecked(
   workspace: Workspace,
-  doubt: NotChecked,
-): Promise<ReportedNotChecked> {
-  const { rule, reason, where } = doubt;
-  const unit = unitOf(workspace, doubt);
-  const { file, line } = await locate(workspace, where);
+  reference: NotChecked,
+  { file, line }: SourceLine,
+): ReportedNotChecked {
+  const { rule, reason, where } = reference;
+  const unit = unitOf(workspace, reference);
   const overlay = unit?.path ?? null;
   return { rule, file, line, reason, overlay, ...distinctId(unit), resource: resourceAt(where) };
 }

@@ -1,20 +1,18 @@
 import { relative, resolve, sep } from 'node:path';
 import { compareText } from '@ws-shared/collections';
-import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
-import { MissingProgram } from '@ws-shared/system';
+import { isWithin } from '@ws-shared/layout';
 import {
-  affectedBy,
   openWorkspace,
-  type Changes,
   type Selection,
   type Unit,
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
-import type { Reach } from '../reach.js';
-import { pairUnits } from '../revisions/pairing.js';
-import type { Checks } from './faults.js';
+import type { ChangeSinceBase } from '../change/base.js';
 import type { Shard } from './shard.js';
+
+/** `own` rules need one unit's output; `across` rules compare units. */
+export type Checks = 'all' | 'own' | 'across';
 
 export interface PlanOptions extends Selection {
   /** Keeps only the units that changed since the base. */
@@ -23,16 +21,10 @@ export interface PlanOptions extends Selection {
   checks?: Checks;
 }
 
-export interface Base {
-  changes: Changes;
-  /** Missing when the base's files could not be had. */
-  workspace?: Workspace;
-}
-
 export interface Scope {
   /** The units of the report. */
   targets: Unit[];
-  /** Unchanged units that the change can still break. Only rules across units report on them. */
+  /** Unchanged units that the change can still break. Their own findings are shown only if new. */
   dependents: Unit[];
 }
 
@@ -41,10 +33,8 @@ export interface Plan extends Scope {
   whole: Scope;
   /** Units of the base that are gone. */
   removed: Unit[];
-  /** The units that have a changed file among their inputs. */
-  touched: Set<Unit>;
   /** Missing without a base. */
-  reach?: Reach;
+  change?: ChangeSinceBase;
 }
 
 /** A file that was named on the command line, and is no part of the repository's units. */
@@ -52,23 +42,12 @@ export function isNamedManifest({ source, isDeployed }: Unit): boolean {
   return source.kind === 'manifest' && !isDeployed;
 }
 
-/** Following deployers needs kustomize or Helm. Plain manifests that are named need neither. */
 export async function openSelection(
   root: string,
   options: Selection & WorkspaceOptions,
 ): Promise<{ workspace: Workspace; selected: Unit[] }> {
-  const open = async (followDeployers?: boolean): ReturnType<typeof openSelection> => {
-    const workspace = await openWorkspace(root, { ...options, followDeployers });
-    return { workspace, selected: await workspace.select(options) };
-  };
-  try {
-    return await open(options.followDeployers);
-  } catch (error) {
-    if (!(error instanceof MissingProgram) || !options.paths?.length) throw error;
-    const plain = await open(false);
-    if (!plain.selected.every(isNamedManifest)) throw error;
-    return plain;
-  }
+  const workspace = await openWorkspace(root, options);
+  return { workspace, selected: await workspace.select(options) };
 }
 
 /** A cluster's units stay together, so that few shards need to build it to compare routes. */
@@ -89,45 +68,32 @@ export function planRun(
   workspace: Workspace,
   selected: Unit[],
   options: PlanOptions,
-  base?: Base,
+  change?: ChangeSinceBase,
 ): Plan {
+  const removed = change?.pairs.flatMap((pair) => (pair.after ? [] : pair.before)) ?? [];
   let whole: Scope = { targets: selected, dependents: [] };
-  let removed: Unit[] = [];
-  const touched = new Set<Unit>();
-  let reach: Reach | undefined;
-  if (base) {
-    const { changes, workspace: before } = base;
+  if (change && options.affected) {
     const units = [...new Set([...workspace.units, ...selected])];
-    const affected = affectedBy(workspace, changes.paths, { ...changes, before, units });
-    const changed = new Set(changes.paths.filter((path) => path !== CONFIG_FILE));
-    for (const { unit, because } of affected) {
-      if (because.some((path) => changed.has(path))) touched.add(unit);
-    }
-    const direct = affected.filter((one) => one.changes.length > 0);
-    reach = { paths: changes.paths, units: new Map(direct.map((one) => [one.unit, one.changes])) };
-    removed = pairUnits(before?.units ?? [], workspace.units).flatMap((pair) =>
-      pair.after ? [] : pair.before,
+    const reached = new Set(units.filter((unit) => change.reasons(unit)));
+    const isTarget = (unit: Unit): boolean => reached.has(unit) || isNamedManifest(unit);
+    // A unit that moves to another cluster is missed in the one that it leaves.
+    const left = change.pairs.flatMap(({ before, after }) =>
+      before && (!after || reached.has(after)) ? before : [],
     );
-    if (options.affected) {
-      const reached = new Set(affected.map(({ unit }) => unit));
-      const isTarget = (unit: Unit): boolean => reached.has(unit) || isNamedManifest(unit);
-      const related = (): Unit[] =>
-        before ? workspace.related([...reached, ...removed]) : [...workspace.units];
-      const mayBreak = new Set(options.checks === 'own' ? [] : related());
-      whole = {
-        targets: selected.filter(isTarget),
-        dependents: selected.filter((unit) => !isTarget(unit) && mayBreak.has(unit)),
-      };
-    }
+    const related = (): readonly Unit[] =>
+      change.refusal ? workspace.units : workspace.related([...reached, ...left]);
+    const mayBreak = new Set(options.checks === 'own' ? [] : related());
+    whole = {
+      targets: selected.filter(isTarget),
+      dependents: selected.filter((unit) => !isTarget(unit) && mayBreak.has(unit)),
+    };
   }
-  const [targets, dependents] = [whole.targets, whole.dependents];
   return {
-    targets: inShard(targets, options.shard),
-    dependents: inShard(dependents, options.shard),
+    targets: inShard(whole.targets, options.shard),
+    dependents: inShard(whole.dependents, options.shard),
     whole,
     removed,
-    touched,
-    reach,
+    change,
   };
 }
 

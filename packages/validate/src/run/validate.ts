@@ -1,41 +1,27 @@
-import { Refusal } from '@ws-shared/problems';
-import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Place } from '@ws-shared/routing';
-import { changesSince, type Changes, type Unit, type Workspace } from '@ws-shared/workspace';
-import { withAbsentIgnored } from '../checkout.js';
-import type { Report } from '../report.js';
-import type { Revisions } from '../revisions/revision.js';
+import type { Finding } from '@ws-shared/rules/finding';
+import { hideSecrets } from '@ws-shared/system/secrets';
+import type { Unit, Workspace } from '@ws-shared/workspace';
+import type { Analysis } from '../analysis/analysis.js';
+import { changeSince, readBase, type ChangeSinceBase } from '../change/base.js';
+import { secretsOf } from '../change/change.js';
+import type { Report, ReportedFinding } from '../report.js';
 import { decide } from '../verdict.js';
+import { checkPlan } from './check.js';
+import { placesOf } from './findings.js';
+import { noticesOn } from './notices.js';
 import type { ValidateOptions } from './options.js';
-import { openSelection, planRun, type Base } from './plan.js';
+import { openSelection, planRun } from './plan.js';
+import { reportOn } from './reporting.js';
 
-export interface Validation {
+export interface Validation extends Analysis {
   report: Report;
-  /** They also hold the units that were needed only for comparison. */
-  snapshots: Snapshot[];
-  /** For each of the report's findings, in their order: the fields and routes that it is about. */
+  /** The Secret values that other objects repeat. The report is without them; source lines are not. */
+  secrets: string[];
+  /** Each finding that the report shows, in the report's order, with what it is shown as. */
+  shown: ReadonlyMap<Finding, ReportedFinding>;
+  /** For each of the report's findings: the fields and routes that it is about. */
   places: Place[][];
-  /** The ids of the units that the next run will find in the cache. */
-  stored: ReadonlySet<string>;
-}
-
-/** A base that cannot be read leaves every finding new, and does not end the run. */
-async function openBase(
-  workspace: Workspace,
-  changes: Changes,
-  revisions: Revisions,
-  { onNotice }: ValidateOptions,
-): Promise<Base> {
-  if (changes.paths.length === 0) return { changes, workspace };
-  try {
-    const revision = await revisions.atBase(changes);
-    for (const warning of revision.warnings) onNotice?.(warning);
-    return { changes, workspace: revision.workspace };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    onNotice?.(`every finding counts as new, since ${error.problems[0]?.message}`);
-    return { changes };
-  }
 }
 
 /** Checks some units of an open workspace. */
@@ -43,47 +29,50 @@ export async function validateUnits(
   workspace: Workspace,
   selected: Unit[],
   options: ValidateOptions,
-  base?: Base,
+  change?: ChangeSinceBase,
 ): Promise<Validation> {
   const start = performance.now();
-  const plan = planRun(workspace, selected, options, base);
-  // The rules are loaded while the builds run.
-  const [, { judge }] = await Promise.all([workspace.load(plan.targets), import('./judge.js')]);
-  const { report, ...rest } = await judge(workspace, plan, options, base);
-  const outputs = plan.targets.map((unit) => [unit.id, workspace.output(unit)] as const);
+  const plan = planRun(workspace, selected, options, change);
+  const checked = await checkPlan(workspace, plan, options);
+  const { analysis } = checked;
+  if (options.onNotice) {
+    const notices = await noticesOn(workspace, plan, analysis.snapshots);
+    for (const notice of notices) options.onNotice(notice);
+  }
+  const { report, shown } = await reportOn(workspace, plan, checked, options);
   const isIdle = plan.targets.length === 0 && selected.length > 0;
-  const checkedNothing = !isIdle && outputs.every(([, { skipped }]) => skipped !== undefined);
-  const results = { ...report, ...(checkedNothing && { checkedNothing }) };
+  const checkedNothing =
+    !isIdle && plan.targets.every((unit) => workspace.output(unit).skipped !== undefined);
+  const secrets = change ? secretsOf(change) : workspace.secrets;
+  const results = hideSecrets({ ...report, ...(checkedNothing && { checkedNothing }) }, secrets);
   const { verdict } = decide(results, options);
   return {
-    ...rest,
+    ...analysis,
     report: { verdict, ...results, durationMs: Math.round(performance.now() - start) },
-    stored: new Set(outputs.flatMap(([id, { isStored }]) => (isStored ? id : []))),
+    secrets,
+    shown,
+    places: [...shown.keys()].map(placesOf),
   };
 }
 
 export async function validate(root: string, options: ValidateOptions = {}): Promise<Validation> {
   const start = performance.now();
+  const { onNotice } = options;
   // A wrong base is refused before anything is built.
-  const changes = options.base === undefined ? undefined : await changesSince(root, options.base);
+  const base = options.base === undefined ? undefined : await readBase(root, options.base);
   const isExact = options.checks === 'own';
   const { workspace, selected } = await openSelection(root, { ...options, isExact });
   if (!options.paths?.length && workspace.units.length === 0) {
-    options.onNotice?.(
+    onNotice?.(
       'no kustomization was found, and no deployer; to check plain manifests, name their folder',
     );
   }
-  const againstBase = async (since: Changes): Promise<Validation> => {
-    const { withRevisions } = await import('../revisions/revision.js');
-    return withRevisions(workspace, options, async (revisions) => {
-      const all = await withAbsentIgnored(workspace, since);
-      const base = await openBase(workspace, all, revisions, options);
-      return validateUnits(workspace, selected, options, base);
-    });
-  };
-  const validation = await (changes
-    ? againstBase(changes)
-    : validateUnits(workspace, selected, options));
-  validation.report.durationMs = Math.round(performance.now() - start);
-  return validation;
+  const change = base && (await changeSince(workspace, base));
+  // A base that cannot be read leaves every finding new, and does not end the run.
+  if (change?.refusal) {
+    onNotice?.(`every finding counts as new, since ${change.refusal.problems[0]?.message}`);
+  } else for (const warning of change?.warnings ?? []) onNotice?.(warning);
+  const validation = await validateUnits(workspace, selected, options, change);
+  const durationMs = Math.round(performance.now() - start);
+  return { ...validation, report: { ...validation.report, durationMs } };
 }

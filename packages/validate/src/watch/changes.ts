@@ -1,15 +1,15 @@
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Finding, NotChecked } from '@ws-shared/rules';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
-import { compareClusters } from '../diff/clusters.js';
-import type { DeclaredChange, Diff, OverlayChange, RouteChange } from '../diff/model.js';
-import { inOrder } from '../diff/routes.js';
-import { reachedUnits, type Reached } from '../diff/units.js';
+import { compareClusters } from '../change/clusters.js';
+import type { DeclaredChange, Diff, RouteChange } from '../change/model.js';
+import { inOrder } from '../change/routes.js';
+import { compare, reachedUnits, type Reached } from '../change/change.js';
 import type { ReportedFinding } from '../report.js';
-import { pairUnits } from '../revisions/pairing.js';
-import { resourceAt } from '../run/faults.js';
-import { unitOf } from '../run/findings.js';
-import { compareFindings, withoutMasked } from '../run/history.js';
+import { pairUnits } from '../change/pairing.js';
+
+import { resourceAt, unitOf } from '../run/findings.js';
+import { compareFindings, withoutMasked } from '../change/findings.js';
 
 /** What is kept of a run, to compare a later one with. */
 export interface Run {
@@ -42,28 +42,22 @@ function builds({ workspace, units }: Run, id: string): boolean {
   return units.has(id) && isBuilt(workspace.output({ id }));
 }
 
-/** Every unit that either run loaded. `compareClusters` passes over those with the same output. */
-async function compareUnits(before: Run, after: Run): Promise<Map<Reached, OverlayChange>> {
-  const sides = { before: before.workspace, after: after.workspace };
-  const cameOrWent = (await reachedUnits(sides)).filter((pair) =>
-    pair.before ? !pair.after && before.units.has(pair.before.id) : after.units.has(pair.after.id),
-  );
+/** What differs between the units that two runs have loaded. */
+async function compareRuns(
+  before: Run,
+  after: Run,
+  isClean = false,
+): Promise<{ reached: Reached[] } & Pick<Changes, 'routes' | 'declared' | 'warnings'>> {
+  const change = compare(before.workspace, after.workspace);
+  const pairs = pairUnits([...before.units.values()], [...after.units.values()]);
+  const cameOrWent = (await reachedUnits(change, pairs)).filter((one) => !one.before || !one.after);
   const taken = new Set(cameOrWent.map((pair) => pair.before ?? pair.after));
-  const rest = pairUnits([...before.units.values()], [...after.units.values()])
+  // A named manifest, or remote input, may differ although no unit of the repository does.
+  const rest = pairs
     .filter((pair) => ![pair.before, pair.after].some((unit) => unit && taken.has(unit)))
     .map((pair): Reached => ({ ...pair, because: [] }));
-  return new Map(
-    [...cameOrWent, ...rest].map((pair) => {
-      const { path, destination, deployer } = pair.after ?? pair.before;
-      const isOneSided =
-        pair.before &&
-        pair.after &&
-        builds(before, pair.before.id) !== builds(after, pair.after.id);
-      const status = pair.hiddenBy || isOneSided ? 'not-compared' : 'changed';
-      const place = { path, environment: destination.cluster, deployedBy: deployer?.id ?? null };
-      return [pair, { ...place, status, resources: [], problems: [] }];
-    }),
-  );
+  const reached = [...cameOrWent, ...rest];
+  return { reached, ...(await compareClusters(change, reached, { isClean })) };
 }
 
 /** Whether the later run is known to have no finding or doubt that the earlier lacks. */
@@ -105,25 +99,19 @@ export class History {
   }
 
   async advance(run: Run): Promise<Changes> {
-    const compared = await compareUnits(this.last, run);
-    const sides = { before: this.last.workspace, after: run.workspace };
-    const changes = await compareClusters(sides, compared, isClean(this.last, run));
+    const { reached, ...changes } = await compareRuns(this.last, run, isClean(this.last, run));
     const told = new Set([...changes.routes, ...changes.declared].map(outcome));
     for (const [id, breakage] of this.breakages) {
       if (run.units.has(id) && !builds(run, id)) continue;
       this.breakages.delete(id);
-      const { lastGood } = breakage;
-      const since = await compareClusters(
-        { before: lastGood.workspace, after: run.workspace },
-        await compareUnits(lastGood, run),
-      );
+      const since = await compareRuns(breakage.lastGood, run);
       const isUntold = (change: RouteChange | DeclaredChange): boolean =>
         !breakage.told.has(outcome(change)) && !told.has(outcome(change));
       changes.routes.push(...since.routes.filter(isUntold));
       changes.declared.push(...since.declared.filter(isUntold));
       for (const change of [...changes.routes, ...changes.declared]) told.add(outcome(change));
     }
-    this.noteBreakages(compared.keys(), run);
+    this.noteBreakages(reached, run);
     for (const breakage of this.breakages.values()) for (const one of told) breakage.told.add(one);
     this.last = run;
     this.noteUnits(run);
@@ -157,34 +145,34 @@ export class History {
     const about = ({ rule, where }: Finding | NotChecked): string => `${rule} ${resourceAt(where)}`;
     const doubted = new Set(notChecked.map(about));
     // What an outage has masked stays so for as long as any outage of its host lasts.
-    const wasMasked = (fault: Finding): boolean => this.masked.has(fault);
+    const wasMasked = (finding: Finding): boolean => this.masked.has(finding);
     const unmasked = new Set([
       ...withoutMasked(mended.filter(wasMasked), new Set(findings.keys()), snapshots),
       ...withoutMasked(
-        mended.filter((fault) => !wasMasked(fault)),
+        mended.filter((finding) => !wasMasked(finding)),
         added,
         snapshots,
       ),
     ]);
-    this.masked = new Set(mended.filter((fault) => !unmasked.has(fault)));
-    const isHidden = (fault: Finding): boolean =>
-      this.masked.has(fault) ||
+    this.masked = new Set(mended.filter((finding) => !unmasked.has(finding)));
+    const isHidden = (finding: Finding): boolean =>
+      this.masked.has(finding) ||
       [...this.breakages.values()].some(
         ({ hidden, lastGood }) =>
-          doubted.has(about(fault)) ||
-          (hidden.has(fault.unit ?? '') &&
-            ('subject' in fault.where || lastGood.findings.has(fault))),
+          doubted.has(about(finding)) ||
+          (hidden.has(finding.unit ?? '') &&
+            ('subject' in finding.where || lastGood.findings.has(finding))),
       );
-    // A file that fails for another reason is the same fault to a branch, but news to its editor.
+    // A file that fails for another reason is the same finding to a branch, but news to its editor.
     const messages = new Set([...this.known.keys()].map(({ message }) => message));
-    const isNews = (fault: Finding): boolean =>
-      added.has(fault) || (!('subject' in fault.where) && !messages.has(fault.message));
+    const isNews = (finding: Finding): boolean =>
+      added.has(finding) || (!('subject' in finding.where) && !messages.has(finding.message));
     const gone = new Set(mended);
-    const earlier = [...this.known].filter(([fault]) => gone.has(fault));
-    this.known = new Map([...findings, ...earlier.filter(([fault]) => isHidden(fault))]);
+    const earlier = [...this.known].filter(([finding]) => gone.has(finding));
+    this.known = new Map([...findings, ...earlier.filter(([finding]) => isHidden(finding))]);
     return {
-      added: [...findings].flatMap(([fault, finding]) => (isNews(fault) ? finding : [])),
-      mended: earlier.flatMap(([fault, finding]) => (isHidden(fault) ? [] : finding)),
+      added: [...findings].flatMap(([finding, shown]) => (isNews(finding) ? shown : [])),
+      mended: earlier.flatMap(([finding, shown]) => (isHidden(finding) ? [] : shown)),
     };
   }
 }

@@ -3,10 +3,12 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { rootRelative } from '@ws-shared/layout';
 import { UsageError, UserError } from '@ws-shared/problems';
 import { gitDirAt, MissingProgram, realPath, systemProblem } from '@ws-shared/system';
+import { hideSecrets } from '@ws-shared/system/secrets';
 import { cacheFolder } from '@ws-shared/workspace';
-import { Memory } from '@ws-shared/workspace/memory';
+import { Engine } from '@ws-shared/workspace/engine';
+import { resultsOf } from '../analysis/analysis.js';
 import type { Report } from '../report.js';
-import type { Located, ValidateOptions } from '../run/options.js';
+import type { ValidateOptions } from '../run/options.js';
 import { validate } from '../run/validate.js';
 import { History, type Changes, type Run } from './changes.js';
 import { FolderWatcher, isBelow } from './folders.js';
@@ -16,7 +18,7 @@ export type { Changes } from './changes.js';
 
 export interface WatchOptions extends Omit<
   ValidateOptions,
-  'base' | 'affected' | 'shard' | 'cache' | 'onNotice' | 'onLocated'
+  'base' | 'affected' | 'shard' | 'cache' | 'onNotice'
 > {
   /** Ends the watch. */
   signal: AbortSignal;
@@ -24,7 +26,7 @@ export interface WatchOptions extends Omit<
 
 /** The report is that of a fresh run. The first has no `changes`. */
 export type Update = { saved: string[] } & (
-  { report: Report; changes?: Changes; notices: string[] } | { error: UserError }
+  { report: Report; changes?: Changes; notices: string[]; secrets: string[] } | { error: UserError }
 );
 
 /** A file that is rewritten without pause must not keep every result back. */
@@ -34,20 +36,19 @@ type Attempt = { run: Run; report: Report; notices: string[] } | { thrown: unkno
 
 async function attempt(root: string, options: WatchOptions): Promise<Attempt> {
   const notices: string[] = [];
-  let located!: Located;
   try {
-    const { report, snapshots } = await validate(root, {
+    const validation = await validate(root, {
       ...options,
       onNotice: (notice) => notices.push(notice),
-      onLocated: (found) => (located = found),
     });
-    const { workspace, notChecked } = located;
+    const { report, shown, workspace, snapshots } = validation;
+    const { notChecked } = resultsOf(validation);
     const units = new Map(
       snapshots.flatMap((one) => one.units).map((id) => [id, workspace.unit(id)]),
     );
     // A finding gets graver when its overlay gains a deployer, although the rule says the same.
     const findings = new Map(
-      [...located.findings].map(([fault, one]) => [{ ...fault, severity: one.severity }, one]),
+      [...shown].map(([found, one]) => [{ ...found, severity: one.severity }, one]),
     );
     const isCheckedInFull = (options.checks ?? 'all') === 'all' && !options.paths?.length;
     const run = { workspace, snapshots, units, findings, notChecked, isCheckedInFull };
@@ -88,7 +89,9 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
       ...[...inputs.folders, ...gitLists.map(dirname)].map((one) => watcher.add(one, false)),
     ].includes(true);
 
-  let memory: Memory | undefined;
+  let engine: Engine | undefined;
+  /** A mended finding may hold a value that only an earlier run knew to be a Secret's. */
+  const secrets = new Set<string>();
   let history: History | undefined;
   let told: string | undefined;
   let saved = new Set<string>();
@@ -98,8 +101,8 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
     while (!signal.aborted) {
       const paths = await watcher.take();
       for (const path of paths.filter(isSource)) saved.add(path);
-      memory = new Memory(root, true, memory);
-      const result = await attempt(root, { ...options, memory });
+      engine = Engine.open(root, { earlier: engine });
+      const result = await attempt(root, { ...options, engine });
       if ('run' in result) {
         const { workspace, units } = result.run;
         inputs = new InputPaths(root, workspace, [...workspace.units, ...units.values()]);
@@ -124,10 +127,11 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
         if (isWorthTelling) yield { saved: names, error };
       } else {
         const { run, report, notices } = result;
-        const changes = await history?.advance(run);
+        for (const secret of run.workspace.secrets) secrets.add(secret);
+        const changes = hideSecrets(await history?.advance(run), [...secrets]);
         history ??= new History(run);
         if (isWorthTelling || changes?.routes.length || changes?.declared.length) {
-          yield { saved: names, report, changes, notices };
+          yield { saved: names, report, changes, notices, secrets: [...secrets] };
         }
       }
       await watcher.changed(signal);

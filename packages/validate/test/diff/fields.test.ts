@@ -1,8 +1,8 @@
 import { toYamlStream } from '@ws-shared/manifests';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { fieldChanges } from '../../src/diff/fields.js';
-import { resourceChanges } from '../../src/diff/resources.js';
+import { fieldChanges } from '../../src/change/fields.js';
+import { resourceChanges } from '../../src/change/resources.js';
 import { SecretKeeper } from '@ws-shared/system/secrets';
 import { object } from './fixtures.js';
 

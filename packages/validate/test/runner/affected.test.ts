@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, createRepo, git, writeFiles } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
-import { affectedBy, changesSince, openWorkspace } from '@ws-shared/workspace';
+import { affected as listAffected } from '../../src/index.js';
 import {
   chart,
   configMap,
@@ -21,8 +21,7 @@ const FILES = {
 };
 
 async function affected(root, base = 'HEAD') {
-  const changes = await changesSince(root, base);
-  const found = affectedBy(await openWorkspace(root), changes.paths, changes);
+  const { overlays: found } = await listAffected(root, base, { offline: true });
   return Object.fromEntries(found.map(({ path, because }) => [path, because]));
 }
 
@@ -93,11 +92,11 @@ it('sees the deletion of what a link led to', async () => {
   symlinkSync('../real', join(root, 'a/link'));
   commitAll(root, 'Link');
   rmSync(join(root, 'real'), { recursive: true });
-  expect(await affected(root)).toEqual({ a: [expect.stringContaining('behind a symbolic link')] });
+  expect(await affected(root)).toEqual({ a: ['real/x.yaml'] });
 });
 
 it.each(['nope', '--output=x'])('refuses the base %s', async (base) => {
-  await expect(changesSince(createRepo(), base)).rejects.toMatchObject({
+  await expect(affected(createRepo(), base)).rejects.toMatchObject({
     exitCode: 2,
     message: expect.stringContaining('is not a commit'),
   });

@@ -9,7 +9,8 @@ import {
 import { join } from 'node:path';
 import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it } from 'vitest';
-import { digest, Store } from '@ws-shared/workspace';
+import { Engine } from '@ws-shared/workspace/engine';
+import { digest } from '@ws-shared/workspace';
 import {
   chart,
   configMap,
@@ -96,25 +97,25 @@ it('stores nothing for a file that was edited during the build', async () => {
   expect(rulesOf(await reportOf(root))).toEqual(['invalid-ingress a']);
 });
 
-it('stores no Secret data', async () => {
+it('stores nothing that can be read without the files', async () => {
   const secretGenerator = [{ name: 's', literals: ['password=hunter2'] }];
   const root = await warmed(
     overlay('a', { 'x.yaml': ingress('a', 'a.example.com') }, { secretGenerator }),
   );
   const stored = Object.values(readFiles(cacheOf(root))).join();
-  expect(stored).toContain('a.example.com');
-  expect(stored).not.toMatch(new RegExp(`hunter2|${btoa('hunter2')}`));
+  expect(stored.length).toBeGreaterThan(1000);
+  expect(stored).not.toMatch(new RegExp(`a.example.com|x.yaml|hunter2|${btoa('hunter2')}`));
 });
 
 it.each([
-  ['cut short', (text) => text.slice(0, -1)],
+  ['cut short', (bytes) => bytes.subarray(0, -1)],
   ['emptied', () => ''],
-  ['altered', (text) => text.replace('a.example', '_.example')],
+  ['altered', (bytes) => bytes.map((byte, at) => byte ^ Number(at === bytes.length - 5))],
 ])('rebuilds an entry that was %s', async (_, damage) => {
   const root = await warmed();
   for (const name of readdirSync(cacheOf(root))) {
     const path = join(cacheOf(root), name);
-    writeFileSync(path, damage(readFileSync(path, 'utf8')));
+    writeFileSync(path, damage(readFileSync(path)));
   }
   // With a path, the builds are read and not the last whole answer.
   const report = await reportOf(root, { paths: ['.'] });
@@ -134,15 +135,19 @@ it('works when the cache cannot be written, and writes none when told not to', a
 });
 
 it('drops the oldest entries, but none in use and nothing that is not its own', () => {
-  const entries = Array.from({ length: 1005 }, (_, index) => [`${digest(`${index}`)}.entry`, '']);
+  const entries = Array.from({ length: 4005 }, (_, index) => [
+    `${digest(digest(`${index}`))}.entry`,
+    '',
+  ]);
   const folder = tempDir({ ...Object.fromEntries(entries), 'notes.txt': '' });
+  setEnv('WS_SHARED_CACHE_DIR', folder);
+  const { store } = Engine.open(tempDir());
+  store.write(digest('0'), 'in use');
   for (const [name] of [...entries.slice(0, 6), ['notes.txt']])
     utimesSync(join(folder, name), 1, 1);
-  const store = new Store(folder);
-  store.read(digest('0'));
   store.prune(1);
   const left = readdirSync(folder);
-  expect(left).toHaveLength(901);
+  expect(left).toHaveLength(3601);
   const old = [...entries.slice(0, 6), ['notes.txt']].map(([name]) => name);
   expect(old.filter((name) => left.includes(name))).toEqual([entries[0][0], 'notes.txt']);
 });

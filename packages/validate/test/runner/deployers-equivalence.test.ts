@@ -1,5 +1,7 @@
 import { toYaml, toYamlStream } from '@ws-shared/manifests';
-import { commitAll, createRepo, git } from '@ws-shared/testkit';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { commitAll, createRepo, git, writeFiles } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import {
@@ -11,6 +13,7 @@ import {
   configMap,
   ingress,
   overlay,
+  queriesOf,
   replaceFiles,
   reportOf,
 } from './fixtures.js';
@@ -79,6 +82,13 @@ const applicationSet = object('argoproj.io/v1alpha1', 'ApplicationSet', 'teams',
     },
   },
 });
+const setOfFiles = object('argoproj.io/v1alpha1', 'ApplicationSet', 'listed', {
+  generators: [{ git: { repoURL, revision: 'main', files: [{ path: 'listed/*.json' }] } }],
+  template: {
+    metadata: { name: 'listed' },
+    spec: { ...applicationSet.spec.template.spec, source: { repoURL, path: '{{folder}}' } },
+  },
+});
 const fluxKustomization = object('kustomize.toolkit.fluxcd.io/v1', 'Kustomization', 'flux', {
   interval: '1h',
   prune: true,
@@ -96,8 +106,16 @@ const CHOICES = {
   second: spec,
   inner: spec.filter((one) => one?.source.path !== 'nested'),
   hasSet: fc.boolean(),
-  hasFlux: fc.constantFrom(false, false, false, false, true),
+  hasFlux: fc.constantFrom(false, false, true),
   hasMoreFlux: fc.boolean(),
+  fluxFolder: fc.constantFrom('flux', 'flux', 'renamed'),
+  generated: fc.constantFrom(
+    '{"folder": "two"}',
+    '{"folder": "one/deep"}',
+    '{"folder": [',
+    undefined,
+  ),
+  overrides: fc.constantFrom(undefined, 'directory: {recurse: true}', 'directory: ['),
   value: anyHost,
   variable: anyHost,
 };
@@ -110,7 +128,7 @@ function filesOf(choices) {
   const roots = [
     ...application('first', choices.first),
     ...application('second', choices.second),
-    ...(choices.hasSet ? [applicationSet] : []),
+    ...(choices.hasSet ? [applicationSet, setOfFiles] : []),
     ...(choices.hasFlux ? [fluxKustomization] : []),
   ];
   const settings = configMap('settings', choices.variable).replace(
@@ -126,8 +144,10 @@ function filesOf(choices) {
       ingress('chart', 'HOST').replace('HOST', '{{ .Values.host | default "c.example.com" }}'),
     ),
     'values.yaml': toYaml({ host: choices.value }),
-    'flux/g.yaml': ingress('g', '${key}'),
-    ...(choices.hasMoreFlux && { 'flux/h.yaml': ingress('h', 'b.example.com') }),
+    [`${choices.fluxFolder}/g.yaml`]: ingress('g', '${key}'),
+    ...(choices.hasMoreFlux && { [`${choices.fluxFolder}/h.yaml`]: ingress('h', 'b.example.com') }),
+    ...(choices.generated && { 'listed/a.json': choices.generated }),
+    ...(choices.overrides && { 'one/.argocd-source.yaml': choices.overrides }),
     ...Object.fromEntries(manifests),
   };
 }
@@ -148,7 +168,7 @@ const everything = ({ findings, overlays, unseen, unchecked }) =>
   [findings, overlays, unseen, unchecked].map(texts);
 const identity = ({ rule, overlay, resource }) => `${rule} ${overlay} ${resource}`;
 
-it('reports the same with deployers, however little it builds', async () => {
+it('reports the same new findings with deployers, however little it builds', async () => {
   // One repository and one cache for all cases, so that entries of earlier cases can be wrongly served.
   const root = createRepo({ 'ws-shared.yaml': '' });
   git(root, 'remote', 'add', 'origin', repoURL);
@@ -172,9 +192,17 @@ it('reports the same with deployers, however little it builds', async () => {
         const known = new Set(before.findings.map(identity));
         const due = cold.findings.filter((finding) => !known.has(identity(finding)));
         expect(affected.findings.map(identity)).toEqual(expect.arrayContaining(due.map(identity)));
-        // With a base, what was only likely may be proven, and what was not checked may be found gone.
-        const unexplained = affected.findings.filter(({ rule }) => !rule.endsWith('-not-found'));
-        expect(texts(cold.findings)).toEqual(expect.arrayContaining(texts(unexplained)));
+        // A base adds evidence, so the full run to compare with has one too.
+        const news = ({ findings }) => texts(findings.filter(({ isNew }) => isNew));
+        const full = await reportOf(root, { ...options, base });
+        expect(news(affected)).toEqual(news(full));
+        expect(texts(full.findings)).toEqual(expect.arrayContaining(texts(affected.findings)));
+        const shards = [];
+        for (const index of [1, 2]) {
+          const shard = { index, count: 2 };
+          shards.push(await reportOf(root, { ...options, affected: true, base, shard }));
+        }
+        expect(shards.flatMap(news).sort()).toEqual(news(full));
 
         for (const { rule } of due) seen.add(rule);
         for (const { deployedBy } of cold.overlays) seen.add(deployedBy);
@@ -183,7 +211,13 @@ it('reports the same with deployers, however little it builds', async () => {
       },
     ),
   );
-  const rules = ['build-failed', 'invalid-ingress', 'duplicate-route', 'shared-object'];
+  const rules = [
+    'build-failed',
+    'invalid-ingress',
+    'duplicate-route',
+    'shared-object',
+    'invalid-deployer',
+  ];
   const deployers = [
     'Application/argocd/inner',
     'Application/argocd/d',
@@ -191,5 +225,109 @@ it('reports the same with deployers, however little it builds', async () => {
   ];
   expect([...seen]).toEqual(
     expect.arrayContaining([...rules, ...deployers, 'cache hit', 'unaffected']),
+  );
+});
+
+const BRANCHES = ['main', 'other'];
+const anyStep = fc.oneof(
+  { weight: 4, arbitrary: anyEdit(CHOICES).map((edit) => ({ edit })) },
+  { weight: 2, arbitrary: fc.constantFrom(...BRANCHES).map((branch) => ({ branch })) },
+  {
+    weight: 2,
+    arbitrary: fc.record({
+      damage: fc.constantFrom('cut', 'flip', 'swap', 'remove'),
+      every: fc.integer({ min: 1, max: 5 }),
+    }),
+  },
+);
+
+function damage(folder, { damage: how, every }) {
+  const paths = readdirSync(folder).map((name) => join(folder, name));
+  for (const path of paths.filter((_, index) => index % every === 0)) {
+    const bytes = readFileSync(how === 'swap' ? paths.at(-1) : path);
+    if (how === 'flip' && bytes.length > 0) bytes[bytes.length >> 1] ^= 1;
+    if (how === 'remove') rmSync(path);
+    else writeFileSync(path, how === 'cut' ? bytes.subarray(0, bytes.length >> 1) : bytes);
+  }
+}
+
+it('keeps only what a fresh run gives, after edits, branch switches and damaged entries', async () => {
+  const root = createRepo({ 'ws-shared.yaml': '' });
+  git(root, 'remote', 'add', 'origin', repoURL);
+  const [first] = fc.sample(fc.record(CHOICES), 1);
+  const choices = { main: first, other: first };
+  replaceFiles(root, filesOf(first));
+  commitAll(root, 'Start');
+  git(root, 'branch', 'other');
+  let branch = 'main';
+  const options = { offline: true };
+  await reportOf(root, options);
+  // Each run goes on from the one before, so the steps add up to one long history.
+  await fc.assert(
+    fc.asyncProperty(fc.array(anyStep, { minLength: 1, maxLength: 3 }), async (steps) => {
+      for (const step of steps) {
+        if (step.edit)
+          replaceFiles(root, filesOf((choices[branch] = { ...choices[branch], ...step.edit })));
+        if (step.damage) damage(join(root, '.git/ws-shared/cache'), step);
+        if (step.branch) {
+          commitAll(root, 'Work');
+          git(root, 'switch', '--quiet', (branch = step.branch));
+        }
+      }
+      const kept = await reportOf(root, options);
+      expect(everything(kept)).toEqual(
+        everything(await reportOf(root, { ...options, cache: false })),
+      );
+    }),
+    { endOnFailure: true },
+  );
+});
+
+it('runs again only the queries that read what an edit changes', async () => {
+  const names = ['a', 'b', 'c', 'd'];
+  const deployed = (name, cluster) =>
+    application(name, {
+      source: { repoURL, path: name },
+      destination: { name: cluster, namespace: 'web' },
+    });
+  const root = createRepo({
+    'root.yaml': toYamlStream(
+      names.flatMap((name, at) => deployed(name, at < 2 ? 'in-cluster' : 'edge')),
+    ),
+    ...Object.fromEntries(
+      names.flatMap((name) => [
+        [`${name}/route.yaml`, ingress(name, `${name}.example.com`)],
+        [`${name}/map.yaml`, configMap(name)],
+      ]),
+    ),
+    'notes/idea.yaml': configMap('idea'),
+  });
+  git(root, 'remote', 'add', 'origin', repoURL);
+  const options = { listsUnchecked: false };
+  await reportOf(root, options);
+  // A build is three queries: its failure, its output and its objects.
+  const oneBuild = ['build', 'failure', 'objects'];
+  const EDITS = {
+    note: [(_, fresh) => ({ 'notes/idea.yaml': configMap('idea', fresh) }), []],
+    value: [
+      (name, fresh) => ({ [`${name}/map.yaml`]: configMap(name, fresh) }),
+      [...oneBuild, 'validate'],
+    ],
+    host: [
+      (name, fresh) => ({ [`${name}/route.yaml`]: ingress(name, `${fresh}.example.com`) }),
+      [...oneBuild, 'rules', 'validate'],
+    ],
+  };
+  let count = 0;
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom(...Object.keys(EDITS)),
+      fc.constantFrom(...names),
+      async (kind, name) => {
+        const [edit, expected] = EDITS[kind];
+        writeFiles(root, edit(name, `n${count++}`));
+        expect((await queriesOf(root, options)).sort()).toEqual(expected);
+      },
+    ),
   );
 });

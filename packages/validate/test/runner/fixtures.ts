@@ -55,6 +55,13 @@ export function chart(folder, template) {
 
 export const reportOf = async (root, options = {}) =>
   (await validateOrRecall(root, options)).report;
+
+/** The names of the queries that a run could not take from the cache. */
+export async function queriesOf(root, options = {}) {
+  const names = [];
+  await reportOf(root, { ...options, onQuery: (name) => names.push(name) });
+  return names;
+}
 export const pathsOf = (report) => report.overlays.map(({ path }) => path);
 export const rebuilt = (report) =>
   report.overlays.filter(({ cached }) => !cached).map(({ path }) => path);

@@ -3,10 +3,8 @@ import { existsSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } f
 import { join } from 'node:path';
 import { parseYaml, toYaml } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
-import { checkSnapshot } from '@ws-shared/rules';
 import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
-import { openWorkspace } from '@ws-shared/workspace';
-import { Memory } from '@ws-shared/workspace/memory';
+import { digest, openWorkspace } from '@ws-shared/workspace';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import {
   chart,
@@ -14,9 +12,11 @@ import {
   ingress,
   overlay,
   pathsOf,
+  queriesOf,
   rebuilt,
   reportOf,
   rulesOf,
+  setEnv,
   standIn,
 } from './fixtures.js';
 
@@ -27,10 +27,6 @@ vi.mock('@ws-shared/manifests', async (original) => {
 vi.mock('@ws-shared/manifests/positions', async (original) => {
   const real = await original();
   return { ...real, lineFinder: vi.fn(real.lineFinder) };
-});
-vi.mock('@ws-shared/rules', async (original) => {
-  const real = await original();
-  return { ...real, checkSnapshot: vi.fn(real.checkSnapshot) };
 });
 
 const application = (name, source) =>
@@ -185,7 +181,7 @@ it('keeps the failure of an overlay whose remote base an offline run leaves out'
   expect(rebuilt(await reportOf(root, { offline: true }))).toEqual([]);
 });
 
-it('checks against a CRD once the build that reads its schema succeeds', async () => {
+it('says that a schema was not checked if its CRD has left the cache and does not build again', async () => {
   const spec = { type: 'object', properties: { size: { type: 'integer' } } };
   const schema = { openAPIV3Schema: { type: 'object', properties: { spec } } };
   const crd = toYaml({
@@ -209,11 +205,17 @@ it('checks against a CRD once the build that reads its schema succeeds', async (
   const fail = `[ "$1" = build ] && rm ${folder}/once 2>&-`;
   standIn('kustomize', `if ${fail}; then exit 2; fi; real "$@"`);
   await reportOf(root);
+  const workspace = await openWorkspace(root);
+  const { key } = await workspace.outputs.builder.recipe(workspace.unit('crds'));
+  const id = digest(JSON.stringify(['sources', 'build', key]));
+  rmSync(join(root, `.git/ws-shared/cache/${digest(id)}.entry`));
   const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } };
   writeFiles(root, { 'plain/a.yaml': toYaml({ ...widget, spec: { size: 'large' } }) });
   writeFiles(folder, { once: '' });
-  await reportOf(root);
-  expect(existsSync(join(folder, 'once'))).toBe(false);
+  expect(await reportOf(root)).toMatchObject({
+    verdict: 'incomplete',
+    unseen: [{ overlay: 'plain', reason: expect.stringContaining('widgets.example.com') }],
+  });
   expect(rulesOf(await reportOf(root))).toEqual(['invalid-resource plain']);
 });
 
@@ -234,11 +236,7 @@ it("forgets that Helm could not run an ApplicationSet's templates", async () => 
 });
 
 describe('a whole answer', () => {
-  const isRecalled = async (root, options = {}) => {
-    vi.mocked(checkSnapshot).mockClear();
-    await reportOf(root, options);
-    return vi.mocked(checkSnapshot).mock.calls.length === 0;
-  };
+  const isRecalled = async (root, options) => (await queriesOf(root, options)).length === 0;
   const sources = {
     ...FILES,
     '.gitignore': '',
@@ -321,20 +319,10 @@ describe('a whole answer', () => {
     });
     const before = await reportOf(root);
     writeFiles(root, shop('app:2', '# moved\n'));
-    expect(await isRecalled(root)).toBe(true);
+    expect(await queriesOf(root)).not.toContain('rules');
     const after = answer(await reportOf(root));
     expect(after).toEqual(answer(await reportOf(root, { cache: false })));
     expect(after.findings[0].line).toBe(before.findings[0].line + 1);
-  });
-
-  it('is not kept if the settings were edited while they were read', async () => {
-    const root = createRepo({ ...overlay('a', { 'x.yaml': BAD_INGRESS }), 'ws-shared.yaml': '' });
-    const memory = new Memory(root);
-    // By its first pause it has observed the file, and has yet to parse it.
-    const opening = openWorkspace(root, { memory });
-    writeFiles(root, { 'ws-shared.yaml': 'validate: {rules: {invalid-ingress: off}}' });
-    expect((await opening).config.text).toContain('off');
-    expect(memory.mayWrite).toBe(false);
   });
 
   it('outlasts an edit of a file that no build reads', async () => {
@@ -344,20 +332,45 @@ describe('a whole answer', () => {
     expect(await isRecalled(root)).toBe(true);
   });
 
-  it('is not kept, nor are the units, once a deployer turns out to hold a Secret value', async () => {
-    const secret =
-      'apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  k: {{ .Values.k }}';
+  it("is kept although an overlay repeats a Secret's value, which stays hidden", async () => {
+    const secretGenerator = [{ name: 's', literals: ['password=_hunter2-copied'] }];
     const root = createRepo({
-      'argocd/app.yaml': application('app', {
-        path: 'c',
-        helm: { valuesObject: { k: 'hunter2-2' } },
-      }),
-      ...chart('c', configMap('m')),
+      ...FILES,
+      ...overlay('idle', { 'x.yaml': ingress('i', '_hunter2-copied') }, { secretGenerator }),
     });
-    await reportOf(root);
-    expect(stored(root)).toContain('hunter2');
-    writeFiles(root, chart('c', secret));
-    await reportOf(root);
-    expect(stored(root)).not.toContain('hunter2');
+    const cold = await reportOf(root);
+    expect(JSON.stringify(cold.findings)).toContain('(hidden)');
+    expect(await isRecalled(root)).toBe(true);
+    expect(answer(await reportOf(root))).toEqual(answer(cold));
+    expect(JSON.stringify(cold) + stored(root)).not.toContain('hunter2');
   });
+
+  it('is given in another clone that gets the cache, and so is the base', async () => {
+    const root = createRepo(FILES);
+    setEnv('WS_SHARED_CACHE_DIR', tempDir());
+    await reportOf(root);
+    const clone = tempDir();
+    git(clone, 'clone', '--quiet', root, '.');
+    git(clone, 'remote', 'remove', 'origin');
+    expect(await isRecalled(clone)).toBe(true);
+    writeFiles(clone, { 'base/ingress.yaml': ingress('a', 'a.example.com') });
+    const queries = await queriesOf(clone, { base: 'HEAD' });
+    expect(queries.filter((name) => name === 'build' || name === 'units')).toEqual(['build']);
+  });
+});
+
+it("lets no sample that nothing deploys into a chart's capabilities", async () => {
+  const api = 'monitoring.coreos.com/v1';
+  const monitor = `apiVersion: ${api}\nkind: ServiceMonitor\nmetadata: {name: m}\n`;
+  const template = `{{ if .Capabilities.APIVersions.Has "${api}" }}{{ fail "it is served" }}{{ end }}`;
+  const root = createRepo({
+    'argocd/chart.yaml': application('chart', { path: 'c' }),
+    'argocd/plain.yaml': application('plain', { path: 'plain' }),
+    'plain/a.yaml': configMap('a'),
+    'docs/sample.yaml': monitor,
+    ...chart('c', template),
+  });
+  expect(rulesOf(await reportOf(root))).toEqual([]);
+  writeFiles(root, { 'plain/monitor.yaml': monitor });
+  expect(rulesOf(await reportOf(root))).toEqual(['build-failed c']);
 });

@@ -4,8 +4,16 @@ import { join } from 'node:path';
 import { startChartRepository } from '@ws-shared/test-cluster';
 import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it, onTestFinished } from 'vitest';
-import { validateOrRecall } from '../../src/answer.js';
-import { chart, configMap, ingress, overlay, rebuilt, reportOf, rulesOf } from './fixtures.js';
+import {
+  chart,
+  configMap,
+  ingress,
+  overlay,
+  rebuilt,
+  queriesOf,
+  reportOf,
+  rulesOf,
+} from './fixtures.js';
 
 async function served(...charts) {
   const server = await startChartRepository(...charts);
@@ -39,7 +47,7 @@ it('gives its last answer without a request, until a cached chart changes', asyn
   const server = await served(join(tempDir(chart('c', ingress('a', '_.example.com'))), 'c'));
   const helmCharts = [{ name: 'c', repo: server.url, version: '1.0.0' }];
   const root = createRepo(overlay('a', {}, { helmCharts }));
-  const isRecalled = async () => !('stored' in (await validateOrRecall(root, {})));
+  const isRecalled = async () => (await queriesOf(root)).length === 0;
   expect([await isRecalled(), await isRecalled(), await isRecalled()]).toEqual([
     false,
     false,

@@ -99,7 +99,7 @@ describe('overlays', () => {
     ]);
     const workspace = await openWorkspace(root);
     const builds = await workspace.fullOutput([workspace.unit(C_LAB)]);
-    expect(builds.get(C_LAB)).toEqual({
+    expect(builds.get(C_LAB)).toMatchObject({
       status: 'built',
       text: expect.stringContaining('kind: ConfigMap'),
     });

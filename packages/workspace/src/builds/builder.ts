@@ -1,29 +1,21 @@
 import { availableParallelism } from 'node:os';
-import { posix } from 'node:path';
-import { cached, memoized } from '@ws-shared/collections';
-import { SUBMODULE_PATH } from '@ws-shared/layout';
-import type { Resource } from '@ws-shared/manifests';
 import { UserError, type Problem } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
-import { hideQuotedSecrets, hideSecrets, rememberCopies } from '@ws-shared/system/secrets';
+import { hideQuotedSecrets } from '@ws-shared/system/secrets';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { forgetDeployment } from '../cache/deployment.js';
-import { entryName } from '../cache/store.js';
-import type { Environment } from '../config/index.js';
+import { noteVolatile, onceFor } from '../engine/reads.js';
 import type { UnreachedRemote } from '../fetch/failure.js';
+import { digest } from '../files/content.js';
 import type { Inputs } from '../graph/index.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import { helm } from '../sources/helm.js';
 import { kustomize } from '../sources/kustomize.js';
 import { directory, manifest } from '../sources/manifests.js';
-import type { Plan, Rendered, SourceKind, UnitProblem } from '../sources/source.js';
+import type { Plan, Rendered, SourceKind } from '../sources/source.js';
 import type { Capabilities, Source, Unit } from '../unit.js';
-import { capabilitiesFor } from './capabilities.js';
-import { crdsIn, entryFor, holdsData, type Built, type Entry } from './entry.js';
 import { preflight } from './preflight.js';
-import { outlineResources } from './resources.js';
-import { secretOrigins, sourceFiles } from './secret-origins.js';
+import { secretOrigins } from './secrets.js';
 
 const SOURCE_KINDS = { kustomize, helm, directory, manifest };
 
@@ -33,15 +25,25 @@ function sourceKind(source: Source): SourceKind<Source> {
 
 /** What a build needs to know of the other units. */
 interface Surroundings {
-  unit(id: string): Unit;
-  environment(unit: Unit): Environment | undefined;
-  /** All that decides where a unit's fields were written. */
-  sourcesKey(unit: Unit): string;
+  capabilities(unit: Unit): Capabilities;
+  /** All but files that decides where a unit's fields were written. */
+  placement(unit: Unit): string;
 }
 
-/** Builds units, each distinct source once, and through the cache where every input is as it was. */
+/** How a unit is built in this run. */
+export interface Recipe {
+  plan: Plan;
+  inputs: Inputs;
+  /** A digest of all that decides the output. Units with one key share one build. */
+  key: string;
+}
+
+const hasFailed = (rendered: Rendered): boolean => 'problems' in rendered && !!rendered.problems[0];
+
+/** Runs kustomize and Helm, each distinct build once, unless an earlier run has stored its output. */
 export class Builder {
-  private readonly builds = new Map<string, Promise<Built>>();
+  /** How long each build of this run took, by its recipe's key. */
+  readonly durations = new Map<string, number>();
   private readonly progress = { done: 0, total: 0 };
   private readonly limit: LimitFunction;
   private readonly hazardsIn: (inputs: Inputs) => Promise<Problem[]>;
@@ -55,7 +57,7 @@ export class Builder {
     this.hazardsIn = preflight(repo.graph);
   }
 
-  private readonly inputsOfSource = memoized((source: Source) =>
+  private readonly inputsOfSource = onceFor((source: Source) =>
     sourceKind(source).inputs(source, this.repo),
   );
 
@@ -64,90 +66,54 @@ export class Builder {
     return this.inputsOfSource(source);
   }
 
-  get hasBuilt(): boolean {
-    return this.progress.total > 0;
+  readonly recipe = onceFor((unit: Unit) => this.recipeWithout(unit, []));
+
+  /** The program's whole output, or why there is none. */
+  render(unit: Unit, recipe: Recipe): Promise<Rendered> {
+    const { plan, key } = recipe;
+    if (plan.isSettled) return plan.render();
+    const { engine } = this.repo;
+    const run = (): Promise<Rendered> => this.queued(plan, () => this.run(unit, recipe));
+    // Whoever holds a clone can open its cache, and need not have access to its remote bases.
+    const mayKeep = (rendered: Rendered): boolean =>
+      !hasFailed(rendered) && !(plan.fetches && 'text' in rendered && /Secret/.test(rendered.text));
+    // A failure points into the unit's deployer, so units do not share one.
+    const buildOrExplain = async (): Promise<Rendered> => {
+      let isOwn = false;
+      const shared = await engine.query('build', key, () => ((isOwn = true), run()), mayKeep);
+      return isOwn || !hasFailed(shared) ? shared : run();
+    };
+    return engine.query('failure', [key, this.around.placement(unit)], buildOrExplain, hasFailed);
   }
 
-  capabilities(unit: Unit): Capabilities {
-    const environment = this.around.environment(unit);
-    return capabilitiesFor(this.repo, unit.source, this.inputs(unit), environment);
-  }
-
-  async plan(unit: Unit, lost: readonly UnreachedRemote[] = []): Promise<Plan> {
+  /** `lost` is the remote input that earlier attempts of this run failed to get. */
+  private async recipeWithout(unit: Unit, lost: readonly UnreachedRemote[]): Promise<Recipe> {
     const { repo, locator } = this;
-    const [inputs, capabilities] = [this.inputs(unit), this.capabilities(unit)];
+    const { source } = unit;
+    const [inputs, capabilities] = [this.inputs(unit), this.around.capabilities(unit)];
     const context = { repo, unit, inputs, capabilities, locator };
-    const plan = await sourceKind(unit.source).plan(unit.source, context, lost);
-    const unreached = plan.fetches && (await this.build(unit, plan)).problems[0]?.unreached;
-    return unreached ? this.plan(unit, [...lost, unreached]) : plan;
-  }
-
-  /** What snapshots need of the unit's output. `onRender` gets the whole, if it is built just now. */
-  async build(unit: Unit, given?: Plan, onRender?: (rendered: Rendered) => void): Promise<Built> {
-    const plan = given ?? (await this.plan(unit));
-    const { source, deployer } = unit;
-    const { store, memory } = this.repo;
-    const postBuild = 'postBuild' in source ? source.postBuild : undefined;
-    const omitted = plan.leftOut.map(({ mention }) => mention);
-    const recipe = JSON.stringify([source.kind, plan.key, omitted, postBuild]);
-    return cached(this.builds, recipe, async () => {
-      const key = await this.cacheKey(unit, plan, recipe);
-      const known = { cached: true, isStored: true, durationMs: 0 };
-      const entry = key && (store.read(key) as Entry | undefined);
-      if (entry) return { ...entry, problems: [], ...known, key };
-      const failure = key && (store.read(this.failureKey(unit, key)) as Entry | undefined);
-      if (failure) return { problems: [], ...failure, ...known };
-
-      const built = await this.queued(plan, () => this.buildAnew(unit, plan, key, onRender));
-      if (!built.isStored && !plan.isSettled) memory.observer.isRepeatable = false;
-      if (deployer && built.hasSecretInDeployer) await this.forget(this.around.unit(deployer.unit));
-      return built;
-    });
-  }
-
-  /** The whole output. It may hold Secrets, so it is never cached. */
-  async render(unit: Unit, given?: Plan): Promise<Rendered> {
-    const plan = given ?? (await this.plan(unit));
-    let fresh: Rendered | undefined;
-    await this.build(unit, plan, (whole) => (fresh = whole));
-    const rendered = fresh ?? (await this.queued(plan, () => this.renderNow(unit, plan)));
-    if ('problems' in rendered && rendered.mayPass) this.repo.memory.observer.isRepeatable = false;
-    const origins = secretOrigins(this.repo, unit, this.inputs(unit));
-    // Those who show one unit's output cannot see the Secrets that are outside it.
-    if ('text' in rendered && (origins.holdsSecrets || origins.sources?.length)) {
-      try {
-        const resources = outlineResources(rendered.text, unit.path);
-        rememberCopies(resources, { ...origins, kept: rendered.text });
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        rememberCopies([], { ...origins, kept: rendered.text });
-      }
-    }
-    return rendered;
-  }
-
-  private async cacheKey(unit: Unit, plan: Plan, recipe: string): Promise<string | undefined> {
-    const { store, contents, memory, installed } = this.repo;
-    if (!store.isEnabled || plan.isVolatile || unit.holdsSecrets) return undefined;
-    const inputs = this.inputs(unit);
+    const plan = await sourceKind(source).plan(source, context, lost);
     // A remote base may use Helm without our seeing it.
-    const mayUseHelm = inputs.remotes.length > 0 && installed.includes('helm');
-    const programs = [...new Set([...plan.programs, ...(mayUseHelm ? ['helm'] : [])])];
-    const contentDigest = contents.digest(inputs);
-    const versions = await Promise.all(
-      programs.map((name) => memory.observer.ask('version', name)),
-    );
-    return entryName(recipe, versions, contentDigest);
-  }
-
-  /** A failure's words also point into the deployer, and suggest the neighbours of a missing file. */
-  private failureKey(unit: Unit, key: string): string {
-    const { disk } = this.repo.graph;
-    const { files, folders } = this.inputs(unit);
-    const missing = [...files, ...folders].filter(({ path }) => disk.at(path).type === 'missing');
-    const neighbours = missing.map(({ path }) => disk.namesIn(posix.dirname(path)));
-    const submodule = missing.length > 0 && disk.namesIn(SUBMODULE_PATH);
-    return entryName('failure', key, this.around.sourcesKey(unit), neighbours, submodule);
+    const mayUseHelm = plan.fetches && repo.installed.includes('helm');
+    const programs = new Set([...plan.programs, ...(mayUseHelm ? ['helm'] : [])]);
+    const { observer, store } = repo.engine;
+    // A program does not change within a run, so only a result that outlives it needs the version.
+    const versions = store.isOnDisk
+      ? [...programs].map((name) => observer.ask('version', name))
+      : [];
+    const parts = [
+      source.kind,
+      plan.key,
+      plan.leftOut.map(({ mention }) => mention),
+      'postBuild' in source && source.postBuild,
+      unit.secrets,
+      repo.disk.digest(inputs),
+      await Promise.all(versions),
+    ];
+    const recipe = { plan, inputs, key: digest(JSON.stringify(parts)) };
+    const rendered = plan.fetches && (await this.render(unit, recipe));
+    const unreached = rendered && 'problems' in rendered && rendered.problems[0]?.unreached;
+    return unreached ? this.recipeWithout(unit, [...lost, unreached]) : recipe;
   }
 
   private async queued<Result>({ programs }: Plan, step: () => Promise<Result>): Promise<Result> {
@@ -165,93 +131,31 @@ export class Builder {
     });
   }
 
-  /** Only a unit's output shows that a value in its deployer is a Secret's, and by then that is cached. */
-  private async forget(holder: Unit): Promise<void> {
-    forgetDeployment(this.repo);
-    const { key } = await this.build(holder);
-    if (key) this.repo.store.remove(key);
-  }
-
-  private async renderNow(unit: Unit, plan: Plan): Promise<Rendered> {
-    const { source, holdsSecrets } = unit;
-    const hazards = plan.programs.length > 0 ? await this.hazardsIn(this.inputs(unit)) : [];
-    if (hazards.length > 0) return { problems: hazards, mayPass: true };
-    const rendered = await plan.render();
-    if ('text' in rendered && 'postBuild' in source && source.postBuild) {
-      const { applyPostBuild } = await import('../deployers/flux/post-build.js');
-      try {
-        return { text: applyPostBuild(rendered.text, source.postBuild) };
-      } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        return { problems: error.problems.map(({ message, fix }) => ({ message, fix })) };
-      }
-    }
+  private async run(unit: Unit, { plan, inputs, key }: Recipe): Promise<Rendered> {
+    const start = performance.now();
+    const hazards = plan.programs.length > 0 ? await this.hazardsIn(inputs) : [];
+    const rendered: Rendered = hazards.length > 0 ? { problems: hazards } : await plan.render();
+    this.durations.set(key, Math.round(performance.now() - start));
+    const mayPass = 'problems' in rendered && (rendered.mayPass || plan.fetches);
+    if (plan.isVolatile || mayPass) noteVolatile();
+    if ('text' in rendered) return withPostBuild(rendered.text, unit.source);
     if (!('problems' in rendered) || plan.programs.length === 0) return rendered;
-    const origins = { sources: sourceFiles(this.repo, this.inputs(unit)), holdsSecrets };
-    const hidden = (problem: UnitProblem): UnitProblem => ({
+    const origins = secretOrigins(this.repo, unit, inputs);
+    const problems = rendered.problems.map((problem) => ({
       ...problem,
       message: hideQuotedSecrets(problem.message, origins),
-    });
-    return { ...rendered, problems: rendered.problems.map(hidden) };
+    }));
+    return { problems };
   }
+}
 
-  private async buildAnew(
-    unit: Unit,
-    plan: Plan,
-    key: string | undefined,
-    onRender?: (rendered: Rendered) => void,
-  ): Promise<Built> {
-    const { repo, locator } = this;
-    const inputs = this.inputs(unit);
-    const start = performance.now();
-    const rendered = await this.renderNow(unit, plan);
-    onRender?.(rendered);
-    const problems = 'problems' in rendered ? [...rendered.problems] : [];
-    let resources = 'resources' in rendered ? rendered.resources : [];
-    try {
-      if ('text' in rendered) resources = outlineResources(rendered.text, unit.path);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      const file = inputs.kustomizations[0]?.file;
-      problems.push(
-        ...error.problems.map(({ message }) => ({ file, message: `its output ${message}` })),
-      );
-    }
-    // Parsed strings are slices that would keep the whole of the build's text in memory.
-    const [entry, data] = JSON.parse(
-      JSON.stringify([
-        entryFor({ repo, unit, inputs, locator }, resources, rendered),
-        resources.filter(holdsData),
-      ]),
-    ) as [Entry, Resource[]];
-    const hasSecretInDeployer =
-      unit.deployer && rememberCopies(resources, { kept: unit.deployer.resource.spec });
-    const leaks =
-      rememberCopies(resources, { ...secretOrigins(repo, unit, inputs), kept: entry }) ||
-      hasSecretInDeployer;
-    const skipped = 'skipped' in rendered ? rendered.skipped : undefined;
-    const isWhole = problems.length === 0 && !skipped;
-    const words = JSON.stringify(problems);
-    // Charts are pulled beforehand, and an offline run leaves all other remote input out.
-    const fetches = !repo.options.offline && inputs.remotes.some(({ role }) => role !== 'chart');
-    const isLasting =
-      isWhole ||
-      (!('mayPass' in rendered && rendered.mayPass) && !fetches && hideSecrets(words) === words);
-    const isStored = !!key && isLasting && !leaks && repo.contents.isUntouched(inputs);
-    if (isStored && isWhole) repo.store.write(key, entry);
-    else if (isStored)
-      repo.store.write(this.failureKey(unit, key), { ...entry, problems, skipped });
-    return {
-      ...entry,
-      problems,
-      skipped,
-      cached: false,
-      isStored,
-      durationMs: Math.round(performance.now() - start),
-      key: isStored && isWhole ? key : undefined,
-      data,
-      crds: crdsIn(rendered),
-      hasSecretInDeployer,
-    };
+async function withPostBuild(text: string, source: Source): Promise<Rendered> {
+  if (!('postBuild' in source) || !source.postBuild) return { text };
+  const { applyPostBuild } = await import('../deployers/flux/post-build.js');
+  try {
+    return { text: applyPostBuild(text, source.postBuild) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { problems: error.problems.map(({ message, fix }) => ({ message, fix })) };
   }
 }

@@ -1,10 +1,10 @@
-import { memoized } from '@ws-shared/collections';
 import { KINDS } from '@ws-shared/routing/kinds';
 import type { Environment } from '../config/index.js';
-import { yamlFiles } from '../graph/discover.js';
+import { once, onceFor, type Answers } from '../engine/reads.js';
+import type { Content } from '../files/content.js';
 import type { Inputs } from '../graph/index.js';
 import type { Repository } from '../repository.js';
-import type { Capabilities, Source } from '../unit.js';
+import type { Capabilities, Unit } from '../unit.js';
 
 /** Helm knows the API versions of Kubernetes itself, but only a cluster adds their kinds. */
 const BUILT_IN = [
@@ -33,33 +33,51 @@ function customKinds(document: string): string[] {
   return isCustom && kind ? [`${version}/${kind}`] : [];
 }
 
-/** A cluster that gets an object of some kind, or its CRD, is taken to serve that kind. */
-const customApiVersions = memoized(({ files, contents }: Repository): string[] => {
-  const kinds = yamlFiles(files).flatMap((file) => {
-    const documents = contents.text(file).split(/^---/m);
-    const isTemplate = file.includes('/templates/');
-    return documents
-      .filter((one) => !isTemplate || one.includes('CustomResourceDefinition'))
-      .flatMap(customKinds);
-  });
-  return [...new Set(kinds.flatMap((kind) => [kind.replace(/\/\w+$/, ''), kind]))].sort();
+/** The kinds that a file has or defines. In a chart's template only a CRD counts. */
+const kindsIn = onceFor((content: Content) => {
+  const documents = content.text.split(/^---/m);
+  const crds = documents.filter((one) => one.includes('CustomResourceDefinition'));
+  return { all: documents.flatMap(customKinds), defined: crds.flatMap(customKinds) };
 });
 
-/** What a unit's charts are told. Only the groups that they spell count, so that few are rebuilt. */
+const MAY_HAVE_CUSTOM_KIND = /^apiVersion: *["']?[\w-]+\.[\w.-]+\/v/m;
+const served = new WeakMap() as Answers<readonly Unit[], string[]>;
+
+/** A cluster that gets an object of some kind, or its CRD, is taken to serve that kind. */
+function customApiVersions({ disk }: Repository, inputs: readonly Inputs[]): string[] {
+  const files = [...new Set(inputs.flatMap((one) => disk.paths(one)))]
+    .filter((file) => /\.ya?ml$/.test(file))
+    .filter(disk.matcher(MAY_HAVE_CUSTOM_KIND));
+  const kinds = files.flatMap(
+    (file) => kindsIn(disk.file(file))[file.includes('/templates/') ? 'defined' : 'all'],
+  );
+  return kinds.flatMap((kind) => [kind.replace(/\/\w+$/, ''), kind]);
+}
+
+/**
+ * What a unit's charts are told. The files of its `peers` and its own show which custom kinds there
+ * are. Only the groups that a local chart spells count, so that few are rebuilt.
+ */
 export function capabilitiesFor(
   repo: Repository,
-  source: Source,
-  inputs: Inputs,
+  unit: Unit,
   environment: Environment | undefined,
+  peers: readonly Unit[],
+  inputsOf: (unit: Unit) => Inputs,
 ): Capabilities {
+  const [{ source }, inputs] = [unit, inputsOf(unit)];
   if (!inputs.usesHelm || (source.kind !== 'helm' && source.kind !== 'kustomize')) return {};
   const kubeVersion = source.kubeVersion ?? environment?.kubeVersion ?? undefined;
   if (source.apiVersions?.length) return { kubeVersion, apiVersions: source.apiVersions };
   const isRemote = inputs.remotes.some(({ role }) => role === 'chart');
-  if (!isRemote && !repo.contents.mentions(inputs, /\.APIVersions\b/)) return { kubeVersion };
+  if (!isRemote && !repo.disk.mentions(inputs, /\.APIVersions\b/)) return { kubeVersion };
   const isSpelt = (version: string): boolean =>
-    isRemote || repo.contents.mentions(inputs, new RegExp(groupOf(version)));
-  const custom = customApiVersions(repo).filter(isSpelt);
+    isRemote || repo.disk.mentions(inputs, new RegExp(groupOf(version)));
+  const shared = once(served, peers, () => [
+    ...new Set(customApiVersions(repo, peers.map(inputsOf))),
+  ]);
+  const all = new Set([...shared, ...customApiVersions(repo, [inputs])]);
+  const custom = [...all].sort().filter(isSpelt);
   return {
     kubeVersion,
     apiVersions: [...BUILT_IN, ...custom, ...(environment?.apiVersions ?? [])],

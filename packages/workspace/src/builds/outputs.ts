@@ -1,6 +1,5 @@
-import { memoized } from '@ws-shared/collections';
 import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
-import { toYamlStream, type Resource } from '@ws-shared/manifests';
+import { isRecord, isResource, toYamlStream } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import {
   holdsVariable,
@@ -8,9 +7,10 @@ import {
   type Unseen,
   withNamespaces,
 } from '@ws-shared/routing/snapshot';
-import { digest } from '../cache/store.js';
+import { digest } from '../files/content.js';
 import type { Environment } from '../config/index.js';
 import { isEncryptedWhole } from '../deployers/data.js';
+import { onceFor } from '../engine/reads.js';
 import { isApplied } from '../deployers/hooks.js';
 import { yamlFiles } from '../graph/discover.js';
 import type { Inputs } from '../graph/index.js';
@@ -18,9 +18,9 @@ import { SourceFiles } from '../locate/files.js';
 import { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
-import { destinationsOf, type Unit } from '../unit.js';
+import { destinationsOf, type Capabilities, type Unit, type UnitObject } from '../unit.js';
 import { Builder } from './builder.js';
-import type { Built } from './entry.js';
+import { capabilitiesFor } from './capabilities.js';
 import { excuse } from './excuses.js';
 import {
   ignoredInputs,
@@ -31,25 +31,28 @@ import {
   type BuildDraft,
 } from './findings.js';
 import { outlineResources, pickResources } from './resources.js';
-import { WholeObjects } from './whole-objects.js';
+import { BuiltObjects, type Built } from './objects.js';
+import { secretsCopied } from './secrets.js';
 import { describe, installsTraefik, namesSpelt } from './unseen.js';
 
 /** What a unit gives its cluster, as far as snapshots keep it. */
 export interface Output {
-  resources: Deployed[];
+  readonly resources: readonly Deployed[];
   /** For each of `resources` that is kept only in part, a digest of the whole. */
-  digests: (string | undefined)[];
+  readonly digests: readonly (string | undefined)[];
   /** Why it does not build. */
-  problems: readonly Problem[];
+  readonly problems: readonly Problem[];
   /** Why nothing of it was built. */
-  skipped?: string;
-  findings: BuildDraft[];
+  readonly skipped?: string;
+  readonly findings: readonly BuildDraft[];
   /** What it could not show: all of itself, a part, or what a deployer in it stands for. */
-  unseen: Unseen[];
-  cached: boolean;
-  /** The next run will find its build in the cache. */
-  isStored: boolean;
-  durationMs: number;
+  readonly unseen: readonly Unseen[];
+  /** The Secret values that its objects or its deployer repeat, and that no output may show. */
+  readonly secrets: readonly string[];
+  /** Whether it has a build to keep. Its plan alone may show that nothing can be built. */
+  readonly hasBuild: boolean;
+  /** How long its build took. Missing if that came from the cache. */
+  readonly durationMs?: number;
 }
 
 export function isBuilt({ problems, skipped }: Pick<Output, 'problems' | 'skipped'>): boolean {
@@ -58,7 +61,7 @@ export function isBuilt({ problems, skipped }: Pick<Output, 'problems' | 'skippe
 
 /** A unit's whole output, with namespaces filled in. */
 export type Build =
-  | { status: 'built'; text: string }
+  | { status: 'built'; text: string; secrets: string[] }
   | { status: 'failed'; problems: Problem[] }
   | { status: 'skipped'; reason: string };
 
@@ -68,24 +71,32 @@ export async function allSettled<Result>(steps: readonly Promise<Result>[]): Pro
   return Promise.all(steps);
 }
 
-const isChecked = (unit: Unit, resource: Resource): boolean =>
-  isApplied(unit, resource) && !isEncryptedWhole(resource);
-
-const hasPostBuild = memoized(({ files, contents }: Repository) =>
-  yamlFiles(files).some(contents.matcher(/^[ \t]*postBuild:/m)),
+const hasPostBuild = onceFor(({ files, disk }: Repository) =>
+  yamlFiles(files).some(disk.matcher(/^[ \t]*postBuild:/m)),
 );
+
+const digestOf = onceFor((resource: object) => digest(JSON.stringify(resource)));
+
+const isUnitObject = (value: unknown): value is UnitObject =>
+  isRecord(value) && typeof value.unit === 'string' && isResource(value.resource);
+
+function appliedIn(unit: Unit, { objects }: Built): Built['objects'] {
+  return objects.filter(({ resource }) => isApplied(unit, resource) && !isEncryptedWhole(resource));
+}
 
 /** Turns builds into what snapshots and reports need, with a place for everything. */
 export class Outputs {
   readonly locator: Locator;
   readonly builder: Builder;
-  readonly whole: WholeObjects;
+  readonly objects: BuiltObjects;
   /** Every unit by its id, those too that only lead to others. */
   readonly units = new Map<string, Unit>();
+  /** The units that show which APIs a cluster serves. It grows while deployers are followed. */
+  peers: readonly Unit[] = [];
 
   constructor(
     private readonly repo: Repository,
-    environment: (unit: Unit) => Environment | undefined,
+    private readonly environment: (unit: Unit) => Environment | undefined,
   ) {
     const files = new SourceFiles(repo.graph.disk);
     this.locator = new Locator(
@@ -93,10 +104,8 @@ export class Outputs {
       (id) => this.unit(id),
       (unit) => this.inputs(unit),
     );
-    const { sourcesKey } = this;
-    const unit = (id: string): Unit => this.unit(id);
-    this.builder = new Builder(repo, this.locator, { unit, environment, sourcesKey });
-    this.whole = new WholeObjects(repo, this.builder);
+    this.builder = new Builder(repo, this.locator, this);
+    this.objects = new BuiltObjects(repo, this.builder, this.locator);
   }
 
   unit(id: string): Unit {
@@ -119,54 +128,62 @@ export class Outputs {
     return [...found].slice(1);
   }
 
-  /** All that decides where the unit's fields were written: its files and its deployers'. */
-  readonly sourcesKey = memoized((unit: Unit): string => {
-    const { source, destination, deployer } = unit;
-    const digests = [unit, ...this.deciders(unit)].map((one) =>
-      this.repo.contents.digest(this.inputs(one)),
-    );
-    return digest(
-      JSON.stringify([source, destination.namespace, deployer?.id, deployer?.field, digests]),
-    );
-  });
-
-  mayRemember({ source, holdsSecrets }: Unit): boolean {
-    const isPiped = source.kind === 'manifest' && source.text !== undefined;
-    return this.repo.store.isEnabled && !holdsSecrets && !isPiped;
+  /** What the unit's charts are told about its cluster. */
+  capabilities(unit: Unit): Capabilities {
+    const inputsOf = (one: Unit): Inputs => this.inputs(one);
+    return capabilitiesFor(this.repo, unit, this.environment(unit), this.peers, inputsOf);
   }
 
-  /** Keeps a value between runs, for as long as the unit's files and its deployers' stay the same. */
-  remember<Value>(unit: Unit, key: unknown, compute: () => Promise<Value>): Promise<Value> {
-    if (!this.mayRemember(unit)) return compute();
-    return this.repo.store.remember([key, this.sourcesKey(unit)], compute);
+  /** All but files that decides where the unit's fields were written. It holds no id, since a draft's differs. */
+  readonly placement = onceFor((unit: Unit): string => {
+    const { source, destination, deployer, doubt } = unit;
+    const withoutIds = (key: string, value: unknown): unknown =>
+      key === 'object' && isUnitObject(value) && this.units.has(value.unit)
+        ? this.describe(value)
+        : value;
+    const holder = deployer && [deployer.id, deployer.field, this.describe(deployer)];
+    return digest(JSON.stringify([source, destination.namespace, doubt, holder], withoutIds));
+  });
+
+  private describe({ unit, resource }: UnitObject): string[] {
+    return [this.placement(this.unit(unit)), digestOf(resource)];
+  }
+
+  /** A query about a unit, whose result may point into the unit's files and its deployers'. */
+  query<Value>(
+    name: string,
+    unit: Unit,
+    key: unknown,
+    work: () => Value | Promise<Value>,
+  ): Promise<Value> {
+    return this.repo.query(name, [this.placement(unit), key], work);
   }
 
   /** The unit's objects and nothing else, which needs no line to be found. */
   async resources(unit: Unit): Promise<Deployed[]> {
-    return this.deployed(unit, await this.builder.build(unit));
+    return this.deployed(unit, await this.objects.outline(unit));
   }
 
-  private deployed(unit: Unit, { objects, components }: Built): Deployed[] {
+  private deployed(unit: Unit, built: Built): Deployed[] {
     const usesEnvironmentValues = this.inputs(unit).files.some(
       ({ path }) =>
         path === ENVIRONMENT_VALUES_FILE || path.endsWith(`/${ENVIRONMENT_VALUES_FILE}`),
     );
-    const applied = objects.filter(({ resource }) => isChecked(unit, resource));
-    const deployed = applied.map(({ resource, generated, domains, isChartCrd }) => ({
+    const deployed = appliedIn(unit, built).map(({ resource, generated, domains, isChartCrd }) => ({
       resource,
       generated,
       domains,
       isChartCrd,
       unit: unit.id,
-      components,
+      components: built.components,
       usesEnvironmentValues: usesEnvironmentValues || unit.source.kind === 'manifest',
     }));
     return withNamespaces(deployed, destinationsOf([unit]));
   }
 
   async output(unit: Unit): Promise<Output> {
-    const plan = await this.builder.plan(unit);
-    const built = await this.builder.build(unit, plan);
+    const { plan, key } = await this.builder.recipe(unit);
+    const built = await this.objects.outline(unit);
     const resources = this.deployed(unit, built);
     const hasFailed = built.problems.length > 0;
     const outcome = excuse(unit, plan, built.problems, resources.length === 0);
@@ -191,27 +208,26 @@ export class Outputs {
     }
     return {
       resources: this.withVariables(unit, resources),
-      digests: built.objects
-        .filter(({ resource }) => isChecked(unit, resource))
-        .map((one) => one.digest),
+      digests: appliedIn(unit, built).map((one) => one.digest),
       problems,
       skipped,
       findings: await this.findings(unit, plan, resources, problems.length > 0),
       unseen: await Promise.all(parts),
-      cached: built.cached,
-      isStored: built.isStored,
-      durationMs: built.durationMs,
+      secrets: built.secrets,
+      hasBuild: !plan.isSettled,
+      durationMs: this.builder.durations.get(key),
     };
   }
 
   async fullOutput(unit: Unit): Promise<Build> {
-    const plan = await this.builder.plan(unit);
+    const recipe = await this.builder.recipe(unit);
+    const { plan, inputs } = recipe;
     const severities = this.repo.config.validate?.rules ?? {};
     const unfetched = (await unfetchedInputs(unit, plan, this.locator))
       .filter(({ rule }) => (severities[rule] ?? 'error') === 'error')
       .map(({ message, fix, file, line }) => ({ message, fix, file, line }));
     if (unfetched.length > 0) return { status: 'failed', problems: unfetched };
-    const rendered = await this.builder.render(unit, plan);
+    const rendered = await this.builder.render(unit, recipe);
     if ('skipped' in rendered) return { status: 'skipped', reason: rendered.skipped };
     const found = 'problems' in rendered ? rendered.problems : [];
     const isEmpty =
@@ -222,19 +238,20 @@ export class Outputs {
     if (skipped !== undefined) return { status: 'skipped', reason: skipped };
     if (problems.length > 0)
       return { status: 'failed', problems: await this.placed(unit, problems) };
-    if ('text' in rendered && !unit.deployer && unit.source.kind === 'kustomize') {
-      return { status: 'built', text: rendered.text };
-    }
     const resources =
       'text' in rendered
         ? pickResources(rendered.text, { has: () => true }, unit.path)
         : 'resources' in rendered
           ? rendered.resources
           : [];
+    const secrets = secretsCopied({ repo: this.repo, unit, inputs }, resources, undefined);
+    if ('text' in rendered && !unit.deployer && unit.source.kind === 'kustomize') {
+      return { status: 'built', text: rendered.text, secrets };
+    }
     const applied = resources.filter((resource) => isApplied(unit, resource));
     const objects = applied.map((resource) => ({ resource, unit: unit.id }));
     const placed = withNamespaces(objects, destinationsOf([unit]));
-    return { status: 'built', text: toYamlStream(placed.map(({ resource }) => resource)) };
+    return { status: 'built', text: toYamlStream(placed.map(({ resource }) => resource)), secrets };
   }
 
   private async findings(
@@ -247,14 +264,14 @@ export class Outputs {
     const suspects = inArgoNamespace(unit, inputs, resources);
     const misplaced =
       suspects.length > 0
-        ? await this.remember(unit, 'chart-namespace', () =>
-            releasesWithoutNamespace(unit, inputs, suspects, locator),
+        ? await this.query('chart namespace', unit, suspects, () =>
+            releasesWithoutNamespace(unit, this.inputs(unit), suspects, locator),
           )
         : [];
     const unreadable =
       !hasFailed && plan.leftOut.some(({ cause }) => cause === 'chart')
-        ? await this.remember(unit, 'values', () =>
-            Promise.resolve(unreadableValues(unit, inputs, locator)),
+        ? await this.query('values', unit, [], () =>
+            unreadableValues(unit, this.inputs(unit), locator),
           )
         : [];
     return [
@@ -279,39 +296,33 @@ export class Outputs {
     );
   }
 
-  private async unseen(unit: Unit, what: LeftOut, part?: LeftOut): Promise<Unseen> {
+  /** Describes what a unit could not show. Without a `part`, it is about the whole unit. */
+  async unseen(unit: Unit, what: LeftOut, part?: LeftOut): Promise<Unseen> {
     const { repo, locator } = this;
     const { cause, reason, kinds } = what;
-    const inputs = this.inputs(unit);
-    const key = ['unseen', { ...what, reason: undefined }, unit.doubt];
-    const { releaseName, ...described } = await this.remember(unit, key, () =>
-      describe(unit, what, locator),
-    );
-    const names = [
-      ...namesSpelt(repo, unit, inputs, locator, part),
-      ...(releaseName ? [releaseName] : []),
-    ];
-    const hasRemoteInput = kinds === undefined && (inputs.remotes.length > 0 || inputs.usesHelm);
-    const hidesTraefik = !part && cause !== 'partial' && installsTraefik(repo, inputs);
-    return {
-      unit: unit.id,
-      cause,
-      reason,
-      kinds,
-      ...described,
-      names,
-      hasRemoteInput,
-      ...(hidesTraefik && { hidesTraefik }),
-    };
+    const key = [{ ...what, reason: undefined }, part !== undefined, unit.holdsSecrets];
+    const described = await this.query('not checked', unit, key, async () => {
+      const inputs = this.inputs(unit);
+      const { releaseName, ...place } = await describe(unit, what, locator);
+      const names = namesSpelt(repo, unit, inputs, locator, part);
+      const hidesTraefik = !part && cause !== 'partial' && installsTraefik(repo, inputs);
+      return {
+        ...place,
+        names: releaseName ? [...names, releaseName] : names,
+        hasRemoteInput: kinds === undefined && (inputs.remotes.length > 0 || inputs.usesHelm),
+        ...(hidesTraefik && { hidesTraefik }),
+      };
+    });
+    return { unit: unit.id, cause, reason, kinds, ...described };
   }
 
   /** Without a deployer to say so, any `postBuild` in the repository may fill in a variable. */
   private withVariables(unit: Unit, resources: Deployed[]): Deployed[] {
-    const { contents } = this.repo;
+    const { disk } = this.repo;
     const mayBeFilled =
       unit.hasVariables ??
       (!unit.deployer &&
-        (unit.source.kind === 'manifest' || contents.mentions(this.inputs(unit), /\$\{/)) &&
+        (unit.source.kind === 'manifest' || disk.mentions(this.inputs(unit), /\$\{/)) &&
         hasPostBuild(this.repo));
     if (!mayBeFilled) return resources;
     return resources.map((one) => ({

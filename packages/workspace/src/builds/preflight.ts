@@ -1,6 +1,6 @@
-import { cached } from '@ws-shared/collections';
 import { parseYaml } from '@ws-shared/manifests';
 import { UserError, type FieldPath, type Problem } from '@ws-shared/problems';
+import { once, type Answers } from '../engine/reads.js';
 import type { Graph, Inputs, Reference } from '../graph/index.js';
 
 /** No text without both an anchor and an alias can expand. */
@@ -57,8 +57,8 @@ async function fileProblems({ disk }: Graph, { path, role }: Reference): Promise
 
 /** Finds input that cannot be read, or on which kustomize would hang or run out of memory. Each file is read once. */
 export function preflight(graph: Graph): (inputs: Inputs) => Promise<Problem[]> {
-  const seen = new Map<string, Promise<Problem[]>>();
+  const seen: Answers<string, Promise<Problem[]>> = new Map();
   const check = (file: Reference): Promise<Problem[]> =>
-    cached(seen, file.path, () => fileProblems(graph, file));
+    once(seen, file.path, () => fileProblems(graph, file));
   return async ({ files }) => (await Promise.all(files.map(check))).flat();
 }

@@ -1,14 +1,14 @@
 import { textAt, type Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing/kinds';
-import type { Deployed, SchemaFault } from '@ws-shared/routing/snapshot';
-import { bundledKind, SCHEMA_CHECK_VERSION } from '@ws-shared/rules/schema/kinds';
-import type { Store } from '../cache/store.js';
+import type { Deployed, SchemaFault, Unseen } from '@ws-shared/routing/snapshot';
+import { bundledKind } from '@ws-shared/rules/schema/kinds';
+import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 import type { Outputs } from './outputs.js';
 
-export interface LoadedUnit {
+export interface UnitObjects {
   unit: Unit;
-  resources: Deployed[];
+  resources: readonly Deployed[];
 }
 
 /** A CRD as snapshots keep it, which is without its schemas. */
@@ -17,7 +17,7 @@ interface Definition {
   name: string;
 }
 
-function definitionsByKind(cluster: readonly LoadedUnit[]): Map<string, Definition> {
+function definitionsByKind(cluster: readonly UnitObjects[]): Map<string, Definition> {
   const definitions = new Map<string, Definition>();
   for (const { unit, resources } of cluster) {
     for (const { resource } of resources) {
@@ -32,54 +32,52 @@ function definitionsByKind(cluster: readonly LoadedUnit[]): Map<string, Definiti
 }
 
 /**
- * Sets `schemaFaults` on the custom resources of units that are deployed together. The verdicts are
- * cached for each unit, so that a warm run loads no schema and no validator.
+ * The objects of units that are deployed together, each with what its schema says against it. That
+ * is a query for each unit, so that a warm run loads no schema and no validator.
  */
-export async function addSchemaFaults(
-  cluster: readonly LoadedUnit[],
-  { builder, whole }: Outputs,
-  store: Store,
-): Promise<void> {
+export function withSchemaFaults(
+  cluster: readonly UnitObjects[],
+  outputs: Outputs,
+  { engine }: Repository,
+): Promise<(UnitObjects & { unseen: Unseen[] })[]> {
   const definitions = definitionsByKind(cluster);
   const definitionFor = (resource: Resource): Definition | undefined =>
     definitions.get(`${apiGroup(resource)}/${resource.kind}`);
+  const keyOf = async (unit: Unit): Promise<string> => (await outputs.builder.recipe(unit)).key;
 
-  async function check(objects: readonly Deployed[]): Promise<SchemaFault[][]> {
+  /** Gives the name of a CRD whose schema could not be had in place of the faults. */
+  async function check({ resource }: Deployed): Promise<SchemaFault[] | string> {
     const { checkCustomResource } = await import('@ws-shared/rules/schema');
-    return Promise.all(
-      objects.map(async ({ resource }) => {
-        const definition = definitionFor(resource);
-        return checkCustomResource(
-          resource,
-          definition && (await whole.crd(definition.unit, definition.name)),
-        );
-      }),
-    );
+    const definition = definitionFor(resource);
+    const crd = definition && (await outputs.objects.crd(definition.unit, definition.name));
+    return definition && !crd ? definition.name : checkCustomResource(resource, crd);
   }
 
-  await Promise.all(
+  return Promise.all(
     cluster.map(async ({ unit, resources }) => {
       const objects = resources.filter(
         ({ resource }) => definitionFor(resource) ?? bundledKind(resource),
       );
-      if (objects.length === 0) return;
-      const used = objects.map(({ resource }) => definitionFor(resource));
-      const sources = [...new Set([unit, ...used.flatMap((definition) => definition?.unit ?? [])])];
-      const builds = await Promise.all(sources.map(async (one) => (await builder.build(one)).key));
+      if (objects.length === 0) return { unit, resources, unseen: [] };
+      const used = [...new Set(objects.flatMap(({ resource }) => definitionFor(resource) ?? []))];
       const key = [
-        'schemas',
-        SCHEMA_CHECK_VERSION,
-        builds,
-        used.map((it) => it?.name),
-        unit.destination.namespace,
+        objects.map(({ resource }) => resource),
+        await Promise.all(used.map(async (one) => [one.name, await keyOf(one.unit)])),
       ];
-      const mayKeep = (): boolean => sources.every((one) => whole.isReliable(one));
-      const verdicts = await (builds.includes(undefined)
-        ? check(objects)
-        : store.remember(key, () => check(objects), mayKeep));
-      for (const [index, object] of objects.entries()) {
-        object.schemaFaults = verdicts[index]?.length ? verdicts[index] : undefined;
-      }
+      const found = await engine.query('schemas', key, () => Promise.all(objects.map(check)));
+      const faults = new Map(objects.map((object, index) => [object, found[index]]));
+      const unseen = [...new Set(found.filter((one) => typeof one === 'string'))].map((name) => {
+        const reason = `the schema of the CRD ${name} could not be read, since its unit did not build again`;
+        return outputs.unseen(unit, { cause: 'partial', reason, kinds: [] });
+      });
+      return {
+        unit,
+        resources: resources.map((object) => {
+          const own = faults.get(object);
+          return Array.isArray(own) && own.length > 0 ? { ...object, schemaFaults: own } : object;
+        }),
+        unseen: await Promise.all(unseen),
+      };
     }),
   );
 }

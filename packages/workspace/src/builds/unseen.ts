@@ -110,10 +110,10 @@ const TRAEFIK_CHART_OR_IMAGE =
   /\b(?:chart|image|repository|url)["']?: *["']?(?:\S*\/)?traefik(?![\w/.-])/;
 
 /** Tells from its files whether a unit that was not built would install a Traefik. */
-export function installsTraefik({ contents }: Repository, inputs: Inputs): boolean {
+export function installsTraefik({ disk }: Repository, inputs: Inputs): boolean {
   return (
     [...inputs.charts, ...inputs.remotes.map(({ url }) => url.split(' ')[1])].includes('traefik') ||
-    contents.mentions(inputs, TRAEFIK_CHART_OR_IMAGE)
+    disk.mentions(inputs, TRAEFIK_CHART_OR_IMAGE)
   );
 }
 
@@ -127,7 +127,7 @@ function spellingFiles(
   const readable = inputs.files.filter(({ role }) => role !== 'data');
   const { mention } = part ?? {};
   if (!mention || inputs.kustomizations.length === 0) {
-    const inCharts = repo.contents.paths(inputs).slice(inputs.files.length);
+    const inCharts = repo.disk.paths(inputs).slice(inputs.files.length);
     return [
       ...readable.map(({ path }) => path),
       ...inCharts.filter((path) => /\.ya?ml$/.test(path)),
@@ -151,7 +151,7 @@ export function namesSpelt(
 ): string[] {
   const { source } = unit;
   const texts = spellingFiles(repo, inputs, locator, part).map((file) => {
-    const text = repo.contents.text(file);
+    const text = repo.disk.text(file);
     return /secret/i.test(text)
       ? hideSecretLines(text.split('\n'), { chartValues: false }).join('\n')
       : text;

@@ -1,12 +1,10 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { TLS_MODES } from '@ws-shared/core';
 import { check, declaredIn, type IsNewerKey } from '@ws-shared/core/checking';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { isRecord, parseYamlValue } from '@ws-shared/manifests';
 import { locateProblems } from '@ws-shared/manifests/positions';
 import { Refusal, type Problem } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
+import { Disk } from '../graph/disk.js';
 import { MISNAMED_FILE, PINNED_SCHEMA, withDefaults } from './defaults.js';
 import type { Config, Environment } from './model.js';
 import { CONFIG_VERSION, configSchema } from './schema/config.js';
@@ -58,10 +56,10 @@ export function refuseMisnamedConfig(isFile: (path: string) => boolean): void {
 }
 
 /** The pinned chart may be newer than this program, and is the one that has to know a key. */
-export function pinnedChartKeys(root: string): IsNewerKey {
+export function pinnedChartKeys(place: string | Disk): IsNewerKey {
   return declaredIn(() => {
     try {
-      return JSON.parse(readText(join(root, PINNED_SCHEMA)));
+      return JSON.parse(Disk.at(place).readText(PINNED_SCHEMA));
     } catch {
       // Without the chart, this program's own keys are all that can be known.
       return undefined;
@@ -69,8 +67,9 @@ export function pinnedChartKeys(root: string): IsNewerKey {
   });
 }
 
-export function loadConfig(root: string): Config {
-  refuseMisnamedConfig((file) => existsSync(join(root, file)));
-  const path = join(root, CONFIG_FILE);
-  return parseConfig(existsSync(path) ? readText(path, CONFIG_FILE) : '', pinnedChartKeys(root));
+export function loadConfig(place: string | Disk): Config {
+  const disk = Disk.at(place);
+  const exists = (file: string): boolean => disk.at(file).type !== 'missing';
+  refuseMisnamedConfig(exists);
+  return parseConfig(exists(CONFIG_FILE) ? disk.readText(CONFIG_FILE) : '', pinnedChartKeys(disk));
 }

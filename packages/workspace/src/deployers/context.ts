@@ -1,9 +1,12 @@
 import { posix } from 'node:path';
 import { isWithin } from '@ws-shared/layout';
 import { isResource, type Resource } from '@ws-shared/manifests';
+import { textsInYaml } from '@ws-shared/system/secrets/values-file';
 import type { Outputs } from '../builds/outputs.js';
+import { noteVolatile } from '../engine/reads.js';
 import type { Repository } from '../repository.js';
 import type { KustomizeSource, Unit, UnitObject } from '../unit.js';
+import { readData } from './data.js';
 import type { ReaderContext } from './reader.js';
 import type { FindRepository } from './repositories.js';
 import { pinnedPathReason } from './revisions.js';
@@ -20,6 +23,8 @@ export interface ClusterView {
 export interface Reads {
   paths: Set<string>;
   units: Set<string>;
+  /** The values of the Secrets among them. One may be a values file, so each text in it is listed too. */
+  secrets: string[];
 }
 
 function filesUnder({ graph, files, isIgnoredByGit }: Repository, folder: string): string[] {
@@ -83,7 +88,13 @@ export function readerContext(
     },
     async whole({ unit, resource }): Promise<Resource> {
       if (resource.kind !== 'ConfigMap' && resource.kind !== 'Secret') return resource;
-      const found = await outputs.whole.withData(outputs.unit(unit), resource);
+      const found = await outputs.objects.withData(outputs.unit(unit), resource);
+      // Of Argo CD's own Secrets, a generator hands on only names and addresses.
+      if (found?.kind === 'Secret' && !found.metadata?.labels?.['argocd.argoproj.io/secret-type']) {
+        for (const value of Object.values(readData(found))) {
+          if (value !== null) reads.secrets.push(value, ...textsInYaml(value));
+        }
+      }
       return isResource(found) ? { ...found, metadata: resource.metadata } : resource;
     },
     repository: findRepository,
@@ -101,9 +112,9 @@ export function readerContext(
     async rememberRendered(key, render) {
       try {
         const helm = await disk.observer.ask('version', 'helm');
-        return await repo.store.remember(['rendered', helm, key], render);
+        return await repo.engine.query('templates', [helm, key], render);
       } catch (error) {
-        disk.observer.isRepeatable = false;
+        noteVolatile();
         throw error;
       }
     },

@@ -110,11 +110,12 @@ export class Follower {
       inputs.remotes.some(({ role }) => role !== 'chart') ||
       inputs.charts.includes(APPS_CHART) ||
       MAY_DEPLOY.test(inline) ||
-      this.repo.contents.mentions(inputs, MAY_DEPLOY)
+      this.repo.disk.mentions(inputs, MAY_DEPLOY)
     );
   }
 
   private async build(members: readonly Member[]): Promise<Pending[]> {
+    if (members.length > 0) this.outputs.peers = this.members.map(({ unit }) => unit);
     await allSettled(
       members.map(async (member) => {
         const { unit } = member;
@@ -181,7 +182,7 @@ export class Follower {
     const unread = pending.filter((one) => !one.member.tree.deployerKeys.has(deployerKey(one)));
     const results = await allSettled(
       unread.map(async (one) => {
-        const reads: Reads = { paths: new Set(), units: new Set() };
+        const reads: Reads = { paths: new Set(), units: new Set(), secrets: [] };
         const context = readerContext(this, viewFor(one.member), {
           parent: one.member.unit,
           isFinal: isFinal(one),
@@ -199,7 +200,7 @@ export class Follower {
         const listed = { paths: [...reads.paths], units: [...reads.units] };
         const children = isWaiting
           ? []
-          : (reading.units ?? []).map((draft) => childMember(one, draft, listed));
+          : (reading.units ?? []).map((draft) => childMember(one, draft, listed, reads.secrets));
         return {
           one,
           reading,

@@ -1,9 +1,9 @@
 // Which folder a git URL stands for.
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { groupBy } from '@ws-shared/collections';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { printable } from '@ws-shared/system';
-import { remoteUrls } from '../cache/probes.js';
+import { yamlFiles } from '../graph/discover.js';
 import { checkoutFolder, type Repository } from '../repository.js';
 import type { SetAside } from './deployment.js';
 import { fixedPart } from './reader.js';
@@ -22,22 +22,17 @@ export function normaliseUrl(url: string): string {
     .replace(/\.git$/, '');
 }
 
-export type FindRepository = (url: string, paths?: readonly string[]) => string | undefined;
+const LOCAL_URL = /\b(?:repoURL|url)["']?: *["']?(?:\/|file:)/;
 
-/** Observes `.git/config` where it can, so that the next run need not start git to see a change. */
-async function remotesOf({ origin, memory: { observer } }: Repository): Promise<string[]> {
-  const settings = observer.file(join(origin, '.git/config'));
-  // A worktree's settings are elsewhere.
-  if (settings.type !== 'file') return observer.ask('remoteUrls', origin);
-  const urls = await remoteUrls(origin);
-  // git may refuse a clone for now, as it does one that another user owns.
-  const hasFailed = urls.length === 0 && settings.text.includes('[remote ');
-  return hasFailed ? observer.ask('remoteUrls', origin) : urls;
-}
+export type FindRepository = (url: string, paths?: readonly string[]) => string | undefined;
 
 /** The folder of each remote and each entry of `repositories`, by its normal URL. Null if it has none. */
 export async function knownRepositories(repo: Repository): Promise<Map<string, string | null>> {
-  const remotes = [repo.origin, ...(await remotesOf(repo))];
+  const { observer } = repo.engine;
+  // Only a result that may name the clone by its folder has to depend on where that is.
+  const namesFolders = yamlFiles(repo.files).some(repo.disk.matcher(LOCAL_URL));
+  const own = namesFolders ? [await observer.ask('root')] : [];
+  const remotes = [...own, ...(await observer.ask('remoteUrls'))];
   return new Map([
     ...remotes.map((url) => [normaliseUrl(url), '.'] as const),
     ...(repo.config.repositories ?? []).map(

@@ -19,20 +19,20 @@ const shortName = (ref: string): string =>
   ref.replace(/^refs\/(?:heads|tags|remotes\/[^/]+)\//, '');
 
 /** Empty unless the clone has the revision as a tag or a commit. */
-function pathsAt({ memory }: Repository, clone: string, revision: string): Promise<string[]> {
+function pathsAt({ engine }: Repository, clone: string, revision: string): Promise<string[]> {
   const name = COMMIT.test(revision) ? revision : `refs/tags/${shortName(revision)}`;
-  return memory.observer.ask('pathsAt', JSON.stringify([clone, name]));
+  return engine.observer.ask('pathsAt', JSON.stringify([clone, name]));
 }
 
-async function hasRef({ memory }: Repository, clone: string, revision: string): Promise<boolean> {
-  const refs = await memory.observer.ask('refNames', clone);
+async function hasRef({ engine }: Repository, clone: string, revision: string): Promise<boolean> {
+  const refs = await engine.observer.ask('refNames', clone);
   return refs.some((ref) => ref === revision || shortName(ref) === shortName(revision));
 }
 
 /** Whether the clone has a branch, tag or commit of that name. */
 export async function isKnownRevision(repo: Repository, revision: string): Promise<boolean> {
-  if (revision === 'HEAD' || (await hasRef(repo, repo.origin, revision))) return true;
-  return COMMIT.test(revision) && (await pathsAt(repo, repo.origin, revision)).length > 0;
+  if (revision === 'HEAD' || (await hasRef(repo, '.', revision))) return true;
+  return COMMIT.test(revision) && (await pathsAt(repo, '.', revision)).length > 0;
 }
 
 /**
@@ -47,7 +47,7 @@ export async function pinnedPathReason(
 ): Promise<string | undefined> {
   const { disk } = repo.graph;
   if (!revision || revision === 'HEAD' || disk.at(path).type !== 'missing') return undefined;
-  const clone = root === '.' ? repo.origin : disk.absolute(root);
+  const clone = disk.real(root);
   const paths = await pathsAt(repo, clone, revision);
   const shown = printable(revision);
   if (paths.length > 0) {

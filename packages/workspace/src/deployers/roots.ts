@@ -36,12 +36,12 @@ export const MAY_DEPLOY = new RegExp(`${DEPLOYER_TEXT.source}|\\b${APPS_CHART}\\
 type Candidate = Omit<RootCandidate, 'isPointedAt'>;
 
 /** The outermost charts whose templates or dependencies hold deployers. */
-function chartsOfDeployers({ graph, contents }: Repository, charts: ReadonlySet<string>): string[] {
+function chartsOfDeployers({ graph, disk }: Repository, charts: ReadonlySet<string>): string[] {
   return [...charts].filter((chart) => {
     if (isUnder(chart, charts) || graph.has(chart)) return false;
     const templates = graph.disk.filesUnder(posix.join(chart, 'templates')).map(({ path }) => path);
     return [posix.join(chart, 'Chart.yaml'), ...templates].some((file) =>
-      contents.matches(file, MAY_DEPLOY),
+      disk.matches(file, MAY_DEPLOY),
     );
   });
 }
@@ -60,13 +60,13 @@ const FLUX_DEPLOYER = /\.toolkit\.fluxcd\.io\/v\d/;
 const FLUX_INPUT = /^kind: *["']?(?:ConfigMap|Secret|(?:Git|Helm|OCI)Repository)["']?\s*$/m;
 
 /** Whoever applies a loose Flux deployer applies the settings and sources that lie beside it too. */
-function besideFluxRoots({ files, contents }: Repository, loose: readonly string[]): string[] {
+function besideFluxRoots({ files, disk }: Repository, loose: readonly string[]): string[] {
   const home = (file: string): string =>
     /^(?:.*\/)?clusters\/[^/]+(?=\/)/.exec(file)?.[0] ?? posix.dirname(file);
-  const homes = new Set(loose.filter((file) => contents.matches(file, FLUX_DEPLOYER)).map(home));
+  const homes = new Set(loose.filter((file) => disk.matches(file, FLUX_DEPLOYER)).map(home));
   if (homes.size === 0) return [];
   return filesNamed(files, ['*.yaml', '*.yml']).filter(
-    (file) => homes.has(home(file)) && contents.matches(file, FLUX_INPUT),
+    (file) => homes.has(home(file)) && disk.matches(file, FLUX_INPUT),
   );
 }
 
@@ -97,7 +97,7 @@ export function findRootCandidates(
   overlays: readonly string[],
   scanned: readonly DeployerFile[],
 ): { candidates: RootCandidate[]; guessed: Guessed[] } {
-  const { graph, config, contents } = repo;
+  const { graph, config, disk } = repo;
   const charts = new Set(filesNamed(repo.files, ['Chart.yaml']).map(posix.dirname));
   const deployingCharts = chartsOfDeployers(repo, charts);
   const usesAppsChart = folders.some((folder) => graph.node(folder).charts.includes(APPS_CHART));
@@ -116,7 +116,7 @@ export function findRootCandidates(
   const isLoose = (file: string): boolean =>
     isUnlisted(file) &&
     !KUSTOMIZATION_FILES.includes(posix.basename(file)) &&
-    !contents.text(file).startsWith(BUILT_MARK);
+    !disk.text(file).startsWith(BUILT_MARK);
   const switchedOff = switchFinder(
     repo,
     folders,

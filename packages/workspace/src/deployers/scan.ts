@@ -52,10 +52,9 @@ function argoTargets(value: unknown): DeployerFile['targets'] {
   ];
 }
 
-function readObjects(file: string, read: () => string): Resource[] | undefined {
+function readObjects(parse: () => unknown[]): Resource[] | undefined {
   try {
-    const documents = parseYaml(read(), file, 'last-key-wins');
-    return itemsIn(documents)
+    return itemsIn(parse())
       .map(({ value }) => value)
       .filter(isResource);
   } catch (error) {
@@ -65,19 +64,35 @@ function readObjects(file: string, read: () => string): Resource[] | undefined {
 }
 
 /** Whether only the tags of a template keep a file from parsing. */
-function isTemplate({ contents, graph }: Repository, file: string): boolean {
-  const text = contents.text(file);
+function isTemplate({ disk, graph }: Repository, file: string): boolean {
+  const text = disk.text(file);
   if (/\bkind\W+ApplicationSet\b/.test(text) && !FOREIGN_TAG.test(text)) return false;
   const filledIn = (): string =>
     graph.disk
       .readText(file)
       .replace(TEMPLATE_TAG, 'TAG')
       .replace(/^(?: *TAG)+ *\r?$/gm, '');
-  return readObjects(file, filledIn) !== undefined;
+  return readObjects(() => parseYaml(filledIn(), file, 'last-key-wins')) !== undefined;
 }
 
-function describeFiles(repo: Repository, files: readonly string[]): DeployerFile[] {
-  const objects = files.map((file) => readObjects(file, () => repo.graph.disk.readText(file)));
+/** Most of a large file is CRDs, whose parsing costs far more than a stored entry. */
+const LARGE_FILE_BYTES = 16_384;
+
+/** The objects of a file that say what is deployed from where. Undefined if it does not parse. */
+function sourcesIn(
+  { disk, engine }: Repository,
+  file: string,
+): Promise<Resource[] | undefined> | Resource[] | undefined {
+  const { bytes, digest } = disk.file(file);
+  const read = (): Resource[] | undefined =>
+    readObjects(() => disk.documents(file, 'last-key-wins'))?.filter(
+      (one) => one.kind === 'GitRepository' || readerFor(one),
+    );
+  return (bytes?.length ?? 0) > LARGE_FILE_BYTES ? engine.query('deployers', digest, read) : read();
+}
+
+async function describeFiles(repo: Repository, files: readonly string[]): Promise<DeployerFile[]> {
+  const objects = await Promise.all(files.map(async (file) => sourcesIn(repo, file)));
   const urls = new Map(
     objects
       .flatMap((list) => list ?? [])
@@ -92,7 +107,7 @@ function describeFiles(repo: Repository, files: readonly string[]): DeployerFile
         : argoTargets(spec);
   return files.flatMap((file, index): DeployerFile[] => {
     const deployers = objects[index]?.filter(readerFor);
-    const text = repo.contents.text(file);
+    const text = repo.disk.text(file);
     if (!deployers && DEPLOYER_TEXT.test(text) && DEPLOYER_KIND.test(text)) {
       const flaw = isTemplate(repo, file) ? 'template' : 'broken';
       return [{ file, flaw, hasOnlyReleases: /^kind: *Helm/m.test(text), targets: [] }];
@@ -100,20 +115,20 @@ function describeFiles(repo: Repository, files: readonly string[]): DeployerFile
     if (!deployers?.length) return [];
     const targets = deployers
       .flatMap(targetsOf)
-      // This list is cached, and an address may hold a password.
+      // A guess about an address is shown, and the address may hold a password.
       .map(({ url, path }) => ({ url: url && redact(url), path: fixedPart(path) }));
     return [{ file, hasOnlyReleases: deployers.every(({ kind }) => isRelease(kind)), targets }];
   });
 }
 
 export async function scanForDeployers(repo: Repository): Promise<DeployerFile[]> {
-  const { contents, store, graph } = repo;
+  const { disk, graph } = repo;
   const all = filesNamed(repo.files, MANIFEST_FILES).filter(
     (file) => !/(?:^|\/)package-lock\.json$/.test(file),
   );
-  const mayDeploy = contents.matcher(DEPLOYER_TEXT);
+  const mayDeploy = disk.matcher(DEPLOYER_TEXT);
   const unreadable = all
-    .filter(contents.matcher(NO_TEXT))
+    .filter(disk.matcher(NO_TEXT))
     .filter((file) => graph.disk.file(file).type === 'file' && !graph.disk.file(file).bytes)
     .map((file): DeployerFile => ({
       file,
@@ -122,10 +137,8 @@ export async function scanForDeployers(repo: Repository): Promise<DeployerFile[]
       targets: [],
     }));
   if (!all.some(mayDeploy)) return unreadable;
-  const namesRepository = contents.matcher(GIT_REPOSITORY_TEXT);
+  const namesRepository = disk.matcher(GIT_REPOSITORY_TEXT);
   const files = all.filter((file) => mayDeploy(file) || namesRepository(file));
-  const described = await store.remember(['deployers', contents.digestOfFiles(files)], () =>
-    describeFiles(repo, files),
-  );
+  const described = await describeFiles(repo, files);
   return [...described, ...unreadable];
 }

@@ -8,12 +8,12 @@ import { notApplied } from './guesses.js';
 import type { DeployerFile } from './scan.js';
 
 /** The files and folders that kustomizations list only in comments. */
-function commentedOut({ graph, contents }: Repository, folders: readonly string[]): Set<string> {
+function commentedOut({ graph, disk }: Repository, folders: readonly string[]): Set<string> {
   return new Set(
     folders.flatMap((folder) => {
       const { file, inputs, edges } = graph.node(folder);
       const listed = [...inputs, ...edges].map(({ path }) => path);
-      return [...contents.text(file).matchAll(/^\s*#[\s#]*- +["']?([\w./-]+)/gm)]
+      return [...disk.text(file).matchAll(/^\s*#[\s#]*- +["']?([\w./-]+)/gm)]
         .map(([, entry = '']) => posix.join(folder, entry).replace(/\/$/, ''))
         .filter((path) => path !== '.' && !listed.some((one) => isWithin(one, path)));
     }),

@@ -48,7 +48,12 @@ export function deployerKey({ resource: { kind, metadata }, reader, member }: Pe
   return [member.remote, kind, namespace, metadata?.name].join('/');
 }
 
-export function childMember(pending: Pending, draft: UnitDraft, reads: Deployer['reads']): Member {
+export function childMember(
+  pending: Pending,
+  draft: UnitDraft,
+  reads: Deployer['reads'],
+  secrets: readonly string[],
+): Member {
   const { member, resource, reader } = pending;
   const { source, namespace, cluster, field, project, createsNamespace, deployerId, ...rest } =
     draft;
@@ -56,6 +61,7 @@ export function childMember(pending: Pending, draft: UnitDraft, reads: Deployer[
   const place = source.kind === 'helm' ? source.chart : source;
   const unit: Unit = {
     ...rest,
+    ...(rest.holdsSecrets && { secrets: [...(member.unit.secrets ?? []), ...secrets] }),
     // The lasting id depends on the other units, which are not known yet.
     id: [member.tree.root.path, member.remote, id, ...field].join(' '),
     path: 'path' in place ? place.path : id,
@@ -131,7 +137,7 @@ export function refuseCycle(
   const start = chain.findIndex((one) => one.key === key);
   const cycle = chain.slice(start);
   const installs = ({ unit }: Member): boolean =>
-    repo.contents.mentions(outputs.inputs(unit), INSTALLS_DEPLOYER);
+    repo.disk.mentions(outputs.inputs(unit), INSTALLS_DEPLOYER);
   if (start < 0 || cycle.some(installs)) return;
   throw new Refusal({
     file: outputs.locator.trace({ unit: member.unit.id, resource }).locate([]).file,

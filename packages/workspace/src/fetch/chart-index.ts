@@ -4,7 +4,7 @@ import { nearest } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
 import { FAILSAFE_SCHEMA, load } from 'js-yaml';
 import coerce from 'semver/functions/coerce.js';
-import { orNothing } from '../cache/store.js';
+import { orNothing } from '../files/on-disk.js';
 import type { RemoteChart } from '../unit.js';
 import type { FetchFailure } from './failure.js';
 

@@ -3,7 +3,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { digest, orNothing } from '../cache/store.js';
+import { digest } from '../files/content.js';
+import { orNothing } from '../files/on-disk.js';
 import type { RemoteChart } from '../unit.js';
 
 export interface StoredChart {
@@ -12,6 +13,10 @@ export interface StoredChart {
   digest: string;
   /** A digest of the versions that the index offered. A range gives the same chart while it holds. */
   offer?: string;
+}
+
+export function chartFolder(cacheFolder: string): string {
+  return join(cacheFolder, 'charts');
 }
 
 /** The record's name is a digest, because an address may hold a password. */

@@ -1,15 +1,23 @@
-import { join } from 'node:path';
+import { basename } from 'node:path';
 import { cached } from '@ws-shared/collections';
 import { field, parseYaml } from '@ws-shared/manifests';
 import { UsageError } from '@ws-shared/problems';
 import { printable, type RunResult } from '@ws-shared/system';
-import type { Observer } from '../cache/observer.js';
-import { digest, orNothing } from '../cache/store.js';
+import type { Observer } from '../engine/observer.js';
+import { noteVolatile } from '../engine/reads.js';
+import { digest } from '../files/content.js';
+import { orNothing } from '../files/on-disk.js';
 import { isExactVersion, namesCommit } from '../graph/remote.js';
 import type { ProgramSettings } from '../sources/programs.js';
 import type { RemoteChart } from '../unit.js';
 import { chartFiles, writeChart } from './archive.js';
-import { readArchive, recordPath, storeChart, type StoredChart } from './chart-store.js';
+import {
+  chartFolder,
+  readArchive,
+  recordPath,
+  storeChart,
+  type StoredChart,
+} from './chart-store.js';
 import { unreached, type FetchFailure } from './failure.js';
 import { addedRepositories, aliasIn, repositoryAt, type HelmRepository } from './helm-settings.js';
 import { Network } from './network.js';
@@ -46,7 +54,7 @@ export class Fetcher {
     cacheFolder: string,
     private readonly settings: ProgramSettings,
   ) {
-    this.folder = join(cacheFolder, 'charts');
+    this.folder = chartFolder(cacheFolder);
     this.network = new Network(settings);
   }
 
@@ -55,7 +63,7 @@ export class Fetcher {
     if (/\$\{|\{\{/.test(`${written.repository} ${written.name} ${written.version}`))
       return notTried('only the cluster knows a variable in its address or version');
     const alias = aliasIn(written.repository);
-    if (alias !== undefined) observer.isRepeatable = false;
+    if (alias !== undefined) noteVolatile();
     const named = alias && (await this.repositories()).find(({ name }) => name === alias);
     if (alias !== undefined && !named) {
       const reason = printable(`Helm knows no repository named ${alias}`);
@@ -64,9 +72,9 @@ export class Fetcher {
     }
     const chart = named ? { ...written, repository: named.url } : written;
     const record = recordPath(this.folder, chart);
-    const stored = await observer.ask('chart', record);
+    const stored = await observer.ask('chart', basename(record));
     const isSettled = offline || (stored !== undefined && isPinnedChart(chart));
-    if (!isSettled) observer.isRepeatable = false;
+    if (!isSettled) noteVolatile();
     return cached(this.charts, record, async () => {
       if (!isSettled) return this.pull(chart, record, stored, named || undefined);
       return stored
@@ -90,10 +98,10 @@ export class Fetcher {
    * A text that changes when a pinned remote base or file does, as when its tag is moved.
    * Undefined if that cannot be told; kustomize then finds out whether it can be had at all.
    */
-  async revision(url: string, observer: Observer): Promise<string | undefined> {
+  async revision(url: string): Promise<string | undefined> {
     if (namesCommit(url)) return 'the commit in its address';
     if (this.settings.options.offline) return undefined;
-    observer.isRepeatable = false;
+    noteVolatile();
     const { repository, ref } = gitSource(url) ?? {};
     return repository && ref
       ? cached(this.revisions, `${repository} ${ref}`, () =>

@@ -1,7 +1,7 @@
 // The repositories that the user has given to `helm repo add`.
 import { readFileSync } from 'node:fs';
 import { listAt, parseYaml, textAt } from '@ws-shared/manifests';
-import { orNothing } from '../cache/store.js';
+import { orNothing } from '../files/on-disk.js';
 import { runProgram, type ProgramSettings } from '../sources/programs.js';
 
 /** An entry of Helm's `repositories.yaml`. Its login and TLS settings are passed on unread. */

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached } from '@ws-shared/collections';
 import { printable, type RunResult } from '@ws-shared/system';
-import { digest } from '../cache/store.js';
+import { digest } from '../files/content.js';
 import { isExactVersion } from '../graph/remote.js';
 import { inScratch } from '../sources/programs.js';
 import type { RemoteChart } from '../unit.js';

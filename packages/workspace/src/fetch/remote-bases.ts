@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { printable, type RunResult } from '@ws-shared/system';
-import { digest } from '../cache/store.js';
+import { digest } from '../files/content.js';
 import type { Remote } from '../graph/model.js';
 import { inScratch } from '../sources/programs.js';
 import type { Network } from './network.js';

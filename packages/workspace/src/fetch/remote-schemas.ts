@@ -1,7 +1,7 @@
 // Helm downloads whatever a values schema refers to, on every render.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { orNothing } from '../cache/store.js';
+import { orNothing } from '../files/on-disk.js';
 import { chartFiles, writeChart } from './archive.js';
 
 const SCHEMA = /(?:^|[/\\])values\.schema\.json$/;

@@ -1,5 +1,4 @@
 import { isWithin } from '@ws-shared/layout';
-import { listFiles } from './discover.js';
 import { Graph } from './graph.js';
 import type { Kustomization, Reference } from './model.js';
 import { discover } from './roots.js';
@@ -54,7 +53,7 @@ export async function overlayNeeds(
   ignore?: readonly string[],
 ): Promise<{ buildOptions: BuildOption[]; usesSubmodule: boolean }> {
   const graph = new Graph(root);
-  const { roots } = discover(graph, await listFiles(root), ignore);
+  const { roots } = discover(graph, await graph.disk.observer.ask('files'), ignore);
   const inputs = roots.map((folder) => graph.inputsOf(folder));
   return {
     buildOptions: buildOptions(inputs.flatMap(({ kustomizations }) => kustomizations)),

@@ -1,10 +1,12 @@
-import { basename, dirname, resolve, sep } from 'node:path';
-import { cached } from '@ws-shared/collections';
+import { posix } from 'node:path';
 import { isWithin, KUSTOMIZATION_FILES, rootRelative } from '@ws-shared/layout';
-import { decodeText } from '@ws-shared/manifests/plain';
-import { readText } from '@ws-shared/system';
-import { realPath, type FileState } from '../cache/files.js';
-import { Observer, type Listing } from '../cache/observer.js';
+import { decodeText, parseYaml, refuseIfTooLarge, type Dialect } from '@ws-shared/manifests';
+import { UsageError } from '@ws-shared/problems';
+import { Engine } from '../engine/engine.js';
+import type { Observer } from '../engine/observer.js';
+import { once, onceFor, type Answers } from '../engine/reads.js';
+import { digest, type Content } from '../files/content.js';
+import type { Inputs } from './graph.js';
 
 export interface Located {
   path: string;
@@ -12,125 +14,157 @@ export interface Located {
   type: 'file' | 'folder' | 'missing';
 }
 
-/** Most paths are so, and need no normalising, which shows in a large repository. */
-const PLAIN_PATH = /^\w[\w.-]*(?:\/\w[\w.-]*)*$/;
+const READ_FAILURES = {
+  missing: 'does not exist',
+  folder: 'is a folder, not a file',
+  unreadable: 'may not be read',
+};
 
-/** Answers questions about paths from one listing of each folder. */
+/** Both sides of a comparison, and the runs of a watch, parse a file that they share only once. */
+const parsed = onceFor<Content, Answers<string, unknown[]>>(() => new Map());
+
+/** A repository's files as its kustomizations and deployers name them: by paths from its root. */
 export class Disk {
   readonly root: string;
-  private readonly absolutes = new Map<string, string>();
+  private readonly below: Answers<string, Located[]> = new Map();
 
-  /** `mounts` gives the real place of folders outside the root, by their root-relative paths. */
+  /** `mounts` gives the real place of each mapped checkout, by the path that the settings give it. */
   constructor(
-    root: string,
+    readonly observer: Observer,
     private readonly mounts: ReadonlyMap<string, string> = new Map(),
-    readonly observer = new Observer(),
   ) {
-    this.root = realPath(root) ?? resolve(root);
+    this.root = observer.source.root;
+  }
+
+  /** The files in a folder, for a command that builds nothing, or else the files that are given. */
+  static at(place: string | Disk): Disk {
+    if (place instanceof Disk) return place;
+    return new Disk(Engine.open(place, { cache: false }).observer);
   }
 
   /** Where `target`, written in a file of `folder`, leads. */
   locate(folder: string, target: string): Located {
-    const isName = PLAIN_PATH.test(target) && sep === '/';
-    const start = this.absolute(folder);
-    const written = isName && start !== '/' ? `${start}/${target}` : resolve(start, target);
-    const parent = dirname(written);
-    const entry = this.list(parent)?.get(basename(written));
-    const isPlain = entry?.isSymbolicLink() === false && this.observer.realPath(parent) === parent;
-    const isMissing = entry === undefined && this.lacks(parent, basename(written));
-    const real = isPlain ? written : isMissing ? undefined : this.observer.realPath(written);
-    if (real === undefined) return { path: this.relative(written), type: 'missing' };
-    const isFolder = isPlain ? entry.isDirectory() : this.list(real) !== undefined;
-    return {
-      path: this.relative(real),
-      type: isFolder ? 'folder' : 'file',
-      ...(real !== written && { link: this.relative(written) }),
-    };
+    const written = this.real(posix.isAbsolute(target) ? target : `${this.real(folder)}/${target}`);
+    const found = this.observer.follow(written);
+    if (found === undefined) return { path: this.named(written), type: 'missing' };
+    const link = found.path === written ? {} : { link: this.named(written) };
+    return { path: this.named(found.path), type: found.type, ...link };
   }
 
-  /** The same folders, with nothing remembered. */
-  reread(): Disk {
-    return new Disk(this.root, this.mounts);
-  }
-
-  /** What a root-relative path leads to. */
+  /** What a path from the root leads to. */
   at(path: string): Located {
-    return this.locate('.', this.absolute(path));
+    return this.locate('.', this.real(path));
   }
 
-  file(path: string): FileState {
-    return this.observer.file(this.absolute(path));
+  file(path: string): Content {
+    return this.observer.content(this.real(path));
   }
 
-  /** A file's text as it was when this run first read it. A pipe or a device counts as empty. */
+  /** A file's text to parse. A pipe or a device counts as empty. */
   readText(file: string): string {
-    const { type, bytes } = this.file(file);
+    const { bytes, obstacle = 'special' } = this.file(file);
     if (bytes !== undefined) return decodeText(bytes, file);
-    if (type === 'special') return '';
-    // This throws the reason why there are no bytes, unless the file has changed since.
-    const text = readText(this.absolute(file), file);
-    this.observer.isRepeatable = false;
-    return text;
+    if (obstacle === 'too-large') refuseIfTooLarge(Infinity, file);
+    if (obstacle === 'special' || obstacle === 'too-large') return '';
+    throw new UsageError({ file, message: READ_FAILURES[obstacle], fix: 'Check the path.' });
+  }
+
+  /** Every document of a file. They are shared, so nobody may change them. */
+  documents(file: string, dialect?: Dialect): unknown[] {
+    return once(parsed(this.file(file)), `${dialect}`, () =>
+      parseYaml(this.readText(file), file, dialect),
+    );
+  }
+
+  /** A file's text to search. It is empty if the file cannot be read. */
+  text(path: string): string {
+    return this.file(path).text;
+  }
+
+  /** Whether a file's text matches. The pattern may not have the `g` flag. */
+  matches(path: string, pattern: RegExp): boolean {
+    return this.observer.matches(this.real(path), pattern);
+  }
+
+  /** `matches` for one pattern and many files. */
+  matcher(pattern: RegExp): (path: string) => boolean {
+    const name = `${pattern}`;
+    return (path) => this.observer.matches(this.real(path), pattern, name);
   }
 
   isDanglingLink(path: string): boolean {
-    const written = this.absolute(path);
-    const isLink = this.list(dirname(written))?.get(basename(written))?.isSymbolicLink();
-    return isLink === true && this.at(path).type === 'missing';
+    const isListed = (): boolean =>
+      this.namesIn(posix.dirname(path)).includes(posix.basename(path));
+    return this.at(path).type === 'missing' && isListed();
   }
 
-  namesIn(folder: string): string[] {
-    return [...(this.list(this.absolute(folder))?.keys() ?? [])].sort();
+  namesIn(folder: string): readonly string[] {
+    return this.observer.names(this.real(folder));
   }
 
   /** kustomize wants exactly one. */
   kustomizationNames(folder: string): string[] {
-    const listing = this.list(this.absolute(folder));
-    return KUSTOMIZATION_FILES.filter((name) => listing?.get(name)?.isDirectory() === false);
+    const names = this.namesIn(folder);
+    return KUSTOMIZATION_FILES.filter(
+      (name) => names.includes(name) && this.locate(folder, name).type !== 'folder',
+    );
   }
 
   /** Everything below a folder but folders, through links as Helm goes. */
-  filesUnder(folder: string, above: readonly string[] = []): Located[] {
+  filesUnder(folder: string): Located[] {
+    return once(this.below, folder, () => this.walk(folder, []));
+  }
+
+  /** Every file of a build's inputs, those in charts included. */
+  readonly paths = onceFor(({ files, folders }: Inputs): string[] => [
+    ...files.map(({ path }) => path),
+    ...folders.flatMap(({ path }) => this.filesUnder(path).map((one) => one.link ?? one.path)),
+  ]);
+
+  /** It changes with the name or the content of any input. */
+  readonly digest = onceFor((inputs: Inputs): string => {
+    const contents = this.paths(inputs).map((path) => `${path}\0${this.file(path).digest}`);
+    const links = inputs.links.map(({ link, path }) => [link, path]);
+    return digest(contents.join('\0') + JSON.stringify(links));
+  });
+
+  mentions(inputs: Inputs, pattern: RegExp): boolean {
+    return this.paths(inputs).some(this.matcher(pattern));
+  }
+
+  /** Where a path is on disk, if its source is. */
+  absolute(path: string): string {
+    return posix.join(this.root, this.real(path));
+  }
+
+  /** A path as the source knows it: normalised, and outside the root for a mapped checkout. */
+  real(path: string): string {
+    // Most paths need no normalising, which shows in a large repository.
+    if (/^(?:\.\/)?\w[\w.-]*(?:\/\w[\w.-]*)*$/.test(path) && this.mounts.size === 0) {
+      return path.startsWith('./') ? path.slice(2) : path;
+    }
+    const tidy = rootRelative(this.root, posix.resolve(this.root, path));
+    for (const [folder, place] of this.mounts) {
+      if (isWithin(tidy, folder)) return place + tidy.slice(folder.length);
+    }
+    return tidy;
+  }
+
+  private named(real: string): string {
+    for (const [folder, place] of this.mounts) {
+      if (isWithin(real, place)) return folder + real.slice(place.length);
+    }
+    return real;
+  }
+
+  private walk(folder: string, above: readonly string[]): Located[] {
     if (above.includes(folder)) return [];
     return this.namesIn(folder).flatMap((name) => {
       if (name === '.git') return [];
       const found = this.locate(folder, name);
       if (found.type !== 'folder') return [found];
-      const files = this.filesUnder(found.path, [...above, folder]);
+      const files = this.walk(found.path, [...above, folder]);
       return found.link === undefined ? files : [found, ...files];
     });
-  }
-
-  absolute(path: string): string {
-    return this.absolutes.get(path) ?? cached(this.absolutes, path, () => this.resolve(path));
-  }
-
-  /** Tells from the listing, since asking the disk is slow. The disk may ignore case. */
-  private lacks(folder: string, name: string): boolean {
-    const listing = this.list(folder);
-    if (listing === undefined || listing.size > 50 || !/^\.?\w[\w.-]*$/.test(name)) return false;
-    const lower = name.toLowerCase();
-    return ![...listing.keys()].some((other) => other.toLowerCase() === lower);
-  }
-
-  private resolve(path: string): string {
-    for (const [folder, place] of this.mounts) {
-      if (isWithin(path, folder)) return place + path.slice(folder.length);
-    }
-    return PLAIN_PATH.test(path) && sep === '/' && this.root !== '/'
-      ? `${this.root}/${path}`
-      : resolve(this.root, path);
-  }
-
-  private relative(path: string): string {
-    for (const [folder, place] of this.mounts) {
-      if (isWithin(path, place)) return folder + path.slice(place.length);
-    }
-    const isInside = sep === '/' && path.startsWith(`${this.root}/`);
-    return isInside ? path.slice(this.root.length + 1) : rootRelative(this.root, path);
-  }
-
-  private list(folder: string): Listing | undefined {
-    return this.observer.listing(folder);
   }
 }

@@ -1,9 +1,9 @@
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
-import { cached } from '@ws-shared/collections';
+import { once, type Answers } from '../engine/reads.js';
 import type { KustomizationEdits } from '../unit.js';
 import { Disk } from './disk.js';
 import type { Kustomization, Plugin, Reference, Remote } from './model.js';
-import { readKustomization, type Recall } from './read.js';
+import { readKustomization } from './read.js';
 
 /** All that a build reads. */
 export interface Inputs {
@@ -32,24 +32,11 @@ export interface Inputs {
 /** A repository's kustomizations, each read when it is first asked for. */
 export class Graph {
   readonly disk: Disk;
-  private readonly nodes = new Map<string, Kustomization>();
-  private readonly inputs = new Map<string, Inputs>();
+  private readonly nodes: Answers<string, Kustomization> = new Map();
+  private readonly inputs: Answers<string, Inputs> = new Map();
 
-  constructor(
-    place: string | Disk,
-    private readonly recall?: Recall,
-  ) {
-    this.disk = typeof place === 'string' ? new Disk(place) : place;
-  }
-
-  /** The kustomizations read so far that may be stored. An address or an error may hold a password. */
-  get plainNodes(): Kustomization[] {
-    return [...this.nodes.values()].filter(({ remotes, problem }) => !remotes.length && !problem);
-  }
-
-  /** Takes kustomizations that an earlier run read from the same files. */
-  restore(nodes: readonly Kustomization[]): void {
-    for (const node of nodes) this.nodes.set(node.folder, node);
+  constructor(place: string | Disk) {
+    this.disk = Disk.at(place);
   }
 
   get root(): string {
@@ -61,18 +48,16 @@ export class Graph {
   }
 
   node(folder: string): Kustomization {
-    return cached(this.nodes, folder, () =>
-      readKustomization(this.disk, folder, undefined, this.recall),
-    );
+    return once(this.nodes, folder, () => readKustomization(this.disk, folder));
   }
 
   /** `added` holds the `resources` and `components` that a deployer adds to the kustomization. */
   inputsOf(folder: string, added?: Pick<KustomizationEdits, 'resources' | 'components'>): Inputs {
     const { resources, components } = added ?? {};
     if (!resources && !components) {
-      return cached(this.inputs, folder, () => this.gather(this.node(folder)));
+      return once(this.inputs, folder, () => this.gather(this.node(folder)));
     }
-    const more = readKustomization(this.disk, folder, JSON.stringify({ resources, components }));
+    const more = readKustomization(this.disk, folder, { resources, components });
     if (!this.has(folder)) return this.gather(more);
     const own = this.node(folder);
     return this.gather({

@@ -18,37 +18,6 @@ import { isExactVersion, isPinned, isRemote } from './remote.js';
 
 type NamedPath = ReturnType<typeof pathsNamed>[number];
 
-/** What a kustomization's text says about its inputs, before any of them is looked for. */
-interface Outline {
-  isComponent: boolean;
-  unknownKey?: string;
-  paths: NamedPath[];
-  releases: Release[];
-}
-
-/** Gives a file's outline from an earlier run, or else from `read`. */
-export type Recall = (file: string, read: () => Outline | undefined) => Outline | undefined;
-
-function outlineOf(documents: unknown[]): Outline {
-  const value = documents.find(isRecord) ?? {};
-  return {
-    isComponent: textAt({ value, path: [] }, 'kind') === 'Component',
-    unknownKey: unknownKey(value),
-    paths: pathsNamed(value, KUSTOMIZATION_PATHS).filter(
-      ({ reference, role }) => role === 'plugin' || !isInline(reference),
-    ),
-    releases: helmReleases(value),
-  };
-}
-
-/** A plugin's inline settings may hold a Secret's value, and an address may hold a password. */
-function mayBeKept(outline: Outline): boolean {
-  return (
-    !outline.paths.some(({ reference }) => isInline(reference)) &&
-    !/:\/\/(?!git@)[^/"]*@|[?&](?!ref=|version=|timeout=|submodules=)/.test(JSON.stringify(outline))
-  );
-}
-
 /** Gathers what one kustomization names. */
 class Reader {
   private readonly pluginFolders = new Set<string>();
@@ -58,28 +27,16 @@ class Reader {
     private readonly node: Kustomization,
   ) {}
 
-  read(text?: string, recall: Recall = (_, read) => read()): void {
-    const { node } = this;
-    let fresh: Outline | undefined;
-    const outline =
-      recall(node.file, () => {
-        fresh = this.parse(text);
-        return fresh && !node.problem && mayBeKept(fresh) ? fresh : undefined;
-      }) ?? fresh;
-    if (outline === undefined) return;
-    if (outline.isComponent) node.kind = 'Component';
-    const key = outline.unknownKey;
+  read(given?: unknown): void {
+    const { node, disk } = this;
+    const documents = given ? [given] : this.attempt(() => disk.documents(node.file));
+    if (documents === undefined) return this.salvage(disk.text(node.file));
+    const value = documents.find(isRecord) ?? {};
+    if (textAt({ value, path: [] }, 'kind') === 'Component') node.kind = 'Component';
+    const key = unknownKey(value);
     if (key !== undefined) node.undetermined = `${node.file} has the unknown key "${key}"`;
-    this.addPaths(outline.paths, [], node.file);
-    for (const release of outline.releases) this.addRelease(release, node.file);
-  }
-
-  private parse(text?: string): Outline | undefined {
-    const { file } = this.node;
-    const source = text ?? this.attempt(() => this.disk.readText(file)) ?? '';
-    const documents = this.attempt(() => parseYaml(source, file));
-    if (documents === undefined) this.salvage(source);
-    return documents && outlineOf(documents);
+    this.addPaths(pathsNamed(value, KUSTOMIZATION_PATHS), [], node.file);
+    for (const release of helmReleases(value)) this.addRelease(release, node.file);
   }
 
   /** Keeps the edges of a file with a syntax error, so that its bases do not turn into roots. */
@@ -206,13 +163,8 @@ class Reader {
   }
 }
 
-/** `text` stands in for the file's content, as it was in another commit. */
-export function readKustomization(
-  disk: Disk,
-  folder: string,
-  text?: string,
-  recall?: Recall,
-): Kustomization {
+/** `content` stands in for that of the folder's own file. */
+export function readKustomization(disk: Disk, folder: string, content?: unknown): Kustomization {
   const names = disk.kustomizationNames(folder);
   const file = posix.join(folder, names[0] ?? 'kustomization.yaml');
   const node: Kustomization = {
@@ -230,6 +182,6 @@ export function readKustomization(
     usesHelm: false,
     writes: false,
   };
-  new Reader(disk, node).read(text, recall);
+  new Reader(disk, node).read(content);
   return node;
 }

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { cached } from '@ws-shared/collections';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { isRecord, parseYaml } from '@ws-shared/manifests';
 import type { LineFinder } from '@ws-shared/manifests/positions';
 import { UserError } from '@ws-shared/problems';
+import { once, type Answers } from '../engine/reads.js';
 import type { Disk } from '../graph/disk.js';
 import { isSet, type Location, type Traced } from './traced.js';
 
@@ -22,18 +22,19 @@ export type Reader = (reference: Traced) => Traced[];
 
 /** Reads each of a repository's files at most once. Paths are relative to the root. */
 export class SourceFiles {
-  private readonly texts = new Map<string, string | undefined>();
-  private readonly parsed = new Map<string, Traced[]>();
+  private readonly texts: Answers<string, string | undefined> = new Map();
+  private readonly parsed: Answers<string, Traced[]> = new Map();
 
   constructor(readonly disk: Disk) {}
 
   /** For input that is not on disk, such as stdin. */
   provide(file: string, text: string): void {
-    this.texts.set(file, text);
+    this.texts.delete(file);
+    once(this.texts, file, () => text);
   }
 
   text(file: string): string | undefined {
-    return cached(this.texts, file, () =>
+    return once(this.texts, file, () =>
       unlessUnreadable(() => {
         if (this.disk.file(file).type !== 'file') return undefined;
         // A lone CR ends a line for kustomize and kubectl, but not for the parser with positions.
@@ -44,7 +45,7 @@ export class SourceFiles {
 
   /** Those that are not empty. */
   documents(file: string): Traced[] {
-    return cached(this.parsed, file, () =>
+    return once(this.parsed, file, () =>
       (unlessUnreadable(() => parseYaml(this.text(file) ?? '', file)) ?? [])
         .map((value, document): Traced => ({ value, locate: (path) => ({ file, document, path }) }))
         .filter(isSet),
@@ -99,9 +100,9 @@ export function lineIn(
 
 /** The same, with each text parsed once. The parser with positions loads on first use. */
 export function lineReader(): (location: Location, text: string) => Promise<number> {
-  const finders = new Map<string, LineFinder>();
+  const finders: Answers<string, LineFinder> = new Map();
   return async (location, text) => {
     const { lineFinder } = await import('@ws-shared/manifests/positions');
-    return lineIn(text, location, (yaml) => cached(finders, yaml, () => lineFinder(yaml)));
+    return lineIn(text, location, (yaml) => once(finders, yaml, () => lineFinder(yaml)));
   };
 }

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { cached, groupBy } from '@ws-shared/collections';
+import { groupBy } from '@ws-shared/collections';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { field, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import { fitsPattern, holdsVariable } from '@ws-shared/routing/snapshot';
+import { once, type Answers } from '../engine/reads.js';
 import type { Inputs } from '../graph/index.js';
 import type { HelmParameter, HelmSource, ObjectField, Unit, UnitObject } from '../unit.js';
 import { ingressChartOrigins, mergeLayers, standIn } from './charts.js';
@@ -45,8 +46,8 @@ function parameterValue({ flag, value }: HelmParameter): unknown {
 /** Finds where each field of a unit's output was written. It reads files only when asked. */
 export class Locator {
   private readonly lineOf = lineReader();
-  private readonly tracers = new Map<string, Tracer>();
-  private readonly indexes = new Map<string, Map<string, Origin[]>>();
+  private readonly tracers: Answers<string, Tracer> = new Map();
+  private readonly indexes: Answers<string, Map<string, Origin[]>> = new Map();
 
   constructor(
     readonly files: SourceFiles,
@@ -57,8 +58,8 @@ export class Locator {
   /** Undefined if the resource cannot be followed back to a manifest or to our chart. */
   origin(unit: Unit, resource: Resource): Origin | undefined {
     const { kind } = resource;
-    const index = cached(this.indexes, `${kind}/${unit.id}`, () => {
-      const tracer = cached(this.tracers, kind, () => new Tracer(this.files, kind));
+    const index = once(this.indexes, `${kind}/${unit.id}`, () => {
+      const tracer = once(this.tracers, kind, () => new Tracer(this.files, kind));
       const origins = this.origins(unit, tracer).filter(
         ({ value }) => textAt(value, 'kind') === kind,
       );

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { cached } from '@ws-shared/collections';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { entriesAt, textAt, type Resource } from '@ws-shared/manifests';
+import { once, type Answers } from '../engine/reads.js';
 import { helmReleases } from '../graph/releases.js';
 import type { KustomizationEdits } from '../unit.js';
 import { ingressChartOrigins, mergeLayers, releaseValues, standIn } from './charts.js';
@@ -27,7 +27,7 @@ function unwrapLists(document: Traced): Traced[] {
  * places: what an overlay builds to is always kustomize's word.
  */
 export class Tracer {
-  private readonly traced = new Map<string, Origin[]>();
+  private readonly traced: Answers<string, Origin[]> = new Map();
   private readonly entered = new Set<string>();
   private readonly kinds: string[];
   private readonly mention: RegExp;
@@ -47,7 +47,7 @@ export class Tracer {
 
   /** Of a manifest file or a kustomization's folder. */
   originsOf(path: string): Origin[] {
-    return cached(this.traced, path, () => {
+    return once(this.traced, path, () => {
       const text = this.files.text(path);
       if (text === undefined) return this.through(path, []);
       // Most of a repository's bytes are CRDs and workloads, which need no parsing here.

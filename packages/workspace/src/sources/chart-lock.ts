@@ -1,6 +1,6 @@
 // Whether a `Chart.lock` still matches its `Chart.yaml`, as `helm dependency build` decides it.
 import { field, isRecord, listAt, textAt } from '@ws-shared/manifests';
-import { digest } from '../cache/store.js';
+import { digest } from '../files/content.js';
 import { aliasIn } from '../fetch/helm-settings.js';
 
 function withSortedKeys(value: unknown): unknown {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { field, listAt, parseYaml, textAt } from '@ws-shared/manifests';
+import { field, listAt, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { aliasIn } from '../fetch/helm-settings.js';
 import type { Repository } from '../repository.js';
@@ -23,12 +23,10 @@ export interface Dependency {
 }
 
 /** One that cannot be read is for Helm to refuse. */
-export function readChartFile({ graph, contents }: Repository, file: string): unknown {
+export function readChartFile({ graph }: Repository, file: string): unknown {
   if (graph.disk.at(file).type !== 'file') return undefined;
   try {
-    const read = (): unknown => parseYaml(graph.disk.readText(file), file).find(Boolean);
-    // A repository's address may hold a password.
-    return contents.matches(file, /:\/\/[^/\s]*@/) ? read() : contents.fact(file, 'chart', read);
+    return graph.disk.documents(file).find(Boolean);
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

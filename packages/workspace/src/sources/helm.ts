@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
@@ -7,6 +7,7 @@ import type { StoredChart } from '../fetch/chart-store.js';
 import { unfetched, type Unfetched } from '../fetch/failure.js';
 import { isPinnedChart, type FetchedChart } from '../fetch/fetcher.js';
 import { dropRemoteSchemas } from '../fetch/remote-schemas.js';
+import { withInputs, type LaidOut } from '../files/lay-out.js';
 import type { Role } from '../graph/model.js';
 import { SKIPPED_OFFLINE, type Chart, type HelmSource, type KustomizationEdits } from '../unit.js';
 import {
@@ -21,7 +22,7 @@ import {
   type Attempt,
   type Refused,
 } from './helm-variables.js';
-import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
+import { mayPass, runProgram, tooSlow } from './programs.js';
 import {
   failedToGet,
   missingPath,
@@ -35,7 +36,7 @@ import {
 } from './source.js';
 import { remoteSchemas, unreachedSchema, type RemoteSchemas } from './values-schemas.js';
 
-/** A chart that is at hand: an absolute folder, or one that was pulled. */
+/** A chart that is at hand: a folder of the repository, or one that was pulled. */
 type AtHand = string | StoredChart;
 
 /** A dependency, with its chart unless that could not be had. */
@@ -45,9 +46,9 @@ async function findChart(
   chart: Chart,
   { repo }: BuildContext,
 ): Promise<FetchedChart | { chart: string; failure?: undefined }> {
-  if ('path' in chart) return { chart: repo.graph.disk.absolute(chart.path) };
+  if ('path' in chart) return { chart: repo.disk.at(chart.path).path };
   if ('unavailable' in chart) return { failure: { kind: 'not-tried', reason: chart.unavailable } };
-  return repo.fetcher.chart(chart, repo.memory.observer);
+  return repo.fetcher.chart(chart, repo.engine.observer);
 }
 
 function namedFiles({ values, parameters = [] }: HelmSource): string[] {
@@ -80,6 +81,7 @@ function assemble(
   dependencies: readonly Resolved[],
   copy: string,
   { repo }: BuildContext,
+  files: LaidOut,
 ): void {
   const options = {
     recursive: true,
@@ -87,7 +89,9 @@ function assemble(
     filter: (path: string) => basename(path) !== '.git',
   };
   const layOut = (one: AtHand, folder: string): void =>
-    typeof one === 'string' ? cpSync(one, folder, options) : repo.fetcher.layOut(one, folder);
+    typeof one === 'string'
+      ? cpSync(files.at(one), folder, options)
+      : repo.fetcher.layOut(one, folder);
   layOut(chart, copy);
   for (const { chart: found, target, name, from } of dependencies) {
     const place = join(copy, target);
@@ -116,22 +120,25 @@ function templateFlags(source: HelmSource, { capabilities }: BuildContext): stri
   ];
 }
 
-function valueFlags(source: HelmSource, { repo }: BuildContext, scratch: string): string[] {
-  const { disk } = repo.graph;
-  const files = source.values.flatMap((layer, index) => {
-    const path = join(scratch, `values-${index}.yaml`);
-    if (!('file' in layer)) writeFileSync(path, toYaml(layer.values ?? {}));
+function valueFlags(
+  source: HelmSource,
+  { repo: { disk } }: BuildContext,
+  files: LaidOut,
+  scratch: string,
+): string[] {
+  const layers = source.values.flatMap((layer, index) => {
     // Helm cuts the name of a file at each comma, so it gets a copy.
-    else if (existsSync(disk.absolute(layer.file)))
-      cpSync(disk.absolute(layer.file), path, { dereference: true });
-    else return [];
+    const path = join(scratch, `values-${index}.yaml`);
+    const values = 'file' in layer ? disk.file(layer.file).bytes : toYaml(layer.values ?? {});
+    if (values === undefined) return [];
+    writeFileSync(path, values);
     return `--values=${path}`;
   });
   const parameters = (source.parameters ?? []).map(
     ({ flag, name, value }) =>
-      `--${flag}=${name}=${flag === 'set-file' ? disk.absolute(value).replaceAll(',', '\\,') : value}`,
+      `--${flag}=${name}=${flag === 'set-file' ? files.at(value).replaceAll(',', '\\,') : value}`,
   );
-  return [...files, ...parameters];
+  return [...layers, ...parameters];
 }
 
 async function postRender(
@@ -206,14 +213,18 @@ function render(
   dependencies: readonly Resolved[],
   { treatment }: RemoteSchemas,
 ): Promise<Rendered> {
-  const { repo, unit, locator } = context;
-  return inScratch(async (scratch) => {
+  const { repo, unit, inputs, locator } = context;
+  return withInputs(repo.disk, inputs, {}, async (files, makeScratch) => {
+    const scratch = makeScratch();
     const isReady = typeof found === 'string' && dependencies.length === 0 && treatment !== 'drop';
-    const chart = isReady ? found : join(scratch, 'chart');
-    if (!isReady) assemble(found, dependencies, chart, context);
+    const chart = isReady ? files.at(found) : join(scratch, 'chart');
+    if (!isReady) assemble(found, dependencies, chart, context, files);
     if (treatment === 'drop') dropRemoteSchemas(chart);
     const template = async (release: HelmSource): Promise<Attempt> => {
-      const flags = [...templateFlags(release, context), ...valueFlags(release, context, scratch)];
+      const flags = [
+        ...templateFlags(release, context),
+        ...valueFlags(release, context, files, scratch),
+      ];
       const run = await runProgram(repo, 'helm', ['template', chart, ...flags], { cwd: scratch });
       if (run.exitCode === 0) return { text: run.stdout };
       const said = run.stderr
@@ -326,7 +337,7 @@ export const helm: SourceKind<HelmSource> = {
       leftOut.push({ cause: 'chart', reason, mention, chart: name, valuesAt });
     }
     const { values, parameters = [], postRenderers = [] } = source;
-    const schemas = remoteSchemas(repo, inputs, lost);
+    const schemas = await remoteSchemas(repo, inputs, lost);
     const pulledDigest = (one?: AtHand): unknown => (typeof one === 'object' ? one.digest : !!one);
     return {
       leftOut,

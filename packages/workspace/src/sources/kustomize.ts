@@ -1,12 +1,12 @@
 import { join, posix } from 'node:path';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { printable, type RunResult } from '@ws-shared/system';
-import { copyInputs } from '../builds/copy.js';
 import { preflight } from '../builds/preflight.js';
 import type { StoredChart } from '../fetch/chart-store.js';
 import { unfetched, unreached, type Unfetched, type UnreachedRemote } from '../fetch/failure.js';
 import { unreachedRemote } from '../fetch/remote-bases.js';
 import { dropRemoteSchemas } from '../fetch/remote-schemas.js';
+import { withInputs, type LaidOut } from '../files/lay-out.js';
 import type { Kustomization, Mention } from '../graph/index.js';
 import type { Remote } from '../graph/model.js';
 import { SKIPPED_OFFLINE, type KustomizeSource } from '../unit.js';
@@ -18,7 +18,7 @@ import {
   withoutMergeInto,
 } from './kustomize-edits.js';
 import { faultsInGraph, gapFor, mayLack, possibleCauses, type Gap } from './kustomize-gaps.js';
-import { inScratch, mayPass, runProgram, tooSlow } from './programs.js';
+import { mayPass, runProgram, tooSlow } from './programs.js';
 import {
   failedToGet,
   missingPath,
@@ -51,7 +51,7 @@ async function findOmissions(
   { repo, inputs }: BuildContext,
   lost: readonly UnreachedRemote[],
 ): Promise<Omissions> {
-  const { treatment, unfetched: ofSchemas } = remoteSchemas(repo, inputs, lost);
+  const { treatment, unfetched: ofSchemas } = await remoteSchemas(repo, inputs, lost);
   const found: Omissions = { leftOut: [], charts: [], schemas: treatment, unfetched: ofSchemas };
   const files = new Set(inputs.kustomizations.map(({ file }) => file));
   const omit = (
@@ -67,7 +67,7 @@ async function findOmissions(
   const { offline } = repo.options;
   const pulls = await Promise.all(
     inputs.remotes.map(
-      async ({ chart }) => chart && repo.fetcher.chart(chart, repo.memory.observer),
+      async ({ chart }) => chart && repo.fetcher.chart(chart, repo.engine.observer),
     ),
   );
   inputs.remotes.forEach(({ file, field, url, chart }, index) => {
@@ -153,16 +153,13 @@ function deployerProblems(source: KustomizeSource, context: BuildContext): UnitP
   );
 }
 
-/** Copies the inputs and changes them as this build needs. Returns what stands for the root. */
+/** Changes a copy of the inputs as this build needs. */
 function prepareCopy(
   source: KustomizeSource,
-  context: BuildContext,
+  { repo, inputs }: BuildContext,
   omissions: Omissions,
-  scratch: string,
-): string {
-  const { repo, inputs } = context;
-  const plugins = repo.config.validate?.execPlugins ? inputs.plugins : [];
-  const root = copyInputs(repo.graph, { ...inputs, plugins }, scratch);
+  root: string,
+): void {
   if (omissions.schemas === 'drop') dropRemoteSchemas(root);
   for (const { chart, unpacksTo } of omissions.charts) {
     repo.fetcher.layOut(chart, join(root, unpacksTo));
@@ -181,7 +178,6 @@ function prepareCopy(
       return lacks() ? tolerant(edited, root, node.folder, lacks) : edited;
     });
   });
-  return root;
 }
 
 function isLeftOut({ leftOut }: Omissions, { file, field }: Mention): boolean {
@@ -230,16 +226,14 @@ async function render(
     omissions.leftOut.length > 0 ||
     inputs.kustomizations.some(({ writes }) => writes) ||
     omissions.schemas === 'drop';
-  const build = async (scratch?: string): Promise<Rendered> => {
-    const copy =
-      scratch && needsCopy ? prepareCopy(source, context, omissions, scratch) : undefined;
-    const root = copy ?? repo.graph.root;
-    const folder = copy ? join(copy, source.path) : repo.graph.disk.absolute(source.path);
+  const build = async ({ root, at }: LaidOut, scratch: () => string): Promise<Rendered> => {
+    if (needsCopy) prepareCopy(source, context, omissions, root);
     const env = {
       HELM_NAMESPACE: source.helmNamespace ?? 'default',
-      ...(scratch && { TMPDIR: scratch }),
+      // A build that is ended early leaves its temporary files behind.
+      ...((inputs.usesHelm || inputs.remotes.length > 0) && { TMPDIR: scratch() }),
     };
-    const args = ['build', ...buildFlags(source, context), folder, ...flags];
+    const args = ['build', ...buildFlags(source, context), at(source.path), ...flags];
     const dropped = new Set<string>();
     for (;;) {
       const attempt = (): Promise<RunResult> =>
@@ -267,8 +261,8 @@ async function render(
       }
     }
   };
-  // A build that is ended early leaves its temporary files behind.
-  return needsCopy || inputs.usesHelm || inputs.remotes.length > 0 ? inScratch(build) : build();
+  const plugins = repo.config.validate?.execPlugins ? inputs.plugins : [];
+  return withInputs(repo.disk, { ...inputs, plugins }, { isWritten: needsCopy }, build);
 }
 
 export const kustomize: SourceKind<KustomizeSource> = {
@@ -294,9 +288,7 @@ export const kustomize: SourceKind<KustomizeSource> = {
     ];
     const remotes = fetchedRemotes(context, omissions);
     const revisions = await Promise.all(
-      remotes.map(
-        async ({ url, pinned }) => pinned && repo.fetcher.revision(url, repo.memory.observer),
-      ),
+      remotes.map(async ({ url, pinned }) => pinned && repo.fetcher.revision(url)),
     );
     const charts = inputs.folders.length + omissions.charts.length;
     const { path, edits, helmNamespace = 'default' } = source;

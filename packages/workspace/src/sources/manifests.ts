@@ -95,8 +95,8 @@ export const manifest: SourceKind<ManifestSource> = {
   plan: (source, { repo, unit }) => ({
     leftOut: [],
     key: source,
-    // Only a root is worth keeping: it is read in every run.
-    isVolatile: !unit.isDeployed,
+    // What is piped in once is not worth an entry.
+    isVolatile: source.text !== undefined,
     programs: [],
     render: () => readManifest(source, repo, unit.isDeployed),
   }),
@@ -148,7 +148,7 @@ async function readDirectoryFile(
   file: string,
   repo: Repository,
 ): Promise<{ resources: Resource[]; problems: readonly Problem[] }> {
-  const searchable = repo.contents.text(file);
+  const searchable = repo.disk.text(file);
   const nothing = { resources: [], problems: [] };
   if (searchable.includes('+argocd:skip-file-rendering')) return nothing;
   const looksLikeOne = ['apiVersion:', 'kind:', 'metadata:'].every((key) =>

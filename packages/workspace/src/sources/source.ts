@@ -73,7 +73,7 @@ export interface SourceKind<Kind extends Source> {
 /** A plan whose result is known without a build. */
 export function settled(result: Rendered, leftOut: LeftOut[] = []): Plan {
   const render = (): Promise<Rendered> => Promise.resolve(result);
-  return { leftOut, key: result, isVolatile: true, isSettled: true, programs: [], render };
+  return { leftOut, key: result, isSettled: true, programs: [], render };
 }
 
 /** The result of a build that could not get some remote input. */

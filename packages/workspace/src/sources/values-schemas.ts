@@ -1,5 +1,4 @@
 // What a build does when a chart in the repository has a values schema that needs the network.
-import { readFileSync } from 'node:fs';
 import { printable } from '@ws-shared/system';
 import { unfetched, unreached, type Unfetched, type UnreachedRemote } from '../fetch/failure.js';
 import { mayHoldSchema, needsNetwork } from '../fetch/remote-schemas.js';
@@ -7,18 +6,14 @@ import type { Inputs } from '../graph/index.js';
 import type { Repository } from '../repository.js';
 
 /** Whether a chart among the inputs has a schema that needs the network, in a subchart or an archive too. */
-function hasRemoteSchema({ contents, graph }: Repository, inputs: Inputs): boolean {
-  return contents
-    .paths(inputs)
-    .filter(mayHoldSchema)
-    .some((path) =>
-      contents.fact(path, 'remote schema', () =>
-        needsNetwork(
-          path,
-          () => graph.disk.file(path).bytes ?? readFileSync(graph.disk.absolute(path)),
-        ),
-      ),
-    );
+function hasRemoteSchema({ disk, engine }: Repository, inputs: Inputs): Promise<boolean> {
+  const paths = disk.paths(inputs).filter(mayHoldSchema);
+  if (paths.length === 0) return Promise.resolve(false);
+  const key = paths.map((path) => [path, disk.file(path).digest]);
+  const files = paths.map((path) => ({ path, bytes: disk.file(path).bytes ?? Buffer.of() }));
+  return engine.query('remote schemas', key, () =>
+    files.some(({ path, bytes }) => needsNetwork(path, () => bytes)),
+  );
 }
 
 export interface RemoteSchemas {
@@ -28,12 +23,12 @@ export interface RemoteSchemas {
 }
 
 /** `lost` is the remote input that earlier plans of this run failed to get. */
-export function remoteSchemas(
+export async function remoteSchemas(
   repo: Repository,
   inputs: Inputs,
   lost: readonly UnreachedRemote[],
-): RemoteSchemas {
-  if (!hasRemoteSchema(repo, inputs)) return { unfetched: [] };
+): Promise<RemoteSchemas> {
+  if (!(await hasRemoteSchema(repo, inputs))) return { unfetched: [] };
   const loss = lost.find(({ index }) => index === 'schema');
   return {
     treatment: repo.options.offline || loss ? 'drop' : 'fetch',

@@ -130,7 +130,10 @@ it('resolves a range once a run, for both sides of a comparison, and remembers i
   const first = await opened(root, ONLINE);
   expect(first.hosts).toEqual(['a/a v1.0.0.a.example.com']);
   const { workspace } = await opened(root, ONLINE);
-  expect(workspace.units.map((unit) => workspace.output(unit).cached)).toEqual([true, true]);
+  expect(workspace.units.map((unit) => workspace.output(unit).durationMs)).toEqual([
+    undefined,
+    undefined,
+  ]);
   expect(own.requests).toEqual(['/index.yaml', '/web-1.0.0.tgz', '/index.yaml']);
 
   own.publish(archiveOf('1.1.0'));
@@ -312,7 +315,7 @@ it('pulls through the proxy that the environment names', async () => {
 
 it('uses no cached chart whose archive has changed, with or without the cache of builds', async () => {
   const root = repository({ 'root.yaml': release('a', server.url, '1.0.0') });
-  const folder = join((await opened(root, ONLINE)).workspace.repo.store.folder, 'charts');
+  const folder = join((await opened(root, ONLINE)).workspace.repo.engine.store.folder, 'charts');
   const stored = readdirSync(folder).find((name) => name.endsWith('.tgz'));
   copyFileSync(archiveOf('6.6.6'), join(folder, stored));
   for (const cache of [true, false]) {

@@ -78,13 +78,23 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
       format === 'html' ? (await import('@ws-shared/validate')).validate : validateOrRecall;
     return check(root, { ...settings, signal, onNotice: printNote });
   };
-  // A copy of the base must be removed after Ctrl-C too.
+  // The files of the base that are written out for a build must be removed after Ctrl-C too.
   const validation = await (options.base === undefined ? run() : interruptible(run));
 
-  const { report, snapshots = [], places } = validation;
+  const { report, secrets, snapshots = [], places } = validation;
   const listsRules = format === 'sarif' || format === 'prometheus';
   const rules = listsRules ? (await import('@ws-shared/rules')).ALL_RULES : [];
-  const context = { root, version: VERSION, rules, snapshots, places, verbose, newOnly, strict };
+  const context = {
+    root,
+    version: VERSION,
+    rules,
+    snapshots,
+    places,
+    secrets,
+    verbose,
+    newOnly,
+    strict,
+  };
   const shown = options.output === undefined ? format : 'terminal';
   printResult(await formatReport(shown, report, { ...context, colors: resultColors }));
   if (options.output !== undefined) {

@@ -1,6 +1,5 @@
 import { formatProblem, UsageError } from '@ws-shared/problems';
 import { formatChanges, formatSaved, formatTerminal } from '@ws-shared/reports';
-import { hideSecretsIn } from '@ws-shared/system/secrets';
 import { watch, type WatchOptions } from '@ws-shared/validate/watch';
 import { interruptible } from '../../command.js';
 import { noticeColors, printNote, printNotice, printResult, resultColors } from '../../output.js';
@@ -58,12 +57,12 @@ export async function runWatch(
           printNotice(`${noticeColors.red('error:')} ${formatProblem(problem)}`);
         }
       } else {
-        const { report, changes, notices } = update;
+        const { report, changes, notices, secrets } = update;
         for (const notice of notices) if (!noted?.includes(notice)) printNote(notice);
         printResult(
           changes
-            ? formatChanges({ report, changes }, context)
-            : formatTerminal(hideSecretsIn(report), context),
+            ? formatChanges({ report, changes }, { ...context, secrets })
+            : formatTerminal(report, { ...context, secrets }),
         );
       }
       if (!noted) printNotice('Watching for changes. Ctrl-C ends it.');

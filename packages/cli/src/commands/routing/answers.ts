@@ -1,7 +1,8 @@
-// What `route` and `routes` print. It is loaded only when no earlier answer still holds.
+// What `route` and `routes` print. Their help does not load it.
 import { Refusal } from '@ws-shared/problems';
 import { formatExplanation, formatRoutes } from '@ws-shared/reports';
 import { requestFor, type Semantics } from '@ws-shared/routing/matching';
+import { hideSecrets } from '@ws-shared/system/secrets';
 import { explainRequest, joinLoose, listDeclared, listRoutes } from '@ws-shared/validate/routes';
 import { printJson, printNotice, printResult, resultColors } from '../../output.js';
 import { loadRoutes } from './load.js';
@@ -45,14 +46,15 @@ export async function printExplanation(
       `Environment ${environment} has other overlays, whose routes may win. Give no paths to include them.`,
     );
   }
-  if (options.json) printJson({ ...explanation, missing });
-  else printResult(formatExplanation(explanation, resultColors));
+  const shown = hideSecrets(explanation, workspace.secrets);
+  if (options.json) printJson({ ...shown, missing });
+  else printResult(formatExplanation(shown, resultColors));
 }
 
 export async function printRoutes(paths: string[], options: LoadOptions): Promise<void> {
-  const { snapshots, missing } = await loadRoutes(paths, options);
-  const routes = listRoutes(snapshots);
-  const declared = listDeclared(snapshots);
+  const { snapshots, missing, workspace } = await loadRoutes(paths, options);
+  const routes = hideSecrets(listRoutes(snapshots), workspace.secrets);
+  const declared = hideSecrets(listDeclared(snapshots), workspace.secrets);
   if (options.json) printJson({ routes, declared, missing: missing.map(({ path }) => path) });
   else if (routes.length + declared.length > 0)
     printResult(formatRoutes(routes, declared, resultColors));

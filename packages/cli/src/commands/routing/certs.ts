@@ -8,6 +8,7 @@ import {
   writeCertFolder,
   type CertPlan,
 } from '@ws-shared/scaffold/certs';
+import { hideSecrets } from '@ws-shared/system/secrets';
 import { chooseSecrets, secretId } from '@ws-shared/validate/routes';
 import { loadConfig } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
@@ -65,12 +66,14 @@ async function makeCerts(paths: string[], options: Options): Promise<void> {
   const plan = await planCerts({ environment, secrets, existing, shown, now: new Date() });
   if (!dryRun) writeCertFolder(folder, existing, plan.files);
 
-  if (!options.json) return printResult(formatPlan(plan, leftOut.map(secretId), folder, dryRun));
+  const hidden = <Data>(data: Data): Data => hideSecrets(data, loaded.workspace.secrets);
+  if (!options.json)
+    return printResult(hidden(formatPlan(plan, leftOut.map(secretId), folder, dryRun)));
   printJson({
     environment,
     ca: { file: `${shown}/ca.crt`, status: plan.isAuthorityNew ? 'made' : 'kept' },
     file: `${shown}/secrets.yaml`,
-    secrets: plan.secrets,
+    secrets: hidden(plan.secrets),
     leftOut: leftOut.map(({ name, namespace }) => ({ name, namespace })),
     dryRun: dryRun === true,
   });

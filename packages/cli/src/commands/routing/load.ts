@@ -12,7 +12,7 @@ import type { LoadOptions } from './options.js';
 /** Says what is missing from the result. A failed build that `counts` makes the command exit with 1. */
 export async function loadRoutes(
   paths: string[],
-  { env, offline, cache, memory }: LoadOptions,
+  { env, offline, cache }: LoadOptions,
   counts: (unit: MissingUnit) => boolean = ({ isUnused }) => !isUnused,
 ): Promise<LoadedRoutes & { hasFailed: boolean }> {
   const cwd = process.cwd();
@@ -22,7 +22,6 @@ export async function loadRoutes(
     environment: env,
     offline,
     cache,
-    memory,
     onProgress: buildProgress(),
   };
   const loaded = await loadSnapshots(findRoot(cwd), options);

@@ -1,4 +1,3 @@
-import type { Memory } from '@ws-shared/workspace/memory';
 import type { Command } from 'commander';
 
 export interface LoadOptions {
@@ -6,7 +5,6 @@ export interface LoadOptions {
   offline?: boolean;
   cache: boolean;
   json?: boolean;
-  memory?: Memory;
 }
 
 export function addLoadOptions(

@@ -4,14 +4,9 @@ import { addExamples } from '../../command.js';
 import { collect } from '../scaffold/options.js';
 import type { RouteOptions } from './answers.js';
 import { addLoadOptions } from './options.js';
-import { printOrReplay } from './replay.js';
 
-function route(url: string, paths: string[], options: RouteOptions): Promise<void> {
-  // A header or an address may hold a password, which the cache must not.
-  const isPrivate = options.header !== undefined || /[@?#]/.test(url);
-  return printOrReplay(isPrivate ? undefined : ['route', url], paths, options, async (settings) =>
-    (await import('./answers.js')).printExplanation(url, paths, settings),
-  );
+async function route(url: string, paths: string[], options: RouteOptions): Promise<void> {
+  await (await import('./answers.js')).printExplanation(url, paths, options);
 }
 
 export function configure(command: Command): void {

@@ -1,12 +1,9 @@
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
 import { addLoadOptions, type LoadOptions } from './options.js';
-import { printOrReplay } from './replay.js';
 
-function routes(paths: string[], options: LoadOptions): Promise<void> {
-  return printOrReplay(['routes'], paths, options, async (settings) =>
-    (await import('./answers.js')).printRoutes(paths, settings),
-  );
+async function routes(paths: string[], options: LoadOptions): Promise<void> {
+  await (await import('./answers.js')).printRoutes(paths, options);
 }
 
 export function configure(command: Command): void {

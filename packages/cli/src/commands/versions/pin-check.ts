@@ -1,11 +1,13 @@
 import { formatProblem, Refusal, type Problem } from '@ws-shared/problems';
 import { formatTerminal } from '@ws-shared/reports';
 import type { PinCheck } from '@ws-shared/submodule';
+import type { FileChange } from '@ws-shared/system';
 import {
   generatedClusterNotices,
   introducedErrors,
   validateSharedUsers,
   type Report,
+  type Validation,
 } from '@ws-shared/validate';
 import { buildProgress, printNote, printNotice, resultColors } from '../../output.js';
 
@@ -16,29 +18,25 @@ interface BuildOptions {
 
 type Context = Parameters<PinCheck>[0];
 
-interface Trial {
-  report: Report;
+interface Trial extends Validation {
   /** Why `generate` would fail. */
   refusals: Problem[];
 }
 
 async function tryCheckedOutVersion(root: string, options: BuildOptions): Promise<Trial> {
   const refusals: Problem[] = [];
-  const generate = async (copy: string, environments: string[]): Promise<void> => {
-    const { applyToDisk, diskTree, planGenerate } = await import('@ws-shared/scaffold');
+  const generate = async (environments: string[]): Promise<FileChange[]> => {
+    const { diskTree, planGenerate } = await import('@ws-shared/scaffold');
     try {
-      applyToDisk(copy, await planGenerate(diskTree(copy), { environments }));
+      return (await planGenerate(diskTree(root), { environments })).changes;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals.push(...error.problems);
+      return [];
     }
   };
-  const report = await validateSharedUsers(root, {
-    ...options,
-    generate,
-    onProgress: buildProgress(),
-  });
-  return { report, refusals };
+  const settings = { ...options, generate, onProgress: buildProgress() };
+  return { ...(await validateSharedUsers(root, settings)), refusals };
 }
 
 function passes({ report, refusals }: Trial): boolean {
@@ -61,7 +59,7 @@ async function findBreakage(
   const before = await atOldVersion(() => tryCheckedOutVersion(root, { signal, offline }));
   const problems = [
     ...(before.refusals.length === 0 ? after.refusals : []),
-    ...introducedErrors(before.report, after.report),
+    ...introducedErrors(before, after),
   ];
   if (problems.length === 0) {
     const command = after.refusals.length > 0 ? 'generate --check' : 'validate';
@@ -82,7 +80,7 @@ export async function validateConsumer(
   options: BuildOptions,
 ): Promise<{ passed: boolean; text: string; report: Report }> {
   const trial = await tryCheckedOutVersion(root, options);
-  const { report, refusals } = trial;
-  const text = formatTerminal(report, { root, colors: resultColors });
+  const { report, refusals, secrets } = trial;
+  const text = formatTerminal(report, { root, secrets, colors: resultColors });
   return { passed: passes(trial), text: [...refusals.map(formatProblem), text].join('\n'), report };
 }

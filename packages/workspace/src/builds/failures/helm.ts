@@ -3,6 +3,7 @@ import { mergeValues, renderValues } from '@ws-shared/core';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { formatFieldPath, type FieldPath, type Problem } from '@ws-shared/problems';
 import { pinnedChartKeys } from '../../config/index.js';
+import type { Disk } from '../../graph/disk.js';
 import { helmReleases } from '../../graph/releases.js';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
 import { mergeLayers, releaseValues } from '../../locate/charts.js';
@@ -31,11 +32,11 @@ export interface RefusedRelease {
 /** Our own chart's values get the messages of `render`, which name the nearest valid value. */
 function ownChartProblems(
   { chart, layers, namespace = 'default' }: RefusedRelease,
-  root: string,
+  disk: Disk,
 ): Problem[] {
   if (chart !== INGRESS_CHART) return [];
   const values = mergeValues(...layers.map(({ value }) => value ?? {}));
-  return renderValues(values, { namespace, isNewerKey: pinnedChartKeys(root) }).problems;
+  return renderValues(values, { namespace, isNewerKey: pinnedChartKeys(disk) }).problems;
 }
 
 /** The strongest of the layers that spell most of the path. */
@@ -74,7 +75,7 @@ export function releaseProblems(
     line: lineIn(files.text(location.file) ?? '', location, lineFinder),
   });
   const values = mergeLayers(release.entry, release.layers).value;
-  const own = ownChartProblems(release, files.disk.root)
+  const own = ownChartProblems(release, files.disk)
     .filter(({ path = [] }) => !release.hasVariables || !holdsVariable(textAt(values, ...path)))
     .map((problem): UnitProblem => ({ ...problem, excusedBy: ['doubt'] }));
   const refused = schemaComplaints(complaint, values, release.chart)

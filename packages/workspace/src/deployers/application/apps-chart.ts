@@ -25,10 +25,10 @@ function deployersInValues(values: unknown, namespace = 'argocd'): Resource[] {
 
 /** A whole cluster may depend on argocd-apps, so its deployers are read from its values if it is not rendered. */
 export async function unrenderedDeployers(unit: Unit, outputs: Outputs): Promise<UnitObject[]> {
-  const { leftOut } = await outputs.builder.plan(unit);
+  const { leftOut } = (await outputs.builder.recipe(unit)).plan;
   const parts = leftOut.filter(({ chart }) => chart === APPS_CHART);
   if (parts.length === 0) return [];
-  const resources = await outputs.remember(unit, APPS_CHART, () => {
+  const resources = await outputs.query(APPS_CHART, unit, parts, () => {
     const releases = parts.map((part) => unrenderedRelease(unit, part, outputs.locator));
     return Promise.resolve(
       releases.flatMap((one) => deployersInValues(one?.values.value, one?.namespace)),

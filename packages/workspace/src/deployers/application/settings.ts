@@ -12,18 +12,18 @@ const SETTINGS_MAP = /^(?: {2}name|metadata: *\{ *name): *["']?argocd-cm\b/m;
  * several, the files under a folder named after the cluster count, or else the most lenient flags.
  */
 export function argoBuildOptions(
-  { files, contents }: Repository,
+  { files, disk }: Repository,
   cluster: string | undefined,
 ): KustomizeSource['options'] {
   const visible = yamlFiles(files).filter((file) => !/(?:^|\/)\./.test(file));
   const stating = visible.filter(
-    (file) => contents.matches(file, /buildOptions/) && contents.matches(file, BUILD_OPTIONS),
+    (file) => disk.matches(file, /buildOptions/) && disk.matches(file, BUILD_OPTIONS),
   );
-  const holdsMap = (file: string): boolean => contents.matches(file, SETTINGS_MAP);
+  const holdsMap = (file: string): boolean => disk.matches(file, SETTINGS_MAP);
   if (stating.length === 0 && !visible.some(holdsMap)) return undefined;
   const own = stating.filter((file) => file.split('/').includes(cluster ?? ''));
   const flags = (own.length > 0 ? own : stating)
-    .map((file) => BUILD_OPTIONS.exec(contents.text(file))?.[1])
+    .map((file) => BUILD_OPTIONS.exec(disk.text(file))?.[1])
     .join(' ');
   return {
     enableHelm: flags.includes('--enable-helm'),

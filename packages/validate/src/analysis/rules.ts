@@ -1,0 +1,98 @@
+// Rules are pure, so they run again only when an object of a kind that they read has changed.
+import { cached, memoized } from '@ws-shared/collections';
+import type { Place } from '@ws-shared/routing';
+import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
+import { joinResults, type Results } from '@ws-shared/rules/finding';
+import { KIND_SETS, RULES_READING, type KindSet } from '@ws-shared/rules/reads';
+import { digest, type Workspace } from '@ws-shared/workspace';
+
+/** Below this many objects, running every rule costs less than an entry for each set of kinds. */
+const FEW_OBJECTS = 50;
+const SETS = Object.keys(KIND_SETS) as KindSet[];
+
+/** `own` rules need one unit's output; `across` rules compare units. */
+export interface RuleResults {
+  own: Results<Place>;
+  across: Results<Place>;
+}
+
+/** One rule's results. `rank` is the rule's place among all, which decides the order of a report. */
+interface Ranked extends Results<Place> {
+  rank: number;
+  isAcross: boolean;
+}
+
+const digestOfResource = memoized((resource: object) => digest(JSON.stringify(resource)));
+
+/** Many snapshots share an object, and every one that is not deployed shares one `elsewhere`. */
+const digestOf = memoized((part: object): string =>
+  digest(
+    JSON.stringify(part, (key, value: unknown) => {
+      if (typeof value !== 'object' || value === null) return value;
+      if (key === 'resource' || key === 'components') return digestOfResource(value);
+      return key === 'elsewhere' ? digestOf(value) : value;
+    }),
+  ),
+);
+
+/** The digests of the parts of a list of objects. Snapshots that differ only in `before` share one. */
+const partsOf = memoized<Snapshot['resources'], Map<KindSet, string>>(() => new Map());
+
+function digestOfPart(set: KindSet, snapshot: Snapshot): string {
+  const { resources } = snapshot;
+  const objects = cached(partsOf(resources), set, () =>
+    digestOf(resources.filter(({ resource }) => KIND_SETS[set](resource))),
+  );
+  return objects + digestOfRest(snapshot);
+}
+
+const digestOfRest = memoized((snapshot: Snapshot) =>
+  digestOf({ ...snapshot, resources: undefined, before: undefined }),
+);
+
+async function check(
+  { repo, config }: Workspace,
+  snapshot: Snapshot,
+  set: KindSet,
+  ids?: readonly string[],
+): Promise<Ranked[]> {
+  const settings = config.validate?.rules;
+  const now = digestOfPart(set, snapshot);
+  const before = snapshot.before && digestOfPart(set, snapshot.before);
+  // An object is stored as its index, and comes back as this run's own.
+  const objects = [
+    ...snapshot.resources.filter(({ resource }) => KIND_SETS[set](resource)),
+    ...(snapshot.deployers ?? []).flatMap(({ object }) => object ?? []),
+  ];
+  const work = async (): Promise<string> => {
+    const { checkSnapshot, RULES } = await import('@ws-shared/rules');
+    const indexes = new Map(objects.map((object, index) => [object, index]));
+    const results = RULES.flatMap((rule, rank): Ranked | [] => {
+      if (ids && !ids.includes(rule.id)) return [];
+      const found = checkSnapshot(snapshot, { settings, rules: [rule] });
+      const isSilent = found.findings.length + found.notChecked.length === 0;
+      return isSilent ? [] : { ...found, rank, isAcross: rule.acrossOverlays === true };
+    });
+    return JSON.stringify(results, (key, value: unknown) =>
+      key === 'subject' ? (indexes.get(value as Deployed) ?? value) : value,
+    );
+  };
+  // A base with the same objects is no evidence of anything.
+  const key = [ids ?? 'all', settings, now, before === now ? undefined : before];
+  return JSON.parse(await repo.engine.query('rules', key, work), (key, value: unknown) =>
+    key === 'subject' && typeof value === 'number' ? objects[value] : value,
+  ) as Ranked[];
+}
+
+/** What every rule says of every object of a snapshot. */
+export async function checkRules(workspace: Workspace, snapshot: Snapshot): Promise<RuleResults> {
+  const parts =
+    snapshot.resources.length < FEW_OBJECTS
+      ? [check(workspace, snapshot, 'everything')]
+      : SETS.map((set) => check(workspace, snapshot, set, RULES_READING[set]));
+  const ranked = (await Promise.all(parts)).flat().sort((a, b) => a.rank - b.rank);
+  return {
+    own: joinResults(ranked.filter(({ isAcross }) => !isAcross)),
+    across: joinResults(ranked.filter(({ isAcross }) => isAcross)),
+  };
+}

@@ -1,0 +1,105 @@
+// This entry point loads no parser, rule or builder, so that a stored answer costs little more than
+// the looks that confirm it.
+import { isDeepStrictEqual } from 'node:util';
+import { digest } from '../files/content.js';
+import { EditedFiles, type Edits } from '../files/edited.js';
+import { FilesOnDisk } from '../files/on-disk.js';
+import type { FileSource } from '../files/source.js';
+import { Observer, type Looks } from './observer.js';
+import { leavesOf, once, reading, Reads, type Answers } from './reads.js';
+import { cacheFolder, Store } from './store.js';
+
+/** A digest of this program's sources and version, filled in by the bundler. */
+declare const WS_SHARED_BUILD: string | undefined;
+
+/** A query reads other files on another branch. This many lists of them are tried. */
+const MAX_VARIANTS = 4;
+
+/** A query that read nothing has its value here. Any other has one for each state of its leaves. */
+type Entry = { variants: Looks[] } | { value?: unknown };
+
+export interface EngineOptions {
+  /** `false` neither reads nor writes the cache on disk. */
+  cache?: boolean;
+  /** The engine of a watch's last run. What that has read and still holds is not read again. */
+  earlier?: Engine;
+  /** Told of each query that runs because no stored result holds. */
+  onQuery?: (name: string, key: unknown) => void;
+}
+
+/** Answers queries about one source of files. */
+export class Engine {
+  readonly observer: Observer;
+  private readonly answers: Answers<string, Promise<unknown>> = new Map();
+
+  private constructor(
+    readonly source: FileSource,
+    readonly store: Store,
+    private readonly onQuery: EngineOptions['onQuery'],
+    sibling?: Observer,
+  ) {
+    this.observer = new Observer({ source, store }, sibling?.probedInRun);
+  }
+
+  /** The engine for the files on disk. */
+  static open(root: string, { cache, earlier, onQuery }: EngineOptions = {}): Engine {
+    const last = earlier?.source instanceof FilesOnDisk ? earlier.source : undefined;
+    const source = new FilesOnDisk(root, last);
+    return new Engine(source, new Store(cacheFolder(source.root), cache, earlier?.store), onQuery);
+  }
+
+  /** The engine for these files with edits. It shares every result that the edits do not reach. */
+  withEdits(edits: Edits): Engine {
+    return new Engine(new EditedFiles(this.source, edits), this.store, this.onQuery, this.observer);
+  }
+
+  /**
+   * The result of `work`, which must be plain data and follow from the key and from what it reads
+   * through the observer. It runs only if no run has stored a result for the same key and leaves.
+   * A result that `mayKeep` refuses is not stored, but those that use it still are.
+   */
+  query<Value>(
+    name: string,
+    key: unknown,
+    work: () => Value | Promise<Value>,
+    mayKeep: (value: Value) => boolean = () => true,
+  ): Promise<Value> {
+    const build = typeof WS_SHARED_BUILD === 'string' ? WS_SHARED_BUILD : 'sources';
+    const id = digest(JSON.stringify([build, name, key]));
+    return once(this.answers, id, async () => {
+      const stored = await this.recall(id);
+      if (stored) return stored.value;
+      this.onQuery?.(name, key);
+      const reads = new Reads();
+      const value = await reading(reads, work);
+      const leaves = mayKeep(value) ? leavesOf(reads) : undefined;
+      const looks = leaves && this.observer.looksOf(leaves);
+      return looks ? this.keep(id, looks, value) : value;
+    }) as Promise<Value>;
+  }
+
+  private async recall(id: string): Promise<{ value?: unknown } | undefined> {
+    const { store, observer } = this;
+    const entry = store.read(id) as Entry | undefined;
+    if (entry === undefined || !('variants' in entry)) return entry;
+    for (const looks of entry.variants) {
+      const stored = store.read(digest(id + (await observer.fingerprint(looks))));
+      if (stored === undefined) continue;
+      for (const [question, ...all] of looks) for (const one of all) observer.note(question, one);
+      return stored as { value?: unknown };
+    }
+    return undefined;
+  }
+
+  private async keep(id: string, looks: Looks, value: unknown): Promise<unknown> {
+    const { store, observer } = this;
+    if (looks.length === 0) return store.write(id, { value }).value;
+    const stored = store.write(digest(id + (await observer.fingerprint(looks))), { value });
+    const entry = store.read(id) as Entry | undefined;
+    const known = entry && 'variants' in entry ? entry.variants : [];
+    if (!known.some((other) => isDeepStrictEqual(other, looks))) {
+      store.write(id, { variants: [looks, ...known].slice(0, MAX_VARIANTS) });
+    }
+    return stored.value;
+  }
+}

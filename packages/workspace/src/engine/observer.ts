@@ -1,0 +1,188 @@
+// The engine's leaves. A run learns of the outside only through its observer, which notes each look
+// and can take the looks of an earlier run again.
+import { posix, resolve } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { cached } from '@ws-shared/collections';
+import { rootRelative } from '@ws-shared/layout';
+import { loadGit } from '@ws-shared/system/git';
+import { A_FOLDER, digest, NO_FILE, type Content } from '../files/content.js';
+import type { FileSource } from '../files/source.js';
+import { PROBES, type Probe, type ProbeContext, type ProbeResult } from './probes.js';
+import { noteRead, type Leaf } from './reads.js';
+
+/** Looks as they are stored: each question with its arguments, and without any answer. */
+export type Looks = [question: string, ...arguments: string[]][];
+
+/** Where a path leads, with links resolved. */
+export interface Destination {
+  path: string;
+  type: 'file' | 'folder';
+}
+
+/** The system's own limit, past which a link counts as leading back to itself. */
+const MAX_LINKS = 40;
+/** Any other path that does not exist may be an address with a password, or an inline patch. */
+const HARMLESS_PATH = /^[\w./-]*$/;
+const ABOVE_ROOT = /^\.\.?(?:\/\.\.)*$/;
+
+type Probed = Promise<[result: unknown, digest: string]>;
+
+const isProbe = (question: string): question is Probe => question in PROBES;
+
+/** Every path starts at the root and is normalised. */
+export class Observer {
+  private readonly leaves = new Map<string, Map<string, Leaf>>();
+  private readonly destinations = new Map<string, Destination | undefined>();
+  private readonly listings = new Map<string, string[]>();
+  private readonly probed = new Map<string, Probed>();
+
+  /** Observers of one run share `probedInRun`, since only the list of files depends on the source. */
+  constructor(
+    private readonly context: ProbeContext,
+    readonly probedInRun = new Map<string, Probed>(),
+  ) {}
+
+  get source(): FileSource {
+    return this.context.source;
+  }
+
+  follow(path: string): Destination | undefined {
+    this.notePath('follow', path);
+    return this.destination(path);
+  }
+
+  content(path: string): Content {
+    this.notePath('content', path);
+    return this.contentAt(path);
+  }
+
+  /** The sorted names in a folder. */
+  names(folder: string): readonly string[] {
+    this.notePath('names', folder);
+    return this.namesAt(folder);
+  }
+
+  /** Only this answer is noted, so other edits of the file change no result. */
+  matches(path: string, pattern: RegExp, name = `${pattern}`): boolean {
+    this.notePath(name, path);
+    return this.contentAt(path).matches(pattern, name);
+  }
+
+  async ask<Name extends Probe>(probe: Name, argument = ''): Promise<ProbeResult<Name>> {
+    this.note(probe, argument);
+    return (await this.probe(probe, argument))[0] as ProbeResult<Name>;
+  }
+
+  note(question: string, argument: string): void {
+    let leaves = this.leaves.get(question);
+    if (leaves === undefined) this.leaves.set(question, (leaves = new Map<string, Leaf>()));
+    let leaf = leaves.get(argument);
+    if (leaf === undefined) leaves.set(argument, (leaf = { question, argument, observer: this }));
+    noteRead(leaf);
+  }
+
+  /** Undefined if a leaf is another observer's. A search of a file that was read whole adds nothing. */
+  looksOf(leaves: readonly Leaf[]): Looks | undefined {
+    if (leaves.some(({ observer }) => observer !== this)) return undefined;
+    const byQuestion = new Map<string, string[]>();
+    const read = new Set(leaves.flatMap((one) => (one.question === 'content' ? one.argument : [])));
+    for (const { question, argument } of leaves) {
+      const isImplied = question.startsWith('/') && read.has(argument);
+      if (!isImplied) cached(byQuestion, question, () => []).push(argument);
+    }
+    return [...byQuestion.keys()].sort().map((one) => [one, ...(byQuestion.get(one) ?? []).sort()]);
+  }
+
+  /** A digest of what the looks show now. They are not noted, since the run may have no use for them. */
+  async fingerprint(looks: Looks): Promise<string> {
+    const probes = looks.flatMap(([question, ...all]) =>
+      isProbe(question) ? all.map((argument) => ({ question, argument })) : [],
+    );
+    const isNew = probes.some(({ question, argument }) => !this.isProbed(question, argument));
+    const pending = probes.map(({ question, argument }) =>
+      this.probe(question, argument).then(([, answer]) => answer, String),
+    );
+    // Reading blocks this thread, so git is started first and works meanwhile.
+    if (isNew) await loadGit().then(() => nextTurn());
+    const answers = looks.map(([question, ...all]) =>
+      isProbe(question) ? '' : all.map(this.answerer(question)).join('\0'),
+    );
+    return digest([JSON.stringify(looks), ...answers, ...(await Promise.all(pending))].join('\n'));
+  }
+
+  private answerer(question: string): (path: string) => string {
+    if (question === 'content') return (path) => this.contentAt(path).digest;
+    if (question === 'names') return (path) => this.namesAt(path).join('/');
+    if (question === 'follow') {
+      return (path) => {
+        const found = this.destination(path);
+        return found ? found.type + (found.path === path ? '' : found.path) : '';
+      };
+    }
+    const end = question.lastIndexOf('/');
+    const pattern = new RegExp(question.slice(1, end), question.slice(end + 1));
+    return (path) => `${+this.contentAt(path).matches(pattern, question)}`;
+  }
+
+  /** The nearest folder's listing shows the absence of a path that may not be stored. */
+  private notePath(question: string, path: string): void {
+    if (this.destination(path) || HARMLESS_PATH.test(path)) return this.note(question, path);
+    let step = path;
+    while (!this.destination(posix.dirname(step))) step = posix.dirname(step);
+    const [folder, name] = [posix.dirname(step), posix.basename(step)];
+    this.note('names', folder);
+    // A dangling link may come to lead somewhere while the listing stays as it is.
+    if (this.namesAt(folder).includes(name)) this.note('follow', step);
+  }
+
+  private contentAt(path: string): Content {
+    const found = this.destination(path);
+    return !found ? NO_FILE : found.type === 'folder' ? A_FOLDER : this.source.read(found.path);
+  }
+
+  private namesAt(folder: string): readonly string[] {
+    return cached(this.listings, folder, () => {
+      const found = this.destination(folder);
+      const listing = found?.type === 'folder' ? this.source.list(found.path) : undefined;
+      return [...(listing?.keys() ?? [])].sort();
+    });
+  }
+
+  private destination(path: string, links = 0): Destination | undefined {
+    if (this.destinations.has(path)) return this.destinations.get(path);
+    const found = ABOVE_ROOT.test(path)
+      ? { path, type: 'folder' as const }
+      : this.step(path, links);
+    this.destinations.set(path, found);
+    return found;
+  }
+
+  private step(path: string, links: number): Destination | undefined {
+    const { source } = this;
+    const [parent, name] = [this.destination(posix.dirname(path), links), posix.basename(path)];
+    const type = parent?.type === 'folder' ? source.list(parent.path)?.get(name) : undefined;
+    if (parent === undefined || type === undefined) return undefined;
+    const written = parent.path === '.' ? name : `${parent.path}/${name}`;
+    // A path that leaves the root may come back into it.
+    const tidy = (...steps: string[]): string =>
+      rootRelative(source.root, resolve(source.root, ...steps));
+    if (type !== 'link') return { path: written.startsWith('..') ? tidy(written) : written, type };
+    const target = tidy(parent.path, source.target(written));
+    return links < MAX_LINKS ? this.destination(target, links + 1) : undefined;
+  }
+
+  private probesFor(probe: Probe): Map<string, Probed> {
+    return probe === 'files' ? this.probed : this.probedInRun;
+  }
+
+  private isProbed(probe: Probe, argument: string): boolean {
+    return this.probesFor(probe).has(`${probe} ${argument}`);
+  }
+
+  private probe(probe: Probe, argument: string): Probed {
+    return cached(this.probesFor(probe), `${probe} ${argument}`, async (): Probed => {
+      const result: unknown = await PROBES[probe](this.context, argument);
+      return [result, digest(JSON.stringify([result]))];
+    });
+  }
+}
