@@ -146,6 +146,8 @@ export interface Deployer extends Readonly<UnitObject> {
   readonly project?: string;
   /** It creates the destination's namespace. */
   readonly createsNamespace?: boolean;
+  /** The sync options of Argo CD's Application, a generated one too. */
+  readonly syncOptions?: readonly string[];
   /** The files and folders, and the other units, that were read to describe the unit. */
   readonly reads: { readonly paths: readonly string[]; readonly units: readonly string[] };
 }

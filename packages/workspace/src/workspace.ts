@@ -84,7 +84,7 @@ export class Workspace extends Assembly {
   /** All that decides the unit's result, besides the contents of its inputs. */
   fingerprint(unit: Unit): string {
     const { source, destination, deployer, isDeployed, hasVariables, doubt } = unit;
-    const { project, createsNamespace } = deployer ?? {};
+    const { project, createsNamespace, syncOptions } = deployer ?? {};
     const described = [
       source,
       destination,
@@ -94,6 +94,7 @@ export class Workspace extends Assembly {
       doubt,
       project,
       createsNamespace,
+      syncOptions,
     ];
     return withoutPlaces([described, this.outputs.capabilities(unit)]);
   }

@@ -55,8 +55,17 @@ export function childMember(
   secrets: readonly string[],
 ): Member {
   const { member, resource, reader } = pending;
-  const { source, namespace, cluster, field, project, createsNamespace, deployerId, ...rest } =
-    draft;
+  const {
+    source,
+    namespace,
+    cluster,
+    field,
+    project,
+    createsNamespace,
+    syncOptions,
+    deployerId,
+    ...rest
+  } = draft;
   const id = deployerId ?? resourceId(resource);
   const place = source.kind === 'helm' ? source.chart : source;
   const unit: Unit = {
@@ -75,6 +84,7 @@ export function childMember(
       field,
       project,
       createsNamespace,
+      syncOptions,
       reads,
     },
     isDeployed: true,

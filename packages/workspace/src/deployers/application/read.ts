@@ -5,6 +5,7 @@ import { Refusal, UserError, type FieldPath } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
 import { mergePatch } from '../../locate/traced.js';
 import type { ReaderContext, Reading, UnitDraft } from '../reader.js';
+import { applicationSyncOptions } from '../sync-options.js';
 import { helmSource, remoteChart, withoutPinnedValues } from './helm.js';
 import { kustomizeSource } from './kustomize.js';
 import { resolvePath, revisionOf, type ApplicationSource } from './source.js';
@@ -92,13 +93,13 @@ async function readSource(
   const cluster = ['name', 'server']
     .map((key) => textAt(application, 'spec', 'destination', key))
     .find(Boolean);
+  const syncOptions = applicationSyncOptions(application);
   const common = {
     namespace,
     cluster: cluster === undefined || THIS_CLUSTER.test(cluster) ? undefined : cluster,
     project: textAt(application, 'spec', 'project'),
-    createsNamespace: listAt(application, 'spec', 'syncPolicy', 'syncOptions').includes(
-      'CreateNamespace=true',
-    ),
+    createsNamespace: syncOptions.includes('CreateNamespace=true'),
+    ...(syncOptions.length > 0 && { syncOptions }),
   };
   const source = { application, settings, at, context };
   const chart = remoteChart(settings);
