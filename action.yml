@@ -14,6 +14,9 @@ inputs:
   offline:
     description: Ask no remote, and skip overlays with remote input.
     default: 'false'
+  plugins:
+    description: Run kustomize plugins, if the settings allow them. A branch can then run any program.
+    default: 'false'
 
 # Inputs reach the shell only as variables, since a branch's name can hold any command.
 # setup-micromamba puts its programs on the PATH of login shells only, but on Debian such a shell
@@ -51,12 +54,14 @@ runs:
         BASE: ${{ inputs.base }}
         NEW_ONLY: ${{ inputs.new-only }}
         OFFLINE: ${{ inputs.offline }}
+        PLUGINS: ${{ inputs.plugins }}
       run: |
         PATH="$(bash -lc 'printf "\n%s\n" "$PATH"' | tail -n 1 | tr : '\n' | sed -E '\#^((/usr(/local)?)?/(s?bin|games))?$#d' | tr '\n' :)$PATH"
         args=(--format github)
         if [ -n "$BASE" ]; then args+=(--affected "--base=$BASE"); fi
         if [ -n "$BASE" ] && [ "$NEW_ONLY" = true ]; then args+=(--new-only); fi
         if [ "$OFFLINE" = true ]; then args+=(--offline); fi
+        if [ "$PLUGINS" != true ]; then args+=(--no-plugins); fi
         npx --no -- ws-shared validate "${args[@]}"
 
     - name: What this changes
@@ -67,11 +72,13 @@ runs:
         BASE: ${{ inputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         OFFLINE: ${{ inputs.offline }}
+        PLUGINS: ${{ inputs.plugins }}
       run: |
         PATH="$(bash -lc 'printf "\n%s\n" "$PATH"' | tail -n 1 | tr : '\n' | sed -E '\#^((/usr(/local)?)?/(s?bin|games))?$#d' | tr '\n' :)$PATH"
         args=(--format markdown "--base=$BASE")
         if [ -n "$FAIL_ON" ]; then args+=("--fail-on=$FAIL_ON"); fi
         if [ "$OFFLINE" = true ]; then args+=(--offline); fi
+        if [ "$PLUGINS" != true ]; then args+=(--no-plugins); fi
         npx --no -- ws-shared diff "${args[@]}" >> "$GITHUB_STEP_SUMMARY"
 
     # A run that fails has built just as much, and is the likeliest to be run again.

@@ -10,6 +10,12 @@ export function addExamples(command: Command, ...examples: string[]): Command {
   );
 }
 
+/** The option of every command that builds. */
+export const NO_PLUGINS = [
+  '--no-plugins',
+  'run no kustomize plugin, whatever the settings say',
+] as const;
+
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 class Interrupted extends UserError {

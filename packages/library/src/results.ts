@@ -137,6 +137,8 @@ export interface ValidateOptions {
   affected?: boolean;
   /** Ask no remote, and skip what has remote input. */
   offline?: boolean;
+  /** `false` runs no kustomize plugin, whatever the settings say. */
+  plugins?: boolean;
   /** `false` neither reads nor writes the build cache. */
   cache?: boolean;
   signal?: AbortSignal;

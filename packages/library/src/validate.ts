@@ -7,7 +7,17 @@ import type { Report, ValidateOptions } from './results.js';
 
 export async function validateRepository(
   folder: string,
-  { paths, environment, base, affected, offline, cache, signal, onNotice }: ValidateOptions,
+  {
+    paths,
+    environment,
+    base,
+    affected,
+    offline,
+    plugins,
+    cache,
+    signal,
+    onNotice,
+  }: ValidateOptions,
 ): Promise<Report> {
   const cwd = resolve(folder);
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
@@ -16,6 +26,17 @@ export async function validateRepository(
   if (affected && base === undefined) {
     throw new UsageError({ message: 'affected needs base', fix: "Add base: 'origin/main'." });
   }
-  const options = { cwd, paths, environment, base, affected, offline, cache, signal, onNotice };
+  const options = {
+    cwd,
+    paths,
+    environment,
+    base,
+    affected,
+    offline,
+    plugins,
+    cache,
+    signal,
+    onNotice,
+  };
   return (await validateOrRecall(findRoot(cwd), options)).report;
 }

@@ -35,7 +35,16 @@ export async function validateOrRecall(
   if (paths.length > 0 || base !== undefined || config) return run();
 
   const { environment, shard, checks, offline, listsUnchecked, keepsSeverities } = options;
-  const question = { environment, shard, checks, offline, listsUnchecked, keepsSeverities };
+  const plugins = options.plugins !== false;
+  const question = {
+    plugins,
+    environment,
+    shard,
+    checks,
+    offline,
+    listsUnchecked,
+    keepsSeverities,
+  };
   const engine = options.engine ?? Engine.open(root, options);
   let fresh: Answer | undefined;
   const kept = await engine.query('validate', question, async () => {

@@ -13,6 +13,8 @@ import { Graph } from './graph/index.js';
 export interface WorkspaceOptions extends Pick<EngineOptions, 'onQuery'> {
   /** Never use the network: remote input that is not in the cache is not checked. */
   offline?: boolean;
+  /** `false` runs no kustomize plugin, whatever the settings say. */
+  plugins?: boolean;
   /** `false` neither reads nor writes the cache. */
   cache?: boolean;
   /** How many builds run at once. */
@@ -41,6 +43,7 @@ export interface Repository {
   /** What a clone would have, sorted. */
   readonly files: readonly string[];
   installed: readonly Tool[];
+  runsPlugins: boolean;
   /** Whether a path is here, but git leaves it out of a clone. */
   isIgnoredByGit: (path: string) => boolean;
   /** A query whose result may depend on the settings and the options too. */
@@ -98,8 +101,9 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
   const mounts = mountsOf(engine, checkouts);
   const disk = new Disk(observer, mounts);
   const listed = new Set(files);
+  const runsPlugins = options.plugins !== false && config.validate?.execPlugins === true;
   const circumstances = digest(
-    JSON.stringify([config, [...mounts], isInstalled, !options.offline]),
+    JSON.stringify([config, [...mounts], isInstalled, !options.offline, runsPlugins]),
   );
   return {
     config,
@@ -113,6 +117,7 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
       return files;
     },
     installed: TOOLS.filter((_, index) => isInstalled[index]),
+    runsPlugins,
     isIgnoredByGit(path) {
       observer.note('files', '');
       return (

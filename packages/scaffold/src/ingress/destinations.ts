@@ -8,7 +8,7 @@ async function destinationNamespaces(root: string): Promise<Map<string, string |
   const namespaces = new Map<string, string | undefined>();
   try {
     const { openWorkspace } = await import('@ws-shared/workspace');
-    const workspace = await openWorkspace(root, { offline: true });
+    const workspace = await openWorkspace(root, { offline: true, plugins: false });
     for (const unit of workspace.units.filter(({ deployer }) => deployer)) {
       const { namespace } = unit.destination;
       const folders = [

@@ -35,6 +35,8 @@ export interface MigrationRequest {
   environment?: string;
   /** Build nothing that needs the network. */
   offline?: boolean;
+  /** `false` runs no kustomize plugin. */
+  plugins?: boolean;
   signal?: AbortSignal;
 }
 
@@ -282,14 +284,15 @@ async function planWith(
 
 /** Plans only edits after which real builds give the same resources. Writes nothing. */
 export async function planMigration(root: string, request: MigrationRequest): Promise<Migration> {
-  const { signal, offline } = request;
+  const { signal, offline, plugins } = request;
   // Any file that is not on disk may build on, patch or deploy what would be edited.
   await requireManifests(root);
   // What is deployed where is known without pulling any chart.
-  const workspace = await openWorkspace(root, { signal, offline: true });
+  const workspace = await openWorkspace(root, { signal, plugins, offline: true });
   const trials = await openWorkspace(root, {
     signal,
     offline,
+    plugins,
     cache: false,
     followDeployers: false,
   });

@@ -32,6 +32,7 @@ import {
 import { remoteSchemas, unreachedSchema, type RemoteSchemas } from './values-schemas.js';
 
 const SKIPPED_PLUGIN = `it runs a kustomize plugin; set validate.execPlugins in ${CONFIG_FILE} to allow that`;
+const SWITCHED_OFF_PLUGIN = 'it runs a kustomize plugin, and this run allows none';
 const SECRET_GENERATOR = /sops|secret/i;
 const NOTHING_TO_MERGE_INTO = /Name:\\*"([^"\\]+)\\*".* does not exist; cannot merge or replace/;
 
@@ -94,27 +95,30 @@ async function findOmissions(
       );
     }
   });
-  for (const { file, field, kind, entry } of repo.config.validate?.execPlugins
-    ? []
-    : inputs.plugins) {
+  for (const { file, field, kind, entry } of repo.runsPlugins ? [] : inputs.plugins) {
     const part: LeftOut = {
       cause: 'partial',
       reason: `the plugin ${kind} was not run`,
       mention: { file, field },
       ...(SECRET_GENERATOR.test(kind) && { kinds: ['Secret'] }),
     };
-    omit(part, entry, !/^transformers$/i.test(`${entry.field[0]}`), SKIPPED_PLUGIN);
+    omit(
+      part,
+      entry,
+      !/^transformers$/i.test(`${entry.field[0]}`),
+      repo.config.validate?.execPlugins ? SWITCHED_OFF_PLUGIN : SKIPPED_PLUGIN,
+    );
   }
   return found;
 }
 
 function buildFlags({ options }: KustomizeSource, { repo }: BuildContext): string[] {
-  const { loadRestrictor, execPlugins } = repo.config.validate ?? {};
+  const { loadRestrictor } = repo.config.validate ?? {};
   return [
     '--enable-helm',
     `--load-restrictor=${loadRestrictor ?? options?.loadRestrictor ?? 'LoadRestrictionsNone'}`,
     // With the first alone, kustomize leaves an exec function out and still succeeds.
-    ...(execPlugins ? ['--enable-alpha-plugins', '--enable-exec'] : []),
+    ...(repo.runsPlugins ? ['--enable-alpha-plugins', '--enable-exec'] : []),
   ];
 }
 
@@ -261,7 +265,7 @@ async function render(
       }
     }
   };
-  const plugins = repo.config.validate?.execPlugins ? inputs.plugins : [];
+  const plugins = repo.runsPlugins ? inputs.plugins : [];
   return withInputs(repo.disk, { ...inputs, plugins }, { isWritten: needsCopy }, build);
 }
 

@@ -2,19 +2,31 @@ import { findRoot } from '@ws-shared/layout';
 import { formatBuild, buildNotices } from '@ws-shared/reports';
 import { build } from '@ws-shared/validate';
 import type { Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, NO_PLUGINS } from '../../command.js';
 import { buildProgress, noticeColors, printJson, printNotice, printResult } from '../../output.js';
 
 interface Options {
   env?: string;
   offline?: boolean;
+  plugins?: boolean;
   cache: boolean;
   json?: boolean;
 }
 
-async function printBuild(paths: string[], { env, offline, cache, json }: Options): Promise<void> {
+async function printBuild(
+  paths: string[],
+  { env, offline, plugins, cache, json }: Options,
+): Promise<void> {
   const cwd = process.cwd();
-  const options = { paths, cwd, environment: env, offline, cache, onProgress: buildProgress() };
+  const options = {
+    paths,
+    cwd,
+    environment: env,
+    offline,
+    plugins,
+    cache,
+    onProgress: buildProgress(),
+  };
   const result = await build(findRoot(cwd), options);
   if (json) printJson(result.built.flatMap(({ resources }) => resources));
   else printResult(formatBuild(result.built));
@@ -27,6 +39,7 @@ export function configure(command: Command): void {
     .argument('[paths...]', 'overlay folders, or folders to search')
     .option('--env <name>', 'only this cluster')
     .option('--offline', 'ask no remote, and leave out what is not cached')
+    .option(...NO_PLUGINS)
     .option('--no-cache', 'neither read nor write the build cache')
     .option('--json', 'print the objects as a JSON array')
     .action(printBuild);

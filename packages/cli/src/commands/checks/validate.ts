@@ -11,7 +11,7 @@ import { writeOutput } from '@ws-shared/system';
 import type { Checks, Validation } from '@ws-shared/validate';
 import { decide, parseShard, validateOrRecall, type Answer } from '@ws-shared/validate/answer';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { addExamples, interruptible } from '../../command.js';
+import { addExamples, interruptible, NO_PLUGINS } from '../../command.js';
 import {
   buildProgress,
   noticeColors,
@@ -29,6 +29,7 @@ interface Options {
   shard?: string;
   checks: Checks;
   offline?: boolean;
+  plugins?: boolean;
   cache: boolean;
   jobs?: number;
   timeout?: number;
@@ -126,6 +127,7 @@ export function configure(command: Command): void {
     .option('--shard <i/n>', 'check the i-th of n parts')
     .addOption(checks.choices(['all', 'own', 'across']).default('all'))
     .option('--offline', 'ask no remote, and check what needs none')
+    .option(...NO_PLUGINS)
     .option('--no-cache', 'neither read nor write the build cache')
     .option(
       '-j, --jobs <n>',

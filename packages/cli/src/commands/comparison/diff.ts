@@ -3,7 +3,7 @@ import { formatDiffMarkdown, formatDiffText, hasChanges } from '@ws-shared/repor
 import type { Context } from '@ws-shared/submodule';
 import { diff, NOT_CHECKED_OUT, type Comparison, type Diff } from '@ws-shared/validate/diff';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, NO_PLUGINS } from '../../command.js';
 import { buildProgress, resultColors } from '../../output.js';
 import { perform } from '../versions/context.js';
 
@@ -15,6 +15,7 @@ interface Options {
   format: (typeof FORMATS)[number];
   json?: boolean;
   offline?: boolean;
+  plugins?: boolean;
   cache: boolean;
   exitCode?: boolean;
   failOn?: Outcome[];
@@ -65,11 +66,17 @@ async function comparisonOf(
 }
 
 async function showDiff(options: Options): Promise<void> {
-  const { format, offline, cache } = options;
+  const { format, offline, plugins, cache } = options;
   const result = await perform(
     { json: options.json || format === 'json' },
     async (context) => {
-      const settings = { offline, cache, signal: context.signal, onProgress: buildProgress() };
+      const settings = {
+        offline,
+        plugins,
+        cache,
+        signal: context.signal,
+        onProgress: buildProgress(),
+      };
       const found = await diff(context.root, await comparisonOf(options, context), settings);
       context.signal?.throwIfAborted();
       found.warnings.forEach((warning) => context.notify?.(warning));
@@ -99,6 +106,7 @@ export function configure(command: Command): void {
       collectOutcomes,
     )
     .option('--offline', 'ask no remote, and skip overlays with remote input')
+    .option(...NO_PLUGINS)
     .option('--no-cache', 'neither read nor write the build cache')
     .action(showDiff);
   addExamples(

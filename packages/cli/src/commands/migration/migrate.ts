@@ -10,7 +10,7 @@ import {
   type Target,
 } from '@ws-shared/scaffold/migrate';
 import { Option, type Command } from 'commander';
-import { addExamples, interruptible } from '../../command.js';
+import { addExamples, interruptible, NO_PLUGINS } from '../../command.js';
 import { printResult, resultColors } from '../../output.js';
 import { printPlan } from '../scaffold/finish.js';
 import { refuseEmptyNames } from '../scaffold/options.js';
@@ -20,6 +20,7 @@ interface Options {
   env?: string;
   write?: boolean;
   offline?: boolean;
+  plugins?: boolean;
   json?: boolean;
 }
 
@@ -71,12 +72,12 @@ function summary(
 
 async function migrate(
   paths: string[],
-  { to, env, write = false, offline, json }: Options,
+  { to, env, write = false, offline, plugins, json }: Options,
 ): Promise<void> {
   refuseEmptyNames(paths);
   const root = findRoot(process.cwd());
   const migration = await interruptible((signal) =>
-    planMigration(root, { paths, target: to, environment: env, offline, signal }),
+    planMigration(root, { paths, target: to, environment: env, offline, plugins, signal }),
   );
   if (write) applyToDisk(root, migration);
 
@@ -107,6 +108,7 @@ export function configure(command: Command): void {
     )
     .option('--env <name>', 'the environment that overlays join if they are in none')
     .option('--offline', 'leave alone what needs the network to build')
+    .option(...NO_PLUGINS)
     .option('--write', 'apply the plan')
     .addOption(new Option('--dry-run', 'only print the plan (the default)').conflicts('write'))
     .option('--json', 'print the result as JSON')

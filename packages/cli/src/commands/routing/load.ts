@@ -12,7 +12,7 @@ import type { LoadOptions } from './options.js';
 /** Says what is missing from the result. A failed build that `counts` makes the command exit with 1. */
 export async function loadRoutes(
   paths: string[],
-  { env, offline, cache }: LoadOptions,
+  { env, offline, plugins, cache }: LoadOptions,
   counts: (unit: MissingUnit) => boolean = ({ isUnused }) => !isUnused,
 ): Promise<LoadedRoutes & { hasFailed: boolean }> {
   const cwd = process.cwd();
@@ -21,6 +21,7 @@ export async function loadRoutes(
     cwd,
     environment: env,
     offline,
+    plugins,
     cache,
     onProgress: buildProgress(),
   };

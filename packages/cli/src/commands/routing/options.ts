@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
+import { NO_PLUGINS } from '../../command.js';
 
 export interface LoadOptions {
   env?: string;
   offline?: boolean;
+  plugins?: boolean;
   cache: boolean;
   json?: boolean;
 }
@@ -15,5 +17,6 @@ export function addLoadOptions(
     .argument('[paths...]', 'overlay folders, folders to search, manifest files, or - for stdin')
     .option('--env <name>', aboutEnvironment)
     .option('--offline', 'ask no remote, and skip overlays with remote input')
+    .option(...NO_PLUGINS)
     .option('--no-cache', 'neither read nor write the build cache');
 }

@@ -10,6 +10,7 @@ import { validateConsumer } from './pin-check.js';
 export interface TestFlags extends OutputOptions {
   only?: 'charts' | 'overlays';
   offline?: boolean;
+  plugins?: boolean;
 }
 
 interface TestResult {
@@ -20,11 +21,12 @@ interface TestResult {
 
 async function runTests(
   place: Parameters<typeof checkCharts>[0],
-  { only, offline }: TestFlags,
+  { only, offline, plugins }: TestFlags,
 ): Promise<[result: TestResult, text: string]> {
   const { root, signal } = place;
   const charts = only === 'overlays' ? [] : await checkCharts(place);
-  const overlays = only === 'charts' ? null : await validateConsumer(root, { signal, offline });
+  const overlays =
+    only === 'charts' ? null : await validateConsumer(root, { signal, offline, plugins });
   signal?.throwIfAborted();
   const passed = charts.every((chart) => chart.passed) && overlays?.passed !== false;
   const text = [...charts.map(describeChartCheck), ...(overlays ? [overlays.text] : [])];
@@ -47,11 +49,11 @@ export async function devTest(flags: TestFlags): Promise<void> {
 
 export async function testRelease(
   place: Parameters<ReleaseCheck>[0],
-  offline?: boolean,
+  { offline, plugins }: TestFlags,
 ): Promise<Problem[]> {
   // A clone of the shared repository has no consumer's overlays.
   const only = place.dir === place.root ? 'charts' : undefined;
-  const [{ passed }, text] = await runTests(place, { only, offline });
+  const [{ passed }, text] = await runTests(place, { only, offline, plugins });
   printNotice(text);
   if (passed) return [];
   const fix = 'Mend the problems above. To release all the same, add --no-validate.';

@@ -7,7 +7,7 @@ import {
   type PushResult,
 } from '@ws-shared/submodule/developing';
 import { Option, type Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, NO_PLUGINS } from '../../command.js';
 import { addChangeOptions, addJsonOption, perform, type OutputOptions } from './context.js';
 import type { TestFlags } from './dev-test.js';
 
@@ -55,7 +55,7 @@ function configurePush(command: Command): void {
 
 function configureTest(command: Command): void {
   command.addOption(new Option('--only <part>', 'run one part').choices(['charts', 'overlays']));
-  command.option('--offline', 'build without remote input');
+  command.option('--offline', 'build without remote input').option(...NO_PLUGINS);
   addJsonOption(command).action(async (flags: TestFlags) =>
     (await import('./dev-test.js')).devTest(flags),
   );

@@ -6,7 +6,7 @@ import { listTraefiks } from '@ws-shared/validate/routes';
 import { overlayNeeds, type BuildOption } from '@ws-shared/workspace';
 import { loadConfig } from '@ws-shared/workspace/config';
 import type { Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, NO_PLUGINS } from '../../command.js';
 import { resultColors } from '../../output.js';
 import { addJsonOption, perform, type OutputOptions } from './context.js';
 import { checkPrograms, checkSubmodule, type Check } from './doctor-checks.js';
@@ -17,7 +17,12 @@ interface Diagnosis {
   argocd: { buildOptions: string; reasons: BuildOption[] };
 }
 
-async function diagnose(context: Context, offline?: boolean): Promise<Diagnosis> {
+interface Flags extends OutputOptions {
+  offline?: boolean;
+  plugins?: boolean;
+}
+
+async function diagnose(context: Context, { offline, plugins }: Flags): Promise<Diagnosis> {
   const settings: Check[] = [];
   let ignore: string[] | undefined;
   try {
@@ -32,7 +37,7 @@ async function diagnose(context: Context, offline?: boolean): Promise<Diagnosis>
   const checks = [...setup.flat(), ...settings];
   let traefiks: Diagnosis['traefiks'] = [];
   try {
-    traefiks = await listTraefiks(context.root, { offline, signal: context.signal });
+    traefiks = await listTraefiks(context.root, { offline, plugins, signal: context.signal });
   } catch (error) {
     if (!(error instanceof UserError) || context.signal?.aborted) throw error;
     // A fault that stops the builds has mostly been named already.
@@ -77,9 +82,9 @@ function describe({ checks, traefiks, argocd }: Diagnosis): string {
 }
 
 export function configure(command: Command): void {
-  addJsonOption(command.option('--offline', 'ask no remote')).action(
-    async (flags: OutputOptions & { offline?: boolean }) => {
-      const { checks } = await perform(flags, (c) => diagnose(c, flags.offline), describe);
+  addJsonOption(command.option('--offline', 'ask no remote').option(...NO_PLUGINS)).action(
+    async (flags: Flags) => {
+      const { checks } = await perform(flags, (c) => diagnose(c, flags), describe);
       const statuses = checks.map(({ status }) => status);
       process.exitCode = statuses.includes('missing') ? 2 : statuses.includes('failed') ? 1 : 0;
     },

@@ -5,6 +5,7 @@ import {
   type PinResult,
 } from '@ws-shared/submodule/pinning';
 import type { Command } from 'commander';
+import { NO_PLUGINS } from '../../command.js';
 import { addChangeOptions, type OutputOptions } from './context.js';
 
 export interface MoveFlags extends OutputOptions {
@@ -12,6 +13,7 @@ export interface MoveFlags extends OutputOptions {
   validate: boolean;
   package: boolean;
   offline?: boolean;
+  plugins?: boolean;
 }
 
 /** The options of every command that moves the pin. */
@@ -21,6 +23,7 @@ export function addMoveOptions(command: Command): Command {
       .option('--no-commit', 'stage the change and leave the commit to you')
       .option('--no-validate', 'do not build the overlays with the new version first')
       .option('--offline', 'build without remote input; git still fetches the version')
+      .option(...NO_PLUGINS)
       .option('--no-package', 'leave the ws-shared package in package.json at its version'),
   );
 }
@@ -30,7 +33,7 @@ export function pinOptions(flags: MoveFlags): PinOptions {
   if (!flags.validate) return options;
   return {
     ...options,
-    check: async (context) => (await import('./pin-check.js')).checkPin(context, flags.offline),
+    check: async (context) => (await import('./pin-check.js')).checkPin(context, flags),
   };
 }
 

@@ -13,6 +13,7 @@ import { buildProgress, printNote, printNotice, resultColors } from '../../outpu
 
 interface BuildOptions {
   offline?: boolean;
+  plugins?: boolean;
   signal?: AbortSignal;
 }
 
@@ -46,9 +47,9 @@ function passes({ report, refusals }: Trial): boolean {
 /** What was broken before does not stand in the way of a pin. */
 async function findBreakage(
   { root, signal, atOldVersion }: Context,
-  offline?: boolean,
+  { offline, plugins }: BuildOptions,
 ): Promise<Problem[]> {
-  const after = await tryCheckedOutVersion(root, { signal, offline });
+  const after = await tryCheckedOutVersion(root, { signal, offline, plugins });
   for (const { path, reason } of after.report.overlays) {
     if (reason !== undefined) printNotice(`${path} was not checked: ${reason}`);
   }
@@ -56,7 +57,7 @@ async function findBreakage(
     if (cause === 'partial') printNotice(`${overlay} was checked only in part: ${reason}`);
   }
   if (passes(after)) return [];
-  const before = await atOldVersion(() => tryCheckedOutVersion(root, { signal, offline }));
+  const before = await atOldVersion(() => tryCheckedOutVersion(root, { signal, offline, plugins }));
   const problems = [
     ...(before.refusals.length === 0 ? after.refusals : []),
     ...introducedErrors(before, after),
@@ -68,8 +69,8 @@ async function findBreakage(
   return problems;
 }
 
-export async function checkPin(context: Context, offline?: boolean): Promise<Problem[]> {
-  const problems = await findBreakage(context, offline);
+export async function checkPin(context: Context, flags: BuildOptions): Promise<Problem[]> {
+  const problems = await findBreakage(context, flags);
   if (problems.length > 0) return problems;
   for (const notice of await generatedClusterNotices(context.root, context.from)) printNote(notice);
   return [];

@@ -1,22 +1,25 @@
 import { release, tag, type ReleaseCheck, type TagResult } from '@ws-shared/submodule/releasing';
 import { Option, type Command } from 'commander';
-import { addExamples } from '../../command.js';
+import { addExamples, NO_PLUGINS } from '../../command.js';
 import { addChangeOptions, perform, type OutputOptions } from './context.js';
 
 export interface TagFlags extends OutputOptions {
   validate: boolean;
   offline?: boolean;
+  plugins?: boolean;
 }
 
 export function addCheckOptions(command: Command): Command {
   return command
     .option('--no-validate', 'do not run the checks of "dev test" first')
-    .option('--offline', 'build without remote input; git still pushes');
+    .option('--offline', 'build without remote input; git still pushes')
+    .option(...NO_PLUGINS);
 }
 
-export function releaseCheck({ validate, offline }: TagFlags): ReleaseCheck | undefined {
+export function releaseCheck({ validate, offline, plugins }: TagFlags): ReleaseCheck | undefined {
   if (!validate) return undefined;
-  return async (context) => (await import('./dev-test.js')).testRelease(context, offline);
+  return async (context) =>
+    (await import('./dev-test.js')).testRelease(context, { offline, plugins });
 }
 
 export function describeTag(
