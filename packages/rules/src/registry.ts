@@ -53,6 +53,7 @@ import {
   pinUnreachable,
   unknownSource,
 } from './descriptions.js';
+import { DAMAGE_RULES } from './damage-rules.js';
 import type { RuleDescription, RuleSettings } from './finding.js';
 import type { Rule } from './rule.js';
 import { TRAEFIK_RULES } from './traefik-rules.js';
@@ -113,6 +114,7 @@ export const ALL_RULES: readonly RuleDescription[] = [
   ignoredInput,
   chartNamespace,
   ...RULES,
+  ...DAMAGE_RULES,
   expectationFailed,
   pinRegression,
   pinUnreachable,

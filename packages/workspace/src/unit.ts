@@ -148,6 +148,8 @@ export interface Deployer extends Readonly<UnitObject> {
   readonly createsNamespace?: boolean;
   /** The sync options of Argo CD's Application, a generated one too. */
   readonly syncOptions?: readonly string[];
+  /** The `metadata` and `spec.syncPolicy` of the Application that an ApplicationSet generates. */
+  readonly generated?: Resource;
   /** The files and folders, and the other units, that were read to describe the unit. */
   readonly reads: { readonly paths: readonly string[]; readonly units: readonly string[] };
 }

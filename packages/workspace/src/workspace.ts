@@ -1,4 +1,5 @@
 import { cached, groupBy } from '@ws-shared/collections';
+import { resourceId } from '@ws-shared/manifests';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
@@ -9,6 +10,7 @@ import {
   remarksOn,
   unpackDeployment,
   type PackedDeployment,
+  type Remark,
   type SetAside,
 } from './deployers/deployment.js';
 import type { Edits } from './files/edited.js';
@@ -102,6 +104,12 @@ export class Workspace extends Assembly {
   /** What the deployers in the unit lead to. That may change although the unit's files do not. */
   deployersFingerprint(unit: Unit): string {
     return withoutPlaces([remarksOn(this.deployment, unit.id)]);
+  }
+
+  /** The problems of a deployer in a unit, and what of it was not checked. */
+  remarkOn({ unit, resource }: UnitObject): Remark | undefined {
+    const id = resourceId(resource);
+    return remarksOn(this.deployment, unit)?.find((one) => resourceId(one.resource) === id);
   }
 
   /** Each unit's whole output, by id and in the order given. */

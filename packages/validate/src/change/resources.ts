@@ -21,11 +21,11 @@ function parseOnlyIn(documents: Set<string>, others: Set<string>, file: string):
 }
 
 /** An object stays the same one when only its API version changes. */
-function identity(resource: Resource): string {
+export function identity(resource: Resource): string {
   return `${resource.apiVersion.replace(/[^/]*$/, '')}${resourceId(resource)}`;
 }
 
-function identityWithoutHash(resource: Resource): string {
+export function identityWithoutHash(resource: Resource): string {
   const isGenerated = resource.kind === 'ConfigMap' || resource.kind === 'Secret';
   return isGenerated ? identity(resource).replace(CONTENT_HASH, '-') : identity(resource);
 }

@@ -75,6 +75,22 @@ function countMended(
   return new Set(gone.filter(({ unit }) => counts.has(unit)).map(identity)).size;
 }
 
+/** What a change destroys may be in no unit that is left. The first shard of a whole run then reports it. */
+function inPlan(
+  found: readonly (Finding & { environment: string | null })[],
+  plan: Plan,
+  { shard, paths = [], environment: wanted }: CheckOptions,
+): Results {
+  const planned = new Set<string | undefined>(unitsIn(plan.whole).map(({ id }) => id));
+  const takesTheRest = (shard?.index ?? 1) === 1 && paths.length === 0;
+  const findings = found.flatMap(({ environment, ...finding }) => {
+    if (planned.has(finding.unit)) return finding;
+    const isWanted = takesTheRest && (wanted ?? environment) === environment;
+    return isWanted ? { ...finding, unit: undefined } : [];
+  });
+  return { findings, notChecked: [] };
+}
+
 /** The parts of an analysis that `--checks` asks for. */
 function asked({ builds, own, across }: Analysis, { checks }: CheckOptions): Results {
   return joinResults([
@@ -116,6 +132,10 @@ export async function checkPlan(
   const parts = [asked(analysis, options)];
   if (earlier && options.checks !== 'across') {
     parts.push(await changedSourceFindings(workspace, plan.targets, earlier));
+  }
+  if (change && earlier && !isAlone) {
+    const { damageFindings } = await import('../change/damage.js');
+    parts.push(inPlan(await damageFindings(change), plan, options));
   }
   if (options.base !== undefined && !isAlone && (options.shard?.index ?? 1) === 1) {
     parts.push(await pinFindings(workspace, { ...options, base: options.base }));

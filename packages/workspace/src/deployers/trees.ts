@@ -63,6 +63,7 @@ export function childMember(
     project,
     createsNamespace,
     syncOptions,
+    generated,
     deployerId,
     ...rest
   } = draft;
@@ -85,6 +86,7 @@ export function childMember(
       project,
       createsNamespace,
       syncOptions,
+      ...(generated && { generated }),
       reads,
     },
     isDeployed: true,

@@ -110,6 +110,7 @@ function inTemplate(reading: Reading, application: Resource): Reading {
     units: reading.units?.map(({ source, ...draft }) => ({
       ...draft,
       deployerId: resourceId(application),
+      generated: { ...application, spec: { syncPolicy: field(application, 'spec', 'syncPolicy') } },
       field: moved(draft.field),
       source: {
         ...source,

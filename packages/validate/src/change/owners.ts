@@ -1,0 +1,63 @@
+// Who keeps which objects in step, on each side of a change.
+import { cached, groupBy } from '@ws-shared/collections';
+import type { Deployed } from '@ws-shared/routing/snapshot';
+import type { Unit, Workspace } from '@ws-shared/workspace';
+import { isUnused } from '../run/plan.js';
+import type { Change } from './change.js';
+
+/** The units of one deployer, which may have several sources, or one unit that has no deployer. */
+export interface Owner {
+  before: [Unit, ...Unit[]];
+  after: Unit[];
+}
+
+export async function objectsOf(workspace: Workspace, units: readonly Unit[]): Promise<Deployed[]> {
+  await workspace.load(units);
+  return units.flatMap((unit) => workspace.output(unit).resources);
+}
+
+export class Owners {
+  private readonly owners = new Map<Unit, Owner>();
+  private readonly laterNames = new Map<string | null, string | null>();
+  private readonly clusters = new Map<string, Promise<Deployed[]>>();
+
+  constructor(private readonly change: Change) {
+    // A cluster's name may be inferred, and so differ between the sides.
+    for (const { before, after } of change.pairs) {
+      if (!before || !after || before.isDeployed !== after.isDeployed) continue;
+      const [old, now] = [before.destination.cluster, after.destination.cluster];
+      if (old === now || !this.laterNames.has(old)) this.laterNames.set(old, now);
+    }
+    const key = (cluster: string | null, { deployer, id }: Unit): string =>
+      JSON.stringify(deployer ? [cluster, deployer.id] : [id]);
+    const later = groupBy(change.after.units, (unit) => key(unit.destination.cluster, unit));
+    const earlier = groupBy(change.before.units, (unit) => key(this.laterName(unit), unit));
+    for (const [name, before] of earlier) {
+      const after = (later.get(name) ?? []).filter((unit) => !isUnused(change.after, unit));
+      const owner = { before, after };
+      for (const unit of before) this.owners.set(unit, owner);
+    }
+  }
+
+  /** The owner of a unit of the base. */
+  of(unit: Unit): Owner {
+    return this.owners.get(unit) ?? { before: [unit], after: [] };
+  }
+
+  /** What the later side calls the cluster of a unit of the base. */
+  laterName({ destination: { cluster } }: Unit): string | null {
+    return this.laterNames.get(cluster) ?? cluster;
+  }
+
+  /** All that a side has in the cluster of a unit of the base. Outside any cluster, an owner is alone. */
+  cluster(side: 'before' | 'after', unit: Unit): Promise<Deployed[]> {
+    const workspace = this.change[side];
+    const name = side === 'before' ? unit.destination.cluster : this.laterName(unit);
+    return cached(this.clusters, JSON.stringify([side, name ?? [unit.id]]), () => {
+      const isMember = (one: Unit): boolean =>
+        one.destination.cluster === name && !isUnused(workspace, one);
+      const members = name === null ? this.of(unit)[side] : workspace.units.filter(isMember);
+      return objectsOf(workspace, members);
+    });
+  }
+}
