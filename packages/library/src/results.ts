@@ -44,6 +44,8 @@ export interface Finding {
   routesUndeployed?: true;
   /** With `base`: it was not there at the base. */
   isNew?: boolean;
+  /** The line of a commit's message that would accept it. */
+  trailer?: string;
   /** It is only a warning, because nothing here deploys its overlay. */
   undeployed?: true;
 }
@@ -113,6 +115,14 @@ export interface Report {
   verdict: Verdict;
   overlays: OverlayResult[];
   findings: Finding[];
+  /** The findings that do not count, because somebody has accepted them. */
+  accepted: (Finding & {
+    reason: string;
+    acceptedBy: 'settings' | 'trailer' | 'annotation';
+    until?: string;
+  })[];
+  /** With `base`: the checks' own settings that the change edits, if there are any. */
+  changedSettings?: { field: string; before?: unknown; after?: unknown }[];
   /** References that could not be checked, counted by rule. */
   notChecked: Record<string, number>;
   /** The same references, each with its place. */

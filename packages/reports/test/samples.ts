@@ -40,6 +40,7 @@ export function report(fields: Partial<Report> = {}): Report {
     unchecked: [],
     unseen: [],
     setAside: [],
+    accepted: [],
     durationMs: 1500,
     ...fields,
   };

@@ -60,7 +60,7 @@ describe('the terminal format', () => {
 
 describe('source excerpts', () => {
   const excerpt = (content, file = 'a.yaml') =>
-    excerptReader(tempDir({ [file]: content }))(file, 2, 20).map(({ text }) => text);
+    excerptReader({ root: tempDir({ [file]: content }) })(file, 2, 20).map(({ text }) => text);
 
   it.each([
     ['a BOM and CRLF', '\ufeffa: 1\r\nb: 2\r\n'],

@@ -11,6 +11,7 @@ export {
 export { bypassesOf, type Bypass } from './bypasses.js';
 export { MAX_RULE_DEPTH, MAX_RULE_LENGTH } from './matchers/grammar.js';
 export { exposureOf, type Exposure } from './exposure.js';
+export { IGNORE_ANNOTATION, ignoredRules } from './ignored.js';
 export {
   apiGroup,
   isClusterScoped,

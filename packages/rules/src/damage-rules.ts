@@ -3,6 +3,7 @@ import type { RuleDescription } from './finding.js';
 
 export const dataLoss: RuleDescription = {
   id: 'data-loss',
+  needsBase: true,
   severity: 'error',
   summary: 'A change deletes an object that holds data.',
   explanation: `The object is a PersistentVolumeClaim, a database operator's cluster, a Namespace that holds one of those, or a CRD

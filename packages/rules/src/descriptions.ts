@@ -41,6 +41,7 @@ whatever it stands for cannot be checked either. A misspelt \`kind\`, such as \`
 
 export const unknownSource: RuleDescription = {
   id: 'unknown-source',
+  needsBase: true,
   severity: 'warning',
   summary:
     'A change points a deployer at a git repository or revision that this clone does not know.',
@@ -91,8 +92,21 @@ They count as not checked when one of those overlays was not built, or when a pl
     '`ws-shared route <url>` shows where the request goes. Change the routes or the expectation.',
 };
 
+export const unusedAcceptance: RuleDescription = {
+  id: 'unused-acceptance',
+  severity: 'warning',
+  summary: 'An entry under `accept` has ended, or matches no finding.',
+  explanation: `An entry that outlives its finding would accept the next one without anybody's say. One that has ended
+accepts nothing, so its findings count again.
+
+Only a run of every rule on every unit reports that an entry matches nothing, and only if the finding cannot lie in a part
+that was not checked. An entry for a rule that needs \`--base\` is reported once its object, host or file is gone.`,
+  remedy: 'Remove the entry, or correct it to what the finding prints.',
+};
+
 export const pinRegression: RuleDescription = {
   id: 'pin-regression',
+  needsBase: true,
   severity: 'error',
   summary: 'The shared submodule moved to an older commit by accident.',
   explanation: `\`git pull\` does not move a submodule's checkout. The next \`git commit -a\` then records the old
@@ -105,6 +119,7 @@ It is checked only with \`--base\`. A move made by \`ws-shared pin\` is delibera
 
 export const pinUnreachable: RuleDescription = {
   id: 'pin-unreachable',
+  needsBase: true,
   severity: 'error',
   summary: "The shared submodule's remote does not have the pinned commit.",
   explanation: `The commit exists only where it was made. Everything builds there, but Argo CD and every fresh

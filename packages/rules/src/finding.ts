@@ -14,6 +14,8 @@ export interface RuleDescription {
   /** Markdown for the rule's page: what goes wrong in the cluster, and what is left alone. */
   explanation: string;
   remedy: string;
+  /** Its findings are about a change, and are gone once that is merged. A commit trailer can accept one. */
+  needsBase?: true;
 }
 
 /** A field of an object, whose line is looked for only if it is shown, or a line that is known. */
@@ -28,8 +30,12 @@ export interface Finding<At extends Where = Where> {
   where: At;
   /** The id of its unit. A finding in the settings or in the pin has none. */
   unit?: string;
+  /** Where the change removes its unit: the environment that this was in. */
+  environment?: string | null;
   /** A rule's drafts with the same cause become one finding, at the first of them. */
   cause?: string;
+  /** The reason in the annotation that ignores it. Only those who ask for such findings get them. */
+  ignored?: string;
   /** The other fields that have the same cause. */
   alsoAt?: Place[];
   /**

@@ -5,9 +5,17 @@ export {
   pinRegression,
   pinUnreachable,
   unknownSource,
+  unusedAcceptance,
 } from './descriptions.js';
-export { IGNORE_ANNOTATION } from './reading.js';
-export { ALL_RULES, describeRule, RULES, ruleSettingProblems } from './registry.js';
+export { asMarkdown, rulePage } from './page.js';
+export {
+  acceptedRuleProblems,
+  ALL_RULES,
+  describeRule,
+  NAMED_RULES,
+  RULES,
+  ruleSettingProblems,
+} from './registry.js';
 export * from './finding.js';
 export type { Rule } from './rule.js';
 export { checkSnapshot, type RunOptions } from './run.js';

@@ -1,9 +1,6 @@
 import { listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 
-/** Lists, with commas between them, the rules that do not report this object. */
-export const IGNORE_ANNOTATION = 'ws-shared/ignore';
-
 export function annotationPath(key: string): FieldPath {
   return ['metadata', 'annotations', key];
 }
@@ -23,9 +20,4 @@ export function namespaceOf(resource: Resource): string | undefined {
 
 export function itemPaths(resource: Resource, list: FieldPath): FieldPath[] {
   return listAt(resource, ...list).map((_, index) => [...list, index]);
-}
-
-export function ignoredRules(resource: Resource): string[] {
-  const items = annotationOf(resource, IGNORE_ANNOTATION)?.split(',') ?? [];
-  return items.map((item) => item.trim()).filter(Boolean);
 }

@@ -52,8 +52,10 @@ import {
   pinRegression,
   pinUnreachable,
   unknownSource,
+  unusedAcceptance,
 } from './descriptions.js';
 import { DAMAGE_RULES } from './damage-rules.js';
+import { ROUTE_OUTCOMES } from './outcomes.js';
 import type { RuleDescription, RuleSettings } from './finding.js';
 import type { Rule } from './rule.js';
 import { TRAEFIK_RULES } from './traefik-rules.js';
@@ -118,10 +120,17 @@ export const ALL_RULES: readonly RuleDescription[] = [
   expectationFailed,
   pinRegression,
   pinUnreachable,
+  unusedAcceptance,
+];
+
+/** All that a finding, `accept` and `explain` can name. */
+export const NAMED_RULES: readonly RuleDescription[] = [
+  ...ALL_RULES,
+  ...Object.values(ROUTE_OUTCOMES),
 ];
 
 export function describeRule(id: string): RuleDescription | undefined {
-  return ALL_RULES.find((rule) => rule.id === id);
+  return NAMED_RULES.find((rule) => rule.id === id);
 }
 
 /** A misspelt name would silently leave its rule as it was. */
@@ -134,4 +143,13 @@ export function ruleSettingProblems(settings: RuleSettings): Problem[] {
       message: 'is not a rule',
       fix: didYouMean(id, known),
     }));
+}
+
+export function acceptedRuleProblems(entries: readonly { rule: string }[]): Problem[] {
+  const known = NAMED_RULES.map(({ id }) => id);
+  return entries.flatMap(({ rule }, index) =>
+    known.includes(rule)
+      ? []
+      : { path: ['accept', index, 'rule'], message: 'is not a rule', fix: didYouMean(rule, known) },
+  );
 }

@@ -1,7 +1,14 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { textAt } from '@ws-shared/manifests';
 import { nearest } from '@ws-shared/problems';
-import { placeOf, routesOf, urlOf, type Place } from '@ws-shared/routing';
+import {
+  IGNORE_ANNOTATION,
+  ignoredRules,
+  placeOf,
+  routesOf,
+  urlOf,
+  type Place,
+} from '@ws-shared/routing';
 import { holdsVariable, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import {
   severityOf,
@@ -11,7 +18,6 @@ import {
   type Results,
   type RuleSettings,
 } from './finding.js';
-import { IGNORE_ANNOTATION, ignoredRules } from './reading.js';
 import { RULES } from './registry.js';
 import type { NoteNotChecked, Rule } from './rule.js';
 
@@ -20,11 +26,13 @@ export interface RunOptions {
   rules?: readonly Rule[];
   /** Rules still see the other objects, but nothing is reported for them. */
   reportOn?: (subject: Deployed) => boolean;
+  /** A finding that its object's annotation ignores is marked, and not left out. */
+  keepsIgnored?: boolean;
 }
 
 /** Says why an attempt to suppress this rule had no effect. */
 function misspeltSuppression(subject: Deployed, rule: Rule): string {
-  const guess = nearest(rule.id, ignoredRules(subject.resource));
+  const guess = nearest(rule.id, ignoredRules(subject.resource).keys());
   if (guess === undefined || RULES.some(({ id }) => id === guess)) return '';
   return ` To suppress this, write "${rule.id}", not "${guess}", in ${IGNORE_ANNOTATION}.`;
 }
@@ -77,12 +85,12 @@ const outcomes = memoized((snapshot: Snapshot) =>
 );
 
 export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): Results<Place> {
-  const { settings, rules = RULES, reportOn = () => true } = options;
+  const { settings, rules = RULES, reportOn = () => true, keepsIgnored } = options;
   const results: Results<Place> = { findings: [], notChecked: [] };
   for (const rule of rules) {
     if (severityOf(rule, settings) === 'off') continue;
     const isReported = ({ subject }: Place): boolean =>
-      reportOn(subject) && !ignoredRules(subject.resource).includes(rule.id);
+      reportOn(subject) && !ignoredRules(subject.resource).has(rule.id);
     const notChecked = (place: Place, reason: string): void => {
       const where = placeAlone(place);
       results.notChecked.push({ rule: rule.id, reason, where, unit: where.subject.unit });
@@ -97,6 +105,12 @@ export function checkSnapshot(snapshot: Snapshot, options: RunOptions = {}): Res
     }
     for (const group of groupBy(judged, (draft) => draft.cause ?? draft).values()) {
       results.findings.push(...merged(snapshot, rule, group, settings));
+    }
+    for (const draft of keepsIgnored ? drafts : []) {
+      if (isReported(draft) || !reportOn(draft.subject)) continue;
+      const ignored = ignoredRules(draft.subject.resource).get(rule.id) ?? 'no reason is given';
+      const found = merged(snapshot, rule, [draft], settings);
+      results.findings.push(...found.map((finding) => ({ ...finding, ignored })));
     }
   }
   return results;

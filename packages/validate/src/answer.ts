@@ -1,5 +1,6 @@
 // `validate` for those who need only its report. If nothing has changed, it loads no rule or builder.
 import { Engine } from '@ws-shared/workspace/engine';
+import { today } from './accept/today.js';
 import type { ValidateOptions } from './run/options.js';
 import type { Validation } from './run/validate.js';
 import { decide } from './verdict.js';
@@ -47,7 +48,8 @@ export async function validateOrRecall(
   };
   const engine = options.engine ?? Engine.open(root, options);
   let fresh: Answer | undefined;
-  const kept = await engine.query('validate', question, async () => {
+  // An entry under `accept` may end overnight.
+  const kept = await engine.query('validate', [question, today()], async () => {
     const notices: string[] = [];
     const validation = await run({ engine, onNotice: (notice) => notices.push(notice) });
     fresh = validation;

@@ -3,6 +3,7 @@ export { build, buildUnits, partsLeftOut, type BuildResult, type BuiltUnit } fro
 export { generatedClusterNotices, introducedErrors, validateSharedUsers } from './pin-check.js';
 export {
   mergeFindings,
+  type AcceptedFinding,
   type ReportedFinding,
   type MergedFinding,
   type OverlayResult,

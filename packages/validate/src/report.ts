@@ -1,6 +1,7 @@
 import { compareText, groupBy } from '@ws-shared/collections';
 import type { Unseen } from '@ws-shared/routing/snapshot';
 import type { Severity } from '@ws-shared/rules';
+import type { FieldChange } from './change/model.js';
 
 export interface ReportedFinding {
   rule: string;
@@ -23,7 +24,18 @@ export interface ReportedFinding {
   isNew?: boolean;
   /** It is only a warning, because nothing here deploys its overlay. */
   undeployed?: true;
+  /** The line of a commit's message that would accept it. `fix` ends with it too. */
+  trailer?: string;
 }
+
+export interface Acceptance {
+  reason: string;
+  acceptedBy: 'settings' | 'trailer' | 'annotation';
+  until?: string;
+}
+
+/** A finding that does not count. Under `--base`, it is also new if only its acceptance is. */
+export interface AcceptedFinding extends ReportedFinding, Acceptance {}
 
 /** A reference that a rule could not judge. */
 export interface ReportedNotChecked extends Pick<
@@ -85,6 +97,9 @@ export interface Report {
   verdict: Verdict;
   overlays: OverlayResult[];
   findings: ReportedFinding[];
+  accepted: AcceptedFinding[];
+  /** Under `--base`: the checks' own settings that the change edits, if there are any. */
+  changedSettings?: FieldChange[];
   /** The references that could not be judged, counted by rule. */
   notChecked: Record<string, number>;
   /** The same references, each with its place. */

@@ -60,9 +60,10 @@ export function foldersAbove(path: string): string[] {
   return steps.slice(1).map((_, index) => steps.slice(0, index + 1).join('/'));
 }
 
-async function refuseUnknownRules({ validate, text }: Config): Promise<void> {
-  if (!validate?.rules) return;
-  const problems = (await import('@ws-shared/rules')).ruleSettingProblems(validate.rules);
+async function refuseUnknownRules({ validate, accept, text }: Config): Promise<void> {
+  if (!validate?.rules && !accept) return;
+  const { acceptedRuleProblems, ruleSettingProblems } = await import('@ws-shared/rules');
+  const problems = [...ruleSettingProblems(validate?.rules), ...acceptedRuleProblems(accept ?? [])];
   if (problems.length === 0) return;
   const { locateProblems } = await import('@ws-shared/manifests/positions');
   throw new Refusal(locateProblems(problems, text, CONFIG_FILE));

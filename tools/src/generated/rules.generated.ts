@@ -1,29 +1,7 @@
-import { ALL_RULES, IGNORE_ANNOTATION, RULES, type RuleDescription } from '@ws-shared/rules';
+import { ALL_RULES, asMarkdown, rulePage } from '@ws-shared/rules';
 import type { FileSource } from './files.js';
 
 const NOTICE = '<!-- Written by `npm run generate` from packages/rules/src. -->';
-
-/** Summaries and remedies are also shown in terminals, so only their backticks are Markdown. */
-function escaped(text: string): string {
-  return text.replace(/`[^`]*`|[<*_|]/g, (found) => (found.length > 1 ? found : `\\${found}`));
-}
-
-function page(rule: RuleDescription): string {
-  const check = RULES.find(({ id }) => id === rule.id);
-  const suppression = check
-    ? `, or [suppress it](README.md#suppressing-a-rule-for-one-object) with the annotation \`${IGNORE_ANNOTATION}: ${rule.id}\``
-    : '';
-  return [
-    NOTICE,
-    `# ${rule.id}`,
-    escaped(rule.summary),
-    rule.explanation,
-    '## Remedy',
-    escaped(rule.remedy),
-    '## Settings',
-    `It is ${rule.severity === 'error' ? 'an error' : 'a warning'} by default. You can [change that](README.md#changing-a-severity)${suppression}.`,
-  ].join('\n\n');
-}
 
 const index = `${NOTICE}
 
@@ -32,10 +10,11 @@ const index = `${NOTICE}
 \`ws-shared validate\` runs these on what your overlays build to. An error means that the cluster would
 refuse or misroute something, and fails the run. A warning is a likely fault. A reference that leads
 outside the builds, such as a Service from an operator, is counted as "not checked" and is no finding.
+\`ws-shared explain <rule>\` prints a rule's page.
 
 | Rule | Default | Reports |
 | --- | --- | --- |
-${ALL_RULES.map(({ id, severity, summary }) => `| [${id}](${id}.md) | ${severity} | ${escaped(summary)} |`).join('\n')}
+${ALL_RULES.map(({ id, severity, summary }) => `| [${id}](${id}.md) | ${severity} | ${asMarkdown(summary)} |`).join('\n')}
 
 ## Changing a severity
 
@@ -50,15 +29,7 @@ validate:
 
 ## Suppressing a rule for one object
 
-List the rules in an annotation on the object, or under \`annotations\` in its chart entry.
-
-\`\`\`yaml
-metadata:
-  annotations:
-    ${IGNORE_ANNOTATION}: duplicate-route, environment-mismatch
-\`\`\`
-
-A conflict is reported on each object in it, so a deliberate one needs the annotation on each.
+[Accept the finding](../accepting.md) in \`ws-shared.yaml\`, or with an annotation on the object.
 
 ## Where a finding points
 
@@ -79,5 +50,7 @@ It names the file and line that set the field, through any \`namePrefix\`, \`nam
 export const files: FileSource = () => ({
   'docs/rules/README.md': index,
   'helm/ingress-guard/rule-ids.json': JSON.stringify(ALL_RULES.map(({ id }) => id).sort()),
-  ...Object.fromEntries(ALL_RULES.map((rule) => [`docs/rules/${rule.id}.md`, page(rule)])),
+  ...Object.fromEntries(
+    ALL_RULES.map((rule) => [`docs/rules/${rule.id}.md`, `${NOTICE}\n\n${rulePage(rule)}`]),
+  ),
 });

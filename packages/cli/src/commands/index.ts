@@ -68,6 +68,11 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
       load: () => import('./checks/validate.js'),
     },
     {
+      name: 'explain',
+      summary: "print a rule's page: what goes wrong, and how to mend it",
+      load: () => import('./checks/explain.js'),
+    },
+    {
       name: 'affected',
       summary: 'list the overlays that a change reaches, and why',
       load: () => import('./checks/affected.js'),

@@ -3,6 +3,7 @@ import { firstFew } from '@ws-shared/problems';
 import type { Report } from '@ws-shared/validate';
 import { counts, decide, mergeFindings } from '@ws-shared/validate/answer';
 import { oneLine, printable } from '../text/terminal.js';
+import { acceptedText, distinctAccepted, settingLines } from './accepted.js';
 import type { FormatContext } from './context.js';
 import { capitalised, caveatsOf, referencesSummary } from './not-checked.js';
 import { environmentSummaries, findingText, runSummary } from './summary.js';
@@ -31,13 +32,17 @@ export function formatGithub(report: Report, context: FormatContext): string {
     caveatsOf(report, outcome, context.verbose),
     ({ label, isUrgent }) => `${label} ${isUrgent}`,
   );
+  const together = (name: string, title: string, texts: string[]): string[] =>
+    texts.length > 0 ? [command(name, { title }, texts.join('\n'))] : [];
   const lines = [
+    ...together('warning', 'This changes the checks', settingLines(report)),
     ...[...caveats.values()].map((group) => {
       const [{ label, isUrgent }] = group;
       const text = group.map((caveat) => caveat.text).join('\n');
       return command(isUrgent ? 'warning' : 'notice', { title: capitalised(label) }, text);
     }),
     ...annotations,
+    ...together('notice', 'Accepted', distinctAccepted(report).map(acceptedText)),
     referencesSummary(report),
     ...environmentSummaries(report, outcome).map(oneLine),
     runSummary(report, outcome, context),

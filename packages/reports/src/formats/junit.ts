@@ -2,6 +2,7 @@ import type { ReportedFinding, Gate, Outcome, Report } from '@ws-shared/validate
 import { counts, decide, unitName } from '@ws-shared/validate/answer';
 import { groupBy } from '@ws-shared/collections';
 import { markup, type Markup } from '../text/markup.js';
+import { acceptedText, distinctAccepted } from './accepted.js';
 import type { FormatContext } from './context.js';
 import { caveatsOf, caveatText } from './not-checked.js';
 import { findingText, runSummary } from './summary.js';
@@ -70,6 +71,11 @@ function notCheckedCase(report: Report, outcome: Outcome, context: FormatContext
   return [{ ...own, failure: { type: 'incomplete', message, text: output }, output: '' }];
 }
 
+function acceptedCase(report: Report): TestCase[] {
+  const output = distinctAccepted(report).map(acceptedText).join('\n');
+  return output === '' ? [] : [{ suite: REPOSITORY, name: 'accepted', durationMs: 0, output }];
+}
+
 function seconds(milliseconds: number): string {
   return (milliseconds / 1000).toFixed(3);
 }
@@ -91,7 +97,11 @@ function caseElement({ suite, name, durationMs, failure, skipped, output }: Test
 /** JUnit XML: a suite for each environment, each with the run's verdict as a property. */
 export function formatJunit(report: Report, context: FormatContext): string {
   const outcome = decide(report, context);
-  const cases = [...notCheckedCase(report, outcome, context), ...testCases(report, context)];
+  const cases = [
+    ...notCheckedCase(report, outcome, context),
+    ...testCases(report, context),
+    ...acceptedCase(report),
+  ];
   const groups: [string, TestCase[]][] =
     cases.length > 0 ? [...groupBy(cases, ({ suite }) => suite)] : [[REPOSITORY, []]];
   const suites = groups.map(([name, group]) => {

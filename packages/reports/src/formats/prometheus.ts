@@ -82,6 +82,14 @@ export function formatPrometheus(report: Report, context: FormatContext): string
     ),
     gauge('findings', 'Findings by rule and severity.', findingSamples(report, context.rules)),
     gauge(
+      'accepted_findings',
+      'Accepted and ignored findings by rule.',
+      [...groupBy(report.accepted, ({ rule }) => rule)].map(([rule, { length }]) => [
+        { rule },
+        length,
+      ]),
+    ),
+    gauge(
       'references_not_checked',
       'References that point outside what was built, by rule.',
       Object.entries(notChecked).map(([rule, count]) => [{ rule }, count]),

@@ -4,6 +4,7 @@ import type { RuleDescription } from '@ws-shared/rules';
 import type { Log, ReportingDescriptor, Result } from 'sarif';
 import type { Report, MergedFinding } from '@ws-shared/validate';
 import { decide, mergeFindings } from '@ws-shared/validate/answer';
+import { acceptedText, distinctAccepted } from './accepted.js';
 import type { FormatContext } from './context.js';
 import { caveatsOf, caveatText } from './not-checked.js';
 import { findingText, runSummary } from './summary.js';
@@ -55,6 +56,11 @@ export function formatSarif(report: Report, context: FormatContext): string {
     level: caveat.isUrgent ? ('warning' as const) : ('note' as const),
     message: { text: messageText(caveatText(caveat)) },
   }));
+  // Not every service reads a result's `suppressions`, and one that does not would raise an alert.
+  const accepted = distinctAccepted(report).map((one) => ({
+    level: 'note' as const,
+    message: { text: messageText(`Accepted: ${acceptedText(one)}`) },
+  }));
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
@@ -66,7 +72,7 @@ export function formatSarif(report: Report, context: FormatContext): string {
             executionSuccessful: true,
             exitCode: outcome.exitCode,
             exitCodeDescription: runSummary(report, outcome, context),
-            toolExecutionNotifications: notifications,
+            toolExecutionNotifications: [...notifications, ...accepted],
           },
         ],
         results: mergeFindings(report.findings).map(result),

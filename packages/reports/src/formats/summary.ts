@@ -2,6 +2,7 @@ import { groupBy } from '@ws-shared/collections';
 import { counted, firstFew } from '@ws-shared/problems';
 import type { ReportedFinding, Gate, Outcome, OverlayResult, Report } from '@ws-shared/validate';
 import { counts, mergeFindings, unitName } from '@ws-shared/validate/answer';
+import { distinctAccepted } from './accepted.js';
 
 export function duration(milliseconds: number): string {
   if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
@@ -45,9 +46,14 @@ export function verdictSummary(
   const words = verdictWords(report, outcome, gate);
   if (report.checkedNothing && findings.length === 0) return `${words}. Nothing was checked`;
   const { mended } = report;
+  const accepted = distinctAccepted(report).length;
   const hasBase = findings.some(({ isNew }) => isNew !== undefined);
   const added = findings.filter(({ isNew }) => isNew).length;
-  const news = [hasBase && `${added || 'none'} new`, mended && `${mended} mended`].filter(Boolean);
+  const news = [
+    hasBase && `${added || 'none'} new`,
+    mended && `${mended} mended`,
+    accepted && `${accepted} accepted`,
+  ].filter(Boolean);
   const isQualified = findings.length === 0 && outcome.verdict === 'incomplete';
   const found = findingsSummary(findings) + (isQualified ? ' in what was checked' : '');
   return `${words}. ${found}${news.length > 0 ? ` (${news.join(', ')})` : ''}`;

@@ -2,6 +2,7 @@ import { firstFew } from '@ws-shared/problems';
 import type { MergedFinding, Outcome, Report } from '@ws-shared/validate';
 import { counts, decide, mergeFindings } from '@ws-shared/validate/answer';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
+import { acceptedText, distinctAccepted, settingLines } from './accepted.js';
 import type { FormatContext } from './context.js';
 import { excerptReader, type ExcerptReader } from './excerpts.js';
 import { caveatsOf, referencesSummary } from './not-checked.js';
@@ -91,6 +92,19 @@ function briefLines(brief: readonly MergedFinding[], colors: Palette): string[] 
   ];
 }
 
+export function settingsBlock(report: Report, { colors = PLAIN }: Context): string[] {
+  return settingLines(report).map(
+    (line) => `${colors.yellow('changes the checks:')} ${oneLine(line)}`,
+  );
+}
+
+function acceptedLines(report: Report, colors: Palette): string[] {
+  return distinctAccepted(report).map((one) => {
+    const label = one.isNew ? colors.yellow('accepted in this change:') : colors.dim('accepted:');
+    return `${label} ${oneLine(acceptedText(one))}`;
+  });
+}
+
 export function formatTerminal(report: Report, context: Context): string {
   const { colors = PLAIN, verbose, newOnly } = context;
   const outcome = decide(report, context);
@@ -105,10 +119,12 @@ export function formatTerminal(report: Report, context: Context): string {
     .filter((one) => !isBrief(one))
     .map((one) => findingBlock(one, excerpt, context));
   const lines = [
+    ...settingsBlock(report, context),
     ...caveats,
     ...(caveats.length > 0 && blocks.length > 0 ? [''] : []),
     ...blocks,
     ...(verbose ? uncheckedLines(report, colors) : []),
+    ...acceptedLines(report, colors),
     ...briefLines(findings.filter(isBrief), colors),
     ...[referencesSummary(report), ...environmentSummaries(report, outcome)]
       .filter(Boolean)

@@ -1,6 +1,7 @@
 // What the readers share: the cluster, the Traefik that reads it, and the way to follow a reference.
 import { groupBy, memoized } from '@ws-shared/collections';
-import { resourceId, textAt, type Resource } from '@ws-shared/manifests';
+import { resourceId, type Resource } from '@ws-shared/manifests';
+import { ignoredRules } from '../ignored.js';
 import { apiGroup, OLD_TRAEFIK_GROUP, TRAEFIK_GROUP } from '../kinds.js';
 import type { Fault, FaultCode, Place, RouteReference } from '../route.js';
 import {
@@ -83,8 +84,7 @@ const MISSING: Record<string, [code: FaultCode, rule: string] | undefined> = {
 
 /** Whoever silences the finding about an absent object says that the cluster has it. */
 export function silences({ resource }: Deployed, rule: string): boolean {
-  const ignored = textAt(resource, 'metadata', 'annotations', 'ws-shared/ignore');
-  return ignored?.split(',').some((id) => id.trim() === rule) ?? false;
+  return ignoredRules(resource).has(rule);
 }
 
 export interface Target {

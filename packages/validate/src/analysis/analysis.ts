@@ -18,7 +18,7 @@ export interface Question {
   isExpected?: (environment: string) => boolean;
 }
 
-/** What is known of some units of a repository. */
+/** What is known of some units of a repository. The findings that an annotation ignores are among it, marked. */
 export interface Analysis {
   workspace: Workspace;
   /** They also hold the units that were needed only for comparison. */
@@ -58,7 +58,9 @@ export async function analyse(
   const loaded = new Set(snapshots.flatMap((snapshot) => snapshot.units));
   const wanted = scope.filter(({ id }) => loaded.has(id));
   const ids = new Set(wanted.map(({ id }) => id));
-  const found = await Promise.all(snapshots.map((snapshot) => checkRules(workspace, snapshot)));
+  const found = await Promise.all(
+    snapshots.map((snapshot) => checkRules(workspace, snapshot, { keepsIgnored: true })),
+  );
   return {
     workspace,
     snapshots,

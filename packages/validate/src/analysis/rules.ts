@@ -69,7 +69,7 @@ async function check(
     const indexes = new Map(objects.map((object, index) => [object, index]));
     const results = RULES.flatMap((rule, rank): Ranked | [] => {
       if (ids && !ids.includes(rule.id)) return [];
-      const found = checkSnapshot(snapshot, { settings, rules: [rule] });
+      const found = checkSnapshot(snapshot, { settings, rules: [rule], keepsIgnored: true });
       const isSilent = found.findings.length + found.notChecked.length === 0;
       return isSilent ? [] : { ...found, rank, isAcross: rule.acrossOverlays === true };
     });
@@ -85,12 +85,22 @@ async function check(
 }
 
 /** What every rule says of every object of a snapshot. */
-export async function checkRules(workspace: Workspace, snapshot: Snapshot): Promise<RuleResults> {
+export async function checkRules(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  { keepsIgnored = false } = {},
+): Promise<RuleResults> {
   const parts =
     snapshot.resources.length < FEW_OBJECTS
       ? [check(workspace, snapshot, 'everything')]
       : SETS.map((set) => check(workspace, snapshot, set, RULES_READING[set]));
-  const ranked = (await Promise.all(parts)).flat().sort((a, b) => a.rank - b.rank);
+  const ranked = (await Promise.all(parts))
+    .flat()
+    .sort((a, b) => a.rank - b.rank)
+    .map((one) => ({
+      ...one,
+      findings: one.findings.filter(({ ignored }) => keepsIgnored || ignored === undefined),
+    }));
   return {
     own: joinResults(ranked.filter(({ isAcross }) => !isAcross)),
     across: joinResults(ranked.filter(({ isAcross }) => isAcross)),

@@ -14,6 +14,7 @@ import {
   type Edits,
   type Workspace,
 } from '@ws-shared/workspace';
+import type { Config } from '@ws-shared/workspace/config';
 import { compare, type Change } from './change.js';
 
 /** Where HEAD left a branch, and how the files on disk differ from that. */
@@ -22,6 +23,9 @@ export interface Base extends Differences {
 }
 
 export interface ChangeSinceBase extends Change {
+  mergeBase: string;
+  /** The base's own settings. `before` is checked with today's, so that the sides compare. */
+  settings: Config;
   warnings: string[];
   /** Why the base lacks its shared version. It then tells what is affected, but not what was there. */
   refusal?: Refusal;
@@ -80,7 +84,9 @@ async function fetchPin(
 /** The change from the base, with its own pin and environments, to the files on disk. */
 export async function changeSince(after: Workspace, base: Base): Promise<ChangeSinceBase> {
   const differences = { ...base, ignored: [...base.ignored, ...(await absentAndIgnored(after))] };
-  if (base.paths.length === 0) return { ...compare(after, after, differences), warnings: [] };
+  const origin = { mergeBase: base.mergeBase, settings: after.config };
+  if (base.paths.length === 0)
+    return { ...compare(after, after, differences), ...origin, warnings: [] };
   const pin = base.lackingPins.find(({ path }) => path === SUBMODULE_PATH);
   const fetched = pin ? await fetchPin(after, base.mergeBase, pin.commit) : [];
   const refusal = fetched instanceof Refusal ? fetched : undefined;
@@ -91,20 +97,23 @@ export async function changeSince(after: Workspace, base: Base): Promise<ChangeS
   try {
     // Today's way to build and check holds on both sides, so that they compare.
     const settings = await readSettings(after.repo.engine.withEdits(edits));
+    origin.settings = settings;
     config = { ...settings, validate: config.validate };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
+    origin.settings = (await import('@ws-shared/workspace/config')).emptyConfig();
     warnings.push(`the base's ${CONFIG_FILE} is not valid, so the current one stands in for it`);
   }
   try {
     return {
       ...compare(await after.edited(edits, { config }), after, differences),
+      ...origin,
       warnings,
       refusal,
     };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { ...compare(after, after, differences), warnings, refusal: error };
+    return { ...compare(after, after, differences), ...origin, warnings, refusal: error };
   }
 }
 

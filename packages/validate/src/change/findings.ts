@@ -69,7 +69,8 @@ export function compareFindings(
   for (const { before: old, after: now } of pairs) {
     if (now === null) continue;
     const isGraver = old?.finding.severity === 'warning' && now.finding.severity === 'error';
-    if (old === null || isGraver) added.add(now.finding);
+    const isIgnoredOnOneSide = !old?.finding.ignored !== !now.finding.ignored;
+    if (old === null || isGraver || isIgnoredOnOneSide) added.add(now.finding);
     if (old !== null) kept.add(old.finding);
   }
   return { added, mended: before.filter((finding) => !kept.has(finding)) };

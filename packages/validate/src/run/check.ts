@@ -18,6 +18,8 @@ interface CheckOptions extends PlanOptions {
 
 export interface Checked extends Results {
   analysis: Analysis;
+  /** The base's. */
+  earlier?: Analysis;
   /** The findings that the base does not have. Missing without a base. */
   added?: Set<Finding>;
   mended?: number;
@@ -72,7 +74,8 @@ function countMended(
   }
   const identity = ({ rule, where, message }: Finding): string =>
     JSON.stringify([rule, resourceAt(where), message]);
-  return new Set(gone.filter(({ unit }) => counts.has(unit)).map(identity)).size;
+  return new Set(gone.filter(({ unit, ignored }) => counts.has(unit) && !ignored).map(identity))
+    .size;
 }
 
 /** What a change destroys may be in no unit that is left. The first shard of a whole run then reports it. */
@@ -86,7 +89,7 @@ function inPlan(
   const findings = found.flatMap(({ environment, ...finding }) => {
     if (planned.has(finding.unit)) return finding;
     const isWanted = takesTheRest && (wanted ?? environment) === environment;
-    return isWanted ? { ...finding, unit: undefined } : [];
+    return isWanted ? { ...finding, unit: undefined, environment } : [];
   });
   return { findings, notChecked: [] };
 }
@@ -154,6 +157,7 @@ export async function checkPlan(
       true;
   const checked = {
     analysis,
+    earlier,
     findings: findings.filter(isShown),
     notChecked: notChecked.filter(isShown),
   };

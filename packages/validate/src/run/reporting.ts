@@ -4,6 +4,10 @@ import { isWithin } from '@ws-shared/layout';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Finding } from '@ws-shared/rules';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
+import { splitAccepted } from '../accept/findings.js';
+import { Judge } from '../accept/judge.js';
+import { today } from '../accept/today.js';
+import { settingChanges } from '../change/settings.js';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { markPart, markPath, markUnit } from './marks.js';
 import type { ReportedFinding, OverlayResult, Report, UnseenPart } from '../report.js';
@@ -94,10 +98,29 @@ function byPlace(a: Pick<ReportedFinding, 'overlay' | 'file' | 'line'>, b: typeo
   );
 }
 
+/** The entries under `accept` that have ended or match nothing. The first shard reports them. */
+async function unusedEntries(
+  workspace: Workspace,
+  { targets, change }: Plan,
+  { used }: Judge,
+  snapshots: readonly Snapshot[],
+  { shard, checks = 'all' }: ValidateOptions,
+): Promise<[Finding, ReportedFinding][]> {
+  if (!workspace.config.accept?.length || (shard?.index ?? 1) !== 1) return [];
+  const checked = new Set(targets);
+  const isWhole = checks === 'all' && workspace.units.every((unit) => checked.has(unit));
+  const { unusedEntryFindings } = await import('../accept/unused.js');
+  const evidence = { used, today: today(), snapshots: isWhole ? snapshots : undefined };
+  return unusedEntryFindings(workspace, evidence, change?.settings).map(({ finding, isNew }) => [
+    finding,
+    { ...reportFinding(workspace, finding, finding.where), ...(change && { isNew }) },
+  ]);
+}
+
 export async function reportOn(
   workspace: Workspace,
   plan: Plan,
-  { findings: all, notChecked, analysis: { snapshots }, added, mended }: Checked,
+  { findings: all, notChecked, analysis: { snapshots }, earlier, added, mended }: Checked,
   options: ValidateOptions,
 ): Promise<Reported> {
   const { targets, change } = plan;
@@ -116,7 +139,6 @@ export async function reportOn(
     await lineFinder(workspace, found),
     await lineFinder(workspace, listed),
   ];
-  const failed = new Set<Unit | undefined>();
   const reported = found.map((one): [Finding, ReportedFinding] => {
     const unit = unitOf(workspace, one);
     const finding = reportFinding(workspace, one, lineOf(one.where));
@@ -130,10 +152,17 @@ export async function reportOn(
       }
       if (finding.routes) finding.routesUndeployed = true;
     }
-    if (finding.severity === 'error') failed.add(unit);
     return [one, finding];
   });
-  const shown = new Map(reported.sort(([, a], [, b]) => byPlace(a, b)));
+  const judge = new Judge(workspace, today(), change);
+  const { open, accepted } = await splitAccepted(workspace, reported, { judge, snapshots, change });
+  const bothSides = [...snapshots, ...(earlier?.snapshots ?? [])];
+  open.push(...(await unusedEntries(workspace, plan, judge, bothSides, options)));
+  const failed = new Set(
+    open.flatMap(([{ unit }, { severity }]) => (severity === 'error' ? [unit] : [])),
+  );
+  const changedSettings = change ? settingChanges(change.settings, workspace.config) : [];
+  const shown = new Map(open.sort(([, a], [, b]) => byPlace(a, b)));
   const findings = [...shown.values()];
   const unchecked = listed.map((one) => reportNotChecked(workspace, one, lineOfListed(one.where)));
   const byRule = groupBy(notChecked, ({ rule }) => rule);
@@ -141,7 +170,7 @@ export async function reportOn(
   const report = {
     overlays: [
       ...targets.map((unit) => ({
-        ...overlayResult(workspace, unit, failed.has(unit)),
+        ...overlayResult(workspace, unit, failed.has(unit.id)),
         ...markUnit(change, unit),
       })),
       ...(await unreadResults(workspace, plan, options)).map((one) => ({
@@ -150,6 +179,8 @@ export async function reportOn(
       })),
     ],
     findings,
+    accepted: accepted.sort(byPlace),
+    ...(changedSettings.length > 0 && { changedSettings }),
     notChecked: Object.fromEntries([...byRule].map(([rule, { length }]) => [rule, length])),
     unchecked: unchecked.sort(byPlace),
     unseen: unseenParts(workspace, snapshots, plan),

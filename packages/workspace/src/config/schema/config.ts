@@ -3,7 +3,7 @@ import { section } from '@ws-shared/core/checking';
 import * as z from 'zod';
 import { clusterFields, chartsField } from './cluster.js';
 import { routingFields } from './routing.js';
-import { diffSchema, validateSchema } from './validate.js';
+import { acceptSchema, diffSchema, validateSchema } from './validate.js';
 
 export const CONFIG_VERSION = 1;
 
@@ -61,5 +61,6 @@ export const configSchema = section({
     .describe('The git repositories that deployers name, besides the remotes of this one.'),
   charts: chartsField,
   validate: validateSchema,
+  accept: acceptSchema,
   diff: diffSchema,
 });

@@ -27,6 +27,27 @@ export const validateSchema = section({
     .describe('Run the plugins that overlays name. Default: such overlays are skipped.'),
 });
 
+const narrowing = (description: string): z.ZodOptional<z.ZodString> =>
+  // An empty or null value is refused, since it would widen the entry to every finding of its rule.
+  z.string().min(1).optional().describe(description);
+
+export const acceptSchema = z
+  .array(
+    z.strictObject({
+      rule: z.string().min(1).describe('A rule, or a value of `--fail-on`.'),
+      reason: z.string().regex(/\S/, 'must say why').describe('Why the finding may stay.'),
+      resource: narrowing('Such as `Ingress/shop/web`. `*` matches any text.'),
+      file: narrowing("The finding's file, or a folder above it. `*` matches any text."),
+      host: narrowing('The host that the finding is about. `*` matches any text.'),
+      environment: narrowing("The name of the finding's environment."),
+      until: z.iso
+        .date('must be a day, such as 2027-03-31')
+        .optional()
+        .describe('The last day on which it holds, in UTC.'),
+    }),
+  )
+  .describe('Findings that are listed with their reason, and do not fail a run.');
+
 const ignoredChange = section({
   resource: z.string().min(1).describe('Such as `ConfigMap/monitoring/dashboard-*`. Default: all.'),
   field: z.string().min(1).describe('Default: the whole resource.'),
