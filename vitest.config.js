@@ -8,5 +8,7 @@ export default defineConfig({
     testTimeout: 300_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
+    // Each project's run would otherwise compile the packages that it imports again.
+    experimental: { fsModuleCache: true },
   },
 });

@@ -92,7 +92,10 @@ it('tells an outage, and takes no finding as mended because of it', async () => 
   const login = CLUSTER['infra/login.yaml'];
   const moved = login.replace('name: login', '$&\n  namespace: auth');
   const findings = ({ news }) =>
-    news.filter((line) => /^(?:new|mended) /.test(line)).map((line) => line.split(' ', 2).join());
+    news
+      .filter((line) => /^(?:new|mended) /.test(line))
+      .map((line) => line.split(' ', 2).join())
+      .sort();
   const outage = await save({ 'infra/login.yaml': moved });
   expect(outage.news).toContain('changed shop.example.com');
   expect(findings(outage)).toEqual(['new,middleware-not-found', 'new,missing-namespace']);
