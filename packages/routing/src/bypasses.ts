@@ -1,7 +1,8 @@
 // Finds the routes that let a request past the authentication of their host.
 import { memoized } from '@ws-shared/collections';
+import { OPEN_BY_DESIGN } from './access.js';
 import { looksAt } from './matchers/matcher.js';
-import { limitsAddresses, protectionOf, redirects, stepsOn } from './protection.js';
+import { limitsAddresses, protectionOf, redirects, stepsOn, unknownBeyond } from './protection.js';
 import { compareRoutes, isServed, routesAround } from './ranking.js';
 import type { Binding, Middleware, Route } from './route.js';
 import { areVersions, coversPath } from './shadows.js';
@@ -15,10 +16,6 @@ export interface Bypass {
   /** The open route serves over plain HTTP what the other guards over HTTPS. */
   isPlain: boolean;
 }
-
-/** Signing in, and proving a domain to a certificate authority, must work before anyone is signed in. */
-const OPEN_BY_DESIGN =
-  /^\/(?:outpost\.goauthentik\.io|oauth2|_oauth|\.well-known\/acme-challenge)(?:\/|$)/;
 
 function servesSignIn({ backends }: Route, { settings: { address } }: Middleware): boolean {
   const [, host = ''] = /^\w+:\/\/([^/:]+)/.exec(typeof address === 'string' ? address : '') ?? [];
@@ -36,14 +33,15 @@ const guardsOf = memoized((route: Route) =>
 );
 
 function bypassOn(open: Route, binding: Binding, rivals: readonly Route[]): Bypass | undefined {
-  const { authentication, unknown } = protectionOf(open, [binding]);
-  if (authentication.length + unknown.length > 0 || stepsOn(open, [binding]).some(redirects))
+  const protection = protectionOf(open, [binding]);
+  if (protection.authentication.length > 0 || stepsOn(open, [binding]).some(redirects))
     return undefined;
   const { traefik } = open;
   const isUsualPlain =
     traefik && binding.scheme === 'http' && binding.entrypoint === usualEntrypoint(traefik, 'http');
   for (const guarded of rivals) {
     for (const { binding: other, guard } of guardsOf(guarded)) {
+      if (unknownBeyond(protection, protectionOf(guarded, [other])).length > 0) continue;
       const meets = other.entrypoint === binding.entrypoint && other.scheme === binding.scheme;
       const isPlain =
         !!isUsualPlain &&

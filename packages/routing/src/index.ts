@@ -21,7 +21,15 @@ export {
   ROUTE_KINDS,
   ROUTING_KINDS,
 } from './kinds.js';
-export { limitsAddresses, protectionOf, stepsOn, type Protection } from './protection.js';
+export { ACCESS_WORDS, accessOf, type Access, type AccessLevel } from './access.js';
+export {
+  limitsAddresses,
+  protectionOf,
+  servingBindings,
+  stepsOn,
+  unknownBeyond,
+  type Protection,
+} from './protection.js';
 export { isServed } from './ranking.js';
 export { faultsOf, routesOf } from './readers/index.js';
 export type {

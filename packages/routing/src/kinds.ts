@@ -4,6 +4,7 @@ import { textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { KINDS, type Kind } from './kind-table.js';
 
+export { POLICY_KINDS } from './guards/controllers.js';
 export { GATEWAY_GROUP, KINDS, OLD_TRAEFIK_GROUP, TRAEFIK_GROUP } from './kind-table.js';
 
 /** The part of an object that names its kind. */

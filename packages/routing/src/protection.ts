@@ -1,7 +1,9 @@
 // The middlewares on a route's way, and what they keep out.
+import { memoized } from '@ws-shared/collections';
 import { isEveryAddress } from './matchers/addresses.js';
 import type { Matcher } from './matchers/matcher.js';
-import type { Binding, Middleware, Route } from './route.js';
+import { replaceMatches } from './matchers/patterns.js';
+import type { Binding, Middleware, Route, Scheme } from './route.js';
 import { reachedBindings } from './traefik/entrypoints.js';
 
 const AUTHENTICATING = ['basicAuth', 'digestAuth', 'forwardAuth'];
@@ -41,12 +43,43 @@ export function stepsOn(
   ]);
 }
 
-function authenticates({ type = '' }: Middleware): boolean {
-  return AUTHENTICATING.includes(type);
+function authenticates({ type = '', role }: Middleware): boolean {
+  return role ? role === 'authentication' : AUTHENTICATING.includes(type);
 }
 
 export function redirects({ type = '', settings }: Middleware): boolean {
   return REDIRECTING.includes(type) || (type === 'headers' && Boolean(settings.sslRedirect));
+}
+
+/** Whether the step sends every request of the route elsewhere, when it comes by that scheme. */
+function redirectsAll(
+  { type, settings }: Middleware,
+  { host, path }: Route,
+  scheme: Scheme,
+): boolean {
+  if (type === 'redirectScheme') return settings.scheme !== scheme;
+  if (type === 'headers') return scheme === 'http' && Boolean(settings.sslRedirect);
+  if (type !== 'redirectRegex') return false;
+  // A pattern that moves each of these unlike addresses is taken to move them all.
+  const start = `${scheme}://${host.replace('*', 'any') || 'any.example'}${path || '/'}`;
+  return ['', 'a', '0/Z.z?q=1'].every(
+    (rest) =>
+      replaceMatches(String(settings.regex), start + rest, String(settings.replacement)) !==
+      start + rest,
+  );
+}
+
+/** The entrypoints on which the route's clients get further than a redirect. */
+export const servingBindings = memoized((route: Route): Binding[] =>
+  reachedBindings(route).filter((binding) => {
+    const { scheme } = binding;
+    const steps = stepsOn(route, [binding]).filter(({ fault }) => !fault);
+    return !scheme || !steps.some((step) => redirectsAll(step, route, scheme));
+  }),
+);
+
+function guardedBindings(route: Route): Binding[] {
+  return servingBindings(route).length > 0 ? servingBindings(route) : reachedBindings(route);
 }
 
 export interface Protection {
@@ -56,19 +89,19 @@ export interface Protection {
    */
   authentication: Middleware[];
   allowLists: Middleware[];
-  /** Plugins, and Middlewares that are not here. They may protect it too. */
+  /** The plugins, and the Middlewares that are not here, whose role is not known. They may protect it too. */
   unknown: Middleware[];
 }
 
 /**
  * What protects a route, through chains, parents and entrypoints. By default, only what holds on
- * every entrypoint that its clients reach counts.
+ * every entrypoint that serves its clients counts.
  */
 export function protectionOf(
   route: Route,
-  bindings: readonly Binding[] = reachedBindings(route),
+  bindings: readonly Binding[] = guardedBindings(route),
 ): Protection {
-  const steps = stepsOn(route, bindings);
+  const steps = [...route.guards, ...stepsOn(route, bindings)];
   const options = bindings.every(({ tlsOptions }) => tlsOptions?.verifiesClient)
     ? bindings[0]?.tlsOptions
     : undefined;
@@ -82,9 +115,22 @@ export function protectionOf(
   };
   return {
     authentication: [certificate ?? [], steps.filter(authenticates)].flat(),
-    allowLists: steps.filter(({ allowList }) => allowList && !allowList.some(isEveryAddress)),
-    unknown: steps.filter(({ type }) => type === undefined || type === 'plugin'),
+    allowLists: steps.filter(
+      ({ allowList, role }) =>
+        role === 'allow-list' || (allowList && !allowList.some(isEveryAddress)),
+    ),
+    unknown: steps.filter(({ type = 'plugin', role }) => type === 'plugin' && !role),
   };
+}
+
+/**
+ * The steps of unknown role that one route has and another lacks. A plugin that both have, as on
+ * their entrypoint, cannot be what sets them apart.
+ */
+export function unknownBeyond({ unknown }: Protection, other: Protection): Middleware[] {
+  return unknown.filter(
+    ({ reference }) => !other.unknown.some((one) => one.reference === reference),
+  );
 }
 
 function demandsAddress(matcher: Matcher): boolean {

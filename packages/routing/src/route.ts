@@ -69,6 +69,9 @@ export interface Fault extends Place {
   reference?: RouteReference;
 }
 
+/** What a plugin, or a middleware that is not among the resources, is known or stated to be for. */
+export type Role = 'authentication' | 'allow-list' | 'other';
+
 /** A step between the router and the backend: a Middleware, or a filter of an HTTPRoute. */
 export interface Middleware {
   /** Traefik's name for it, such as `shop-sso@kubernetescrd`, or a filter's type. */
@@ -82,6 +85,7 @@ export interface Middleware {
    * resources.
    */
   type?: string;
+  role?: Role;
   /** The fields under `type`. */
   settings: Record<string, unknown>;
   /** The links of a chain. */
@@ -218,6 +222,8 @@ export interface Route {
   /** The route's Middlewares. `steps` has an HTTPRoute's other filters too. */
   middlewares: Middleware[];
   steps: Middleware[];
+  /** What another controller's annotations and policies put in front of it. These are not simulated. */
+  guards: Middleware[];
   /** The backends that get a share of its requests. A redirect filter or a parent has none. */
   backends: Backend[];
   /** An HTTPRoute's redirect filter. */

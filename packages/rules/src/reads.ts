@@ -1,5 +1,11 @@
 // What each rule reads of a snapshot. This module loads no check, so it is cheap to import.
-import { kindOf, miswrittenKind, ROUTING_KINDS, type TypeMeta } from '@ws-shared/routing/kinds';
+import {
+  kindOf,
+  miswrittenKind,
+  POLICY_KINDS,
+  ROUTING_KINDS,
+  type TypeMeta,
+} from '@ws-shared/routing/kinds';
 import { mayMakeObjects } from '@ws-shared/routing/operators';
 import type { Provided, Snapshot } from '@ws-shared/routing/snapshot';
 import type { RuleSettings } from './finding.js';
@@ -17,7 +23,7 @@ function anyOf(...tests: KindTest[]): KindTest {
 }
 
 const routeObjects = anyOf(
-  named(...ROUTING_KINDS, 'Certificate'),
+  named(...ROUTING_KINDS, 'Certificate', ...POLICY_KINDS.map(({ kind }) => kind)),
   (type) => miswrittenKind(type) !== undefined,
 );
 const routes = anyOf(

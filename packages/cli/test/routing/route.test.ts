@@ -175,7 +175,7 @@ describe('routes', () => {
       "Environment lab
       URL                          MATCH   BACKEND      EXPOSURE  AUTH         TLS  ENTRY
       http://shop.example.com/     Prefix  shop/web:80  public    forwardAuth  -    every entrypoint
-      http://shop.example.com/foo  Exact   shop/foo:80  public    -            -    every entrypoint
+      http://shop.example.com/foo  Exact   shop/foo:80  public    none known   -    every entrypoint
         ! it can never win: Prefix / on shop.example.com of Ingress/shop/web comes first in Traefik (priority 43 against 40) and sends its requests to shop/web:80
       "
     `);

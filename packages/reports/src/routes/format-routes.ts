@@ -2,9 +2,18 @@ import { groupBy } from '@ws-shared/collections';
 import type { DeclaredHost, ListedRoute } from '@ws-shared/validate/routes';
 import { alignColumns, oneLine, PLAIN, type Palette } from '../text/terminal.js';
 
-function authenticationCell({ authentication, notSimulated }: ListedRoute): string {
-  const types = [...new Set(authentication.map(({ type }) => type))].join(', ');
-  return types || (notSimulated.length > 0 ? 'cannot tell' : '-');
+const ACCESS_CELLS: Record<ListedRoute['access']['level'], string> = {
+  open: 'none known',
+  'sign-in': 'sign-in path',
+  'allow-list': 'allow-list',
+  authentication: 'authentication',
+  redirect: 'redirect only',
+  'not-served': '-',
+};
+
+function authenticationCell({ access: { level, by, unknown } }: ListedRoute): string {
+  const known = (level === 'authentication' && by.join(', ')) || ACCESS_CELLS[level];
+  return unknown.length > 0 ? `${known} (+ ${unknown.join(', ')})` : known;
 }
 
 function routeCells(route: ListedRoute): string[] {

@@ -1,4 +1,5 @@
 // What is the same for every kind of route, once its reader has found the parts.
+import { foreignGuards } from '../guards/foreign.js';
 import { hostInPattern } from '../matchers/hosts.js';
 import type { Fault, FaultCode, PathType, Route } from '../route.js';
 import type { Ownership } from './classes.js';
@@ -36,7 +37,7 @@ const PATH_TYPES: Record<Route['matcher']['path']['by'], PathType> = {
 };
 
 export function assemble(
-  { traefik }: Context,
+  { traefik, snapshot }: Context,
   owner: Ownership,
   trail: Trail,
   parts: Parts,
@@ -66,6 +67,7 @@ export function assemble(
     bindings: [],
     middlewares: steps,
     steps,
+    guards: traefik ? [] : foreignGuards(snapshot, { ...parts, className: owner.className }),
     backends: [],
     ...parts,
     references: [...trail.references],

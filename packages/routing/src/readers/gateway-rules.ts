@@ -1,4 +1,5 @@
 // What a rule of a Gateway API route does with the requests that it matches.
+import { AUTHENTICATING_FILTERS } from '../guards/controllers.js';
 import { TRAEFIK_GROUP } from '../kinds.js';
 import type { Backend, Fault, Middleware, Place, Route } from '../route.js';
 import { normalised } from '../snapshot/names.js';
@@ -76,8 +77,13 @@ function readFilters(
     const [type, key] = [wordOf(filter.type), FILTERS.get(filter.type)];
     const settings = mapOf(filter[key ?? '']);
     const step = { reference: type, place: own, type, settings, links: [], unresolved: [] };
-    if (context.traefik === undefined)
-      return key ? step : { ...step, type: undefined, reference: textOf(name) ?? type };
+    if (context.traefik === undefined) {
+      const reference = textOf(name) ?? type;
+      if (AUTHENTICATING_FILTERS.includes(kind ?? type))
+        return { ...step, reference, type: wordOf(kind ?? type), role: 'authentication' };
+      // Only an extension may do more than its type says.
+      return type === 'ExtensionRef' ? { ...step, type: undefined, reference } : step;
+    }
     if (key === undefined || (type === 'URLRewrite' && !settings.path && !settings.hostname)) {
       const message = `Traefik does not support this ${type} filter`;
       unsupported ??= trail.note(

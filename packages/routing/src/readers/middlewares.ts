@@ -1,7 +1,7 @@
 import { middlewareReference } from '@ws-shared/core/naming';
-import { field as fieldAt, resourceId } from '@ws-shared/manifests';
+import { field as fieldAt, resourceId, textAt } from '@ws-shared/manifests';
 import type { TraefikAnnotations } from '../annotations.js';
-import type { Fault, Middleware, Place } from '../route.js';
+import type { Fault, Middleware, Place, Role } from '../route.js';
 import { holdsVariable, type Deployed } from '../snapshot/index.js';
 import { since } from '../traefik/traefik.js';
 import {
@@ -94,7 +94,18 @@ export const readMiddleware = readOnce((context, deployed): Definition => {
 });
 
 /** Finds and reads a Middleware. `name` is an object's name, or Traefik's name for it. */
-export function followMiddleware(
+export function followMiddleware(...asked: Parameters<typeof findMiddleware>): Middleware {
+  const [{ traefik }] = asked;
+  const middleware = findMiddleware(...asked);
+  const { reference, type, settings } = middleware;
+  // The role of one Middleware wins over the role of its plugin.
+  const role = [reference, ...(type === 'plugin' ? Object.keys(settings) : [])]
+    .map((name) => textAt(traefik?.roles, name.toLowerCase()) as Role | undefined)
+    .find(Boolean);
+  return role ? { ...middleware, role } : middleware;
+}
+
+function findMiddleware(
   context: Context,
   trail: Trail,
   { name, namespace }: { name: string; namespace?: string },

@@ -9,6 +9,18 @@ const NAME_LABEL = 'kubernetes.io/metadata.name';
  */
 export function mayMatchSelector(selector: unknown, name: string, namespace?: Resource): boolean {
   const labels = new Map(Object.entries(mapOf(namespace?.metadata?.labels))).set(NAME_LABEL, name);
+  return selects(selector, labels, (key) => namespace !== undefined || key === NAME_LABEL);
+}
+
+export function matchesSelector(selector: unknown, { metadata }: Resource): boolean {
+  return selects(selector, new Map(Object.entries(mapOf(metadata?.labels))), () => true);
+}
+
+function selects(
+  selector: unknown,
+  labels: Map<string, unknown>,
+  isKnown: (key: unknown) => boolean,
+): boolean {
   const { matchLabels, matchExpressions } = mapOf(selector);
   const equalities = Object.entries(mapOf(matchLabels)).map(([key, value]) => ({
     key,
@@ -16,7 +28,7 @@ export function mayMatchSelector(selector: unknown, name: string, namespace?: Re
     values: [value],
   }));
   return [...equalities, ...mapsOf(matchExpressions)].every(({ key, operator, values }) => {
-    if (namespace === undefined && key !== NAME_LABEL) return true;
+    if (!isKnown(key)) return true;
     const value = labels.get(wordOf(key));
     if (operator === 'Exists') return value !== undefined;
     if (operator === 'DoesNotExist') return value === undefined;

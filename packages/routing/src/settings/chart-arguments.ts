@@ -129,7 +129,10 @@ export function chartArguments(chart: ChartValues, namespace: string): string[] 
   const named = (section: string, path: string): string[] =>
     entriesAt(chart.at(path))
       .filter(([, value]) => isRecord(value))
-      .map(([name]) => `--${section}.${name}`);
+      .flatMap(([name, value]) => [
+        `--${section}.${name}`,
+        ...options(`${section}.${name}`, value, 'moduleName'),
+      ]);
   const switchedOn = (provider: string, ...spellings: string[]): string[] =>
     spellings.some((key) => chart.at(`providers.${key}.enabled`))
       ? [`--providers.${provider}`]

@@ -1,3 +1,4 @@
+import { roleOfModule } from '../guards/plugins.js';
 import {
   ASSUMED_TRAEFIK,
   type Entrypoint,
@@ -115,6 +116,16 @@ function withoutVariables(provider: Provider): Provider {
   );
 }
 
+function readRoles(config: StaticConfiguration): Pick<Traefik, 'roles'> {
+  const roles = ['experimental.plugins', 'experimental.localPlugins'].flatMap((section) =>
+    config.namesIn(section).flatMap((name) => {
+      const role = roleOfModule(config.text(`${section}.${name}.moduleName`) ?? '');
+      return role ? [[name.toLowerCase(), role] as const] : [];
+    }),
+  );
+  return roles.length > 0 ? { roles: Object.fromEntries(roles) } : {};
+}
+
 export function readTraefik({
   configuration: config,
   exposed,
@@ -146,6 +157,7 @@ export function readTraefik({
     plugins: ['plugins', 'localPlugins']
       .flatMap((key) => config.namesIn(`experimental.${key}`))
       .sort(),
+    ...readRoles(config),
     origins: {
       ...(version === undefined && { version: assumed }),
       ...(hasVariables && {

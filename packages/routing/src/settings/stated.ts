@@ -22,7 +22,13 @@ export type StatedEntrypoint = Stated<
 export type StatedTraefik = Stated<
   Pick<
     Traefik,
-    'version' | 'classes' | 'defaultRuleSyntax' | 'precedence' | 'certResolvers' | 'plugins'
+    | 'version'
+    | 'classes'
+    | 'defaultRuleSyntax'
+    | 'precedence'
+    | 'certResolvers'
+    | 'plugins'
+    | 'roles'
   > &
     Pick<
       Provider,
@@ -67,7 +73,7 @@ function statedEntrypoint(
 
 export function withStated(traefik: Traefik, settings: StatedTraefik | null): Traefik {
   const stated = given(settings);
-  const { providers, entrypoints, classes = [], precedence, ...others } = stated;
+  const { providers, entrypoints, classes = [], precedence, roles, ...others } = stated;
   const {
     ingressClass,
     allowCrossNamespace,
@@ -82,13 +88,21 @@ export function withStated(traefik: Traefik, settings: StatedTraefik | null): Tr
   const names = providers ?? (Object.keys(traefik.providers) as (keyof Traefik['providers'])[]);
   // Each entrypoint has an origin of its own, and stated classes only add to those that are read.
   const settingNames = Object.keys(stated)
-    .filter((key) => key !== 'entrypoints' && key !== 'classes')
+    .filter((key) => !['entrypoints', 'classes', 'roles'].includes(key))
     .map((key) => (key === 'ingressClass' ? 'classes' : key) as SettingName);
   return {
     ...traefik,
     ...plain,
     precedence: precedence?.map((name) => name.toLowerCase()) ?? traefik.precedence,
     classes: [...traefik.classes, ...classes],
+    ...(roles && {
+      roles: {
+        ...traefik.roles,
+        ...Object.fromEntries(
+          Object.entries(roles).map(([name, role]) => [name.toLowerCase(), role]),
+        ),
+      },
+    }),
     providers: Object.fromEntries(
       names.map((name) => [name, { ...traefik.providers[name], ...options[name] }]),
     ),

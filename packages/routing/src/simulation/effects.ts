@@ -269,10 +269,16 @@ const HANDLERS = new Map<string, Handler>(
 
 /** What a middleware does with a request. The caller follows a chain's links itself. */
 export function effectOf(
-  { type, settings }: Middleware,
+  { type, settings, role }: Middleware,
   request: Request,
   around: Surroundings,
 ): Effect {
+  if (role === 'other' && type === 'forwardAuth') return { effect: 'asks for no login' };
+  if (type === undefined || type === 'plugin') {
+    if (role === 'authentication') return gate('lets through only those who are signed in');
+    if (role === 'allow-list')
+      return { effect: 'lets only some addresses through', gate: { by: 'address' } };
+  }
   if (type === undefined)
     return { effect: 'is not in these manifests, so it is not simulated', isNotSimulated: true };
   return HANDLERS.get(type)?.(settings, request, around) ?? { effect: 'passes it on' };

@@ -122,7 +122,7 @@ export function authenticationFailure(
     (route) => protectionOf(route).authentication.length > 0 !== isExpected,
   );
   const whyNotChecked = (route: Route): string | undefined => {
-    if (!route.traefik)
+    if (!route.traefik && isExpected)
       return `class ${route.className} is not Traefik's, so its authentication is not seen`;
     const [step] = protectionOf(route).unknown;
     return isExpected && step

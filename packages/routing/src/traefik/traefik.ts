@@ -1,6 +1,7 @@
 // How a Traefik is run: its static configuration, which no route tells.
 import { cached } from '@ws-shared/collections';
 import type { Syntax } from '../matchers/matcher.js';
+import type { Role } from '../route.js';
 import type { Deployed } from '../snapshot/deployed.js';
 
 /** Where a setting came from. A finding that rests on an assumed one is a warning. */
@@ -94,6 +95,8 @@ export interface Traefik {
   certResolvers?: readonly string[];
   /** Missing when they are not known. */
   plugins?: readonly string[];
+  /** What its plugins are for, by their names in lower case, and its middlewares by Traefik's names. */
+  roles?: Readonly<Record<string, Role>>;
   /** Where each setting that `origins` does not name came from. */
   origin: Origin;
   origins: Partial<Record<SettingName, Origin>>;

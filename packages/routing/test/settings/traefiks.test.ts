@@ -179,7 +179,10 @@ describe('ws-shared.yaml', () => {
   });
 
   test("an overlay without a deployer borrows the repository's only Traefik, as an assumption", () => {
-    const borrowing = (resources) => read([], { elsewhere: snapshotOf(resources) })[0];
+    const borrowing = (resources) =>
+      read([], {
+        elsewhere: { resources: [], unseen: [], installations: snapshotOf(resources).resources },
+      })[0];
     expect(borrowing([two[0]])).toMatchObject({ name: 'outer', origin: { from: 'assumed' } });
     expect(borrowing(two).name).toBe('traefik');
   });

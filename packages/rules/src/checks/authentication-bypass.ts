@@ -37,7 +37,7 @@ requests past the guard. So does a plain HTTP route beside a guarded HTTPS one.
 Authentication is \`basicAuth\`, \`digestAuth\`, \`forwardAuth\` or a TLSOption that demands a client certificate,
 through chains, parents and entrypoints. Left alone are:
 
-- a route that redirects, limits addresses, or has a plugin or a Middleware that is not defined here;
+- a route that redirects, limits addresses, or has a plugin or an undefined Middleware that the guarded route lacks;
 - a route to the authentication service itself, its usual paths, ACME challenges and CORS preflight requests;
 - a route on another entrypoint, such as an internal one;
 - an open route that is wider than the guarded one, as \`/\` is beside \`/admin\`.

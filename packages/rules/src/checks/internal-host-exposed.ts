@@ -4,6 +4,7 @@ import {
   exposureOf,
   isRouteObject,
   protectionOf,
+  unknownBeyond,
   routesOf,
   type Route,
 } from '@ws-shared/routing';
@@ -74,7 +75,8 @@ because nothing says that it is served at all.`,
       const id = `${subject.unit} ${resourceId(route.resource)} ${route.host}`;
       if (neighbour === undefined || seen.has(id)) return [];
       seen.add(id);
-      if (snapshot.cluster === null || protectionOf(route).unknown.length > 0) {
+      const unknown = unknownBeyond(protectionOf(route), protectionOf(neighbour.route));
+      if (snapshot.cluster === null || unknown.length > 0) {
         const reason =
           snapshot.cluster === null
             ? 'it is in no environment, so nothing says that it is served'

@@ -1,4 +1,12 @@
-import { placeOf, protectionOf, type Middleware, type Place, type Route } from '@ws-shared/routing';
+import {
+  accessOf,
+  placeOf,
+  protectionOf,
+  unknownBeyond,
+  type Middleware,
+  type Place,
+  type Route,
+} from '@ws-shared/routing';
 import type { Workspace } from '@ws-shared/workspace';
 import type { Cause } from './model.js';
 import { causeAt } from './outages.js';
@@ -12,14 +20,18 @@ interface Described {
 /** The route's Middlewares, with the links of its chains. */
 function allMiddlewares(route: Route): Middleware[] {
   const withLinks = (one: Middleware): Middleware[] => [one, ...one.links.flatMap(withLinks)];
-  const own = [...route.bindings.flatMap(({ middlewares }) => middlewares), ...route.steps];
+  const own = [
+    ...route.bindings.flatMap(({ middlewares }) => middlewares),
+    ...route.steps,
+    ...route.guards,
+  ];
   return [...own.flatMap(withLinks), ...(route.parent ? allMiddlewares(route.parent) : [])];
 }
 
 /** The edit lies in the Middleware if the route still uses it, else in its chain, else in the route. */
 function explainLoss(lost: Middleware, what: string, before: Route, after: Route): [Place, string] {
   const kept = new Map(allMiddlewares(after).map((one) => [one.reference, one.deployed]));
-  const name = `${lost.reference} (${lost.type})`;
+  const name = `${lost.reference} (${lost.type ?? lost.role})`;
   const edited = kept.get(lost.reference);
   if (edited) return [{ subject: edited, path: ['spec'] }, `${lost.reference} no longer ${what}`];
   const chain = allMiddlewares(before).find(
@@ -43,8 +55,7 @@ export async function whyUnprotected(
 ): Promise<Cause[]> {
   const [old, now] = [protectionOf(before.route), protectionOf(after.route)];
   // A Middleware that we cannot see may have taken over. `doubtfulProtection` says so.
-  const known = new Set(old.unknown.map(({ reference }) => reference));
-  if (now.unknown.some(({ reference }) => !known.has(reference))) return [];
+  if (unknownBeyond(now, old).length > 0 || accessOf(after.route).level === 'redirect') return [];
 
   const losses: [Place, string][] = [];
   const [[login], [allowList]] = [old.authentication, old.allowLists];

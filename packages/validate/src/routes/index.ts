@@ -1,6 +1,14 @@
 export { explainRequest } from './explain.js';
 export type { Candidate, Explanation } from './explanation.js';
-export { listDeclared, listRoutes, type DeclaredHost, type ListedRoute } from './list.js';
+export {
+  isOpen,
+  listDeclared,
+  listOpenHosts,
+  listRoutes,
+  type OpenHost,
+  type DeclaredHost,
+  type ListedRoute,
+} from './list.js';
 export {
   joinLoose,
   loadSnapshots,

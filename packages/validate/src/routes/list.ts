@@ -1,11 +1,12 @@
-import { compareText } from '@ws-shared/collections';
-import { protectionOf, type Route } from '@ws-shared/routing';
+import { compareText, groupBy } from '@ws-shared/collections';
+import { accessOf, protectionOf, type Access, type Route } from '@ws-shared/routing';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import { routeSummaries, type RouteSummary } from '../route-summary.js';
 
 export interface ListedRoute extends RouteSummary {
   environment: string | null;
   protocol: Route['protocol'];
+  access: Access;
   /** What every client must pass. */
   authentication: { name: string; type: string | null }[];
   /** Plugins, Middlewares that are not here, and another controller's class. They may authenticate too. */
@@ -25,6 +26,7 @@ export function listRoutes(snapshots: readonly Snapshot[]): ListedRoute[] {
           environment: snapshot.cluster,
           ...summary,
           protocol: route.protocol,
+          access: accessOf(route),
           authentication: authentication.map(({ reference, type }) => ({
             name: reference,
             type: type ?? null,
@@ -46,6 +48,32 @@ export function listRoutes(snapshots: readonly Snapshot[]): ListedRoute[] {
         compareText(a.path, b.path) ||
         compareText(b.url, a.url),
     );
+}
+
+/** A deployed host with at least one path that has no known authentication or allow-list. */
+export interface OpenHost {
+  environment: string | null;
+  host: string;
+  paths: string[];
+  /** The plugins, and the middlewares that were not checked, which may protect those paths. */
+  unknown: string[];
+}
+
+export function isOpen({ access, isUnused }: ListedRoute): boolean {
+  return access.level === 'open' && !isUnused;
+}
+
+export function listOpenHosts(routes: readonly ListedRoute[]): OpenHost[] {
+  const byHost = groupBy(
+    routes.filter(isOpen),
+    ({ environment, host }) => `${environment} ${host}`,
+  );
+  return [...byHost.values()].map((own) => ({
+    environment: own[0].environment,
+    host: own[0].host,
+    paths: [...new Set(own.map(({ path }) => path))],
+    unknown: [...new Set(own.flatMap(({ access }) => access.unknown))],
+  }));
 }
 
 /** A host in the values of a chart that was not rendered. */

@@ -3,7 +3,14 @@ import { Refusal } from '@ws-shared/problems';
 import { formatExplanation, formatRoutes } from '@ws-shared/reports';
 import { requestFor, type Semantics } from '@ws-shared/routing/matching';
 import { hideSecrets } from '@ws-shared/system/secrets';
-import { explainRequest, joinLoose, listDeclared, listRoutes } from '@ws-shared/validate/routes';
+import {
+  explainRequest,
+  isOpen,
+  joinLoose,
+  listDeclared,
+  listOpenHosts,
+  listRoutes,
+} from '@ws-shared/validate/routes';
 import { printJson, printNotice, printResult, resultColors } from '../../output.js';
 import { loadRoutes } from './load.js';
 import type { LoadOptions } from './options.js';
@@ -51,12 +58,26 @@ export async function printExplanation(
   else printResult(formatExplanation(shown, resultColors));
 }
 
-export async function printRoutes(paths: string[], options: LoadOptions): Promise<void> {
+export async function printRoutes(
+  paths: string[],
+  options: LoadOptions & { open?: boolean },
+): Promise<void> {
   const { snapshots, missing, workspace } = await loadRoutes(paths, options);
-  const routes = hideSecrets(listRoutes(snapshots), workspace.secrets);
+  const all = hideSecrets(listRoutes(snapshots), workspace.secrets);
+  const routes = options.open ? all.filter(isOpen) : all;
+  const openHosts = listOpenHosts(all);
   const declared = hideSecrets(listDeclared(snapshots), workspace.secrets);
-  if (options.json) printJson({ routes, declared, missing: missing.map(({ path }) => path) });
+  if (options.json)
+    printJson({ routes, openHosts, declared, missing: missing.map(({ path }) => path) });
   else if (routes.length + declared.length > 0)
     printResult(formatRoutes(routes, declared, resultColors));
-  else printNotice('Found no route.');
+  else if (all.length === 0) printNotice('Found no route.');
+  if (options.open && !options.json && all.length > 0) {
+    const hosts = new Set(
+      all.flatMap((one) => (one.isUnused ? [] : `${one.environment} ${one.host}`)),
+    );
+    printNotice(
+      `Hosts with a path that has no known authentication or allow-list: ${openHosts.length} of ${hosts.size}. An application may have a login of its own.`,
+    );
+  }
 }

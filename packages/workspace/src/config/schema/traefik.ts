@@ -49,6 +49,9 @@ const settings = {
   precedence: z.array(name).describe('Providers, of which the first wins at equal priority.'),
   certResolvers: z.array(name).describe('All its certificate resolvers.'),
   plugins: z.array(name).describe('All its plugins.'),
+  roles: z
+    .record(name, z.enum(['authentication', 'allow-list', 'other']))
+    .describe('What a plugin, or a middleware such as `sso@file`, is for, by its name.'),
 };
 
 const strictPrefixMatching = z
