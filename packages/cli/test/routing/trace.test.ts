@@ -146,11 +146,11 @@ describe('route', () => {
 it('routes shows authentication, TCP routes and declared hosts', async () => {
   expect(await run('routes')).toMatchInlineSnapshot(`
     "Environment default
-    URL                             MATCH            BACKEND       EXPOSURE  AUTH         TLS   ENTRY
-    tcp://*                         TCP connections  shop/db:5432  public    -            -     postgres
-    https://*.example.com/fallback  Prefix           shop/web:80   unknown   -            -     every entrypoint
-    https://loop.example.com/       Prefix           shop/web:80   unknown   -            shop  websecure
-    https://shop.example.com/api    Prefix           shop/web:80   confined  forwardAuth  shop  websecure
+    URL                             MATCH            BACKEND       EXPOSURE  AUTH           TLS   ENTRY
+    tcp://*                         TCP connections  shop/db:5432  public    none known     -     postgres
+    https://*.example.com/fallback  Prefix           shop/web:80   unknown   none known     -     every entrypoint
+    https://loop.example.com/       Prefix           shop/web:80   unknown   redirect only  shop  websecure
+    https://shop.example.com/api    Prefix           shop/web:80   confined  forwardAuth    shop  websecure
 
     Hosts in the values of charts that were not rendered, in environment default
     grafana.example.com  argocd/grafana.yaml:17
