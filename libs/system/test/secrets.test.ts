@@ -1,14 +1,7 @@
 import { looseText } from '@ws-shared/manifests/plain';
 import { expect, test } from 'vitest';
-import {
-  hideQuotedSecrets,
-  hideSecretLines,
-  hideSecrets,
-  copiesIn,
-  SecretKeeper,
-  withoutSecrets,
-} from '../src/secrets/index.js';
-import { textsInYaml } from '../src/secrets/values-file.js';
+import { hideQuotedSecrets, hideSecretLines, hideSecrets } from '../src/secrets/index.js';
+import { copiesIn, SecretKeeper, textsInYaml, withoutSecrets } from '../src/secrets/objects.js';
 
 const hidden = (text, options) => hideSecretLines(text.split('\n'), options).join('\n');
 const secret = (stringData) => ({ apiVersion: 'v1', kind: 'Secret', stringData });
@@ -29,6 +22,14 @@ test.each([
   'patches:\n- target: {kind: Secret}\n  patch: |\n    - {op: add, path: /x, value: MARK}',
   'helmCharts:\n- name: db\n  valuesInline:\n    auth:\n      pw: MARK',
   'auth:\n  pw: MARK',
+  'kind: DaemonSet\nresources:\n  limits: {}\ntls:\n  domains: []\nword: MARK',
+  'hosts: [a.example.com, MARK]',
+  'apiVersion: v1\nkind: ConfigMap\ndata:\n  any: |\n    word: MARK',
+  'apiVersion: v1\nspec:\n  plugin:\n    oidc:\n      word: MARK',
+  'apiVersion: v1\nspec: { headers: { customRequestHeaders: { X-Key: MARK } } }',
+  'apiVersion: v1\naddress: https://me:MARK@sso.example.com',
+  'apiVersion: v1\nenv:\n- name: DB_PASS\n  value: MARK',
+  '- op: add\n  path: /spec/values/word\n  value: MARK',
 ])('a quoted line hides the value in %j', (text) => {
   expect(hidden(text)).not.toContain('MARK');
   expect(hidden(text).split('\n')).toHaveLength(text.split('\n').length);
@@ -36,7 +37,8 @@ test.each([
 
 test('what names, routes or configures our own chart stays readable', () => {
   for (const text of [
-    'kind: Secret\nmetadata:\n  name: a\n---\nkind: ConfigMap\ndata:\n  a: b',
+    'kind: Secret\nmetadata:\n  name: a\n---\napiVersion: v1\nkind: Service\nspec:\n  a: b',
+    'image:\n  tag: 1.2-alpine # pinned\nhosts:\n- a.example.com\nsize: 10Gi',
     'ingresses:\n- service: {name: web}\n  tls:\n    mode: none',
     'ingress:\n  enabled: true\n  hosts:\n  - host: a.example.com',
   ]) {
@@ -109,22 +111,44 @@ test.each([
   [[{ value: 'abc', name: 'DB_PASSWD' }], [{ value: '(hidden)', name: 'DB_PASSWD' }]],
   [{ app: { stringData: { word: 'abc' } } }, { app: { stringData: { word: '(hidden)' } } }],
   [{ pem: '-----BEGIN EC PRIVATE KEY-----\nabc' }, { pem: '(hidden)' }],
-  [{ url: 'postgres://app:abc@db/app' }, { url: 'postgres://***@db/app' }],
+  [{ url: 'postgres://app:abc@db/app' }, { url: '(hidden)' }],
+  [
+    { passwords: [1234], DB_PASS: 'a' },
+    { passwords: ['(hidden)'], DB_PASS: '(hidden)' },
+  ],
+  [{ hook: 'https://chat.example.com/T0/B1x' }, { hook: '(hidden)' }],
   ['tag: v2\npassword: a b\n', 'tag: v2\npassword: (hidden)\n'],
-  ['- kind: Secret\n  data:\n    word: abc\n', '- kind: Secret\n  data:\n    (hidden)\n'],
-])('what is known to be a credential in the unrendered values %j is hidden', (values, shown) => {
+  ['a: {b: x,\n  port: 80} # was y\n', 'a:\n  b: (hidden)\n  port: 80\n'],
+])('the chart values %j keep their keys and lose what may be secret', (values, shown) => {
   expect(withoutSecrets([release(values)])).toEqual([release(shown)]);
 });
 
-test('other chart values stay readable', () => {
+test('names, versions and placeholders among chart values stay readable', () => {
   const values = release({
     image: { tag: 'v2' },
     password: '${DB_PASSWORD}',
     token: { secretName: 'login', key: 'word' },
-    repo: 'ssh://git@example.com/lab.git',
-    text: 'automountServiceAccountToken: false\n',
+    repo: 'https://example.com/lab.git',
+    automountServiceAccountToken: false,
+    persistence: { size: '10Gi', existingClaim: 'data', accessMode: 'ReadWriteOnce' },
   });
   expect(withoutSecrets([values])).toEqual([values]);
+});
+
+test('a copy is hidden when it is URL-encoded, or is one line of a long value', () => {
+  const values = secret({ a: 'p@ss word/1!', b: '-----BEGIN KEY-----\nfirstLine\nsecondLine\n' });
+  const copies = ['p%40ss%20word%2F1!', 'p%40ss+word%2F1%21', 'secondLine'];
+  expect(withoutSecrets([values, middleware([...copies, '-----BEGIN KEY-----'])])).toEqual([
+    middleware([...copies.map(() => '(hidden)'), '-----BEGIN KEY-----']),
+  ]);
+});
+
+test('what is left of a URL or of bytes is still valid', () => {
+  const hook = (caBundle, url) => ({ kind: 'Hook', caBundle, url, dsn: 'db://$(USER):$(WORD)@db' });
+  const given = hook(btoa('a certificate'), 'https://me:abc@example.com/?token=abcd');
+  expect(withoutSecrets([secret({ a: 'a certificate' }), given])).toEqual([
+    hook(btoa('(hidden)'), 'https://***@example.com/?token=***'),
+  ]);
 });
 
 test('a change to a hidden part of a text is still a change', () => {
@@ -147,7 +171,7 @@ test('values that a deployer takes from a Secret are hidden in what it deploys',
 
 test("the address in one of Argo CD's Secrets is public, unless it holds a password", () => {
   const metadata = { labels: { 'argocd.argoproj.io/secret-type': 'cluster' } };
-  const isCopied = (server) => hasCopies([{ ...secret({ server }), metadata }, middleware(server)]);
+  const isCopied = (server) => copiesIn(server, [{ ...secret({ server }), metadata }]).length > 0;
   expect(isCopied('https://lab.example.com:6443')).toBe(false);
   expect(isCopied('https://me:word@lab.example.com')).toBe(true);
 });

@@ -85,8 +85,9 @@ describe('source excerpts', () => {
     expect(text).toContain('kept: 1');
   });
 
-  it("shows a ConfigMap's data", () => {
-    expect(excerpt('kind: ConfigMap\ndata:\n  branch: main')).toContain('  branch: main');
+  it("takes a ConfigMap's data for free-form values", () => {
+    const lines = excerpt('kind: ConfigMap\ndata:\n  tag: v1\n  word: opensesame');
+    expect(lines.slice(-2)).toEqual(['  tag: v1', '  word: (hidden)']);
   });
 
   it('shows nothing of a file that is not YAML', () => {

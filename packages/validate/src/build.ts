@@ -3,8 +3,10 @@ import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/man
 import type { Problem } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
 import type { Unseen } from '@ws-shared/routing/snapshot';
-import { hideSecrets, withoutSecrets } from '@ws-shared/system/secrets';
+import { hideSecrets } from '@ws-shared/system/secrets';
+import { withoutSecrets } from '@ws-shared/system/secrets/objects';
 import {
+  valuesHolders,
   type Selection,
   type Unit,
   type Workspace,
@@ -78,6 +80,7 @@ export async function buildUnits(
 ): Promise<Pick<BuildResult, 'built' | 'missing'>> {
   const builds = await workspace.fullOutput(units);
   await workspace.load(units);
+  const holders = valuesHolders(workspace);
   const built: BuiltUnit[] = [];
   const missing: BuildResult['missing'] = [];
   const failed = units.filter(({ id }) => builds.get(id)?.status === 'failed');
@@ -95,7 +98,8 @@ export async function buildUnits(
     if (build?.status !== 'built' || isHeldBack) continue;
     const all = parseYaml(build.text, unit.path).filter(isResource);
     const secrets = all.filter(({ kind, apiVersion }) => kind === 'Secret' && apiVersion === 'v1');
-    const resources = hideSecrets(withoutSecrets(all), [...build.secrets, ...workspace.secrets]);
+    const copies = [...build.secrets, ...workspace.secrets];
+    const resources = withoutSecrets(all, { copies, valuesHolders: holders });
     built.push({ unit, resources, secrets: secrets.map(resourceId) });
   }
   return { built: withoutOverridden(built), missing: hideSecrets(missing, workspace.secrets) };

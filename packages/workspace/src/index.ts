@@ -18,3 +18,4 @@ export { STDIN } from './sources/manifests.js';
 export { GO_SETTINGS } from './sources/programs.js';
 export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';
+export { valuesHolders } from './builds/secrets.js';

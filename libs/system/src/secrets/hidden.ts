@@ -1,18 +1,30 @@
-import { MASK } from './lines.js';
+import { MASK } from './policy.js';
 
 /** Compares as its value does, but cannot be printed. */
 export class Hidden {
   readonly #value: string;
   readonly #shown: string;
+  readonly #fields: unknown;
 
-  /** `shown` is for a text of which only a part is secret. */
-  constructor(value: unknown, shown = MASK) {
+  /** `shown` is for a text of which only a part is secret, and `fields` for one that is YAML. */
+  constructor(value: unknown, shown = MASK, fields?: unknown) {
     this.#value = typeof value === 'string' ? value : JSON.stringify(value);
     this.#shown = shown;
+    this.#fields = fields;
   }
 
   get shown(): string {
     return this.#shown;
+  }
+
+  /** The text as data whose secret values are `Hidden`, so that a diff can name the changed keys. */
+  get fields(): unknown {
+    return this.#fields;
+  }
+
+  /** The same value with no part shown. */
+  whole(): Hidden {
+    return new Hidden(this.#value);
   }
 
   equals(other: unknown): boolean {

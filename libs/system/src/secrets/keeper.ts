@@ -1,18 +1,12 @@
-import { field, isRecord } from '@ws-shared/manifests/plain';
-import { redact } from '../credentials.js';
-import {
-  concealCredentials,
-  credentialsIn,
-  HOLDS_CHART_VALUES,
-  PLACEHOLDER,
-} from './chart-values.js';
+// Finds the places of an object that hold secret or free-form values.
+import { field, isRecord, textAt } from '@ws-shared/manifests/plain';
+import { concealLines, concealValues, concealValuesText, type Witness } from './free-form.js';
 import { Hidden, mapValues } from './hidden.js';
-import { MASK } from './lines.js';
+import { KnownSecrets } from './known.js';
+import { hideLogins, isCredential, loginsIn, namesCredential } from './policy.js';
 
 /** kubectl's copy of the whole object. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-/** A shorter value, such as `true` or `admin`, would match much that is no secret. */
-const MIN_TRACED_LENGTH = 8;
 /** Fields that anyone who may list objects can read. */
 const NAMING_KEY = /^(?:name|namespace|match|image|secretName|labels|selector)$/;
 /** So can a host, if it is one: a password that was copied there by mistake never gets into DNS. */
@@ -24,96 +18,138 @@ const OPEN_IN_A_SECRET = /^(?:apiVersion|kind|metadata|type|immutable|sops)$/;
 /** Argo CD keeps clusters and repositories in Secrets, and copies these keys into Applications. */
 const ARGO_CD_SECRET = 'argocd.argoproj.io/secret-type';
 const OPEN_IN_ARGO_CD = /^(?:name|server|project|namespaces|type|url)$/;
-/** Too common as words to blank. */
-const COMMON_WORD = /^(?:password|changeme|postgres|username|database)$/i;
+
+const DEPLOYER = /^(?:Application(?:Set)?|HelmRelease|HelmChart(?:Config)?|Kustomization)$/;
+/** The fields of a deployer that it hands to a chart, a template or a plugin. */
+const HANDED_ON =
+  /^(?:values(?:Object|Content)?|parameters|set|substitute|elements(?:Yaml)?|env|extVars|tlas)$/;
+const HEADERS =
+  /^(?:custom(?:Request|Response)Headers|httpHeaders|(?:request|response)HeaderModifier)$/;
+const VALUES_FILE = /values[\w.-]*\.ya?ml$/i;
 
 /** What the keys above a value say of it. */
 interface Place {
+  /** Of the nearest object. */
+  kind?: string;
   isName?: boolean;
   isHost?: boolean;
   isInSecret?: boolean;
+  isInDeployer?: boolean;
 }
 
-/** Learns the values of Secrets, and hides them wherever they are nested or copied to. */
-export class SecretKeeper {
-  private readonly traced = new Set<string>();
-  private readonly names = new Set<string>();
-  /** Longest first: masking a value within another would leave the rest of that one showing. */
-  private sorted: string[] | undefined;
+/** A generator adds a hash to the name that the deployer's file gives. */
+const withoutHash = (name = ''): string => name.replace(/-[24-9bcdfghkmt]{10}$/, '');
 
-  /** A copy in which every Secret's values are `Hidden`. They are known from then on. */
+/** Learns the secret values of objects, and hides them wherever they are nested or copied to. */
+export class SecretKeeper extends KnownSecrets {
+  private readonly valuesHolders: ReadonlySet<string>;
+
+  /** `valuesHolders` are the names of the ConfigMaps that deployers take values from. */
+  constructor(valuesHolders: readonly string[] = []) {
+    super();
+    this.valuesHolders = new Set(valuesHolders.map(withoutHash));
+  }
+
+  /** A copy in which all that may be secret is `Hidden`. Credentials are known from then on. */
   conceal(value: unknown): unknown {
     return this.walk(value, {});
   }
 
+  /** Learns the credentials among a chart's values. */
+  learnFrom(values: unknown): void {
+    concealValues(this.walk(values, { isInDeployer: true }), this.witness);
+  }
+
+  private readonly witness: Witness = (key, text) => {
+    if (!isCredential(key, text)) return;
+    this.learn(text);
+    // The token of an Authorization header is also used without its scheme.
+    this.learn(text.replace(/^(?:Bearer|Basic) /i, ''));
+  };
+
   private walk(value: unknown, place: Place): unknown {
-    if (typeof value === 'string' && (place.isName || (place.isHost && HOST.test(value)))) {
-      this.names.add(value);
-      this.sorted = undefined;
-    }
+    if (typeof value === 'string') return this.text(value, place);
     if (Array.isArray(value)) return value.map((item) => this.walk(item, place));
-    if (!isRecord(value)) return value;
-    const holdsChartValues = typeof value.kind === 'string' && HOLDS_CHART_VALUES.test(value.kind);
+    // A schema only describes values.
+    if (!isRecord(value) || value.kind === 'CustomResourceDefinition') return value;
+    const kind = textAt(value, 'kind') ?? place.kind;
+    const isInSecret = place.isInSecret || value.kind === 'Secret';
     // A reference to a Secret has its kind too, but no metadata.
     const isWholeSecret = value.kind === 'Secret' && isRecord(value.metadata);
-    const isInSecret = place.isInSecret || value.kind === 'Secret';
-    const isArgoCds = field(value, 'metadata', 'labels', ARGO_CD_SECRET) !== undefined;
     return mapValues(value, (child, key) => {
       if (key === LAST_APPLIED) return new Hidden(child);
-      if (holdsChartValues && key === 'spec') {
-        for (const credential of credentialsIn(child)) this.learn(credential);
-        return concealCredentials(this.walk(child, place));
+      const isData = key === 'data' || key === 'stringData';
+      if ((isInSecret && isData) || (isWholeSecret && !OPEN_IN_A_SECRET.test(key))) {
+        return this.secretData(value, key);
       }
-      const holdsValues =
-        (isInSecret && (key === 'data' || key === 'stringData')) ||
-        (isWholeSecret && !OPEN_IN_A_SECRET.test(key));
-      if (!holdsValues) {
-        const isName = place.isName || NAMING_KEY.test(key);
-        return this.walk(child, { isInSecret, isName, isHost: place.isHost || HOST_KEY.test(key) });
+      if (value.kind === 'ConfigMap' && isData && isRecord(child)) {
+        return mapValues(child, (text, name) => this.configMapEntry(value, name, text));
       }
-      const hide = (secret: unknown, name = ''): Hidden => {
-        if (typeof secret === 'string' || typeof secret === 'number') {
-          const plain = Buffer.from(`${secret}`, key === 'data' ? 'base64' : 'utf8');
-          const isOpen =
-            isArgoCds && OPEN_IN_ARGO_CD.test(name) && redact(`${plain}`) === `${plain}`;
-          if (!isOpen) this.learn(plain);
-        }
-        return new Hidden(secret);
-      };
-      return isRecord(child) ? mapValues(child, hide) : hide(child);
+      const isInDeployer = place.isInDeployer || (key === 'spec' && DEPLOYER.test(kind ?? ''));
+      const walked = this.walk(child, {
+        kind,
+        isInSecret,
+        isInDeployer,
+        isName: place.isName || NAMING_KEY.test(key),
+        isHost: place.isHost || HOST_KEY.test(key),
+      });
+      // A selector's `values` are labels.
+      if (isInDeployer && HANDED_ON.test(key) && !('operator' in value)) {
+        return typeof child === 'string'
+          ? concealValuesText(child, this.witness, key)
+          : concealValues(walked, this.witness);
+      }
+      if (isInDeployer && /^(?:patch|templatePatch)$/.test(key) && typeof child === 'string') {
+        return concealLines(child);
+      }
+      if (HEADERS.test(key) || (key === 'plugin' && kind === 'Middleware')) {
+        return this.headersOrPlugin(walked);
+      }
+      const isVariable = key === 'value' && namesCredential(textAt(value, 'name') ?? '');
+      return isVariable && typeof child === 'string'
+        ? concealValues(child, isInDeployer ? this.witness : () => {}, 'password')
+        : walked;
     });
   }
 
-  /** Makes a value known, in clear and in base64. */
-  learn(value: string | Buffer): void {
-    const text = value.toString().trim();
-    if (text.length < MIN_TRACED_LENGTH || PLACEHOLDER.test(text) || COMMON_WORD.test(text)) return;
-    this.traced.add(text).add(Buffer.from(value).toString('base64'));
-    this.sorted = undefined;
+  /** The headers that a filter removes are only named. */
+  private headersOrPlugin(settings: unknown): unknown {
+    const concealed = concealValues(settings, this.witness);
+    const remove = field(settings, 'remove');
+    return Array.isArray(remove) && isRecord(concealed) ? { ...concealed, remove } : concealed;
   }
 
-  /** The known values, less those that are part of a name: a database is often named for its app. */
-  get values(): readonly string[] {
-    if (this.sorted === undefined) {
-      const names = [...this.names].join('\n');
-      this.sorted = [...this.traced]
-        .filter((value) => !names.includes(value))
-        .sort((a, b) => b.length - a.length);
+  private text(text: string, { isName, isHost }: Place): unknown {
+    const shown = hideLogins(text);
+    if (shown !== text) {
+      for (const login of loginsIn(text)) this.learn(login);
+      return new Hidden(text, shown);
     }
-    return this.sorted;
+    if (isName || (isHost && HOST.test(text))) this.learnName(text);
+    return text;
   }
 
-  /** Plain data that is safe to show, given the values that are known so far. */
-  mask(value: unknown): unknown {
-    if (value instanceof Hidden) return this.maskText(value.shown);
-    if (typeof value === 'string') return this.maskText(value);
-    if (Array.isArray(value)) return value.map((item) => this.mask(item));
-    if (!isRecord(value)) return value;
-    return mapValues(value, (child) => this.mask(child));
+  private configMapEntry(configMap: object, key: string, text: unknown): unknown {
+    const name = withoutHash(textAt(configMap, 'metadata', 'name'));
+    if (typeof text !== 'string') return this.walk(text, {});
+    if (this.valuesHolders.has(name) || VALUES_FILE.test(key)) {
+      return concealValuesText(text, this.witness, key);
+    }
+    return namesCredential(key) ? concealValues(text, () => {}, key) : this.text(text, {});
   }
 
-  maskText(text: string): string {
-    if (text.length < MIN_TRACED_LENGTH) return text;
-    return this.values.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  private secretData(secret: Record<string, unknown>, key: string): unknown {
+    const isArgoCds = field(secret, 'metadata', 'labels', ARGO_CD_SECRET) !== undefined;
+    const hide = (value: unknown, name = ''): Hidden => {
+      if (typeof value === 'string' || typeof value === 'number') {
+        const plain = Buffer.from(`${value}`, key === 'data' ? 'base64' : 'utf8');
+        const isPublic =
+          isArgoCds && OPEN_IN_ARGO_CD.test(name) && hideLogins(`${plain}`) === `${plain}`;
+        if (!isPublic) this.learn(plain);
+      }
+      return new Hidden(value);
+    };
+    const data = secret[key];
+    return isRecord(data) ? mapValues(data, hide) : hide(data);
   }
 }

@@ -1,4 +1,5 @@
-import { MASK, splitSecretLines, type SplitLine } from './lines.js';
+import { splitSecretLines, type SplitLine } from './lines.js';
+import { hideLogins, MASK } from './policy.js';
 
 /** A file that a build reads. */
 export interface SourceFile {
@@ -7,6 +8,14 @@ export interface SourceFile {
   text: string;
   /** True for what a `secretGenerator` reads: all of it is secret. */
   isSecret?: boolean;
+}
+
+/** Where a build may have got secret values from, besides the Secrets in its output. */
+export interface SecretOrigins {
+  /** Its files: a Secret that only feeds a replacement may be left out of the output. */
+  sources?: readonly SourceFile[];
+  /** The secret values that its deployers give it, as Flux does for `valuesFrom`. */
+  handedOn?: readonly string[];
 }
 
 /** Shorter words are too common to be told from a message's own. */
@@ -56,13 +65,12 @@ const DUMPS: [RegExp, string][] = [
 ];
 
 /**
- * Takes a word out of a program's complaint if the files spell it in a secret place, or a `known`
- * value has it, and the files spell it nowhere else.
+ * Takes a word out of a program's complaint if the files spell it in a secret place, or a value
+ * that was handed on has it, and the files spell it nowhere else.
  */
-export function hideWords(
+export function hideQuotedSecrets(
   complaint: string,
-  files: readonly SourceFile[],
-  known: readonly string[],
+  { sources: files = [], handedOn = [] }: SecretOrigins,
 ): string {
   const lines = readSources(files, true);
   const wordsOf = (texts: string[]): string[] => texts.flatMap((text) => text.match(WORD) ?? []);
@@ -72,7 +80,7 @@ export function hideWords(
   const comments = secrets.filter((secret) => /^\s*#.{8}/.test(secret));
   const values = secrets.filter((secret) => !/^\s*#/.test(secret)).map(valueIn);
   const words = new Set(
-    wordsOf([...known, ...values, ...values.flatMap(fromBase64)]).filter(
+    wordsOf([...handedOn, ...values, ...values.flatMap(fromBase64)]).filter(
       (word) => word.length >= MIN_WORD_LENGTH && !open.has(word),
     ),
   );
@@ -80,7 +88,7 @@ export function hideWords(
   const isSecret = (word: string): boolean =>
     words.has(word) || (!open.has(word) && longWords.some((long) => word.includes(long)));
 
-  let text = complaint;
+  let text = hideLogins(complaint);
   for (const [dump, replacement] of DUMPS) text = text.replace(dump, replacement);
   for (const comment of comments) text = text.replaceAll(comment.trim(), MASK);
   return (

@@ -22,6 +22,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { realWorld } from '../versions/consumers.js';
 import { CHART, KNOWN_CASES, overlayFiles, secretCase } from './cases.js';
+import { freeFormCases, freeFormFiles, LAB_URL } from './free-form.js';
 
 /** Its length is a multiple of 3, so that its base64 starts that of every mark. */
 const MARK = 'Xq7MarkedVal';
@@ -186,6 +187,38 @@ test('nor does any show one that a deployer gives to a chart', async () => {
     if (args[0] === 'build') expect(stdout.match(/Key: \(hidden\)/g)).toHaveLength(3);
   }
   expect(Object.values(readFiles(env.WS_SHARED_CACHE_DIR)).flatMap(leaksIn)).toEqual([]);
+});
+
+test('nor does any show a free-form value under any key, and diff still names the key', async () => {
+  const cases = freeFormCases(PROPERTY_SEED);
+  // Without capitals the mark does not look generated, so only its place can hide it.
+  const plain = 'markedvalue';
+  const files = (version) => freeFormFiles(cases, { plain, mark: MARK, version });
+  const root = createRepo({ ...CHART, ...files(1) });
+  git(root, 'remote', 'add', 'origin', LAB_URL);
+  writeFiles(root, files(2));
+  const env = { WS_SHARED_CACHE_DIR: tempDir() };
+  const run = async (...args) => {
+    const { stdout, stderr } = await runChecked(root, [...args, '--offline'], { env });
+    expect.soft((stdout + stderr).match(new RegExp(`.*${plain}.*`, 'g')), args[0]).toBeNull();
+    return stdout;
+  };
+
+  expect(await run('validate', '--format', 'html')).toContain('(hidden)');
+  expect(await run('route', 'http://app.example.com/', '--json')).toContain('sso.example.com');
+  const { overlays } = JSON.parse(await run('diff', '--base', 'HEAD', '--json'));
+  const fields = overlays.flatMap(({ resources }) => resources.flatMap((one) => one.fields));
+  const changed = fields.map(({ field }) => field).join('\n');
+  expect(cases.filter(({ key }) => !changed.includes(key))).toEqual([]);
+  expect(fields).toContainEqual({
+    field: 'spec.source.helm.values.image.tag',
+    before: '1-alpine',
+    after: '2-alpine',
+  });
+  const built = JSON.parse(await run('build', '--json'));
+  const { data } = built.find(({ data }) => data?.settings);
+  expect(parseYamlValue(data.settings, 'settings').image).toEqual({ tag: '2-alpine' });
+  expect(Object.values(readFiles(env.WS_SHARED_CACHE_DIR)).join()).not.toContain(plain);
 });
 
 test('nor do the commands that build in order to judge a version', async () => {

@@ -67,7 +67,12 @@ export function fieldChanges(before: unknown, after: unknown, field = ''): Field
   if (before === undefined) return [{ field, after }];
   if (after === undefined) return [{ field, before }];
   if (before instanceof Hidden || after instanceof Hidden) {
-    return before instanceof Hidden && before.equals(after) ? [] : [{ field, before, after }];
+    if (before instanceof Hidden && before.equals(after)) return [];
+    const [old, now] = [before, after].map((one) =>
+      one instanceof Hidden ? one.fields : undefined,
+    );
+    const inner = old && now ? fieldChanges(old, now, field) : [];
+    return inner.length > 0 ? inner : [{ field, before, after }];
   }
   if (Array.isArray(before) && Array.isArray(after)) return listChanges(before, after, field);
   if (isRecord(before) && isRecord(after)) return mapChanges(before, after, field);

@@ -1,6 +1,6 @@
 import { firstFew } from '@ws-shared/problems';
-import { SecretKeeper } from '@ws-shared/system/secrets';
-import { pickResources, type Build } from '@ws-shared/workspace';
+import { SecretKeeper } from '@ws-shared/system/secrets/objects';
+import { pickResources, valuesHolders, type Build } from '@ws-shared/workspace';
 import { partsLeftOut } from '../build.js';
 import { distinctId } from '../run/findings.js';
 import { isUnused } from '../run/plan.js';
@@ -99,7 +99,7 @@ export async function compareOverlays(
     return builds;
   };
   const [old, now] = [await buildOn('before'), await buildOn('after')];
-  const secrets = new SecretKeeper();
+  const secrets = new SecretKeeper([...valuesHolders(sides.before), ...valuesHolders(sides.after)]);
   for (const build of [...old.values(), ...now.values()]) {
     for (const value of build.status === 'built' ? build.secrets : []) secrets.learn(value);
   }

@@ -1,6 +1,6 @@
 import { compareText } from '@ws-shared/collections';
 import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
-import type { SecretKeeper } from '@ws-shared/system/secrets';
+import type { SecretKeeper } from '@ws-shared/system/secrets/objects';
 import { fieldChanges } from './fields.js';
 import type { FieldChange, ResourceChange } from './model.js';
 import { pairUp } from './pairing.js';

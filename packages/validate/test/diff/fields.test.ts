@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fieldChanges } from '../../src/change/fields.js';
 import { resourceChanges } from '../../src/change/resources.js';
-import { SecretKeeper } from '@ws-shared/system/secrets';
+import { SecretKeeper } from '@ws-shared/system/secrets/objects';
 import { object } from './fixtures.js';
 
 describe('field changes', () => {

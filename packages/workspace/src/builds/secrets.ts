@@ -1,17 +1,41 @@
 // Where the Secret values in a unit's output, or in a complaint about it, may come from.
-import type { Resource } from '@ws-shared/manifests';
-import { copiesIn, type SecretOrigins } from '@ws-shared/system/secrets';
+import { field, type Resource } from '@ws-shared/manifests';
+import type { SecretOrigins } from '@ws-shared/system/secrets';
+import { closedTextsIn, copiesIn } from '@ws-shared/system/secrets/objects';
 import type { Inputs } from '../graph/index.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 
-export function secretOrigins({ disk }: Repository, unit: Unit, inputs: Inputs): SecretOrigins {
-  const sources = inputs.files.map(({ path, field }) => ({
+/** The values that a deployer holds for the unit's chart. */
+function givenValues({ source }: Unit): unknown[] {
+  if (source.kind !== 'helm') return [];
+  const parameters = (source.parameters ?? []).map(({ name, value }) => ({ name, value }));
+  return [...source.values.map((layer) => field(layer, 'values')), ...parameters];
+}
+
+/** The names of the ConfigMaps that deployers take a chart's values from. */
+export function valuesHolders({ units }: { units: readonly Unit[] }): string[] {
+  return units
+    .flatMap(({ source }) =>
+      source.kind === 'helm' ? [...source.values, ...(source.parameters ?? [])] : [],
+    )
+    .flatMap(({ at }) =>
+      at?.object?.resource.kind === 'ConfigMap' ? (at.object.resource.metadata?.name ?? []) : [],
+    );
+}
+
+function sourceFiles({ disk }: Repository, inputs: Inputs): SecretOrigins['sources'] {
+  return inputs.files.map(({ path, field: [key] }) => ({
     path: disk.absolute(path),
     text: disk.text(path),
-    isSecret: /^secretGenerator$/i.test(`${field[0]}`),
+    isSecret: /^secretGenerator$/i.test(`${key}`),
   }));
-  return { sources, handedOn: unit.secrets };
+}
+
+/** All that a program's complaint about the unit may not quote. */
+export function secretOrigins(repo: Repository, unit: Unit, inputs: Inputs): SecretOrigins {
+  const handedOn = [...(unit.secrets ?? []), ...closedTextsIn(givenValues(unit))];
+  return { sources: sourceFiles(repo, inputs), handedOn };
 }
 
 /** The Secret values of a unit that `shown` repeats, and that must be hidden wherever it is shown. */
@@ -24,6 +48,6 @@ export function secretsCopied(
   const copiesValues = inputs.kustomizations.some(({ file }) =>
     repo.disk.matches(file, /^(?:replacements|vars):/m),
   );
-  const origins = copiesValues ? secretOrigins(repo, unit, inputs) : { handedOn: unit.secrets };
-  return copiesIn(shown, resources, origins);
+  const sources = copiesValues ? sourceFiles(repo, inputs) : [];
+  return copiesIn(shown, resources, { sources, handedOn: unit.secrets }, givenValues(unit));
 }

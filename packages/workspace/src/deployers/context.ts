@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isWithin } from '@ws-shared/layout';
 import { isResource, type Resource } from '@ws-shared/manifests';
-import { textsInYaml } from '@ws-shared/system/secrets/values-file';
+import { textsInYaml } from '@ws-shared/system/secrets/objects';
 import type { Outputs } from '../builds/outputs.js';
 import { noteVolatile } from '../engine/reads.js';
 import type { Repository } from '../repository.js';
