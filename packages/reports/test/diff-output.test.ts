@@ -9,7 +9,16 @@ function diffOf(fieldsByOverlay, routes = []) {
     resources: [{ change: 'changed', resource: 'ConfigMap/a', fields }],
     problems: [],
   }));
-  return { from: 'main', to: 'here', routes, overlays, declared: [], ignored: 0, warnings: [] };
+  return {
+    from: 'main',
+    to: 'here',
+    routes,
+    overlays,
+    declared: [],
+    deletions: [],
+    ignored: 0,
+    warnings: [],
+  };
 }
 
 describe('text', () => {

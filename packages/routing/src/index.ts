@@ -45,6 +45,7 @@ export type {
 } from './route.js';
 export type { TraefikSettings } from './settings/stated.js';
 export { hiddenTraefik, isTraefikOpen, traefiksOf } from './settings/traefiks.js';
+export { traefikWorkloads, type TraefikWorkload } from './settings/workloads.js';
 export { describeShadow, shadowsOf, type Shadow } from './shadows.js';
 export { tlsSecretsOf, type TlsSecret } from './tls-secrets.js';
 export {

@@ -7,7 +7,7 @@ import {
   type TypeMeta,
 } from '@ws-shared/routing/kinds';
 import { mayMakeObjects } from '@ws-shared/routing/operators';
-import type { Provided, Snapshot } from '@ws-shared/routing/snapshot';
+import { SCALERS, type Provided, type Snapshot } from '@ws-shared/routing/snapshot';
 import type { RuleSettings } from './finding.js';
 
 type KindTest = (type: TypeMeta) => boolean;
@@ -45,6 +45,7 @@ export const KIND_SETS = {
     routes,
     (type) => kindOf(type)?.podTemplate !== undefined,
     named('Endpoints', 'EndpointSlice', 'ServiceAccount', 'PersistentVolumeClaim'),
+    named(...SCALERS.keys()),
     ({ kind }) => /Network\w*Policy$/.test(kind),
   ),
   /** Argo CD's objects. A policy of Kyverno may make a project. */
@@ -91,6 +92,7 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
     'not-watched-by-traefik',
     'redirect-loop',
     'route-not-admitted',
+    'route-removed',
     'shadowed-route',
     'tls-host-ambiguous',
     'tls-host-uncovered',
@@ -99,15 +101,19 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
     'tls-settings-ignored',
     'traefik-api-group',
     'traefik-object-not-found',
+    'traefik-unreachable',
     'unknown-cert-resolver',
     'unknown-entrypoint',
     'unknown-traefik-annotation',
     'unserved-backend',
+    'url-not-served',
   ],
   pods: [
+    'claim-not-mounted',
     'excluded-endpoints',
     'invalid-workload',
     'network-policy-blocks-route',
+    'no-replicas',
     'pod-reference-not-found',
     'selector-beside-endpoints',
     'service-selects-other-pods',

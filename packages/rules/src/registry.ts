@@ -3,6 +3,7 @@ import { annotationAsLabel } from './checks/annotation-as-label.js';
 import { backendNotFound } from './checks/backend-not-found.js';
 import { branchNotFollowed } from './checks/branch-not-followed.js';
 import { branchOverwrite } from './checks/branch-overwrite.js';
+import { claimNotMounted } from './checks/claim-not-mounted.js';
 import { classNotFound } from './checks/class-not-found.js';
 import { certificateNameRefused } from './checks/certificate-name-refused.js';
 import { certificateNotIssued } from './checks/certificate-not-issued.js';
@@ -22,6 +23,7 @@ import { managedUnused } from './checks/managed-unused.js';
 import { middlewareNotFound } from './checks/middleware-not-found.js';
 import { missingReferenceGrant } from './checks/missing-reference-grant.js';
 import { networkPolicyBlocksRoute } from './checks/network-policy-blocks-route.js';
+import { noReplicas } from './checks/no-replicas.js';
 import { placeholderHost } from './checks/placeholder-host.js';
 import { podReferenceNotFound } from './checks/pod-reference-not-found.js';
 import { removedApi } from './checks/removed-api.js';
@@ -36,9 +38,11 @@ import { tlsHostUncovered } from './checks/tls-host-uncovered.js';
 import { tlsOnPlainEntrypoint } from './checks/tls-on-plain-entrypoint.js';
 import { tlsSecretConflict } from './checks/tls-secret-conflict.js';
 import { tlsSecretNotFound } from './checks/tls-secret-not-found.js';
+import { traefikUnreachable } from './checks/traefik-unreachable.js';
 import { unknownField } from './checks/unknown-field.js';
 import { unknownTraefikAnnotation } from './checks/unknown-traefik-annotation.js';
 import { unservedBackend } from './checks/unserved-backend.js';
+import { routeRemoved, urlNotServed } from './checks/url-not-served.js';
 import { missingNamespace } from './checks/missing-namespace.js';
 import { projectNotFound } from './checks/project-not-found.js';
 import { sharedObject } from './checks/shared-object.js';
@@ -81,6 +85,11 @@ export const RULES: readonly Rule[] = [
   excludedEndpoints,
   podReferenceNotFound,
   networkPolicyBlocksRoute,
+  noReplicas,
+  claimNotMounted,
+  traefikUnreachable,
+  urlNotServed,
+  routeRemoved,
   duplicateRoute,
   tlsHostUncovered,
   tlsHostAmbiguous,

@@ -38,8 +38,9 @@ function fieldLines(change: FieldChange): Line[] {
 }
 
 /** A resource's changed fields, shortened to what a person will read. */
-export function resourceLines({ fields }: ResourceChange): Line[] {
-  const lines = fields.flatMap(fieldLines);
+export function resourceLines({ fields, movedFrom }: ResourceChange): Line[] {
+  const moved: Line[] = movedFrom ? [{ sign: ' ', text: `moved from ${movedFrom}` }] : [];
+  const lines = [...moved, ...fields.flatMap(fieldLines)];
   const shown = lines.slice(0, MAX_LINES).map(({ sign, text }) => ({
     sign,
     text: oneLine(text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text),

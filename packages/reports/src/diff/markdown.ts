@@ -2,7 +2,14 @@ import { counted } from '@ws-shared/problems';
 import { oneLine, printable } from '../text/terminal.js';
 import type { DeclaredChange, Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
-import { obstacles, overlayTitle, routeLines, diffSummary, type RouteLine } from './wording.js';
+import {
+  notableDeletions,
+  obstacles,
+  overlayTitle,
+  routeLines,
+  diffSummary,
+  type RouteLine,
+} from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
@@ -80,6 +87,10 @@ export function formatDiffMarkdown(diff: Diff): string {
     `### What this changes in the cluster\n\n**${diffSummary(diff)}**\n\n`,
     `From ${code(diff.from)} to ${code(diff.to)}.\n`,
     ...diff.warnings.map((warning) => `\n> **Warning:** ${code(warning)}\n`),
+    ...notableDeletions(diff).map(({ resource, reason, dataSurvives }) => {
+      const mark = dataSurvives ? 'Leaves its deployer:' : '❌ **Loses its data:**';
+      return `\n${mark} ${code(resource)} ${code(reason)}\n`;
+    }),
     ...(rows.length > 0 ? [header, ...rows] : []),
     ...obstacleBlocks(diff),
     ...diff.overlays.filter(({ resources }) => resources.length > 0).map(overlayBlock),

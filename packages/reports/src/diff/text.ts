@@ -3,6 +3,7 @@ import { indent, oneLine, PLAIN, printable, type Palette } from '../text/termina
 import type { Diff, OverlayChange } from '@ws-shared/validate/diff';
 import { resourceLines } from './lines.js';
 import {
+  notableDeletions,
   obstacles,
   routeLines,
   SIGNS,
@@ -52,6 +53,14 @@ export function declaredBlock({ declared }: Pick<Diff, 'declared'>, colors: Pale
   return [[colors.bold('Hosts declared to charts that were not rendered'), ...lines].join('\n')];
 }
 
+function deletionBlock(diff: Diff, colors: Palette): string[] {
+  const lines = notableDeletions(diff).map(
+    ({ resource, reason, dataSurvives }) =>
+      `  ${signed(dataSurvives ? '-' : '!', oneLine(resource), colors)}\n      ${oneLine(reason)}`,
+  );
+  return lines.length > 0 ? [[colors.bold('Deletions'), ...lines].join('\n')] : [];
+}
+
 function overlayBlock(overlay: OverlayChange, colors: Palette): string {
   const { status, resources } = overlay;
   const lines = resources.flatMap((resource) => [
@@ -74,6 +83,7 @@ export function formatDiffText(diff: Diff, colors: Palette = PLAIN): string {
   const changed = diff.overlays.filter(({ resources }) => resources.length > 0);
   const blocks = [
     colors.dim(oneLine(`From ${diff.from} to ${diff.to}`)),
+    ...deletionBlock(diff, colors),
     ...routeBlocks(diff, colors),
     ...declaredBlock(diff, colors),
     ...changed.map((overlay) => overlayBlock(overlay, colors)),

@@ -2,6 +2,7 @@ import { groupBy } from '@ws-shared/collections';
 import { counted, firstFew, formatProblem } from '@ws-shared/problems';
 import type { RouteSummary } from '@ws-shared/validate';
 import {
+  type Deletion,
   type Diff,
   type OverlayChange,
   type RouteChange,
@@ -75,6 +76,11 @@ export function routeLines(routes: readonly RouteChange[]): RouteLine[] {
       causes: one.causes.map(({ file, line, message }) => `${file}:${line}: ${message}`),
     };
   });
+}
+
+/** The resources below show every removal, but not what becomes of data or of an object that moves. */
+export function notableDeletions({ deletions }: Diff): Deletion[] {
+  return deletions.filter(({ holdsData, movedTo, isPruned }) => (movedTo ? isPruned : holdsData));
 }
 
 export function overlayTitle({ path, unit, undeployed }: OverlayChange): string {

@@ -116,7 +116,8 @@ export function exposedPorts(servicePorts: unknown[], containerPorts: unknown[])
   ].filter(({ port }) => port > 0);
 }
 
-function servicePortsOf(snapshot: Resources, workload: Deployed): unknown[] {
+/** The Services that select the workload. Those that reach outside the cluster come first. */
+function servicesOf(snapshot: Resources, workload: Deployed): Deployed[] {
   const labels = field(podOf(workload), 'metadata', 'labels');
   const isInternal = ({ resource }: Deployed): number =>
     Number((textAt(resource, 'spec', 'type') ?? 'ClusterIP') === 'ClusterIP');
@@ -125,16 +126,27 @@ function servicePortsOf(snapshot: Resources, workload: Deployed): unknown[] {
       const selector = entriesAt(resource, 'spec', 'selector');
       return selector.length > 0 && selector.every(([key, value]) => field(labels, key) === value);
     })
-    .sort((a, b) => isInternal(a) - isInternal(b))
-    .flatMap(({ resource }) => listAt(resource, 'spec', 'ports'));
+    .sort((a, b) => isInternal(a) - isInternal(b));
+}
+
+/** A container that runs Traefik as a controller. */
+export interface TraefikWorkload {
+  workload: Deployed;
+  container: unknown;
+  services: Deployed[];
+  installation: Installation;
 }
 
 export function workloadInstallations(snapshot: Resources): Installation[] {
+  return traefikWorkloads(snapshot).map(({ installation }) => installation);
+}
+
+export function traefikWorkloads(snapshot: Resources): TraefikWorkload[] {
   const workloads = ['Deployment', 'DaemonSet', 'StatefulSet'].flatMap((kind) =>
     objectsOfKind(snapshot, kind),
   );
   return workloads.flatMap((workload) =>
-    listAt(podOf(workload), 'spec', 'containers').flatMap((container): Installation[] => {
+    listAt(podOf(workload), 'spec', 'containers').flatMap((container): TraefikWorkload[] => {
       const image = IMAGE.exec(textAt(container, 'image') ?? '');
       if (!image) return [];
       const [, hub, tag] = image;
@@ -149,22 +161,23 @@ export function workloadInstallations(snapshot: Resources): Installation[] {
         : name.includes('traefik');
       if (!isController) return [];
       const owner = `${workload.resource.kind} ${namespace ? `${namespace}/` : ''}${name}`;
-      return [
-        {
-          name,
-          namespace,
-          podLabels: field(podOf(workload), 'metadata', 'labels') as Installation['podLabels'],
-          // Traefik Hub numbers its releases apart.
-          version: hub ? undefined : versionInTag(tag),
-          configuration,
-          exposed: exposedPorts(servicePortsOf(snapshot, workload), listAt(container, 'ports')),
-          origin: {
-            from: 'read',
-            source: `${configuration ? from : 'the image'} of ${owner}`,
-            deployed: workload,
-          },
+      const services = servicesOf(snapshot, workload);
+      const servicePorts = services.flatMap(({ resource }) => listAt(resource, 'spec', 'ports'));
+      const installation: Installation = {
+        name,
+        namespace,
+        podLabels: field(podOf(workload), 'metadata', 'labels') as Installation['podLabels'],
+        // Traefik Hub numbers its releases apart.
+        version: hub ? undefined : versionInTag(tag),
+        configuration,
+        exposed: exposedPorts(servicePorts, listAt(container, 'ports')),
+        origin: {
+          from: 'read',
+          source: `${configuration ? from : 'the image'} of ${owner}`,
+          deployed: workload,
         },
-      ];
+      };
+      return [{ workload, container, services, installation }];
     }),
   );
 }

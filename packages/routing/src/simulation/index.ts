@@ -1,6 +1,8 @@
 export { describeOutcome, hostPrecision } from './decision.js';
 export { unmetExpectations } from './expectations.js';
 export { redirectLoops } from './loops.js';
+export { lostUrls, type LostUrl } from './lost-urls.js';
+export { hasNginxPattern } from './samples.js';
 export { nearestHost } from './nearest-host.js';
 export { requestFor, requestUrl, type Request } from './request.js';
 export { describeResponse, describeTrace } from './outcomes.js';

@@ -1,12 +1,13 @@
 // Finds the routes whose redirects never end, by following a request to each route that redirects.
-import { lineage, redirects, stepsOn } from '../protection.js';
+import { redirects, stepsOn } from '../protection.js';
 import { isServed, routesAround } from '../ranking.js';
 import { routesOf } from '../readers/index.js';
 import type { Route } from '../route.js';
 import type { Snapshot } from '../snapshot/index.js';
 import { reachedBindings } from '../traefik/entrypoints.js';
 import { concernsHost } from './decision.js';
-import { parseUrl, requestUrl, type Request } from './request.js';
+import { requestUrl, type Request } from './request.js';
+import { sampleRequest } from './samples.js';
 import { coursesAfter, decideOnEach } from './arrival.js';
 import { MAX_REDIRECTS, redirected } from './simulate.js';
 import type { Course } from './trace.js';
@@ -18,15 +19,6 @@ export interface RedirectLoop {
   urls: string[];
   /** A tie, a plugin or a gate lies on the way, so some requests may get out. */
   isUnsure: boolean;
-}
-
-function sampleRequest(route: Route, scheme: string): Request | undefined {
-  const paths = lineage(route).map(({ matcher: { path } }) =>
-    path.by === 'pattern' ? '' : path.value,
-  );
-  const path = paths.reduce((longest, one) => (one.length > longest.length ? one : longest), '/');
-  const parts = parseUrl(`${scheme}://${route.host.replace('*', 'any') || 'any.invalid'}${path}`);
-  return parts && { ...parts, method: 'GET', headers: new Headers() };
 }
 
 function loopFrom(

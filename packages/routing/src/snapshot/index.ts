@@ -16,6 +16,7 @@ export {
   type PodLookup,
   type PodTemplate,
 } from './pods.js';
+export { idleWorkload, SCALERS } from './replicas.js';
 export { withNamespaces } from './namespaces.js';
 export { objectsOfKind } from './objects.js';
 export type { ComponentUse, Deployed, SchemaFault } from './deployed.js';

@@ -17,8 +17,12 @@ function keptContainer(container: unknown): unknown {
       ? variable
       : pick(variable, ['name', 'valueFrom']),
   );
+  const mounts = entriesAt(pick(container, ['volumeMounts', 'volumeDevices'])).map(
+    ([key, list]) => [key, listAt(list).map((mount) => pick(mount, ['name']))],
+  );
   return {
     ...pick(container, ['name', 'ports', 'envFrom', 'restartPolicy']),
+    ...Object.fromEntries(mounts),
     ...(isTraefik && pick(container, ['image', 'command', 'args', 'volumeMounts'])),
     ...(env.length > 0 && { env }),
   };

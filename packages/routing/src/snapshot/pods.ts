@@ -231,7 +231,11 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
 export function containersOf({
   workload,
   path,
-}: PodTemplate): { container: unknown; path: FieldPath; keepsRunning: boolean }[] {
+}: Pick<PodTemplate, 'workload' | 'path'>): {
+  container: unknown;
+  path: FieldPath;
+  keepsRunning: boolean;
+}[] {
   return ['containers', 'initContainers'].flatMap((list) =>
     listAt(workload.resource, ...path, 'spec', list).map((container, index) => ({
       container,

@@ -106,3 +106,8 @@ export async function checkRules(
     across: joinResults(ranked.filter(({ isAcross }) => isAcross)),
   };
 }
+
+/** What the rules about the pods behind routes say. */
+export async function checkPods(workspace: Workspace, snapshot: Snapshot): Promise<Results<Place>> {
+  return joinResults(await check(workspace, snapshot, 'pods', RULES_READING.pods));
+}

@@ -1,5 +1,6 @@
 import type { Problem } from '@ws-shared/problems';
 import type { RouteSummary } from '../route-summary.js';
+import type { Deletion } from './deletions.js';
 
 export type ChangeKind = 'added' | 'removed' | 'changed';
 
@@ -47,6 +48,8 @@ export interface ResourceChange {
   change: ChangeKind;
   resource: string;
   fields: FieldChange[];
+  /** The unit that had the object before. Such an object is `changed`, even without a field. */
+  movedFrom?: string;
 }
 
 export interface OverlayChange {
@@ -74,6 +77,8 @@ export interface Diff {
    */
   routes: RouteChange[];
   declared: DeclaredChange[];
+  /** The objects that leave their deployer, and what becomes of them and their data. */
+  deletions: Deletion[];
   /** Every overlay that the change could affect. */
   overlays: OverlayChange[];
   /** How many changes `diff.ignore` hides. */

@@ -5,6 +5,7 @@ import { partsLeftOut } from '../build.js';
 import { distinctId } from '../run/findings.js';
 import { isUnused } from '../run/plan.js';
 import type { OverlayChange } from './model.js';
+import { withMoves } from './moves.js';
 import { resourceChanges } from './resources.js';
 import type { Reached, Sides } from './change.js';
 
@@ -119,7 +120,13 @@ export async function compareOverlays(
     };
     return [one, change];
   });
-  return new Map(changes.map(([one, change]) => [one, masked(change, secrets)]));
+  const pairs = new Map(changes.map(([one, change]) => [change, one]));
+  const overlays = withMoves([...pairs.keys()], (from, to) => {
+    const [source, target] = [pairs.get(from)?.before, pairs.get(to)?.after];
+    const [had, has] = [old.get(source?.id ?? ''), now.get(target?.id ?? '')];
+    return resourceChanges(text(had), text(has), to.path, secrets);
+  });
+  return new Map(overlays.map((one, index) => [reached[index] as Reached, masked(one, secrets)]));
 }
 
 /** Without this, "the output is the same" would vouch for a chart whose values have changed. */

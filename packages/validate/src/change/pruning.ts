@@ -11,6 +11,8 @@ export interface Fate {
   outcome: (typeof OUTCOMES)[number];
   /** A clause that names the setting that decides. */
   why: string;
+  /** Argo CD deletes none of an Application's objects while one waits to be confirmed. */
+  holdsOthers?: true;
 }
 
 export type DeployedUnit = Unit & { deployer: Deployer };
@@ -41,14 +43,15 @@ export function isHook({ deployer, source }: Unit, resource: Resource): boolean 
 /** The object's own annotation wins over the Application's option. */
 function syncOption(
   name: string,
-  { syncOptions = [] }: Deployer,
+  { id, syncOptions = [] }: Deployer,
   resource: Resource,
 ): Fate | undefined {
   const option = [...objectSyncOptions(resource), ...syncOptions].find((one) =>
     one.startsWith(`${name}=`),
   );
   if (option === `${name}=false`) return kept(`the sync option ${option} protects it`);
-  return option === `${name}=confirm` ? waits(`the sync option ${option} asks first`) : undefined;
+  if (option !== `${name}=confirm`) return undefined;
+  return { ...waits(`${id} waits for a confirmation, because of ${option}`), holdsOthers: true };
 }
 
 function argoCdPrunes(deployer: Deployer, resource: Resource, isEmptied: boolean): Fate {
@@ -158,4 +161,12 @@ export function whyReinstalled(before: DeployedUnit, after: DeployedUnit): strin
   if (isSuspended(after.deployer)) return undefined;
   const [old, now] = [target(before), target(after)];
   return Object.keys(old).find((key) => old[key] && now[key] && old[key] !== now[key]);
+}
+
+/** The fates of one deployer's objects, given that they are deleted together. */
+export function together<One extends Fate>(fates: readonly One[]): One[] {
+  const holding = fates.find(({ holdsOthers }) => holdsOthers);
+  return fates.map((one) =>
+    holding && one.outcome === 'deleted' ? { ...one, ...waits(holding.why) } : one,
+  );
 }

@@ -11,6 +11,7 @@ import { objectsOf, Owners, type Owner } from './owners.js';
 import {
   isHook,
   OUTCOMES,
+  together,
   whenDeployerGoes,
   whenDropped,
   whenNotGenerated,
@@ -41,7 +42,7 @@ const byIdentity = memoized((objects: readonly Deployed[]) =>
 /** An object goes no more surely than the one that takes it along. */
 function following(cause: Removal, object: Deployed, unit: Unit, fate: Fate): Removal {
   const { outcome, why } = rank(cause) < rank(fate) ? cause : fate;
-  return { object, unit, outcome, why, cause, doubt: cause.doubt };
+  return { ...fate, object, unit, outcome, why, cause, doubt: cause.doubt };
 }
 
 /** Whether it goes with its Namespace or CRD, which no setting of a deployer prevents. */
@@ -190,7 +191,7 @@ class Walk {
         .resources.filter((one) => !isHook(unit, one.resource))
         .map((one) => following(cause, one, unit, whenDeployerGoes(unit, one))),
     );
-    return [...generated, ...deployed];
+    return [...generated, ...together(deployed)];
   }
 }
 
@@ -207,7 +208,10 @@ export async function removalsIn(change: Change): Promise<{ removals: Removal[];
   const added = reached.flatMap((pair) => (pair.before ? [] : pair.after));
   const elsewhere = await objectsOf(after, added);
   for (const owner of new Set(units.map((unit) => walk.owners.of(unit)))) {
-    const seeds = [...(await walk.dropped(owner, elsewhere)), ...(await walk.notGenerated(owner))];
+    const seeds = [
+      ...together(await walk.dropped(owner, elsewhere)),
+      ...(await walk.notGenerated(owner)),
+    ];
     for (const seed of seeds) await walk.add(seed);
   }
   return { removals: [...walk.found.values()], owners: walk.owners };

@@ -1,14 +1,15 @@
 import { compareText, groupBy } from '@ws-shared/collections';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { firstFew } from '@ws-shared/problems';
-import type { Route } from '@ws-shared/routing';
+import { placeOf, type Route } from '@ws-shared/routing';
+import { lostUrls } from '@ws-shared/routing/matching';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Workspace } from '@ws-shared/workspace';
 import { pairUp, type Pair } from './pairing.js';
 import { routeSummaries, type RouteSummary } from '../route-summary.js';
 import { isUnused } from '../run/plan.js';
 import type { RouteChange } from './model.js';
-import { causeOfOutage, newOutage, outageFinder, type Outage } from './outages.js';
+import { causeAt, causeOfOutage, newOutage, outageFinder, type Outage } from './outages.js';
 import { doubtfulProtection, whyUnprotected } from './protection.js';
 
 /** What decides how a request is answered. Where a route is written does not. */
@@ -138,6 +139,7 @@ export async function compareRoutes(
   const sides = { before: earlier.workspace, after: later.workspace };
   const wasPublic = new Set(old.filter(isServedPublicly).map(address));
   const [tookBefore, takesNow] = [fallbackAmong(old), fallbackAmong(now)];
+  const unanswered = groupBy(lostUrls(earlier.snapshot, later.snapshot), ({ route }) => route);
   const routes: RouteChange[] = [];
   const doubts: string[] = [];
   for (const { before, after } of pairRoutes(old, now)) {
@@ -152,15 +154,23 @@ export async function compareRoutes(
     const lost = isComparable ? await whyUnprotected(sides.after, from, to) : [];
     if (isComparable && lost.length === 0) doubts.push(...doubtfulProtection(from, to));
     const isSame = before && after && behaviour(before) === behaviour(after);
-    if (isSame && !outage && lost.length === 0) continue;
+    // A URL that goes with its Service is only removed.
+    const [gone] = (before && isServed(before) && unanswered.get(before.route)) || [];
+    const isLost = gone && (gone.successor ?? gone.service) !== undefined;
+    const causes = outage
+      ? [await causeOfOutage(sides, outage)]
+      : isLost
+        ? [await causeAt(sides.before, placeOf(gone.route), `${gone.url} now gets 404`)]
+        : [];
+    if (isSame && causes.length + lost.length === 0) continue;
     const { workspace, snapshot } = after ? later : earlier;
     const unit = workspace.unit((after ?? before).route.deployed.unit);
     routes.push({
       change: before === null ? 'added' : after === null ? 'removed' : 'changed',
       madePublic: after !== null && isServedPublicly(after) && !wasPublic.has(address(after)),
-      broken: outage !== undefined,
+      broken: causes.length > 0,
       lostProtection: lost.length > 0,
-      causes: outage ? [await causeOfOutage(sides, outage), ...lost] : lost,
+      causes: [...causes, ...lost],
       environment: snapshot.cluster,
       ...(isUnused(workspace, unit) && { undeployed: true }),
       before: before?.summary ?? null,

@@ -72,7 +72,8 @@ export function withoutIgnored(
         ...(after !== undefined && { after }),
       };
     });
-    return change.change === 'changed' && fields.length === 0 ? [] : { ...change, fields };
+    const isSame = change.change === 'changed' && fields.length === 0 && !change.movedFrom;
+    return isSame ? [] : { ...change, fields };
   });
   return { shown, hidden };
 }

@@ -9,6 +9,7 @@ import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { generatedClusterNotices } from '../pin-check.js';
 import { changeSince, changeToPin, readBase } from '../change/base.js';
 import { compareClusters } from '../change/clusters.js';
+import { deletionsIn } from '../change/deletions.js';
 import { withoutIgnored } from './ignore.js';
 import type { Diff, OverlayChange } from '../change/model.js';
 import { compareOverlays, partialWarnings } from '../change/overlays.js';
@@ -16,6 +17,7 @@ import { reachedUnits, secretsOf, type Change, type Reached } from '../change/ch
 
 export type { Cause, DeclaredChange, Diff, FieldChange } from '../change/model.js';
 export type { OverlayChange, ResourceChange, RouteChange } from '../change/model.js';
+export type { Deletion } from '../change/deletions.js';
 export { NOT_CHECKED_OUT } from '../checkout.js';
 export { ROUTE_TRAITS } from '../change/routes.js';
 
@@ -116,6 +118,7 @@ export async function diff(
     to,
     routes: clusters.routes,
     declared: clusters.declared,
+    deletions: reached.length > 0 ? await deletionsIn(change) : [],
     overlays: overlays.sort((a, b) => compareText(a.unit ?? a.path, b.unit ?? b.path)),
     ignored,
     warnings: [

@@ -1,4 +1,10 @@
-import { describeMatch, describeTarget, routesOf, type Route } from '@ws-shared/routing';
+import {
+  describeMatch,
+  describeTarget,
+  routesOf,
+  type Place,
+  type Route,
+} from '@ws-shared/routing';
 import { describeSecret, servedCertificate } from '@ws-shared/routing/certificates';
 import {
   describeOutcome,
@@ -10,7 +16,8 @@ import {
   type Trace,
 } from '@ws-shared/routing/matching';
 import { resourceId } from '@ws-shared/manifests';
-import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { idleWorkload, type Snapshot } from '@ws-shared/routing/snapshot';
+import { checkPods } from '../analysis/rules.js';
 import { exposureIn } from '../route-summary.js';
 import { chooseAnswer, NAMED, type Question } from './choose.js';
 import type { Candidate, Explanation } from './explanation.js';
@@ -53,6 +60,23 @@ function withoutVerdict(snapshot: Snapshot, trace: Trace): Trace {
     priority: undefined,
   };
   return { ...trace, ...nothing, steps, losers, response: { outcome: 'unknown' } };
+}
+
+/** Why no pod answers the request, where that is certain. */
+async function podFailure(
+  workspace: LoadedRoutes['workspace'],
+  snapshot: Snapshot,
+  { route, response, alternatives }: Trace,
+): Promise<string | undefined> {
+  const service = response.backend?.service;
+  if (!route || !service || alternatives.length > 0) return undefined;
+  const idle = idleWorkload(snapshot, service);
+  if (idle) return `${resourceId(idle.resource)} has no replicas`;
+  const { findings } = await checkPods(workspace, snapshot);
+  const isOwn = ({ subject, path }: Place): boolean =>
+    subject === route.deployed && path.join() === route.field.join();
+  return findings.find(({ severity, takesDown }) => severity === 'error' && takesDown?.some(isOwn))
+    ?.message;
 }
 
 function certificateOf(snapshot: Snapshot, { request, route, traefik }: Trace): string | null {
@@ -100,7 +124,8 @@ export async function explainRequest(
   }
 
   const { otherwise, semantics } = result;
-  const outcome = outcomeOf(result);
+  const failure = await podFailure(workspace, snapshot, result);
+  const outcome = failure === undefined ? outcomeOf(result) : 'error';
   const winners = await Promise.all(result.winners.map(candidateOf));
   const hosts = new Set([result, ...result.followed].map(({ request }) => request.host));
   const unseen = await Promise.all(
@@ -123,7 +148,11 @@ export async function explainRequest(
     environment: knowsHost || snapshots.length === 1 ? snapshot.cluster : null,
     entrypoint: result.entrypoint ?? null,
     outcome,
-    summary: result.isLoop ? 'a redirect loop' : describeTrace(result),
+    summary: result.isLoop
+      ? 'a redirect loop'
+      : failure === undefined
+        ? describeTrace(result)
+        : `no pod answers: ${failure}`,
     match:
       outcome === 'match' && result.route && result.response.outcome !== 'answered'
         ? await candidateOf(result.route)

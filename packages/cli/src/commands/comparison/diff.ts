@@ -21,12 +21,14 @@ interface Options {
   failOn?: Outcome[];
 }
 
-/** Each value of `--fail-on`, with the field of a route that it asks about. */
+/** Each value of `--fail-on`, with whether a change has what it asks about. */
 const OUTCOMES = {
-  broken: 'broken',
-  'lost-protection': 'lostProtection',
-  public: 'madePublic',
-} as const;
+  broken: ({ routes }) => routes.some(({ broken }) => broken),
+  'lost-protection': ({ routes }) => routes.some(({ lostProtection }) => lostProtection),
+  public: ({ routes }) => routes.some(({ madePublic }) => madePublic),
+  removed: ({ routes }) => routes.some(({ change }) => change === 'removed'),
+  'data-loss': ({ deletions }) => deletions.some(({ dataSurvives }) => !dataSurvives),
+} satisfies Record<string, (result: Diff) => boolean>;
 
 type Outcome = keyof typeof OUTCOMES;
 
@@ -38,13 +40,13 @@ function collectOutcomes(text: string, earlier: Outcome[] = []): Outcome[] {
 }
 
 function fails(result: Diff, { exitCode, failOn = [] }: Options): boolean {
-  const { overlays, routes } = result;
+  const { overlays } = result;
   // A change that lies outside a sparse checkout may be any of the things that are asked about.
   const isPartial = overlays.some(({ problems }) => problems[0]?.message === NOT_CHECKED_OUT);
   return (
     overlays.some(({ status, undeployed }) => status === 'broken' && !undeployed) ||
     (exitCode === true && (isPartial || hasChanges(result))) ||
-    failOn.some((outcome) => isPartial || routes.some((route) => route[OUTCOMES[outcome]]))
+    failOn.some((outcome) => isPartial || OUTCOMES[outcome](result))
   );
 }
 
@@ -102,7 +104,7 @@ export function configure(command: Command): void {
     .option('--exit-code', 'exit with 1 if anything differs')
     .option(
       '--fail-on <what>',
-      'exit with 1 on routes that are broken, lost-protection or public; a list',
+      'exit with 1 on broken, lost-protection, public, removed or data-loss; a list',
       collectOutcomes,
     )
     .option('--offline', 'ask no remote, and skip overlays with remote input')

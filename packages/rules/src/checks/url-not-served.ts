@@ -1,0 +1,72 @@
+import { resourceId } from '@ws-shared/manifests';
+import { describeMatch, placeOf, type Route } from '@ws-shared/routing';
+import { hasNginxPattern, lostUrls, type LostUrl } from '@ws-shared/routing/matching';
+import type { Snapshot } from '@ws-shared/routing/snapshot';
+import type { DraftFinding, Rule } from '../rule.js';
+
+function lostSinceBase(snapshot: Snapshot): LostUrl[] {
+  return snapshot.before ? lostUrls(snapshot.before, snapshot) : [];
+}
+
+function missedBy(successor: Route, { url, route }: LostUrl): DraftFinding {
+  const draft = { ...placeOf(successor), takesDown: [successor] };
+  const start = `${url} was served, and now gets 404`;
+  if (!hasNginxPattern(route)) {
+    const message = `${start}: ${describeMatch(successor)} of ${resourceId(successor.resource)} no longer takes it`;
+    return { ...draft, message, isUnproven: true };
+  }
+  // Without a class of Traefik's own, ingress-nginx or Traefik's provider for it may read the path.
+  const isSure = successor.className !== undefined && !successor.className.includes('nginx');
+  return {
+    ...draft,
+    message: `${start}: ingress-nginx read ${route.path} as a pattern, and Traefik does not`,
+    fix: 'Write a plain prefix. A stripPrefix or replacePathRegex Middleware does the job of rewrite-target.',
+    ...(!isSure && { isUnproven: true }),
+  };
+}
+
+export const urlNotServed: Rule = {
+  id: 'url-not-served',
+  severity: 'error',
+  needsBase: true,
+  summary: 'A URL that was served gets 404, although its route is still there.',
+  explanation: `A request for each route that the change alters is followed through the cluster, at the base and now.
+
+It is an error where an Ingress moves from ingress-nginx to Traefik with a pattern as its path, which Traefik takes
+letter by letter. It is a warning where the route now asks for more, such as a header or another scheme, since that may be meant.
+
+It is checked only with \`--base\`. A route that Traefik leaves out is reported by the rule that says why.`,
+  remedy: '`ws-shared route <url>` shows why each route is ruled out.',
+  acrossOverlays: true,
+  check: (snapshot) =>
+    lostSinceBase(snapshot).flatMap((lost) => {
+      const { successor } = lost;
+      return successor && successor.faults.length === 0 && !successor.dropped
+        ? missedBy(successor, lost)
+        : [];
+    }),
+};
+
+export const routeRemoved: Rule = {
+  id: 'route-removed',
+  severity: 'warning',
+  needsBase: true,
+  summary: 'A change takes a URL away from an application that stays.',
+  explanation: `The route is removed, or has another host or path, and its Service is still deployed. Links to the old URL get 404.
+A slip in a chart's values often does this.
+
+It is checked only with \`--base\`. A URL that another route takes or redirects is left alone, and so is one that goes with its Service.`,
+  remedy: 'Restore the route, or redirect the old URL. If it is meant to go, accept this finding.',
+  acrossOverlays: true,
+  check: (snapshot) =>
+    lostSinceBase(snapshot).flatMap(({ url, route, successor, service }): DraftFinding | [] => {
+      if (successor || !service) return [];
+      const [id, source] = [resourceId(service.resource), resourceId(route.resource)];
+      return {
+        subject: service,
+        path: ['metadata', 'name'],
+        message: `${url} now gets 404, although ${id} stays: ${source} no longer routes it`,
+        cause: `${service.unit} ${id} ${route.host}`,
+      };
+    }),
+};
