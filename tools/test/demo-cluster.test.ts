@@ -1,6 +1,6 @@
-import { join } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
 import {
+  crdsOf,
   freePort,
   startArgoCd,
   startCluster,
@@ -8,7 +8,7 @@ import {
   startTraefik,
   waitFor,
 } from '@ws-shared/test-cluster';
-import { commitAll, git, testData, wsShared } from '@ws-shared/testkit';
+import { commitAll, git, wsShared } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { runTour } from '../src/demo/tour.js';
 
@@ -26,10 +26,8 @@ spec:
 `;
 
 test("Argo CD and Traefik serve the demo's consumer, before and after a pin", async ({
-  skip,
   onTestFinished,
 }) => {
-  skip(testData === undefined, 'it needs the CRDs of Argo CD and Traefik from WS_SHARED_TEST_DATA');
   const { consumer, shared } = runTour({ hasEngines: true, print: () => undefined });
   const application = {
     apiVersion: 'argoproj.io/v1alpha1',
@@ -50,8 +48,8 @@ test("Argo CD and Traefik serve the demo's consumer, before and after a pin", as
 
   const cluster = await startCluster();
   onTestFinished(cluster.stop);
-  await cluster.installCrds(join(testData, 'crds/traefik'), join(testData, 'crds/gateway-api'));
-  const argoCd = await startArgoCd(cluster, { crds: join(testData, 'crds/argo-cd') });
+  await cluster.installCrds(crdsOf('traefik'), crdsOf('gateway-api'));
+  const argoCd = await startArgoCd(cluster, { crds: crdsOf('argo-cd') });
   onTestFinished(argoCd.stop);
   const path = await cluster.pathOf(application);
   const synced = (commit = git(consumer, 'rev-parse', 'HEAD')) =>

@@ -1,20 +1,24 @@
-import { join } from 'node:path';
 import { createAuthority, issueServingCertificate } from '@ws-shared/certificates';
 import { requestFor, simulate } from '@ws-shared/routing/matching';
-import { freePort, startCluster, startEchoBackends, startTraefik } from '@ws-shared/test-cluster';
-import { PROPERTY_SEED, testData } from '@ws-shared/testkit';
+import {
+  crdsOf,
+  freePort,
+  startCluster,
+  startEchoBackends,
+  startTraefik,
+} from '@ws-shared/test-cluster';
+import { PROPERTY_SEED } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { cluster as snapshotWith, GATEWAY_API, ingress, object, toService } from './manifests.js';
 import { ruleSet, SERVICES } from './rule-sets.js';
 
-const withCrds = testData !== undefined;
 const ports = { web: await freePort(), websecure: await freePort(), internal: await freePort() };
 
 const kindsOfSets = [
-  ...Array(withCrds ? 18 : 26).fill(['Ingress']),
-  ...Array(withCrds ? 5 : 0).fill(['HTTPRoute']),
-  ...Array(withCrds ? 2 : 0).fill(['Ingress', 'HTTPRoute']),
+  ...Array(18).fill(['Ingress']),
+  ...Array(5).fill(['HTTPRoute']),
+  ...Array(2).fill(['Ingress', 'HTTPRoute']),
 ];
 const sets = kindsOfSets.flatMap((kinds, index) =>
   fc.sample(ruleSet(`s${index}`, kinds, ports, kinds.includes('HTTPRoute') ? 90 : 40), {
@@ -44,14 +48,10 @@ const foundation = [
     clusterWide('networking.k8s.io/v1', 'IngressClass', name, { controller }),
   ),
   ...services,
-  ...(withCrds
-    ? [
-        clusterWide(GATEWAY_API, 'GatewayClass', 'traefik', {
-          controllerName: 'traefik.io/gateway-controller',
-        }),
-        object(GATEWAY_API, 'ReferenceGrant', 'shop', grant, { namespace: 'bank' }),
-      ]
-    : []),
+  clusterWide(GATEWAY_API, 'GatewayClass', 'traefik', {
+    controllerName: 'traefik.io/gateway-controller',
+  }),
+  object(GATEWAY_API, 'ReferenceGrant', 'shop', grant, { namespace: 'bank' }),
 ];
 const resources = [
   ...foundation,
@@ -69,8 +69,7 @@ let cluster, backends;
 
 beforeAll(async () => {
   cluster = await startCluster();
-  if (withCrds)
-    await cluster.installCrds(join(testData, 'crds/gateway-api'), join(testData, 'crds/traefik'));
+  await cluster.installCrds(crdsOf('gateway-api'), crdsOf('traefik'));
   backends = await startEchoBackends(services);
   const authority = await createAuthority('tests', { days: 1 });
   const { cert, key } = await issueServingCertificate(authority, ['example.com'], { days: 1 });
@@ -94,7 +93,7 @@ describe('**Feature: ingress-management, Property 60: route agrees with real Tra
     async (strictPrefixMatching, { annotate }) => {
       const traefik = await startTraefik(cluster, {
         entrypoints: ports,
-        withCrds,
+        withCrds: true,
         strictPrefixMatching,
       });
       onTestFinished(traefik.stop);
@@ -132,8 +131,7 @@ describe('**Feature: ingress-management, Property 60: route agrees with real Tra
     },
   );
 
-  it('with HTTPRoutes among them', ({ skip }) => {
-    if (!withCrds) skip('WS_SHARED_TEST_DATA is not set, so there are no CRDs');
+  it('with HTTPRoutes among them', () => {
     expect(httpRouteWins).toHaveLength(2);
     expect(Math.min(...httpRouteWins)).toBeGreaterThanOrEqual(150);
   });

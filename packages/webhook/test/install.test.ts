@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { createAuthority } from '@ws-shared/certificates';
 import { run } from '@ws-shared/system';
-import { startCluster, startDaemon, waitFor } from '@ws-shared/test-cluster';
-import { HELMS, testData } from '@ws-shared/testkit';
+import { crdsOf, startCluster, startDaemon, waitFor } from '@ws-shared/test-cluster';
+import { HELMS } from '@ws-shared/testkit';
 import { afterAll, expect, test } from 'vitest';
 import {
   CHART,
@@ -48,9 +47,8 @@ async function expectAccepted(webhooks, release) {
   }
 }
 
-test("the cert-manager path's manifests are accepted", async ({ skip }) => {
-  skip(testData === undefined, "WS_SHARED_TEST_DATA, which has cert-manager's CRDs, is not set");
-  await cluster.installCrds(join(testData, 'crds/cert-manager'));
+test("the cert-manager path's manifests are accepted", async () => {
+  await cluster.installCrds(crdsOf('cert-manager'));
   await expectAccepted({}, 'guard');
 });
 

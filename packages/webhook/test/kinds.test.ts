@@ -1,6 +1,4 @@
-import { join } from 'node:path';
-import { waitFor } from '@ws-shared/test-cluster';
-import { testData } from '@ws-shared/testkit';
+import { crdsOf, waitFor } from '@ws-shared/test-cluster';
 import { describe, expect, test } from 'vitest';
 import { startGuardedCluster } from './support/guarded-cluster.js';
 import { ingress } from './support/ingresses.js';
@@ -29,11 +27,7 @@ const gateway = (name, port) =>
   });
 const SHOP = 'Host(`shop.example.com`) && PathPrefix(`/`)';
 
-describe.skipIf(!testData)('with all kinds switched on (needs WS_SHARED_TEST_DATA)', async () => {
-  if (!testData) return void test('a real API server', () => undefined);
-  const crds = ['gatewayclasses', 'gateways', 'httproutes'].map((plural) =>
-    join(testData, `crds/gateway-api/gateway.networking.k8s.io_${plural}.yaml`),
-  );
+describe('with all kinds switched on', async () => {
   const { cluster, tryCreate } = await startGuardedCluster(
     [
       ingress('shop'),
@@ -43,7 +37,7 @@ describe.skipIf(!testData)('with all kinds switched on (needs WS_SHARED_TEST_DAT
       httpRoute('blog', 'blog.example.com'),
     ],
     {
-      crds: [...crds, join(testData, 'crds/traefik')],
+      crds: [crdsOf('gateway-api'), crdsOf('traefik')],
       webhooks: { httpRoutes: true, ingressRoutes: true },
     },
   );

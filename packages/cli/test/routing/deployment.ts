@@ -31,7 +31,7 @@ function onFreePorts(resource, ports) {
 }
 
 /** Resolves with a Traefik whose `stop` also takes the routes off the cluster. */
-export async function deploy(cluster, resources, withCrds) {
+export async function deploy(cluster, resources) {
   const ports = {};
   for (const name of Object.keys(ENTRYPOINTS)) ports[name] = await freePort();
   const namespaces = new Set(resources.flatMap(({ metadata }) => metadata.namespace ?? []));
@@ -47,7 +47,7 @@ export async function deploy(cluster, resources, withCrds) {
     ...resources.map((resource) => onFreePorts(resource, ports)),
     ...backends.slices,
   );
-  const traefik = await startTraefik(cluster, { entrypoints: ports, withCrds });
+  const traefik = await startTraefik(cluster, { entrypoints: ports, withCrds: true });
   return {
     send: traefik.send,
     async stop() {

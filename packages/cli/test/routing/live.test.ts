@@ -2,13 +2,12 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createAuthority, issueServingCertificate } from '@ws-shared/certificates';
 import { parseYamlValue, toYaml } from '@ws-shared/manifests';
-import { startCluster } from '@ws-shared/test-cluster';
-import { exampleRepo, testData, writeFiles, wsShared } from '@ws-shared/testkit';
+import { crdsOf, startCluster } from '@ws-shared/test-cluster';
+import { exampleRepo, writeFiles, wsShared } from '@ws-shared/testkit';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { build, deploy, resourcesIn } from './deployment.js';
 import { addGuardedApp, startSignOn } from './guarded-app.js';
 
-const withCrds = testData !== undefined;
 const INTERNAL = 'lab.local.ctoaas.co';
 const PUBLIC = 'lab.ctoaas.co';
 
@@ -16,8 +15,7 @@ let cluster, signOn, traefik, ca;
 
 beforeAll(async () => {
   [cluster, signOn] = await Promise.all([startCluster(), startSignOn()]);
-  if (withCrds)
-    await cluster.installCrds(join(testData, 'crds/gateway-api'), join(testData, 'crds/traefik'));
+  await cluster.installCrds(crdsOf('gateway-api'), crdsOf('traefik'));
 });
 
 afterAll(async () => {
@@ -92,48 +90,41 @@ function servesTheLab(allowListEntrypoint) {
     },
   );
 
-  it.skipIf(!withCrds)(
-    'lets only listed addresses reach an internal host (needs WS_SHARED_TEST_DATA)',
-    async () => {
-      expect(await reach(allowListEntrypoint, `https://far.${INTERNAL}/`)).toBe(403);
-      expect(await reach(allowListEntrypoint, `https://near.${INTERNAL}/`)).toBe('near');
-      expect(await reach('websecure', `https://far.${PUBLIC}/`)).toBe('far');
-    },
-  );
+  it('lets only listed addresses reach an internal host', async () => {
+    expect(await reach(allowListEntrypoint, `https://far.${INTERNAL}/`)).toBe(403);
+    expect(await reach(allowListEntrypoint, `https://near.${INTERNAL}/`)).toBe('near');
+    expect(await reach('websecure', `https://far.${PUBLIC}/`)).toBe('far');
+  });
 
-  it.skipIf(!withCrds)(
-    'sends both hosts through single sign-on (needs WS_SHARED_TEST_DATA)',
-    async () => {
-      for (const [entrypoint, host] of [
-        ['websecure', `portal.${PUBLIC}`],
-        ['internalsecure', `portal.${INTERNAL}`],
-      ]) {
-        const stranger = await traefik.send(entrypoint, `https://${host}/`, { ca });
-        expect(stranger).toMatchObject({
-          status: 302,
-          headers: { location: `https://login.example.com/${host}` },
-        });
-        const headers = { cookie: 'login=good' };
-        const { echo } = await traefik.send(entrypoint, `https://${host}/`, { ca, headers });
-        expect(echo).toMatchObject({ service: 'portal', headers: { 'x-user': 'tester' } });
-      }
-    },
-  );
+  it('sends both hosts through single sign-on', async () => {
+    for (const [entrypoint, host] of [
+      ['websecure', `portal.${PUBLIC}`],
+      ['internalsecure', `portal.${INTERNAL}`],
+    ]) {
+      const stranger = await traefik.send(entrypoint, `https://${host}/`, { ca });
+      expect(stranger).toMatchObject({
+        status: 302,
+        headers: { location: `https://login.example.com/${host}` },
+      });
+      const headers = { cookie: 'login=good' };
+      const { echo } = await traefik.send(entrypoint, `https://${host}/`, { ca, headers });
+      expect(echo).toMatchObject({ service: 'portal', headers: { 'x-user': 'tester' } });
+    }
+  });
 }
 
 describe('the examples as Ingresses', () => {
   describe('in lab', () => {
     beforeAll(async () => {
       const lab = exampleRepo('k8s-lab');
-      if (withCrds) addGuardedApp(lab, signOn.port);
+      addGuardedApp(lab, signOn.port);
       const resources = [...build(lab, 'lab'), ...build(exampleRepo('argocd-eda'), 'lab')];
       const authority = await createAuthority('issuer', { days: 1 });
       ca = authority.cert;
-      traefik = await deploy(
-        cluster,
-        [...resources, ...(await issuedSecrets(resources, authority))],
-        withCrds,
-      );
+      traefik = await deploy(cluster, [
+        ...resources,
+        ...(await issuedSecrets(resources, authority)),
+      ]);
       return traefik.stop;
     });
 
@@ -171,7 +162,7 @@ describe('the examples as Ingresses', () => {
   });
 });
 
-describe.skipIf(!withCrds)('the examples as Gateway API (needs WS_SHARED_TEST_DATA)', () => {
+describe('the examples as Gateway API', () => {
   let lab, resources;
 
   beforeAll(async () => {
@@ -185,7 +176,7 @@ describe.skipIf(!withCrds)('the examples as Gateway API (needs WS_SHARED_TEST_DA
     ca = readFileSync(join(lab, made.ca.file), 'utf8');
     resources = [...build(lab, 'lab'), ...build(eda, 'lab')];
     const secrets = resourcesIn(readFileSync(join(lab, made.file), 'utf8'));
-    traefik = await deploy(cluster, [...resources, ...secrets], true);
+    traefik = await deploy(cluster, [...resources, ...secrets]);
     return traefik.stop;
   });
 
