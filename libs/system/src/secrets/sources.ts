@@ -25,7 +25,8 @@ const CUT_WORD = /[\p{L}\p{N}_+-]{4,}(?=…|\.{3})/gu;
 
 function readSources(files: readonly SourceFile[], chartValues: boolean): SplitLine[] {
   return files.flatMap(({ text, isSecret }) => {
-    const lines = text.split(/\r\n|\n|\r/);
+    // kustomize also reads a document in UTF-16 that follows one in UTF-8.
+    const lines = text.replaceAll('\0', '').split(/\r\n|\n|\r/);
     return isSecret
       ? lines.map((secret) => ({ shown: '', secret }))
       : splitSecretLines(lines, { chartValues });
