@@ -45,3 +45,27 @@ test("where the overlay names no namespace, the ingress takes its Application's"
     metadata: { namespace: 'store' },
   });
 });
+
+test('an environment that only the deployers name is known, and needs a domain', async () => {
+  const root = consumer({
+    ...withServices(service('web')),
+    'clusters/east/web.yaml': toYaml({
+      apiVersion: 'argoproj.io/v1alpha1',
+      kind: 'Application',
+      metadata: { name: 'web', namespace: 'argocd' },
+      spec: {
+        project: 'default',
+        source: { repoURL: 'https://git.example.com/lab.git', path: OVERLAY },
+        destination: { server: 'https://kubernetes.default.svc', namespace: 'shop' },
+      },
+    }),
+  });
+  const add = (name) =>
+    applyAsync(root, planDeployedIngress, {
+      service: 'web',
+      overlays: ['web'],
+      environments: [name],
+    });
+  await expect(add('east')).rejects.toThrow('the environment "east" has no domain yet');
+  await expect(add('west')).rejects.toThrow('there is no environment "west"');
+});
