@@ -15,7 +15,7 @@ export { ignoreMatcher, discover } from './graph/roots.js';
 export { foldersAbove, readSettings, type WorkspaceOptions } from './repository.js';
 export type { Selection } from './selection.js';
 export { STDIN } from './sources/manifests.js';
-export { GO_SETTINGS } from './sources/programs.js';
+export { GO_SETTINGS, runProgram, tooSlow } from './sources/programs.js';
 export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';
 export { valuesHolders } from './builds/secrets.js';

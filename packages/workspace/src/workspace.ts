@@ -98,7 +98,7 @@ export class Workspace extends Assembly {
       createsNamespace,
       syncOptions,
     ];
-    return withoutPlaces([described, this.outputs.capabilities(unit)]);
+    return withoutPlaces(described) + JSON.stringify(this.outputs.capabilities(unit));
   }
 
   /** What the deployers in the unit lead to. That may change although the unit's files do not. */

@@ -42,7 +42,8 @@ export interface Matched {
   path: string;
   query: URLSearchParams;
   method: string;
-  headers: Headers;
+  /** By their names in lower case. The global `Headers` would load all of `fetch` with it. */
+  headers: ReadonlyMap<string, string>;
   /** The client's address. Without one, the client is taken to be in no range but `/0`. */
   from?: string;
 }

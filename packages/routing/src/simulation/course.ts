@@ -28,7 +28,7 @@ export function arriving(request: Request, traefik: Traefik, entrypoint: string)
   const trusted = entrypointNamed(traefik, entrypoint)?.trustedIPs ?? [];
   const isTrusted =
     request.from === undefined ? trusted.some(isEveryAddress) : isInRanges(request.from, trusted);
-  const headers = new Headers(
+  const headers = new Map(
     [...request.headers].filter(([name]) => isTrusted || !/^x-(?:forwarded-|real-ip)/.test(name)),
   );
   if (!headers.has('x-forwarded-proto')) headers.set('x-forwarded-proto', request.scheme);

@@ -106,16 +106,15 @@ const allowList: Handler = (settings, request, { traefik }) => {
   return answer('refused', status, why);
 };
 
-/**
- * Node refuses some header names and values that Go lets through. No rule can match such a header
- * either.
- */
-function changeHeaders(request: Request, change: (headers: Headers) => void): Request {
-  const headers = new Headers(request.headers);
-  try {
-    change(headers);
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error;
+/** A header without a value is removed. One that `isAdded` keeps the value that it had too. */
+type HeaderEdit = { name: string; value?: string; isAdded?: boolean };
+
+function changeHeaders(request: Request, edits: readonly HeaderEdit[]): Request {
+  const headers = new Map(request.headers);
+  for (const { name, value, isAdded } of edits) {
+    const key = name.toLowerCase();
+    if (value === undefined) headers.delete(key);
+    else headers.set(key, isAdded && headers.has(key) ? `${headers.get(key)}, ${value}` : value);
   }
   return { ...request, headers };
 }
@@ -131,12 +130,10 @@ const headers: Handler = (settings, request, { traefik }) => {
   );
   const authority =
     given.find(([name, value]) => value && name.toLowerCase() === 'host')?.[1] ?? request.authority;
-  const changed = changeHeaders({ ...request, authority }, (all) => {
-    for (const [name, value] of given) {
-      if (value) all.set(name, value);
-      else all.delete(name);
-    }
-  });
+  const changed = changeHeaders(
+    { ...request, authority },
+    given.map(([name, value]) => ({ name, value: value || undefined })),
+  );
   const hosts = settings.isDevelopment ? [] : textsOf(settings.allowedHosts);
   if (hosts.length > 0 && !hosts.some((host) => host.toLowerCase() === authority.toLowerCase())) {
     return answer('refused', 500, `${authority} is not in its allowedHosts`);
@@ -244,11 +241,15 @@ const HANDLERS = new Map<string, Handler>(
 
     RequestHeaderModifier: ({ set, add, remove }, request) => ({
       effect: 'changes headers',
-      request: changeHeaders(request, (all) => {
-        for (const { name, value } of mapsOf(set)) all.set(wordOf(name), wordOf(value));
-        for (const { name, value } of mapsOf(add)) all.append(wordOf(name), wordOf(value));
-        for (const name of textsOf(remove)) all.delete(name);
-      }),
+      request: changeHeaders(request, [
+        ...mapsOf(set).map(({ name, value }) => ({ name: wordOf(name), value: wordOf(value) })),
+        ...mapsOf(add).map(({ name, value }) => ({
+          name: wordOf(name),
+          value: wordOf(value),
+          isAdded: true,
+        })),
+        ...textsOf(remove).map((name) => ({ name })),
+      ]),
     }),
     URLRewrite: (settings, request, { route }) =>
       withPath(

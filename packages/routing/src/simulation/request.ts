@@ -45,7 +45,8 @@ export function requestUrl(request: Request): string {
   return `${request.scheme}://${request.authority}${requestTarget(request)}`;
 }
 
-function headersOf(lines: readonly string[]): Headers {
+function headersOf(lines: readonly string[]): Request['headers'] {
+  if (lines.length === 0) return new Map();
   const headers = new Headers();
   for (const line of lines) {
     const colon = line.indexOf(':');
@@ -56,7 +57,7 @@ function headersOf(lines: readonly string[]): Headers {
       throw new UsageError({ message, fix: 'Write it as "Name: value".' });
     }
   }
-  return headers;
+  return new Map(headers);
 }
 
 /** `headers` are lines such as `X-Canary: on`, and `from` is the client's address. */

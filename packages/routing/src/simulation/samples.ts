@@ -33,5 +33,5 @@ export function sampleRequest(route: Route, scheme: string): Request | undefined
   const paths = lineage(route).map(samplePath);
   const path = paths.reduce((longest, one) => (one.length > longest.length ? one : longest), '/');
   const parts = parseUrl(`${scheme}://${route.host.replace('*', 'any') || 'any.invalid'}${path}`);
-  return parts && { ...parts, method: 'GET', headers: new Headers() };
+  return parts && { ...parts, method: 'GET', headers: new Map() };
 }

@@ -145,7 +145,7 @@ export function redirected(
     location !== undefined && URL.canParse(location, base)
       ? parseUrl(new URL(location, base).href)
       : undefined;
-  const headers = new Headers([...request.headers].filter(([name]) => name !== 'host'));
+  const headers = new Map([...request.headers].filter(([name]) => name !== 'host'));
   const method = status < 307 && request.method === 'POST' ? 'GET' : request.method;
   return parts && { ...parts, method, headers, from: request.from };
 }

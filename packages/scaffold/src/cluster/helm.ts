@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import { mergeValues } from '@ws-shared/core';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
-import { readText, run, type RunResult } from '@ws-shared/system';
+import { readText, type RunResult } from '@ws-shared/system';
 import { hideQuotedSecrets } from '@ws-shared/system/secrets';
+import { runProgram, tooSlow } from '@ws-shared/workspace';
 import { globalValues, type Package } from './packages.js';
 
-const TIMEOUT_SECONDS = 120;
+const DEFAULT_SETTINGS = { options: {}, config: {} };
 const SCHEMA_REFUSES_GLOBAL = /specifications of the schema[^]*\bglobal\b/;
 
 function template(pkg: Package, chartPath: string, values: unknown): Promise<RunResult> {
@@ -17,11 +18,14 @@ function template(pkg: Package, chartPath: string, values: unknown): Promise<Run
     ...(kubeVersion ? [`--kube-version=${kubeVersion}`] : []),
     ...(apiVersions ?? []).map((version) => `--api-versions=${version}`),
   ];
-  return run('helm', args, { input: JSON.stringify(values), timeoutMs: TIMEOUT_SECONDS * 1000 });
+  return runProgram(DEFAULT_SETTINGS, 'helm', args, {
+    cwd: chartPath,
+    input: JSON.stringify(values),
+  });
 }
 
 function reasonOf({ stderr, timedOut }: RunResult): string {
-  if (timedOut) return `it did not finish in ${TIMEOUT_SECONDS} seconds`;
+  if (timedOut) return `it ${tooSlow(DEFAULT_SETTINGS).message}`;
   return stderr
     .slice(Math.max(0, stderr.indexOf('Error: ')))
     .replace(/^Error: |\s*Use --debug flag.*/g, '')

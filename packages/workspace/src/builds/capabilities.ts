@@ -41,7 +41,7 @@ const kindsIn = onceFor((content: Content) => {
 });
 
 const MAY_HAVE_CUSTOM_KIND = /^apiVersion: *["']?[\w-]+\.[\w.-]+\/v/m;
-const served = new WeakMap() as Answers<readonly Unit[], string[]>;
+const served = new WeakMap() as Answers<readonly Unit[], ReadonlySet<string>>;
 
 /** A cluster that gets an object of some kind, or its CRD, is taken to serve that kind. */
 function customApiVersions({ disk }: Repository, inputs: readonly Inputs[]): string[] {
@@ -73,11 +73,15 @@ export function capabilitiesFor(
   if (!isRemote && !repo.disk.mentions(inputs, /\.APIVersions\b/)) return { kubeVersion };
   const isSpelt = (version: string): boolean =>
     isRemote || repo.disk.mentions(inputs, new RegExp(groupOf(version)));
-  const shared = once(served, peers, () => [
-    ...new Set(customApiVersions(repo, peers.map(inputsOf))),
-  ]);
-  const all = new Set([...shared, ...customApiVersions(repo, [inputs])]);
-  const custom = [...all].sort().filter(isSpelt);
+  const shared = once(
+    served,
+    peers,
+    () => new Set(customApiVersions(repo, peers.map(inputsOf)).sort()),
+  );
+  const own = customApiVersions(repo, [inputs]).filter((one) => !shared.has(one));
+  const custom = (own.length > 0 ? [...new Set([...shared, ...own])].sort() : [...shared]).filter(
+    isSpelt,
+  );
   return {
     kubeVersion,
     apiVersions: [...BUILT_IN, ...custom, ...(environment?.apiVersions ?? [])],

@@ -18,7 +18,7 @@ export const GO_SETTINGS = { GOGC: 'off', GOMEMLIMIT: '400MiB', GOMAXPROCS: '1' 
 /** The parts of a `Repository` that say how programs are run. */
 export interface ProgramSettings {
   options: { offline?: boolean; timeoutSeconds?: number; signal?: AbortSignal };
-  config: Config;
+  config: Pick<Config, 'validate'>;
 }
 
 function timeLimit({ options, config }: ProgramSettings): number {
@@ -46,10 +46,11 @@ export function runProgram(
   repo: ProgramSettings,
   program: 'kustomize' | 'helm' | 'git',
   args: readonly string[],
-  { cwd, env }: { cwd: string; env?: NodeJS.ProcessEnv },
+  { cwd, env, input }: { cwd: string; env?: NodeJS.ProcessEnv; input?: string },
 ): Promise<RunResult> {
   return run(program, args, {
     cwd,
+    input,
     timeoutMs: timeLimit(repo) * 1000,
     signal: repo.options.signal,
     env: {
