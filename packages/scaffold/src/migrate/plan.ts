@@ -3,6 +3,7 @@ import { managedLabelOf } from '@ws-shared/core/transform';
 import { resourceId, type Resource } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import { formatFieldPath } from '@ws-shared/problems';
+import { hideSecrets } from '@ws-shared/system/secrets';
 import { discover, filesNamed, openWorkspace, type Workspace } from '@ws-shared/workspace';
 import type { Config } from '@ws-shared/workspace/config';
 import { diskTree, Draft, type Plan } from '../files/index.js';
@@ -296,5 +297,8 @@ export async function planMigration(root: string, request: MigrationRequest): Pr
     cache: false,
     followDeployers: false,
   });
-  return planWith(workspace, request, trialBuilder(trials));
+  const secrets: string[] = [];
+  const { changes, ...outcome } = await planWith(workspace, request, trialBuilder(trials, secrets));
+  // A reason quotes the field that would differ, and a replacement may have filled that from a Secret.
+  return { ...hideSecrets(outcome, secrets), changes };
 }

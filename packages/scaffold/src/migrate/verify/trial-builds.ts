@@ -17,8 +17,8 @@ function refuseBehindLink({ graph }: Workspace, path: string): void {
   throw new Refusal({ file: path, message: 'lies behind a symbolic link', fix });
 }
 
-/** Builds overlays of the workspace as planned changes would leave it. */
-export function trialBuilder(original: Workspace): Builder {
+/** Builds overlays of the workspace as planned changes would leave it. `secrets` gains the Secret values that they repeat. */
+export function trialBuilder(original: Workspace, secrets: string[]): Builder {
   return async (folders, changes) => {
     if (folders.length === 0) return new Map();
     for (const { path } of changes) refuseBehindLink(original, path);
@@ -29,6 +29,8 @@ export function trialBuilder(original: Workspace): Builder {
       const reason = await whyPartial(workspace, unit);
       if (reason !== undefined) builds.set(unit.id, { status: 'skipped', reason });
     }
+    for (const build of builds.values())
+      if (build.status === 'built') secrets.push(...build.secrets);
     // A build that was ended says nothing about the edit.
     original.repo.options.signal?.throwIfAborted();
     return new Map(
