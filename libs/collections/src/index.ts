@@ -13,7 +13,7 @@ export function groupBy<Item, Key>(
   return groups;
 }
 
-/** The same order in every locale, so that output can be compared between machines. */
+/** Sorts alike in every locale, so that output can be compared between machines. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }

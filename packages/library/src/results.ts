@@ -125,7 +125,7 @@ export interface Report {
   changedSettings?: { field: string; before?: unknown; after?: unknown }[];
   /** References that could not be checked, counted by rule. */
   notChecked: Record<string, number>;
-  /** The same references, each with its place. */
+  /** The references that `notChecked` counts, each with its place. */
   unchecked: Unchecked[];
   unseen: UnseenPart[];
   setAside: SetAside[];

@@ -48,7 +48,7 @@ function unseenProblems(workspace: Workspace, unit: Unit): Problem[] {
     });
 }
 
-/** The same for the sources of one Application, which Argo CD syncs as one. */
+/** The sources of one Application share this key, since Argo CD syncs them as one. */
 function applicationKey({ id, deployer }: Unit): string {
   return deployer?.tool === 'argocd' ? `${deployer.unit}\n${deployer.id}` : id;
 }

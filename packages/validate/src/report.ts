@@ -102,7 +102,7 @@ export interface Report {
   changedSettings?: FieldChange[];
   /** The references that could not be judged, counted by rule. */
   notChecked: Record<string, number>;
-  /** The same references, each with its place. */
+  /** The references that `notChecked` counts, each with its place. */
   unchecked: ReportedNotChecked[];
   unseen: UnseenPart[];
   setAside: SetAside[];

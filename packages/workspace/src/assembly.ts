@@ -100,7 +100,7 @@ export class Assembly {
     return [...new Set([...this.loaded.values()].flatMap(({ secrets }) => secrets))];
   }
 
-  /** Of a unit that was loaded. */
+  /** A unit's output. The unit must have been loaded. */
   output({ id }: Pick<Unit, 'id'>): Output {
     const output = this.loaded.get(id);
     if (output === undefined) throw new Error(`${id} was not loaded`);

@@ -28,7 +28,7 @@ export interface WorkspaceOptions extends Pick<EngineOptions, 'onQuery'> {
   followDeployers?: boolean;
   /** It gives the files. Default: a new one, for those on disk. */
   engine?: Engine;
-  /** Of the workspace that this one is compared with, so that both get the same remote input. */
+  /** The fetcher of the workspace that this one is compared with, so that both get the same remote input. */
   fetcher?: Fetcher;
 }
 

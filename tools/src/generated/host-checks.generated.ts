@@ -96,7 +96,7 @@ function search(name: string, target: object, list: string, patterns: string[]):
   ];
 }
 
-/** The same for slow patterns. kustomize compiles one for each rule, and twice if it has to create. */
+/** Searches the completed hosts for slow patterns. kustomize compiles one for each rule, and twice if it has to create. */
 function searchCompleted(name: string, target: object, patterns: string[]): object[] {
   const pattern = ['DECOY', ...patterns].join('|');
   return [

@@ -8,7 +8,7 @@ export interface Step {
   /** From the root, with links followed. */
   path: string;
   isNew: boolean;
-  /** Of the new content. Null for a removal. */
+  /** A digest of the new content. It is null for a removal. */
   digest: string | null;
 }
 

@@ -82,7 +82,7 @@ export function writeOutput(file: string, text: string): void {
 
 let isSwept = false;
 
-/** Those of killed commands may hold copies of Secrets. Only our own user's can be removed. */
+/** The temporary folders of killed commands may hold copies of Secrets. Only our own user's can be removed. */
 function removeAbandonedFolders(): void {
   isSwept = true;
   for (const name of fs.readdirSync(tmpdir())) {

@@ -22,7 +22,7 @@ export class Hidden {
     return this.#fields;
   }
 
-  /** The same value with no part shown. */
+  /** This value with no part of it shown. */
   whole(): Hidden {
     return new Hidden(this.#value);
   }

@@ -29,7 +29,7 @@ const VALUES_FILE = /values[\w.-]*\.ya?ml$/i;
 
 /** What the keys above a value say of it. */
 interface Place {
-  /** Of the nearest object. */
+  /** The kind of the nearest object around the value. */
   kind?: string;
   isName?: boolean;
   isHost?: boolean;

@@ -34,7 +34,7 @@ export function withNewSuffixes(
   );
 }
 
-/** The same for every text in plain data. */
+/** Plain data with the new suffixes in every text that it holds. */
 export function withNewSuffixesIn(
   data: unknown,
   changes: ReadonlyMap<string, string | undefined>,

@@ -193,7 +193,7 @@ export function planEnvironment(tree: FileTree, request: EnvironmentRequest): Pl
   return generation.draft.plan();
 }
 
-/** The same with its generated cluster, if helm is there and can render it. */
+/** Plans an environment together with its generated cluster, if helm is there and can render it. */
 export async function planEnvironmentAndCluster(
   tree: FileTree,
   request: EnvironmentRequest,

@@ -16,7 +16,7 @@ export async function committedText(
   return ok ? bytes.toString() : null;
 }
 
-/** Those of the files that git could not bring back as they are now. */
+/** The given files that git could not bring back as they are now. */
 export async function uncommittedFiles(root: string, files: readonly string[]): Promise<string[]> {
   if (!isRepository(root)) return [...files];
   const [committed, changed] = await Promise.all([

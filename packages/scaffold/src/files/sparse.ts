@@ -29,7 +29,7 @@ export function refuseIfNotCheckedOut(
   return refuseIfLacking(root, (file) => isKustomization(file) && matters(posix.dirname(file)));
 }
 
-/** The same for any YAML file outside hidden folders, which may be a route or a deployer. */
+/** Refuses if a sparse checkout lacks a YAML file outside hidden folders, since it may be a route or a deployer. */
 export function requireManifests(
   root: string,
   matters: (folder: string) => boolean = () => true,

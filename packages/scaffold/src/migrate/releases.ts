@@ -16,7 +16,7 @@ import { chartReleases, readReleases, type Release } from '../overlays/releases.
 import { removeWithParents, setIn, leafFields, withValueAt } from '../yaml/index.js';
 import { giveUp, type Attempt, type ReleaseChange, type Repository } from './model.js';
 
-/** Those with inline domains and no values file. */
+/** The chart's releases that have inline domains and no values file. */
 export function findOwnValuedReleases(draft: Draft, folders: readonly string[]): Release[] {
   return folders
     .flatMap((folder) => readableKustomization(draft, folder) ?? [])

@@ -5,7 +5,7 @@ import type { Attempt, Edit, Reason, Target } from './model.js';
 
 /** An Ingress on its way through its attempts. */
 export interface Trial {
-  /** Those not yet ruled out. The first is the one that worked, once the trials are over. */
+  /** The attempts that are not yet ruled out. The first is the one that worked, once the trials are over. */
   attempts: { target: Target; run: Attempt }[];
   /** What the first attempt would do. */
   edit?: Edit;

@@ -115,7 +115,7 @@ export async function judgeRemovals(change: Change): Promise<{ all: Judged[]; ow
   return { all: all.sort((a, b) => compareText(order(a), order(b))), owners };
 }
 
-/** Those that lose data come first, then those that hold data, then those that are pruned. */
+/** The deletions that lose data come first, then those that hold data, then those that are pruned. */
 export async function deletionsIn(change: Change): Promise<Deletion[]> {
   return (await judgeRemovals(change)).all.map(({ deletion }) => deletion);
 }

@@ -11,7 +11,7 @@ import type { Sides } from './change.js';
 
 /** A reason why a route is not served, or is likely not to be. */
 export interface Outage {
-  /** The same on both sides of a change that leaves the reason as it is. */
+  /** It is equal on both sides of a change that leaves the outage's reason as it is. */
   identity: string;
   isProven: boolean;
   message: string;

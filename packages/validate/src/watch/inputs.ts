@@ -10,7 +10,7 @@ export class InputPaths {
   readonly folders = new Set<string>();
   /** The folders in which any file may be an input. */
   readonly trees = new Set<string>();
-  /** Those of the trees in which every file is an input, whatever its name. */
+  /** The charts' folders, in which every file is an input, whatever its name. */
   private readonly charts = new Set<string>();
   /** The input files, and every folder above an input. */
   private readonly paths = new Set<string>();

@@ -62,7 +62,7 @@ export class KnownRoutes {
     ];
   }
 
-  /** Those that hold one of its conflict keys, apart from its own stored version. */
+  /** The objects that hold one of a resource's conflict keys, apart from its own stored version. */
   rivalsOf(resource: Resource, keys: readonly string[]): Resource[] {
     const ids = new Set(keys.flatMap((key) => this.#idsByKey.get(key) ?? []));
     ids.delete(resourceId(resource));

@@ -18,7 +18,7 @@ export const byValue: Likeness = ({ rule, where: { subject, path } }) =>
     field(subject.resource, ...path),
   ]);
 
-/** Those of `now` that are left when each of `before` has excused one that is like it. */
+/** The findings of `now` that are left when each of `before` has excused one that is like it. */
 export function newFindings(
   now: readonly Finding<Place>[],
   before: readonly Finding<Place>[],

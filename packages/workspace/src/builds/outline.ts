@@ -18,7 +18,7 @@ import { withoutSchemas } from './resources.js';
 /** A build's objects without what no rule reads, such as a Secret's values. */
 export interface Outline {
   objects: (Pick<Deployed, 'resource' | 'generated' | 'domains' | 'isChartCrd'> & {
-    /** Of the whole object but its metadata, if `resource` is only a part. */
+    /** A digest of the whole object but its metadata, if `resource` is only a part. */
     digest?: string;
   })[];
   components?: ComponentUse;

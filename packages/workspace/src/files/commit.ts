@@ -130,7 +130,7 @@ async function insideSubmodule(
   }
 }
 
-/** The same differences for a repository that lies in a folder of another. */
+/** Gives the differences of an inner repository by their paths in the outer one. */
 export function differencesIn(folder: string, inner: Differences): Differences {
   const moved = (path: string): string => posix.join(folder, path);
   return {

@@ -77,7 +77,7 @@ export const KUSTOMIZATION_PATHS: PathFields = {
   ...generator('secretGenerator.*.'),
 };
 
-/** The same for the settings of kustomize's own plugins, by kind. */
+/** The fields that name files in the settings of kustomize's own plugins, by kind. */
 export const BUILTIN_PLUGIN_PATHS: Record<string, PathFields> = {
   PatchTransformer: { path: 'patch' },
   PatchJson6902Transformer: { path: 'patch' },

@@ -15,7 +15,7 @@ export interface Inputs {
   folders: Reference[];
   /** Folders in which a new manifest would be read too. */
   listed?: { path: string; recurse: boolean }[];
-  /** Those of the above, and the edges, that go through a symbolic link. */
+  /** The files, folders and edges that go through a symbolic link. */
   links: Reference[];
   remotes: Remote[];
   plugins: Plugin[];

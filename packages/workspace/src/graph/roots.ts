@@ -9,7 +9,7 @@ import type { Graph } from './graph.js';
 export interface Discovery {
   /** The folders of the repository's own kustomizations and components, sorted. */
   folders: string[];
-  /** Those that nothing includes, components aside. */
+  /** The kustomizations that nothing includes, components aside. */
   roots: string[];
 }
 

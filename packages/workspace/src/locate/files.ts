@@ -43,7 +43,7 @@ export class SourceFiles {
     );
   }
 
-  /** Those that are not empty. */
+  /** A file's documents that are not empty. */
   documents(file: string): Traced[] {
     return once(this.parsed, file, () =>
       (unlessUnreadable(() => parseYaml(this.text(file) ?? '', file)) ?? [])

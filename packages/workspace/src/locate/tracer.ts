@@ -45,7 +45,7 @@ export class Tracer {
     );
   }
 
-  /** Of a manifest file or a kustomization's folder. */
+  /** Where each object of a manifest file or a kustomization's folder is written. */
   originsOf(path: string): Origin[] {
     return once(this.traced, path, () => {
       const text = this.files.text(path);
@@ -57,7 +57,7 @@ export class Tracer {
     });
   }
 
-  /** Of a folder whose kustomization a deployer edits, or makes, before the build. */
+  /** The origins in a folder whose kustomization a deployer edits, or makes, before the build. */
   originsAfter(folder: string, edits: Traced & { value: KustomizationEdits }): Origin[] {
     const { resources = [], components = [], namePrefix, nameSuffix } = edits.value;
     const listed = resources.flatMap((path) => this.originsOf(posix.join(folder, path)));

@@ -46,7 +46,7 @@ export interface Plan {
   reasonToSkip?: string;
   /** All that decides the output, besides the contents of the inputs and the programs' versions. */
   key: unknown;
-  /** The same key may give another output next time. */
+  /** Whether the build may give another output next time, although its key is unchanged. */
   isVolatile?: boolean;
   /** Its result follows from what was seen while planning, so there is nothing to store. */
   isSettled?: boolean;

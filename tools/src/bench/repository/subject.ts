@@ -27,7 +27,7 @@ export class Subject {
   readonly overlays: string[];
   readonly kustomizations: number;
   readonly repo: string;
-  /** Of the last cold run. */
+  /** The report of the last cold run. */
   report: Report = { overlays: [], findings: [] };
   private readonly cache = tempDir();
   private edits = 0;

@@ -101,7 +101,7 @@ export function releaseProblems(
   return [...new Map(placed.map((problem) => [problem.message, problem])).values()];
 }
 
-/** The same for a release that kustomize ran Helm for. */
+/** Explains why Helm failed on a release of a kustomization. */
 export function helmProblems(failure: Failure): Problem[] {
   const match = /^(?:.*Error: )([^]*?)\n*: unable to run: '\S+ \w+ (.*)' with env/m.exec(
     failure.stderr,
