@@ -1,5 +1,6 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import { formatProblem } from '@ws-shared/problems';
+import { inert } from '@ws-shared/reports/terminal';
 import { describeCause } from '@ws-shared/system';
 import picocolors from 'picocolors';
 
@@ -45,17 +46,27 @@ export function printRaw(text: string): void {
   }
 }
 
-export function printResult(text: string): void {
+/** Prints a format that has its own escapes, for another program to read. */
+export function printData(text: string): void {
   printRaw(withLineEnd(text));
+}
+
+/** Prints text for people, which may quote a stranger's manifest. */
+export function printResult(text: string): void {
+  printData(inert(text, resultColors.isColorSupported));
 }
 
 export function printJson(value: unknown): void {
   printResult(JSON.stringify(value, null, 2));
 }
 
+/** The later lines of such a notice are indented, so that a quoted one cannot pass for another notice. */
+const LABELLED = /^\S*(?:note|warning|error):/;
+
 /** Warnings and errors. */
 export function printNotice(text: string): void {
-  process.stderr.write(withLineEnd(text));
+  const safe = inert(text, noticeColors.isColorSupported);
+  process.stderr.write(withLineEnd(LABELLED.test(safe) ? safe.replace(/\n(?=\S)/g, '\n  ') : safe));
 }
 
 export function printNote(text: string): void {

@@ -67,6 +67,17 @@ For an overlay that is only ever applied by hand, switch the rule off or list th
   remedy: 'Commit the file, or stop reading it. Keep a secret in an encrypted or external Secret.',
 };
 
+export const outsideFolder: RuleDescription = {
+  id: 'outside-folder',
+  severity: 'warning',
+  summary: 'An overlay that Argo CD deploys reads a file outside its folder.',
+  explanation: `By default, Argo CD lets a kustomization read only the files in and below its own folder. It may still
+name a base or a component elsewhere. The repository holds no \`argocd-cm\`, so it cannot be told whether your
+Argo CD allows more. Where it holds one, the build follows it, and fails if Argo CD's would.`,
+  remedy:
+    "Move the file into the folder, or into a base. If Argo CD's kustomize.buildOptions allow it, set validate.loadRestrictor to LoadRestrictionsNone in ws-shared.yaml.",
+};
+
 export const chartNamespace: RuleDescription = {
   id: 'chart-namespace',
   severity: 'error',

@@ -1,7 +1,7 @@
 import { statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYamlValue } from '@ws-shared/manifests';
-import { readFiles, writeFiles } from '@ws-shared/testkit';
+import { commitAll, git, readFiles, writeFiles } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import {
   planEnvironment,
@@ -76,6 +76,26 @@ test('removing it again restores every byte, but deletes no uncommitted work una
   await applyAsync(root, planRemoveEnvironment, { name: 'edge', force: true });
   expect(readFiles(root)).toEqual(before);
 });
+
+test.each(['--skip-worktree', '--assume-unchanged'])(
+  'an edit under %s is not deleted',
+  async (mark) => {
+    const root = await lab();
+    await applyAsync(root, planEnvironmentCopy, EDGE);
+    git(root, 'init', '--quiet');
+    commitAll(root, 'Add edge');
+    const file = 'all/overlays/edge/kustomization.yaml';
+    const committed = readFiles(root)[file];
+    git(root, 'update-index', mark, file);
+    writeFiles(root, { [file]: `${committed}# mine\n` });
+    await expect(applyAsync(root, planRemoveEnvironment, { name: 'edge' })).rejects.toThrow(
+      `${file}: would be deleted`,
+    );
+    writeFiles(root, { [file]: committed });
+    await applyAsync(root, planRemoveEnvironment, { name: 'edge' });
+    expect(readFiles(root)[file]).toBeUndefined();
+  },
+);
 
 test('a file is not taken for saved because of a twin that goes too, or that links to it', async () => {
   const config = `${LAB}    overlays: [apps/a, apps/b, web/lab]\n`;

@@ -1,4 +1,5 @@
 import { openWorkspace, type WorkspaceOptions } from '@ws-shared/workspace';
+import { allowedByBase } from './change/allowances.js';
 import { changeSince, readBase } from './change/base.js';
 import { allReasons } from './change/reasons.js';
 import { distinctId } from './run/findings.js';
@@ -18,7 +19,8 @@ export async function affected(
   options: WorkspaceOptions = {},
 ): Promise<{ overlays: Affected[]; mergeBase: string }> {
   const base = await readBase(root, ref);
-  const change = await changeSince(await openWorkspace(root, options), base);
+  const allowed = await allowedByBase(root, base, options);
+  const change = await changeSince(await openWorkspace(root, allowed.options), base);
   // Only the base's deployers can tell whether a unit is deployed otherwise now.
   if (change.refusal && change.after.hasDeployers) throw change.refusal;
   const overlays = change.after.units.flatMap((unit) => {

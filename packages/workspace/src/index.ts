@@ -12,7 +12,14 @@ export { filesNamed } from './graph/discover.js';
 export { Graph, type Inputs } from './graph/graph.js';
 export type { Kustomization, Reference } from './graph/model.js';
 export { ignoreMatcher, discover } from './graph/roots.js';
-export { foldersAbove, readSettings, type WorkspaceOptions } from './repository.js';
+export { Engine } from './engine/engine.js';
+export {
+  checkoutFolder,
+  checkoutPlaces,
+  foldersAbove,
+  readSettings,
+  type WorkspaceOptions,
+} from './repository.js';
 export type { Selection } from './selection.js';
 export { STDIN } from './sources/manifests.js';
 export { GO_SETTINGS, runProgram, tooSlow } from './sources/programs.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
+import { CONFIG_FILE, findRoot, isWithin } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import { CONFIG_FILES, emptyConfig } from './config/defaults.js';
 import type { Config } from './config/model.js';
@@ -7,6 +7,7 @@ import { Engine, type EngineOptions } from './engine/engine.js';
 import { TOOLS, type Tool } from './engine/versions.js';
 import { Fetcher } from './fetch/fetcher.js';
 import { digest } from './files/content.js';
+import { checkoutPlace } from './graph/bounds.js';
 import { Disk } from './graph/disk.js';
 import { Graph } from './graph/index.js';
 
@@ -22,6 +23,9 @@ export interface WorkspaceOptions extends Pick<EngineOptions, 'onQuery'> {
   timeoutSeconds?: number;
   signal?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
+  /** The paths that the user names, from `cwd`. They may be read even if they lie outside. */
+  paths?: readonly string[];
+  cwd?: string;
   /** In place of the files' own `ws-shared.yaml`. */
   config?: Config;
   /** `false` takes the repository as plain overlays, so that opening it builds nothing. */
@@ -72,7 +76,12 @@ async function refuseUnknownRules({ validate, accept, text }: Config): Promise<v
 /** The settings among an engine's files. As a query, it spares a warm run the schema's code. */
 export async function readSettings(engine: Engine): Promise<Config> {
   const disk = new Disk(engine.observer);
-  if (CONFIG_FILES.every((file) => disk.at(file).type === 'missing')) return emptyConfig();
+  if (
+    CONFIG_FILES.map((file) => disk.at(file)).every(
+      (one) => one.type === 'missing' && !one.isOutside,
+    )
+  )
+    return emptyConfig();
   return engine.query('settings', [], async () => {
     const config = (await import('./config/config.js')).loadConfig(disk);
     await refuseUnknownRules(config);
@@ -80,14 +89,27 @@ export async function readSettings(engine: Engine): Promise<Config> {
   });
 }
 
-function mountsOf({ observer }: Engine, checkouts: readonly string[]): Map<string, string> {
+/** The real place of each mapped checkout that may be read, by its folder. */
+export function checkoutPlaces({ observer }: Engine, config: Config): Map<string, string> {
   return new Map(
-    checkouts.flatMap((folder): [string, string][] => {
-      const place = observer.follow(new Disk(observer).real(folder))?.path;
-      // A folder that holds the clone would claim the clone's own files.
-      return !place || place === folder || /^[./]+$/.test(place) ? [] : [[folder, place]];
+    (config.repositories ?? []).flatMap(({ path }): [string, string][] => {
+      const folder = checkoutFolder(path);
+      const place = checkoutPlace(observer, new Disk(observer).real(folder));
+      return place === undefined ? [] : [[folder, place]];
     }),
   );
+}
+
+/** What the user names outside the repository. A folder there may read its own repository. */
+function namedPlaces({ observer }: Engine, { paths = [], cwd = '.' }: WorkspaceOptions): string[] {
+  const disk = new Disk(observer);
+  return paths.flatMap((given) => {
+    const written = disk.real(posix.resolve(disk.root, cwd, given));
+    const found = isWithin(written, '.') ? undefined : observer.follow(written);
+    if (found === undefined) return [];
+    const around = found.type === 'folder' ? [findRoot(disk.absolute(found.path))] : [];
+    return [written, found.path, ...around.map((folder) => disk.real(folder))];
+  });
 }
 
 export async function readRepository(root: string, options: WorkspaceOptions): Promise<Repository> {
@@ -98,13 +120,18 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
     observer.ask('files'),
     Promise.all(TOOLS.map((tool) => observer.ask('isInstalled', tool))),
   ]);
+  const mapped = checkoutPlaces(engine, config);
   const checkouts = (config.repositories ?? []).map(({ path }) => checkoutFolder(path));
-  const mounts = mountsOf(engine, checkouts);
-  const disk = new Disk(observer, mounts);
+  // A folder that holds the clone would claim the clone's own files.
+  const mounts = new Map(
+    [...mapped].filter(([folder, place]) => place !== folder && !/^[./]+$/.test(place)),
+  );
+  const places = [...mapped.values(), ...namedPlaces(engine, options)];
+  const disk = new Disk(observer, mounts, places);
   const listed = new Set(files);
   const runsPlugins = options.plugins !== false && config.validate?.execPlugins === true;
   const circumstances = digest(
-    JSON.stringify([config, [...mounts], isInstalled, !options.offline, runsPlugins]),
+    JSON.stringify([config, [...mounts], places, isInstalled, !options.offline, runsPlugins]),
   );
   return {
     config,

@@ -141,7 +141,11 @@ async function resolvePath(
   const absolute = resolve(cwd, given);
   // As from `<(kustomize build)`.
   if (statsOf(absolute)?.isFIFO()) return [absolute];
-  const { path, type } = workspace.graph.disk.locate('.', absolute);
+  const { path, type, isOutside } = workspace.graph.disk.locate('.', absolute);
+  if (isOutside && existsSync(absolute)) {
+    const message = "leads out of the repository's files";
+    return { file: given, message, fix: 'Name the place that it leads to.' };
+  }
   if (type === 'file' && !statsOf(absolute)?.isFile()) {
     return { file: given, message: 'is not a regular file', fix: 'Pipe it in and pass - instead.' };
   }

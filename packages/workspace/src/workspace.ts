@@ -218,7 +218,7 @@ async function open(root: string, options: WorkspaceOptions): Promise<Workspace>
  */
 export async function openWorkspace(
   root: string,
-  options: WorkspaceOptions & Pick<Selection, 'paths' | 'cwd'> = {},
+  options: WorkspaceOptions = {},
 ): Promise<Workspace> {
   const { paths = [] } = options;
   const plain = (): Promise<Workspace> => open(root, { ...options, followDeployers: false });

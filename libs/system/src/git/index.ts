@@ -1,4 +1,5 @@
 export { beforeStaging, keepOrUnstage } from './commits.js';
+export { differingFromHead, hiddenEdits } from './edits.js';
 export { withoutRepository } from './environment.js';
 export { changedAt, clearDeadCommitLocks, clearLocksNear } from './locks.js';
 export {

@@ -64,7 +64,7 @@ it('tells of a skipped overlay in every format, and fails on it with --strict', 
     ...GOOD,
     ...overlay('plugin', {}, { generators: ['sops.yaml'] }),
     'plugin/sops.yaml': 'apiVersion: example.com/v1\nkind: Sops\nmetadata: {name: s}\n',
-    ...overlay('remote', {}, { resources: ['file:///nowhere/r.git'] }),
+    ...overlay('remote', {}, { resources: ['https://git.example.com/nowhere/r.git'] }),
   });
   expect(await wsShared(root, ['validate', 'plugin', '--json'])).toMatchObject({
     exitCode: 0,

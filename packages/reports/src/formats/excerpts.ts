@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { cached } from '@ws-shared/collections';
+import { isWithin, rootRelative } from '@ws-shared/layout';
 import { UserError } from '@ws-shared/problems';
-import { readText } from '@ws-shared/system';
+import { readText, realPath } from '@ws-shared/system';
 import { hideSecretLines, hideSecrets } from '@ws-shared/system/secrets';
 import type { FormatContext } from './context.js';
 
@@ -16,9 +17,15 @@ export type ExcerptReader = (file: string, line: number, around: number) => Exce
 const MAX_LINE_LENGTH = 200;
 const YAML_FILE = /(?:\.ya?ml|(?:^|\/)Kustomization)$/;
 
+/** A finding may lie at a link that a build refused to follow. */
+function isLinkToOutside(root: string, file: string): boolean {
+  const path = rootRelative(realPath(root), realPath(resolve(root, file)));
+  return path !== file && (!isWithin(path, '.') || /(?:^|\/)\.git\//i.test(path));
+}
+
 /** Reports get uploaded and shared, so values that merely sit near a finding stay out of them. */
 function readLines(root: string, file: string): string[] {
-  if (!YAML_FILE.test(file)) return [];
+  if (!YAML_FILE.test(file) || isLinkToOutside(root, file)) return [];
   try {
     const text = readText(resolve(root, file), file);
     return hideSecretLines(text.trimEnd().split(/\r\n|\n|\r/));

@@ -2,7 +2,7 @@ import { groupBy } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
 import type { Report } from '@ws-shared/validate';
 import { counts, decide, mergeFindings } from '@ws-shared/validate/answer';
-import { oneLine, printable } from '../text/terminal.js';
+import { inert, oneLine, printable } from '../text/terminal.js';
 import { acceptedText, distinctAccepted, settingLines } from './accepted.js';
 import type { FormatContext } from './context.js';
 import { capitalised, caveatsOf, referencesSummary } from './not-checked.js';
@@ -43,9 +43,11 @@ export function formatGithub(report: Report, context: FormatContext): string {
     }),
     ...annotations,
     ...together('notice', 'Accepted', distinctAccepted(report).map(acceptedText)),
-    referencesSummary(report),
-    ...environmentSummaries(report, outcome).map(oneLine),
-    runSummary(report, outcome, context),
+    ...[
+      referencesSummary(report),
+      ...environmentSummaries(report, outcome),
+      runSummary(report, outcome, context),
+    ].map((line) => line && inert(oneLine(line))),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listGit, tryGit } from '@ws-shared/system/git';
+import { differingFromHead, tryGit } from '@ws-shared/system/git';
 
 export function isRepository(root: string): boolean {
   return existsSync(join(root, '.git'));
@@ -18,12 +18,5 @@ export async function committedText(
 
 /** The given files that git could not bring back as they are now. */
 export async function uncommittedFiles(root: string, files: readonly string[]): Promise<string[]> {
-  if (!isRepository(root)) return [...files];
-  const [committed, changed] = await Promise.all([
-    listGit(root, ['ls-tree', '-r', '-z', '--name-only', 'HEAD']),
-    listGit(root, ['diff', '--name-only', '-z', '--no-renames', 'HEAD', '--']),
-  ]);
-  const safe = new Set(committed);
-  for (const file of changed) safe.delete(file);
-  return files.filter((file) => !safe.has(file));
+  return isRepository(root) ? differingFromHead(root, files) : [...files];
 }

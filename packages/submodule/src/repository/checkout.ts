@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { Refusal, type Problem } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
-import { git, lines } from '@ws-shared/system/git';
+import { git, hiddenEdits, lines } from '@ws-shared/system/git';
 
 /** A working tree: the consumer's, the submodule's or a plain clone's. */
 export interface Checkout {
@@ -87,13 +87,14 @@ export async function readWork({ dir }: Checkout): Promise<WorkState> {
   const records = output.split('\0').filter((record) => record !== '');
   const header = (key: string): string | undefined =>
     records.find((record) => record.startsWith(`# branch.${key} `))?.split(' ')[2];
+  const listed = records
+    .filter((record) => !record.startsWith('#'))
+    .map((record) => record.replace(/^(1( \S+){7}|u( \S+){9}|\?) /, ''));
   return {
     head: header('oid') ?? '',
     branch: header('head') === '(detached)' ? undefined : header('head'),
     upstream: header('upstream'),
-    edits: records
-      .filter((record) => !record.startsWith('#'))
-      .map((record) => record.replace(/^(1( \S+){7}|u( \S+){9}|\?) /, '')),
+    edits: [...new Set([...listed, ...(await hiddenEdits(dir))])],
   };
 }
 
@@ -102,7 +103,8 @@ export async function uncommitted(root: string, paths: readonly string[]): Promi
   if (paths.length === 0) return [];
   const options = ['--porcelain', '--no-renames', '--untracked-files=all', '--ignored'];
   const status = await git(root, ['--no-optional-locks', 'status', ...options, '--', ...paths]);
-  return paths.filter((path) => lines(status).some((line) => line.slice(3) === path));
+  const edited = [...lines(status).map((line) => line.slice(3)), ...(await hiddenEdits(root))];
+  return paths.filter((path) => edited.includes(path));
 }
 
 export function describeEdits({ name }: Checkout, edits: readonly string[]): string {

@@ -7,7 +7,8 @@ import { hideSecrets } from '@ws-shared/system/secrets';
 import { openWorkspace, type Workspace, type WorkspaceOptions } from '@ws-shared/workspace';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { generatedClusterNotices } from '../pin-check.js';
-import { changeSince, changeToPin, readBase } from '../change/base.js';
+import { allowedByBase } from '../change/allowances.js';
+import { changeSince, changeToPin, readBase, type Base } from '../change/base.js';
 import { compareClusters } from '../change/clusters.js';
 import { deletionsIn } from '../change/deletions.js';
 import { withoutIgnored } from './ignore.js';
@@ -46,11 +47,10 @@ async function submoduleWarnings(workspace: Workspace): Promise<string[]> {
   ];
 }
 
-async function sinceBase(after: Workspace, ref: string): Promise<Compared> {
-  const base = await readBase(after.root, ref);
+async function sinceBase(after: Workspace, base: Base & { ref: string }): Promise<Compared> {
   const change = await changeSince(after, base);
   if (change.refusal) throw change.refusal;
-  const from = `${ref} (${base.mergeBase.slice(0, 7)})`;
+  const from = `${base.ref} (${base.mergeBase.slice(0, 7)})`;
   return { from, to: 'the working tree', change, warnings: change.warnings };
 }
 
@@ -91,11 +91,16 @@ export async function diff(
   comparison: Comparison,
   options: WorkspaceOptions = {},
 ): Promise<Diff> {
-  const workspace = await openWorkspace(root, options);
+  const other =
+    'base' in comparison
+      ? { ...(await readBase(root, comparison.base)), ref: comparison.base }
+      : comparison;
+  const allowed = await allowedByBase(root, 'ref' in other ? other : undefined, options);
+  const workspace = await openWorkspace(root, allowed.options);
   const checkout = await submoduleWarnings(workspace);
-  const { from, to, change, warnings } = await ('base' in comparison
-    ? sinceBase(workspace, comparison.base)
-    : withPin(workspace, comparison.pin));
+  const { from, to, change, warnings } = await ('ref' in other
+    ? sinceBase(workspace, other)
+    : withPin(workspace, other.pin));
   const reached = change.paths.length > 0 ? await reachedUnits(change) : [];
   const compared = await compareOverlays(change, reached);
   const isCompared = (pair: Reached): boolean =>
@@ -122,6 +127,7 @@ export async function diff(
     overlays: overlays.sort((a, b) => compareText(a.unit ?? a.path, b.unit ?? b.path)),
     ignored,
     warnings: [
+      ...allowed.notices,
       ...checkout,
       ...warnings,
       ...sparse.warnings,

@@ -3,6 +3,7 @@ import type { Finding } from '@ws-shared/rules/finding';
 import { hideSecrets } from '@ws-shared/system/secrets';
 import type { Unit, Workspace } from '@ws-shared/workspace';
 import type { Analysis } from '../analysis/analysis.js';
+import { allowedByBase } from '../change/allowances.js';
 import { changeSince, readBase, type ChangeSinceBase } from '../change/base.js';
 import { secretsOf } from '../change/change.js';
 import type { Report, ReportedFinding } from '../report.js';
@@ -61,7 +62,9 @@ export async function validate(root: string, options: ValidateOptions = {}): Pro
   // A wrong base is refused before anything is built.
   const base = options.base === undefined ? undefined : await readBase(root, options.base);
   const isExact = options.checks === 'own';
-  const { workspace, selected } = await openSelection(root, { ...options, isExact });
+  const allowed = await allowedByBase(root, base, { ...options, isExact });
+  for (const notice of allowed.notices) onNotice?.(notice);
+  const { workspace, selected } = await openSelection(root, allowed.options);
   if (!options.paths?.length && workspace.units.length === 0) {
     onNotice?.(
       'no kustomization was found, and no deployer; to check plain manifests, name their folder',

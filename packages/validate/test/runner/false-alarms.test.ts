@@ -32,7 +32,7 @@ it('does not miss a Middleware whose overlay was skipped', async () => {
     ...overlay(
       'platform',
       { 'x.yaml': middleware('sso') },
-      { components: ['file:///nowhere/r.git'] },
+      { components: ['https://git.example.com/nowhere/r.git'] },
     ),
   });
   const report = await reportOf(root, { offline: true });

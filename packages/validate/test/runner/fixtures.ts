@@ -110,3 +110,13 @@ export function standIn(tool, script) {
   setEnv('PATH', `${folder}${delimiter}${process.env.PATH}`);
   return folder;
 }
+
+/** An address that git takes for a local folder until the test ends, so that no server is asked. */
+export function asRemote(folder) {
+  const count = Number(process.env.GIT_CONFIG_COUNT ?? 0);
+  vi.stubEnv(`GIT_CONFIG_KEY_${count}`, 'url.file:///.insteadOf');
+  vi.stubEnv(`GIT_CONFIG_VALUE_${count}`, 'ssh://git@bases.invalid/');
+  vi.stubEnv('GIT_CONFIG_COUNT', `${count + 1}`);
+  onTestFinished(() => vi.unstubAllEnvs());
+  return `ssh://git@bases.invalid${folder}`;
+}

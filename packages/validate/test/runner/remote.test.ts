@@ -5,6 +5,7 @@ import { startChartRepository } from '@ws-shared/test-cluster';
 import { createRepo, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it, onTestFinished } from 'vitest';
 import {
+  asRemote,
   chart,
   configMap,
   ingress,
@@ -80,7 +81,7 @@ function remoteBase() {
     git(folder, 'tag', '--force', 'v1.0.0');
   };
   publish('a.example.com');
-  return { folder, publish, url: (ref) => `file://${folder}//app?ref=${ref}` };
+  return { folder, publish, url: (ref) => `${asRemote(folder)}//app?ref=${ref}` };
 }
 
 it('builds again when the tag of a remote base or file has moved, and always for a branch', async () => {
@@ -144,7 +145,11 @@ it('reports a base or file that is not fetched at its line, and checks the rest'
 
 it('skips remote overlays offline, and says so', async () => {
   const root = tempDir({
-    ...overlay('base', {}, { resources: ['file:///nowhere/repo.git//app?ref=v1.0.0'] }),
+    ...overlay(
+      'base',
+      {},
+      { resources: ['https://git.example.com/nowhere/repo.git//app?ref=v1.0.0'] },
+    ),
     ...overlay('a', {}, { resources: ['../base'] }),
     ...overlay('b', { 'map.yaml': configMap('map') }),
   });

@@ -12,9 +12,10 @@ import type { Repository } from '../repository.js';
 import { helm } from '../sources/helm.js';
 import { kustomize } from '../sources/kustomize.js';
 import { directory, manifest } from '../sources/manifests.js';
-import type { Plan, Rendered, SourceKind } from '../sources/source.js';
+import { settled, type Plan, type Rendered, type SourceKind } from '../sources/source.js';
 import type { Capabilities, Source, Unit } from '../unit.js';
 import { preflight } from './preflight.js';
+import { refusals } from './refusals.js';
 import { secretOrigins } from './secrets.js';
 
 const SOURCE_KINDS = { kustomize, helm, directory, manifest };
@@ -92,7 +93,11 @@ export class Builder {
     const { source } = unit;
     const [inputs, capabilities] = [this.inputs(unit), this.around.capabilities(unit)];
     const context = { repo, unit, inputs, capabilities, locator };
-    const plan = await sourceKind(source).plan(source, context, lost);
+    const problems = await refusals(context);
+    const plan =
+      problems.length > 0
+        ? settled({ problems })
+        : await sourceKind(source).plan(source, context, lost);
     // A remote base may use Helm without our seeing it.
     const mayUseHelm = plan.fetches && repo.installed.includes('helm');
     const programs = new Set([...plan.programs, ...(mayUseHelm ? ['helm'] : [])]);

@@ -6,6 +6,7 @@ import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
 import type { DraftFinding, Finding } from '@ws-shared/rules/finding';
 import type { Remark } from '../deployers/deployment.js';
+import { restrictedInputs } from '../graph/argocd.js';
 import type { Inputs } from '../graph/index.js';
 import { helmReleases } from '../graph/releases.js';
 import type { Locator } from '../locate/locator.js';
@@ -35,6 +36,29 @@ export function ignoredInputs(
         ...(await (holder ? locator.place(holder, field) : locator.place(locator.top(unit)))),
       };
     }),
+  );
+}
+
+/** Where an argocd-cm or the settings say what kustomize may read, the build itself tells. */
+export function readsOutsideFolder(
+  { source, deployer }: Unit,
+  { kustomizations }: Inputs,
+  repo: Repository,
+  locator: Locator,
+): Promise<BuildDraft[]> {
+  const isUnknown =
+    deployer?.tool === 'argocd' &&
+    source.kind === 'kustomize' &&
+    source.options === undefined &&
+    !repo.config.validate?.loadRestrictor;
+  // One setting mends them all, so the first is enough.
+  const first = isUnknown ? restrictedInputs(kustomizations).slice(0, 1) : [];
+  return Promise.all(
+    first.map(async (input) => ({
+      rule: 'outside-folder',
+      message: `${input.path} is outside this kustomization's folder, which Argo CD refuses by default`,
+      ...(await locator.place(traceMention(locator, input))),
+    })),
   );
 }
 

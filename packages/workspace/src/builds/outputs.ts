@@ -25,6 +25,7 @@ import { excuse } from './excuses.js';
 import {
   ignoredInputs,
   inArgoNamespace,
+  readsOutsideFolder,
   releasesWithoutNamespace,
   unfetchedInputs,
   unreadableValues,
@@ -277,6 +278,7 @@ export class Outputs {
     return [
       ...(await ignoredInputs(unit, inputs, repo, locator)),
       ...(await unfetchedInputs(unit, plan, locator)),
+      ...(hasFailed ? [] : await readsOutsideFolder(unit, inputs, repo, locator)),
       ...misplaced,
       ...unreadable,
     ];

@@ -69,7 +69,8 @@ export function pinnedChartKeys(place: string | Disk): IsNewerKey {
 
 export function loadConfig(place: string | Disk): Config {
   const disk = Disk.at(place);
-  const exists = (file: string): boolean => disk.at(file).type !== 'missing';
+  const exists = (file: string): boolean =>
+    disk.at(file).type !== 'missing' || disk.at(file).isOutside === true;
   refuseMisnamedConfig(exists);
   return parseConfig(exists(CONFIG_FILE) ? disk.readText(CONFIG_FILE) : '', pinnedChartKeys(disk));
 }

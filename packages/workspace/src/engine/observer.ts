@@ -148,7 +148,8 @@ export class Observer {
     });
   }
 
-  private destination(path: string, links = 0): Destination | undefined {
+  /** `follow` without a note, for a caller that goes on to read the path. */
+  destination(path: string, links = 0): Destination | undefined {
     if (this.destinations.has(path)) return this.destinations.get(path);
     const found = ABOVE_ROOT.test(path)
       ? { path, type: 'folder' as const }
@@ -167,8 +168,15 @@ export class Observer {
     const tidy = (...steps: string[]): string =>
       rootRelative(source.root, resolve(source.root, ...steps));
     if (type !== 'link') return { path: written.startsWith('..') ? tidy(written) : written, type };
-    const target = tidy(parent.path, source.target(written));
-    return links < MAX_LINKS ? this.destination(target, links + 1) : undefined;
+    if (links >= MAX_LINKS) return undefined;
+    // The system takes a target one name at a time, so `..` after a link starts where that leads.
+    const target = source.target(written);
+    let found = posix.isAbsolute(target) ? this.destination(tidy('/')) : parent;
+    for (const next of target.split('/').filter(Boolean)) {
+      if (found?.type !== 'folder') return undefined;
+      found = this.destination(tidy(found.path, next), links + 1);
+    }
+    return found;
   }
 
   private probesFor(probe: Probe): Map<string, Probed> {

@@ -57,6 +57,23 @@ function writeCopy(disk: Disk, inputs: Inputs, scratch: string): LaidOut {
   return { root, at };
 }
 
+/**
+ * Whether a program would find more on disk than we have read: a chart's `.git`, a link's other
+ * meaning in another process, or a missing file under another spelling.
+ */
+function showsMoreInPlace(disk: Disk, { files, folders, links, plugins }: Inputs): boolean {
+  // A plugin may need what no copy holds, and can read any file as it is.
+  if (plugins.length > 0) return false;
+  return (
+    links.length > 0 ||
+    [...files, ...folders].some(({ path }) => disk.at(path).type === 'missing') ||
+    folders.some(
+      ({ path }) =>
+        disk.namesIn(path).includes('.git') || disk.filesUnder(path).some(({ link }) => link),
+    )
+  );
+}
+
 /** Whether the inputs on disk are still what was read, so that a build in between belongs to that. */
 function isUntouched(disk: Disk, inputs: Inputs): boolean {
   const { source } = disk.observer;
@@ -72,7 +89,7 @@ function isUntouched(disk: Disk, inputs: Inputs): boolean {
 
 /**
  * Runs a step on a build's inputs, with a temporary folder of its own. The inputs are used in place
- * if they are on disk and the step does not write to them; otherwise they are written out.
+ * if they are plain files on disk and the step does not write to them; otherwise they are written out.
  */
 export async function withInputs<Result>(
   disk: Disk,
@@ -83,7 +100,11 @@ export async function withInputs<Result>(
   let folder: string | undefined;
   const scratch = (): string => (folder ??= tempFolder('build'));
   try {
-    if (isWritten || disk.observer.source.isUntouched === undefined) {
+    if (
+      isWritten ||
+      disk.observer.source.isUntouched === undefined ||
+      showsMoreInPlace(disk, inputs)
+    ) {
       return await step(writeCopy(disk, inputs, join(scratch(), 'files')), scratch);
     }
     const result = await step({ root: disk.root, at: (path) => disk.absolute(path) }, scratch);

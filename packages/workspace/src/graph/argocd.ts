@@ -21,6 +21,11 @@ function isRestricted({ folder, inputs }: Kustomization, input: Reference): bool
   );
 }
 
+/** The inputs that kustomize refuses to read under its default load restrictor. */
+export function restrictedInputs(nodes: readonly Kustomization[]): Reference[] {
+  return nodes.flatMap((node) => node.inputs.filter((input) => isRestricted(node, input)));
+}
+
 /** What `kustomize.buildOptions` in argocd-cm must hold for these kustomizations. */
 function buildOptions(nodes: readonly Kustomization[]): BuildOption[] {
   const options: BuildOption[] = [];
@@ -29,7 +34,7 @@ function buildOptions(nodes: readonly Kustomization[]): BuildOption[] {
     options.push({ option: '--enable-helm', because: `${inflating.file} uses a Helm chart` });
   }
 
-  const [outside] = nodes.flatMap((node) => node.inputs.filter((i) => isRestricted(node, i)));
+  const [outside] = restrictedInputs(nodes);
   if (outside) {
     options.push({
       option: '--load-restrictor LoadRestrictionsNone',

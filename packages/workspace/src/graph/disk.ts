@@ -5,19 +5,23 @@ import { UsageError } from '@ws-shared/problems';
 import { Engine } from '../engine/engine.js';
 import type { Observer } from '../engine/observer.js';
 import { once, onceFor, type Answers } from '../engine/reads.js';
-import { digest, type Content } from '../files/content.js';
+import { digest, NO_FILE, type Content } from '../files/content.js';
+import { isInBounds } from './bounds.js';
 import type { Inputs } from './graph.js';
 
 export interface Located {
   path: string;
   link?: string;
   type: 'file' | 'folder' | 'missing';
+  /** It leads where no run may read, and counts as missing. `path` is then as it was written. */
+  isOutside?: true;
 }
 
 const READ_FAILURES = {
   missing: 'does not exist',
   folder: 'is a folder, not a file',
   unreadable: 'may not be read',
+  outside: "leads out of the repository's files",
 };
 
 /** Both sides of a comparison, and the runs of a watch, parse a file that they share only once. */
@@ -28,10 +32,14 @@ export class Disk {
   readonly root: string;
   private readonly below: Answers<string, Located[]> = new Map();
 
-  /** `mounts` gives the real place of each mapped checkout, by the path that the settings give it. */
+  /**
+   * `mounts` gives the real place of each mapped checkout, by the path that the settings give it.
+   * Outside the repository, only the `places` can be read.
+   */
   constructor(
     readonly observer: Observer,
     private readonly mounts: ReadonlyMap<string, string> = new Map(),
+    private readonly places: readonly string[] = [],
   ) {
     this.root = observer.source.root;
   }
@@ -45,6 +53,8 @@ export class Disk {
   /** Where `target`, written in a file of `folder`, leads. */
   locate(folder: string, target: string): Located {
     const written = this.real(posix.isAbsolute(target) ? target : `${this.real(folder)}/${target}`);
+    if (this.isOutside(written))
+      return { path: this.named(written), type: 'missing', isOutside: true };
     const found = this.observer.follow(written);
     if (found === undefined) return { path: this.named(written), type: 'missing' };
     const link = found.path === written ? {} : { link: this.named(written) };
@@ -57,7 +67,8 @@ export class Disk {
   }
 
   file(path: string): Content {
-    return this.observer.content(this.real(path));
+    const real = this.real(path);
+    return this.isOutside(real) ? NO_FILE : this.observer.content(real);
   }
 
   /** A file's text to parse. A pipe or a device counts as empty. */
@@ -66,7 +77,8 @@ export class Disk {
     if (bytes !== undefined) return decodeText(bytes, file);
     if (obstacle === 'too-large') refuseIfTooLarge(Infinity, file);
     if (obstacle === 'special' || obstacle === 'too-large') return '';
-    throw new UsageError({ file, message: READ_FAILURES[obstacle], fix: 'Check the path.' });
+    const failure = this.isOutside(this.real(file)) ? 'outside' : obstacle;
+    throw new UsageError({ file, message: READ_FAILURES[failure], fix: 'Check the path.' });
   }
 
   /** Every document of a file. They are shared, so nobody may change them. */
@@ -83,13 +95,16 @@ export class Disk {
 
   /** Whether a file's text matches. The pattern may not have the `g` flag. */
   matches(path: string, pattern: RegExp): boolean {
-    return this.observer.matches(this.real(path), pattern);
+    return this.matcher(pattern)(path);
   }
 
   /** `matches` for one pattern and many files. */
   matcher(pattern: RegExp): (path: string) => boolean {
     const name = `${pattern}`;
-    return (path) => this.observer.matches(this.real(path), pattern, name);
+    return (path) => {
+      const real = this.real(path);
+      return !this.isOutside(real) && this.observer.matches(real, pattern, name);
+    };
   }
 
   isDanglingLink(path: string): boolean {
@@ -99,7 +114,8 @@ export class Disk {
   }
 
   namesIn(folder: string): readonly string[] {
-    return this.observer.names(this.real(folder));
+    const real = this.real(folder);
+    return this.isOutside(real) ? [] : this.observer.names(real);
   }
 
   /** kustomize wants exactly one. */
@@ -148,6 +164,16 @@ export class Disk {
       if (isWithin(tidy, folder)) return place + tidy.slice(folder.length);
     }
     return tidy;
+  }
+
+  private isOutside(real: string): boolean {
+    const { observer, root, places } = this;
+    if (!isInBounds(real, root, places)) return true;
+    const found = observer.destination(real)?.path ?? real;
+    if (found === real || isInBounds(found, root, places)) return false;
+    // The link may come to lead elsewhere, and nothing else is read of it.
+    observer.follow(real);
+    return true;
   }
 
   private named(real: string): string {

@@ -7,6 +7,18 @@ export interface Field<Value = unknown> {
   path: FieldPath;
 }
 
+/** Go takes a few letters, such as the long s, for others when it ignores their case. */
+const folded = (key: string): string => key.toUpperCase().toLowerCase();
+
+/** Whether a map has two keys that kustomize takes for one. It may use another than we do. */
+export function hasTwinKeys({ value }: Field): boolean {
+  const keys = isRecord(value) ? Object.keys(value) : [];
+  return new Set(keys.map(folded)).size < keys.length;
+}
+
+/** Go's YAML has more line breaks than ours, and lets a merge key override the keys before it. */
+export const READ_OTHERWISE_BY_GO = /[\u0085\u2028\u2029]|<<["']?\s*:|\?\s+<<|merge>|!\w*!merge/;
+
 const patterns = new Map<string, string[]>();
 
 function stepsOf(pattern: string): string[] {
@@ -29,7 +41,7 @@ export function fieldsAt(start: Field, pattern: string): Field[] {
         value.forEach((item, index) => next.push({ value: item, path: [...path, index] }));
       } else if (isRecord(value)) {
         for (const key in value) {
-          if (key.length !== step.length || key.toLowerCase() !== step) continue;
+          if (key.length !== step.length || folded(key) !== step) continue;
           next.push({ value: value[key], path: [...path, key] });
         }
       }

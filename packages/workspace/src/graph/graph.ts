@@ -2,6 +2,7 @@ import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { once, type Answers } from '../engine/reads.js';
 import type { KustomizationEdits } from '../unit.js';
 import { Disk } from './disk.js';
+import { pathsNamed } from './fields.js';
 import type { Kustomization, Plugin, Reference, Remote } from './model.js';
 import { readKustomization } from './read.js';
 
@@ -51,13 +52,15 @@ export class Graph {
     return once(this.nodes, folder, () => readKustomization(this.disk, folder));
   }
 
-  /** `added` holds the `resources` and `components` that a deployer adds to the kustomization. */
-  inputsOf(folder: string, added?: Pick<KustomizationEdits, 'resources' | 'components'>): Inputs {
+  /** `added` holds the `resources`, `components` and `patches` that a deployer adds to the kustomization. */
+  inputsOf(folder: string, added?: KustomizationEdits): Inputs {
     const { resources, components } = added ?? {};
-    if (!resources && !components) {
+    const patches = added?.patches?.filter((patch) => pathsNamed({ patches: [patch] }).length > 0);
+    if (!resources && !components && !patches?.length) {
       return once(this.inputs, folder, () => this.gather(this.node(folder)));
     }
-    const more = readKustomization(this.disk, folder, { resources, components });
+    const read = readKustomization(this.disk, folder, { resources, components, patches });
+    const more = { ...read, refused: read.refused.map(({ path, fault }) => ({ path, fault })) };
     if (!this.has(folder)) return this.gather(more);
     const own = this.node(folder);
     return this.gather({
@@ -65,6 +68,8 @@ export class Graph {
       edges: [...own.edges, ...more.edges],
       inputs: [...own.inputs, ...more.inputs],
       remotes: [...own.remotes, ...more.remotes],
+      refused: [...own.refused, ...more.refused],
+      hidesPaths: own.hidesPaths ?? more.hidesPaths,
     });
   }
 

@@ -15,7 +15,18 @@ export interface Reference extends Mention {
   path: string;
   /** The path before links were resolved, if it goes through any. */
   link?: string;
+  /** It leads where no run may read. */
+  isOutside?: true;
   role: Role;
+}
+
+/** A path or an argument that no run hands to a program. */
+export interface Refused {
+  path: string;
+  /** Missing if a deployer adds it. */
+  mention?: Mention;
+  /** Missing if the path leads where no run may read. */
+  fault?: Problem;
 }
 
 export interface Remote extends Mention {
@@ -50,6 +61,11 @@ export interface Kustomization {
   usesHelm: boolean;
   /** Building it makes Helm write next to the sources. */
   writes: boolean;
+  refused: Refused[];
+  /** kustomize might read its text otherwise than we do, and so is given a copy of what we read. */
+  isAmbiguous?: boolean;
+  /** Why it may name files that we cannot check before kustomize reads them. */
+  hidesPaths?: string;
   /** Why it may have more inputs than these. */
   undetermined?: string;
   /** Why it could not be read. */

@@ -5,18 +5,34 @@ import type { Disk, Located } from './disk.js';
 import {
   BUILTIN_PLUGIN_PATHS,
   fieldsAt,
+  hasTwinKeys,
   isInline,
   KUSTOMIZATION_PATHS,
   pathsNamed,
+  READ_OTHERWISE_BY_GO,
   textAt,
   textsAt,
   unknownKey,
+  type Field,
 } from './fields.js';
 import type { Kustomization, Mention, Role } from './model.js';
-import { helmReleases, pluginRelease, type Release } from './releases.js';
-import { isExactVersion, isPinned, isRemote } from './remote.js';
+import { helmReleases, pluginRelease, releaseNameFault, type Release } from './releases.js';
+import { addressFault, isExactVersion, isPinned, isRemote } from './remote.js';
 
 type NamedPath = ReturnType<typeof pathsNamed>[number];
+
+/** kustomize tries each entry of a list of plugins as YAML first. Two keys need one of these. */
+const MAY_HOLD_SETTINGS = /[{\n\r\u0085\u2028\u2029]/;
+const HELM_ENTRIES = ['helmGlobals', 'helmCharts.*', 'helmChartInflationGenerator.*'];
+const HELM_PLUGIN_PATHS = ['name', 'chartHome', 'valuesFile', 'additionalValuesFiles.*'];
+
+/** The objects in a document, with each list replaced by its items. */
+function objectsIn(start: Field): Field[] {
+  const items = fieldsAt(start, Array.isArray(start.value) ? '*' : 'items.*');
+  const isList =
+    items.length > 0 && textsAt(start, 'kind').every(({ value }) => value.endsWith('List'));
+  return [...(isRecord(start.value) && !isList ? [start] : []), ...items.flatMap(objectsIn)];
+}
 
 /** Gathers what one kustomization names. */
 class Reader {
@@ -29,14 +45,34 @@ class Reader {
 
   read(given?: unknown): void {
     const { node, disk } = this;
-    const documents = given ? [given] : this.attempt(() => disk.documents(node.file));
+    const documents = given ? [given] : this.attempt(() => this.documents());
     if (documents === undefined) return this.salvage(disk.text(node.file));
     const value = documents.find(isRecord) ?? {};
     if (textAt({ value, path: [] }, 'kind') === 'Component') node.kind = 'Component';
     const key = unknownKey(value);
     if (key !== undefined) node.undetermined = `${node.file} has the unknown key "${key}"`;
+    const top = { value, path: [] };
+    if ([top, ...HELM_ENTRIES.flatMap((at) => fieldsAt(top, at))].some(hasTwinKeys))
+      this.loseTrack(`${node.file} has two keys that differ only in case`);
     this.addPaths(pathsNamed(value, KUSTOMIZATION_PATHS), [], node.file);
     for (const release of helmReleases(value)) this.addRelease(release, node.file);
+  }
+
+  /** kustomize lets a kustomization repeat a key. */
+  private documents(): unknown[] {
+    const { node, disk } = this;
+    try {
+      node.isAmbiguous = disk.matches(node.file, READ_OTHERWISE_BY_GO);
+      return disk.documents(node.file);
+    } catch (error) {
+      if (!(error instanceof UserError) || !error.message.includes('duplicated')) throw error;
+      node.isAmbiguous = true;
+      return disk.documents(node.file, 'last-key-wins');
+    }
+  }
+
+  private loseTrack(reason: string): void {
+    this.node.undetermined = this.node.hidesPaths = reason;
   }
 
   /** Keeps the edges of a file with a syntax error, so that its bases do not turn into roots. */
@@ -58,17 +94,38 @@ class Reader {
   private addPaths(paths: readonly NamedPath[], start: FieldPath, file: string): void {
     for (const { reference, role, field } of paths) {
       const mention = { file, field: [...start, ...field] };
-      if (!isInline(reference)) {
+      const mayBeText = role === 'plugin' ? MAY_HOLD_SETTINGS.test(reference) : isInline(reference);
+      if (!mayBeText || this.exists(reference)) {
         const found = this.add(reference, role, mention);
         if (role === 'plugin') this.addPluginSource(found, mention);
-      } else if (role === 'plugin') {
-        this.addPlugins(() => reference, file, mention);
       }
+      if (mayBeText && role === 'plugin') this.addPlugins(() => reference, file, mention);
     }
   }
 
+  /** kustomize reads any text as a path if there is such a file, wherever that is. */
+  private exists(text: string): boolean {
+    const { disk, node } = this;
+    const path = disk.real(posix.isAbsolute(text) ? text : `${disk.real(node.folder)}/${text}`);
+    return disk.observer.follow(path) !== undefined;
+  }
+
+  /** A deployer's clone lies somewhere else, so an absolute path never leads into it. */
+  private locate(target: string): Located {
+    if (posix.isAbsolute(target)) return { path: target, type: 'missing', isOutside: true };
+    return this.disk.locate(this.node.folder, target);
+  }
+
   private add(target: string, role: Role, mention: Mention): Located | undefined {
-    const { type, ...place } = this.disk.locate(this.node.folder, target);
+    const { type, ...place } = this.locate(target);
+    const fault = isRemote(target) ? addressFault(target) : undefined;
+    if (fault || place.isOutside) {
+      this.node.refused.push({ path: place.path, mention, fault });
+      if (!fault) this.node.inputs.push({ ...mention, ...place, role });
+      return { type: 'missing', path: place.path };
+    }
+    if (type !== 'missing' && isRemote(target))
+      this.loseTrack(`${mention.file} names a path that is also an address`);
     if (type === 'missing' && isRemote(target)) {
       this.node.remotes.push({ ...mention, role, url: target, pinned: isPinned(target) });
       return undefined;
@@ -86,9 +143,20 @@ class Reader {
     const mention = { file, field: release.field };
     node.charts.push(release.name);
     node.usesHelm = true;
-    node.writes ||= release.hasConfigHome;
-    const chart = this.disk.locate(node.folder, release.chart);
-    if (chart.type === 'folder' || release.remote === undefined) {
+    for (const { value, path: field } of release.names) {
+      const fault = releaseNameFault(value);
+      if (fault) node.refused.push({ path: file, mention: { file, field }, fault });
+    }
+    // kustomize writes a file that it names after the chart, one folder below its temporary one.
+    if (posix.normalize(`./${release.name}`).startsWith('../../')) {
+      const fault = {
+        message: "this chart's name leads out of its chartHome",
+        fix: 'Put the path in helmGlobals.chartHome.',
+      };
+      node.refused.push({ path: file, mention, fault });
+    }
+    const chart = this.locate(release.chart);
+    if (chart.type === 'folder' || chart.isOutside || release.remote === undefined) {
       this.add(release.chart, 'chart', mention);
     } else {
       const { repository, name, version = '' } = release.remote;
@@ -109,7 +177,7 @@ class Reader {
   /** A folder's output is the plugins' settings. Their paths still start at this kustomization. */
   private addPluginSource(source: Located | undefined, entry: Mention): void {
     if (source === undefined) {
-      this.node.undetermined = `${this.node.file} has a remote plugin`;
+      this.loseTrack(`${this.node.file} has a remote plugin`);
     } else if (source.type === 'file') {
       this.addPlugins(() => this.disk.readText(source.path), source.path, entry);
     } else if (source.type === 'folder' && !this.pluginFolders.has(source.path)) {
@@ -119,7 +187,7 @@ class Reader {
         const value =
           this.attempt(() => parseYaml(this.disk.readText(file), file))?.find(isRecord) ?? {};
         if (Object.keys(value).some((key) => !/^(?:apiVersion|kind|resources)$/.test(key))) {
-          this.node.undetermined = `${file} rewrites the settings of plugins`;
+          this.loseTrack(`${file} rewrites the settings of plugins`);
         }
         for (const item of textsAt({ value, path: [] }, 'resources.*')) {
           const found = this.disk.locate(source.path, item.value);
@@ -130,14 +198,22 @@ class Reader {
   }
 
   private addPlugins(text: () => string, file: string, entry: Mention): void {
-    const documents = this.attempt(() => parseYaml(text(), file)) ?? [];
-    const items = documents.flatMap((value) => {
-      const listed = fieldsAt({ value, path: [] }, 'items.*');
-      return listed.length > 0 ? listed : [{ value, path: [] }];
-    });
-    for (const settings of items.filter(({ value }) => isRecord(value))) {
+    const written = this.attempt(text) ?? '';
+    const documents = this.attempt(() => parseYaml(written, file)) ?? [];
+    const unsure = `kustomize may read ${file} in another way`;
+    if (READ_OTHERWISE_BY_GO.test(written)) this.loseTrack(unsure);
+    for (const settings of documents.flatMap((value) => objectsIn({ value, path: [] }))) {
       const kind = textAt(settings, 'kind') ?? '';
-      if (textAt(settings, 'apiVersion') !== 'builtin') {
+      const isBuiltIn = textsAt(settings, 'apiVersion').some(({ value }) => value === 'builtin');
+      // A plugin takes a number for the name of a file.
+      const hasNumber = [
+        ...Object.keys(BUILTIN_PLUGIN_PATHS[kind] ?? {}),
+        ...(kind.startsWith('Helm') ? HELM_PLUGIN_PATHS : []),
+      ]
+        .flatMap((pattern) => fieldsAt(settings, pattern))
+        .some(({ value }) => typeof value === 'number' || typeof value === 'boolean');
+      if (isBuiltIn && (hasNumber || hasTwinKeys(settings))) this.loseTrack(unsure);
+      if (!isBuiltIn) {
         this.node.plugins.push({ file, field: settings.path, kind, entry });
       } else if (kind === 'HelmChartInflationGenerator') {
         this.addRelease(pluginRelease(settings), file);
@@ -157,7 +233,7 @@ class Reader {
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.node.problem ??= error.problems[0];
-      this.node.undetermined = `${error.problems[0]?.file} could not be read`;
+      this.loseTrack(`${error.problems[0]?.file} could not be read`);
       return undefined;
     }
   }
@@ -173,12 +249,13 @@ export function readKustomization(disk: Disk, folder: string, content?: unknown)
     kind: 'Kustomization',
     edges: [],
     inputs: names.map((name) => {
-      const { path, link } = disk.locate(folder, name);
-      return { file, field: [], path, link, role: 'settings' };
+      const { path, link, isOutside } = disk.locate(folder, name);
+      return { file, field: [], path, link, isOutside, role: 'settings' };
     }),
     remotes: [],
     plugins: [],
     charts: [],
+    refused: [],
     usesHelm: false,
     writes: false,
   };

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { FieldPath } from '@ws-shared/problems';
+import { isRecord } from '@ws-shared/manifests';
+import type { FieldPath, Problem } from '@ws-shared/problems';
 import type { RemoteChart } from '../unit.js';
 import { fieldsAt, textAt, textsAt, type Field } from './fields.js';
 
@@ -25,7 +26,20 @@ export interface Release {
   valuesFiles: Required<ValuesLayer>[];
   /** Where the chart is pulled from if its folder does not exist. */
   remote?: RemoteChart;
-  hasConfigHome: boolean;
+  /** The fields that Helm gets as the release's name. */
+  names: Field<string>[];
+}
+
+/** Helm fills in a name as a template, with functions that a chart's own templates lack. */
+const READS_THE_MACHINE = /\{\{.*(?:env|getHostByName)/s;
+
+/** Why Helm may not be given this name for a release, if it may not. */
+export function releaseNameFault(name: string): Problem | undefined {
+  const fix = 'Give a name of lower-case letters, digits and inner hyphens.';
+  if (name.startsWith('-'))
+    return { message: "Helm would read this release's name as an option", fix };
+  if (!READS_THE_MACHINE.test(name)) return undefined;
+  return { message: "this release's name would read the machine's environment", fix };
 }
 
 const CURRENT_KEYS = {
@@ -82,7 +96,7 @@ function readRelease(entry: Field, homes: readonly Field[], keys = CURRENT_KEYS)
     namespace: textAt(entry, keys.namespace),
     ...readValues(entry, keys),
     remote: repository ? { repository, name, version } : undefined,
-    hasConfigHome: (setting('configHome') ?? setting('helmHome')) !== undefined,
+    names: [...textsAt(entry, 'releaseName'), ...textsAt(entry, 'nameTemplate')],
   };
 }
 
@@ -91,7 +105,7 @@ export function helmReleases(content: unknown): Release[] {
   const kustomization = { value: content, path: [] };
   const current = fieldsAt(kustomization, 'helmCharts.*');
   const legacy = fieldsAt(kustomization, 'helmChartInflationGenerator.*');
-  const globals = fieldsAt(kustomization, 'helmGlobals');
+  const globals = fieldsAt(kustomization, 'helmGlobals').filter(({ value }) => isRecord(value));
   // The legacy entries' homes serve all releases, and only where there are no `helmGlobals`.
   const homes = globals.length > 0 ? globals : legacy;
   return [

@@ -1,9 +1,23 @@
+import type { Problem } from '@ws-shared/problems';
+
 const REMOTE = /^(?:[a-z][a-z+]*:\/\/|git::|gh:|[\w.-]+@[\w.-]+[:/]|github\.com[:/])/i;
 const COMMIT = /^(?:[\da-f]{40}|[\da-f]{64})$/i;
 const VERSION = /^v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
 
 export function isRemote(reference: string): boolean {
   return REMOTE.test(reference);
+}
+
+/** Why kustomize may not hand this address to git, if it may not. */
+export function addressFault(url: string): Problem | undefined {
+  if (/^(?:git::)?file:/i.test(url)) {
+    const message = 'this base is a folder of this machine, so no deployer can read it';
+    return { message, fix: "Give a relative path, or the address of the base's server." };
+  }
+  const query = new URLSearchParams(url.replace(/^[^?]*/, ''));
+  const refs = [...query.getAll('ref'), ...query.getAll('version')];
+  if (!refs.some((ref) => ref.startsWith('-'))) return undefined;
+  return { message: 'git would read this ref as an option', fix: 'Name a branch, tag or commit.' };
 }
 
 export function isExactVersion(version: string): boolean {

@@ -136,7 +136,7 @@ function valueFlags(
   });
   const parameters = (source.parameters ?? []).map(
     ({ flag, name, value }) =>
-      `--${flag}=${name}=${flag === 'set-file' ? files.at(value).replaceAll(',', '\\,') : value}`,
+      `--${flag}=${name}=${flag === 'set-file' ? files.at(value).replace(/[\\,]/g, '\\$&') : value}`,
   );
   return [...layers, ...parameters];
 }

@@ -49,7 +49,9 @@ export function rewrite(
   if (node.problem) return;
   const path = join(root, node.file);
   const exists = node.inputs.some(({ field: at }) => at.length === 0);
-  const content = exists ? parseYaml(readText(path), node.file).find(isRecord) : undefined;
+  const content = exists
+    ? parseYaml(readText(path), node.file, 'last-key-wins').find(isRecord)
+    : undefined;
   mkdirSync(dirname(path), { recursive: true });
   // It may be a link to a file that others share.
   const text = toYaml({ ...(content ? {} : EMPTY), ...change(content ?? {}) });

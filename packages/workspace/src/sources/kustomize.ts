@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { printable, type RunResult } from '@ws-shared/system';
 import { preflight } from '../builds/preflight.js';
+import { noteVolatile } from '../engine/reads.js';
 import type { StoredChart } from '../fetch/chart-store.js';
 import { unfetched, unreached, type Unfetched, type UnreachedRemote } from '../fetch/failure.js';
 import { unreachedRemote } from '../fetch/remote-bases.js';
@@ -10,6 +11,7 @@ import { withInputs, type LaidOut } from '../files/lay-out.js';
 import type { Kustomization, Mention } from '../graph/index.js';
 import type { Remote } from '../graph/model.js';
 import { SKIPPED_OFFLINE, type KustomizeSource } from '../unit.js';
+import { guarded, privatePlaces, refusedByGuard } from './guards.js';
 import {
   rewrite,
   tolerant,
@@ -33,6 +35,8 @@ import { remoteSchemas, unreachedSchema, type RemoteSchemas } from './values-sch
 
 const SKIPPED_PLUGIN = `it runs a kustomize plugin; set validate.execPlugins in ${CONFIG_FILE} to allow that`;
 const SWITCHED_OFF_PLUGIN = 'it runs a kustomize plugin, and this run allows none';
+const NO_GUARD = 'it needs a temporary folder that programs may be run from; set TMPDIR to one';
+const OUTSIDE_ITS_FOLDER = /security; file .* is not in or below/;
 const SECRET_GENERATOR = /sops|secret/i;
 const NOTHING_TO_MERGE_INTO = /Name:\\*"([^"\\]+)\\*".* does not exist; cannot merge or replace/;
 
@@ -112,8 +116,18 @@ async function findOmissions(
   return found;
 }
 
-function buildFlags({ options }: KustomizeSource, { repo }: BuildContext): string[] {
-  const { loadRestrictor } = repo.config.validate ?? {};
+/** Why kustomize must keep to each kustomization's own folder, as we cannot check what it will read. */
+function hiddenPaths({ repo, inputs }: BuildContext): string | undefined {
+  return repo.runsPlugins
+    ? undefined
+    : inputs.kustomizations.find(({ hidesPaths }) => hidesPaths)?.hidesPaths;
+}
+
+function buildFlags({ options }: KustomizeSource, context: BuildContext): string[] {
+  const { repo } = context;
+  const loadRestrictor = hiddenPaths(context)
+    ? 'LoadRestrictionsRootOnly'
+    : repo.config.validate?.loadRestrictor;
   return [
     '--enable-helm',
     `--load-restrictor=${loadRestrictor ?? options?.loadRestrictor ?? 'LoadRestrictionsNone'}`,
@@ -174,7 +188,7 @@ function prepareCopy(
       .map(({ entry }) => entry)
       .filter(({ file }) => file === node.file);
     const edits = index === 0 ? source.edits : undefined;
-    if (!edits && !losesObjects) return;
+    if (!edits && !losesObjects && !node.isAmbiguous) return;
     rewrite(root, node, (content) => {
       const edited = withEdits(withoutEntries(content, entries), edits ?? {});
       const lacks = (kind?: string): boolean =>
@@ -225,17 +239,30 @@ async function render(
   const faults = omissions.leftOut.length > 0 ? await faultsInGraph(context) : [];
   if (faults.length > 0) return { problems: faults };
   const fetched = fetchedRemotes(context, omissions);
+  const hidden = hiddenPaths(context);
+  const unread = repo.runsPlugins
+    ? undefined
+    : inputs.kustomizations.find(({ problem }) => problem);
+  const needsGuard = hidden !== undefined || (fetched.length > 0 && !repo.runsPlugins);
   const needsCopy =
+    needsGuard ||
     source.edits !== undefined ||
     omissions.leftOut.length > 0 ||
-    inputs.kustomizations.some(({ writes }) => writes) ||
+    inputs.kustomizations.some(({ writes, isAmbiguous }) => writes || isAmbiguous) ||
     omissions.schemas === 'drop';
   const build = async ({ root, at }: LaidOut, scratch: () => string): Promise<Rendered> => {
     if (needsCopy) prepareCopy(source, context, omissions, root);
+    const programs = ['git', ...repo.installed.filter((tool) => tool === 'helm')];
+    const guards = needsGuard ? guarded(scratch(), programs) : {};
+    if (guards === undefined) {
+      noteVolatile();
+      return { skipped: NO_GUARD };
+    }
     const env = {
+      ...guards,
       HELM_NAMESPACE: source.helmNamespace ?? 'default',
       // A build that is ended early leaves its temporary files behind.
-      ...((inputs.usesHelm || inputs.remotes.length > 0) && { TMPDIR: scratch() }),
+      ...((inputs.usesHelm || inputs.remotes.length > 0 || needsGuard) && privatePlaces(scratch())),
     };
     const args = ['build', ...buildFlags(source, context), at(source.path), ...flags];
     const dropped = new Set<string>();
@@ -243,7 +270,15 @@ async function render(
       const attempt = (): Promise<RunResult> =>
         runProgram(repo, 'kustomize', args, { cwd: root, env });
       const result = await (fetched.length > 0 ? repo.fetcher.patiently(attempt) : attempt());
-      if (result.exitCode === 0) return { text: result.stdout };
+      if (result.exitCode === 0)
+        return unread ? { skipped: `${unread.hidesPaths}` } : { text: result.stdout };
+      const refused = refusedByGuard(result.stderr);
+      if (refused) {
+        const message = `a remote base or the settings of a plugin have ${refused}`;
+        return { problems: [{ message, fix: 'Correct that, or remove the entry.' }] };
+      }
+      if (hidden && !unread && OUTSIDE_ITS_FOLDER.test(result.stderr))
+        return { skipped: `${hidden}, so it may not read outside its folder` };
       const lost = unreachedRemote(fetched, result);
       if (lost)
         return failedToGet({ index: inputs.remotes.indexOf(lost.remote), reason: lost.reason });

@@ -133,8 +133,9 @@ function directoryFiles(
   const below = (folder: string): string[] =>
     disk.namesIn(posix.join(path, folder)).flatMap((name) => {
       const inner = posix.join(folder, name);
-      const { type, link } = disk.locate(posix.join(path, folder), name);
-      if (type !== 'folder') return type === 'file' && MANIFEST_NAME.test(name) ? [inner] : [];
+      const { type, link, isOutside } = disk.locate(posix.join(path, folder), name);
+      if (type !== 'folder')
+        return (type === 'file' || isOutside) && MANIFEST_NAME.test(name) ? [inner] : [];
       return recurse && !link && name !== '.git' && name !== 'node_modules' ? below(inner) : [];
     });
   return below('.')

@@ -87,8 +87,8 @@ export function plainInputs(
   paths: readonly (readonly [string, Role])[],
 ): Inputs {
   const references = paths.map(([written, role]) => {
-    const { path, link } = graph.disk.at(written);
-    return { file: path, field: [], path, link, role };
+    const { path, link, isOutside } = graph.disk.at(written);
+    return { file: path, field: [], path, link, isOutside, role };
   });
   return {
     kustomizations: [],

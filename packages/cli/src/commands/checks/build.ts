@@ -3,7 +3,7 @@ import { formatBuild, buildNotices } from '@ws-shared/reports';
 import { build } from '@ws-shared/validate';
 import type { Command } from 'commander';
 import { addExamples, NO_PLUGINS } from '../../command.js';
-import { buildProgress, noticeColors, printJson, printNotice, printResult } from '../../output.js';
+import { buildProgress, noticeColors, printJson, printNotice, printData } from '../../output.js';
 
 interface Options {
   env?: string;
@@ -29,7 +29,7 @@ async function printBuild(
   };
   const result = await build(findRoot(cwd), options);
   if (json) printJson(result.built.flatMap(({ resources }) => resources));
-  else printResult(formatBuild(result.built));
+  else printData(formatBuild(result.built));
   for (const notice of buildNotices(result, noticeColors)) printNotice(notice);
   if (result.missing.length > 0 || result.built.length === 0) process.exitCode = 1;
 }

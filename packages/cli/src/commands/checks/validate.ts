@@ -15,6 +15,7 @@ import { addExamples, interruptible, NO_PLUGINS } from '../../command.js';
 import {
   buildProgress,
   noticeColors,
+  printData,
   printNote,
   printNotice,
   printResult,
@@ -41,6 +42,8 @@ interface Options {
   output?: string;
   watch?: boolean;
 }
+
+const PRINTED_AS_DATA: Format[] = ['github', 'html', 'junit', 'prometheus'];
 
 function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
   return (text) => {
@@ -97,7 +100,8 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
     strict,
   };
   const shown = options.output === undefined ? format : 'terminal';
-  printResult(await formatReport(shown, report, { ...context, colors: resultColors }));
+  const print = PRINTED_AS_DATA.includes(shown) ? printData : printResult;
+  print(await formatReport(shown, report, { ...context, colors: resultColors }));
   if (options.output !== undefined) {
     writeOutput(options.output, await formatReport(format, report, context));
   }

@@ -10,7 +10,7 @@ import {
 } from '@ws-shared/problems';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
-import { noticeColors, printJson, printNotice, printResult } from '../../output.js';
+import { noticeColors, printJson, printNotice, printData } from '../../output.js';
 import { environmentLayer, fileLayer, locateInLayers } from './layers.js';
 
 interface Options {
@@ -56,7 +56,7 @@ async function render({ values: files, env, namespace, json }: Options): Promise
   if (resources.length === 0)
     printNotice(`${noticeColors.yellow('note:')} the values list no ingresses`);
   if (json) printJson(resources);
-  else printResult(toYamlStream(resources));
+  else printData(toYamlStream(resources));
 }
 
 export function configure(command: Command): void {

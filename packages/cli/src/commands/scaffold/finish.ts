@@ -6,7 +6,14 @@ import {
   type Plan,
 } from '@ws-shared/scaffold/files';
 import type { Command } from 'commander';
-import { noticeColors, printJson, printNotice, printResult, resultColors } from '../../output.js';
+import {
+  noticeColors,
+  printData,
+  printJson,
+  printNotice,
+  printResult,
+  resultColors,
+} from '../../output.js';
 
 export interface PlanOptions {
   dryRun?: boolean;
@@ -37,7 +44,7 @@ export function printPlan(plan: Plan, { dryRun, json }: PlanOptions, details: ob
   }
   for (const note of plan.notes) printNotice(`${noticeColors.yellow('note:')} ${note}`);
   if (changes.length === 0) printResult('Nothing to change.');
-  else if (dryRun) printResult(colored(formatDiff(plan)));
+  else if (dryRun) printData(colored(formatDiff(plan)));
   else printResult(changes.map(({ path, action }) => `${DONE[action]} ${path}`).join('\n'));
 }
 
