@@ -86,7 +86,7 @@ describe('kustomize', () => {
   });
 
   it.each([
-    [undefined, []],
+    [undefined, [/Argo CD refuses by default/]],
     [{}, [/builds with Helm switched off/, /load restrictor/]],
     [{ 'kustomize.buildOptions': '--enable-helm' }, [/load restrictor/]],
     [{ 'kustomize.buildOptions': '--enable-helm\n--load-restrictor LoadRestrictionsNone' }, []],

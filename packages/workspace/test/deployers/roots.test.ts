@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
-import { tempDir } from '@ws-shared/testkit';
+import { createRepo } from '@ws-shared/testkit';
 import { describe, expect, it } from 'vitest';
 import { openWorkspace } from '../../src/index.js';
 import {
@@ -196,7 +196,7 @@ describe('repositories', () => {
 
   it('finds a host that a mapped checkout claims too, and says when that is missing', async () => {
     const url = 'https://git.example.com/me/eda.git';
-    const checkout = tempDir(
+    const checkout = createRepo(
       asFiles({
         'apps/web.yaml': application('web', {
           repoURL: url,
