@@ -1,5 +1,5 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
 import { commitAll, createRepo, git, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it, onTestFinished } from 'vitest';
@@ -195,10 +195,12 @@ it('drops a run during which a file was saved', async () => {
   expect(news).toEqual(['removed a.example.com', 'added c.example.com']);
 });
 
-it('ignores .git, node_modules and its cache, but follows a link out of the repository', async () => {
+it('ignores .git, node_modules and its cache, but follows a link into a mapped clone', async () => {
   setEnv('WS_SHARED_CACHE_DIR', 'cache');
-  const outside = tempDir(overlay('base', { 'x.yaml': ingress('a', 'a.example.com') }));
+  const outside = createRepo(overlay('base', { 'x.yaml': ingress('a', 'a.example.com') }));
   const root = createRepo(overlay('a', {}, { resources: ['base'] }));
+  const path = relative(root, outside);
+  writeFiles(root, { 'ws-shared.yaml': `repositories: [{ url: other.git, path: ${path} }]` });
   symlinkSync(join(outside, 'base'), join(root, 'a/base'));
   mkdirSync(join(root, 'node_modules'));
   const { next, save, updates, stopper } = await started(root);
