@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { toYaml } from '@ws-shared/manifests';
-import { commitAll, createRepo, git, tempDir, writeFiles } from '@ws-shared/testkit';
+import { commitAll, createRepo, git, writeFiles } from '@ws-shared/testkit';
 import { expect, it, onTestFinished } from 'vitest';
 import { diff } from '../../src/diff/index.js';
 import { watch } from '../../src/watch/index.js';
