@@ -1,7 +1,8 @@
 // The findings about what a change destroys.
 import { dataLoss } from '@ws-shared/rules/damage';
-import { toFinding, type Finding } from '@ws-shared/rules/finding';
-import type { Change } from './change.js';
+import { severityOf, toFinding, type Finding, type NotChecked } from '@ws-shared/rules/finding';
+import { partsLeftOut } from '../build.js';
+import { reachedUnits, type Change } from './change.js';
 import { leavesClaims } from './data-kinds.js';
 import { firstCause, judgeRemovals, type Judged } from './deletions.js';
 import type { Owners } from './owners.js';
@@ -34,9 +35,36 @@ async function lostData(change: Change, judged: Judged, owners: Owners): Promise
   return findings.map((finding) => ({ ...finding, environment }));
 }
 
-export async function damageFindings(change: Change): Promise<Damage[]> {
-  const { all, owners } = await judgeRemovals(change);
-  const found: Damage[] = [];
-  for (const one of all.filter(needsFinding)) found.push(...(await lostData(change, one, owners)));
+/** A unit whose objects at the base are not all known may lose data that we cannot see. */
+async function unseenData(change: Change, all: readonly Judged[]): Promise<NotChecked[]> {
+  const { before, after } = change;
+  const deleted = new Set(
+    all.flatMap(({ deletion, removal }) => (removal.outcome === 'kept' ? [] : deletion.resource)),
+  );
+  const found: NotChecked[] = [];
+  for (const { before: old, after: now, hiddenBy } of await reachedUnits(change)) {
+    if (!old?.deployer || hiddenBy || !(now ?? deleted.has(old.deployer.id))) continue;
+    await Promise.all([before.load([old]), after.load(now ? [now] : [])]);
+    const [part] = partsLeftOut(before, old);
+    // What the later side lacks too is listed as not checked already.
+    if (!part || partsLeftOut(after, now).length > 0) continue;
+    found.push({
+      rule: dataLoss.id,
+      reason: `what ${old.deployer.id} deletes is not known: at the base, ${part.reason}`,
+      where: { file: part.file, line: part.line, resource: old.deployer.id },
+    });
+  }
   return found;
+}
+
+export async function damageFindings(
+  change: Change,
+): Promise<{ findings: Damage[]; notChecked: NotChecked[] }> {
+  if (severityOf(dataLoss, change.after.config.validate?.rules) === 'off')
+    return { findings: [], notChecked: [] };
+  const { all, owners } = await judgeRemovals(change);
+  const findings: Damage[] = [];
+  for (const one of all.filter(needsFinding))
+    findings.push(...(await lostData(change, one, owners)));
+  return { findings, notChecked: await unseenData(change, all) };
 }

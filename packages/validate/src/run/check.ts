@@ -3,6 +3,7 @@ import { joinResults, type Finding, type Results } from '@ws-shared/rules/findin
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { analyse, type Analysis, type Question } from '../analysis/analysis.js';
 import type { Change } from '../change/change.js';
+import type { Damage } from '../change/damage.js';
 import { compareSides, withoutMasked } from '../change/findings.js';
 import { pairSnapshots } from '../change/pairing.js';
 import { pinFindings } from '../change/pin.js';
@@ -80,18 +81,18 @@ function countMended(
 
 /** What a change destroys may be in no unit that is left. The first shard of a whole run then reports it. */
 function inPlan(
-  found: readonly (Finding & { environment: string | null })[],
+  found: { findings: Damage[]; notChecked: Results['notChecked'] },
   plan: Plan,
   { shard, paths = [], environment: wanted }: CheckOptions,
 ): Results {
   const planned = new Set<string | undefined>(unitsIn(plan.whole).map(({ id }) => id));
   const takesTheRest = (shard?.index ?? 1) === 1 && paths.length === 0;
-  const findings = found.flatMap(({ environment, ...finding }) => {
+  const findings = found.findings.flatMap(({ environment, ...finding }) => {
     if (planned.has(finding.unit)) return finding;
     const isWanted = takesTheRest && (wanted ?? environment) === environment;
     return isWanted ? { ...finding, unit: undefined, environment } : [];
   });
-  return { findings, notChecked: [] };
+  return { findings, notChecked: takesTheRest ? found.notChecked : [] };
 }
 
 /** The parts of an analysis that `--checks` asks for. */
