@@ -1,15 +1,15 @@
 name: ws-shared
-description: Annotates a pull request with its findings, and writes what it changes to the job's summary.
+description: Annotates a pull request with its findings, and says what it changes in one comment and in the job's summary.
 
 inputs:
   base:
-    description: The ref to compare with. Without one, every overlay is checked and there is no diff.
+    description: The ref to compare with. Without one, every unit is checked and nothing is compared.
     default: ${{ github.base_ref && format('origin/{0}', github.base_ref) || '' }}
   new-only:
     description: Fail only on findings that the base does not have.
     default: 'false'
   fail-on:
-    description: Also fail on routes that become broken, lost-protection or public; a list.
+    description: Also fail on broken, lost-protection, public, removed or data-loss; a list.
     default: ''
   offline:
     description: Ask no remote, and skip overlays with remote input.
@@ -17,6 +17,15 @@ inputs:
   plugins:
     description: Run kustomize plugins, if the settings allow them. A branch can then run any program.
     default: 'false'
+  comment:
+    description: Keep one comment on the pull request up to date, if the token may write it.
+    default: 'true'
+  comment-key:
+    description: Tells this job's comment from that of another job, such as in a matrix.
+    default: ${{ github.workflow }}/${{ github.job }}
+  token:
+    description: The token that writes the comment.
+    default: ${{ github.token }}
 
 # Inputs reach the shell only as variables, since a branch's name can hold any command.
 # setup-micromamba puts its programs on the PATH of login shells only, but on Debian such a shell
@@ -51,35 +60,37 @@ runs:
       shell: bash
       env:
         WS_SHARED_CACHE_DIR: ${{ runner.temp }}/ws-shared
+        REPORT: ${{ runner.temp }}/ws-shared-comment.md
         BASE: ${{ inputs.base }}
         NEW_ONLY: ${{ inputs.new-only }}
-        OFFLINE: ${{ inputs.offline }}
-        PLUGINS: ${{ inputs.plugins }}
-      run: |
-        PATH="$(bash -lc 'printf "\n%s\n" "$PATH"' | tail -n 1 | tr : '\n' | sed -E '\#^((/usr(/local)?)?/(s?bin|games))?$#d' | tr '\n' :)$PATH"
-        args=(--format github)
-        if [ -n "$BASE" ]; then args+=(--affected "--base=$BASE"); fi
-        if [ -n "$BASE" ] && [ "$NEW_ONLY" = true ]; then args+=(--new-only); fi
-        if [ "$OFFLINE" = true ]; then args+=(--offline); fi
-        if [ "$PLUGINS" != true ]; then args+=(--no-plugins); fi
-        npx --no -- ws-shared validate "${args[@]}"
-
-    - name: What this changes
-      if: ${{ !cancelled() && inputs.base != '' }}
-      shell: bash
-      env:
-        WS_SHARED_CACHE_DIR: ${{ runner.temp }}/ws-shared
-        BASE: ${{ inputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         OFFLINE: ${{ inputs.offline }}
         PLUGINS: ${{ inputs.plugins }}
       run: |
         PATH="$(bash -lc 'printf "\n%s\n" "$PATH"' | tail -n 1 | tr : '\n' | sed -E '\#^((/usr(/local)?)?/(s?bin|games))?$#d' | tr '\n' :)$PATH"
-        args=(--format markdown "--base=$BASE")
-        if [ -n "$FAIL_ON" ]; then args+=("--fail-on=$FAIL_ON"); fi
+        args=(--format markdown "--output=$REPORT" --annotate)
+        if [ -n "$BASE" ]; then args+=(--affected "--base=$BASE"); fi
+        if [ -n "$BASE" ] && [ "$NEW_ONLY" = true ]; then args+=(--new-only); fi
+        if [ -n "$BASE" ] && [ -n "$FAIL_ON" ]; then args+=("--fail-on=$FAIL_ON"); fi
         if [ "$OFFLINE" = true ]; then args+=(--offline); fi
         if [ "$PLUGINS" != true ]; then args+=(--no-plugins); fi
-        npx --no -- ws-shared diff "${args[@]}" >> "$GITHUB_STEP_SUMMARY"
+        rm -f "$REPORT"
+        status=0
+        npx --no -- ws-shared validate "${args[@]}" || status=$?
+        if [ -f "$REPORT" ]; then cat "$REPORT" >> "$GITHUB_STEP_SUMMARY"; fi
+        exit "$status"
+
+    # Only this step is given the token.
+    - name: Comment
+      if: ${{ !cancelled() && inputs.comment == 'true' }}
+      shell: bash
+      env:
+        REPORT: ${{ runner.temp }}/ws-shared-comment.md
+        TOKEN: ${{ inputs.token }}
+        COMMENT_KEY: ${{ inputs.comment-key }}
+      run: |
+        PATH="$(bash -lc 'printf "\n%s\n" "$PATH"' | tail -n 1 | tr : '\n' | sed -E '\#^((/usr(/local)?)?/(s?bin|games))?$#d' | tr '\n' :)$PATH"
+        node "$GITHUB_ACTION_PATH/tools/action/comment.js"
 
     # A run that fails has built just as much, and is the likeliest to be run again.
     - if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}

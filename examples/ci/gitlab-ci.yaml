@@ -20,8 +20,7 @@ validate:
     # A pipeline for merged results has the target branch's tip in it, so that tip is its base.
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
     - npx ws-shared generate --check
-    - npx ws-shared validate --affected --base "$base" --new-only --format junit --output report.xml
-    - npx ws-shared diff --base "$base" --fail-on broken,lost-protection
+    - npx ws-shared validate --affected --base "$base" --new-only --fail-on broken,lost-protection --format junit --output report.xml
   artifacts:
     when: always
     reports:

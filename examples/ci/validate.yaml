@@ -6,6 +6,8 @@ on:
 
 permissions:
   contents: read
+  # For the comment. Without it, the report is only in the job's summary.
+  pull-requests: write
 
 jobs:
   validate:
@@ -31,7 +33,7 @@ jobs:
       - run: npm ci
       - name: Generated files are current
         run: npx ws-shared generate --check
-      # Fetches the base, annotates findings, writes the diff to the summary and keeps the cache.
+      # Fetches the base, annotates findings, comments on the pull request and keeps the cache.
       # Without the submodule, name it as <owner>/<repository>@<tag>.
       - uses: ./libs/workspace-shared
         if: ${{ !cancelled() }}

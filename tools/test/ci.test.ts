@@ -1,6 +1,7 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { toYaml } from '@ws-shared/manifests';
 import {
   cliPath,
@@ -16,6 +17,7 @@ import {
 } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { startGithub } from './github.js';
 
 const read = (path) => readFileSync(join(projectRoot, path), 'utf8');
 const action = parse(read('action.yml'));
@@ -86,7 +88,7 @@ test("actionlint passes the action's steps, and the manual's use of it", () => {
   expect(scripts.filter(({ run }) => run.includes('${{'))).toEqual([]);
 });
 
-test('the action fetches its base, annotates, writes the diff and fills the cache', () => {
+test('the action fetches its base, annotates, writes the summary and fills the cache', () => {
   const [origin, temp, home] = [consumer(), tempDir(), tempDir()];
   const base = 'a$(touch${IFS}ran)"b';
   git(origin, 'branch', base);
@@ -109,9 +111,9 @@ test('the action fetches its base, annotates, writes the diff and fills the cach
     'inputs.new-only': 'true',
   };
 
-  const [fetch, validate, diff] = runSteps(scripts, root, values, env);
+  const [fetch, validate] = runSteps(scripts.slice(0, 2), root, values, env);
   expect(fetch).toMatchObject({ status: 0, stdout: '' });
-  expect([validate.status, diff.status], validate.stderr).toEqual([1, 0]);
+  expect(validate.status, validate.stderr).toBe(1);
   expect(validate.stdout).toMatch(/^::error file=web\/ingress\.yaml,line=9/m);
   expect(readFileSync(summary, 'utf8')).toMatch(/^\+.*path: api/m);
   expect(readdirSync(fill(action.runs.steps.at(-1).with.path, values))).not.toEqual([]);
@@ -121,6 +123,87 @@ test('the action fetches its base, annotates, writes the diff and fills the cach
   // With the history at hand, the remote is not asked.
   git(root, 'remote', 'set-url', 'origin', join(temp, 'gone'));
   expect(runSteps([scripts[0]], root, values)).toMatchObject([{ stdout: '', stderr: '' }]);
+});
+
+test('the action honours fail-on, and keeps one comment where its token allows', async () => {
+  const [root, temp, github] = [consumer(), tempDir(), await startGithub()];
+  commitAll(root, 'Take it away', {
+    'web/ingress.yaml': '{ apiVersion: v1, kind: ConfigMap, metadata: { name: web } }',
+  });
+  install(temp, 'node/npx', 'shift 3; exec node_modules/.bin/ws-shared "$@"');
+  writeFiles(temp, {
+    'event.json': JSON.stringify({ pull_request: { number: 7, head: { sha: github.head } } }),
+    'push.json': '{}',
+  });
+  const env = {
+    HOME: temp,
+    PATH: `${temp}/node:${process.env.PATH}`,
+    GITHUB_STEP_SUMMARY: join(temp, 'summary.md'),
+    GITHUB_ACTION_PATH: projectRoot,
+    GITHUB_API_URL: github.url,
+    GITHUB_REPOSITORY: 'acme/gitops',
+    GITHUB_EVENT_PATH: join(temp, 'event.json'),
+  };
+  const values = {
+    'runner.temp': temp,
+    'inputs.base': 'HEAD~',
+    'inputs.comment-key': 'Validate/check',
+  };
+  const [, validateStep, commentStep] = scripts;
+  const validate = (failOn) =>
+    runSteps([validateStep], root, { ...values, 'inputs.fail-on': failOn }, env)[0];
+  // The stand-in answers from this process, so this step may not block it. It throws if the step fails.
+  const comment = async (token, more = {}) => {
+    const own = Object.entries(commentStep.env).map(([name, text]) => [
+      name,
+      fill(text, { ...values, 'inputs.token': token }),
+    ]);
+    const options = { env: { ...env, ...Object.fromEntries(own), ...more } };
+    return (await promisify(execFile)('bash', ['-eo', 'pipefail', '-c', commentStep.run], options))
+      .stdout;
+  };
+
+  expect(validate('public,removed')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^::error file=web\/ingress\.yaml,line=3,title=removed/m),
+  });
+  expect(await comment('read')).toMatch(/^::notice::The token may not comment/);
+  expect(github.comments).toEqual([]);
+  expect(readFileSync(env.GITHUB_STEP_SUMMARY, 'utf8')).toMatch(/^### ❌ Failed/);
+
+  // More than a page of somebody else's comments, which even bear our mark.
+  const stranger = {
+    user: { login: 'stranger', type: 'User' },
+    body: '<!-- ws-shared Validate%2Fcheck -->\nFine',
+  };
+  github.comments.push(
+    ...Array.from({ length: 100 }, (_, index) => ({ id: index + 1, ...stranger })),
+  );
+  const ours = () =>
+    github.comments
+      .filter(({ body }) => body !== stranger.body)
+      .map(({ body }) => body.split('\n')[1]);
+  expect(await comment('write')).toBe('');
+  expect(ours()).toEqual([expect.stringContaining('Failed')]);
+  expect(validate('public').status).toBe(0);
+  await comment('write');
+  expect(ours()).toEqual([expect.stringContaining('Passed')]);
+
+  // A run that ends without a report must not leave the earlier pass standing.
+  expect(validate('no-such-thing').status).toBe(2);
+  await comment('write', { GITHUB_EVENT_PATH: join(temp, 'push.json') });
+  expect(ours()).toEqual([expect.stringContaining('Passed')]);
+  await comment('write');
+  expect(ours()).toEqual([expect.stringContaining('did not finish')]);
+
+  await comment('personal');
+  await comment('personal');
+  expect(ours()).toHaveLength(2);
+  github.head = 'b'.repeat(40);
+  expect(await comment('write', { COMMENT_KEY: 'another job' })).toContain('a later commit');
+  github.isDown = true;
+  expect(await comment('write')).toMatch(/^::warning::.*502/);
+  expect([ours().length, github.comments.length]).toEqual([2, 102]);
 });
 
 test('the workflow for Nx passes a harmless pull request, and fails one with a new error', () => {

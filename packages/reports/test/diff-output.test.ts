@@ -16,6 +16,7 @@ function diffOf(fieldsByOverlay, routes = []) {
     overlays,
     declared: [],
     deletions: [],
+    versions: [],
     ignored: 0,
     warnings: [],
   };

@@ -38,3 +38,7 @@ export const ROUTE_OUTCOMES = {
 };
 
 export type RouteOutcome = keyof typeof ROUTE_OUTCOMES;
+
+export type FailOn = RouteOutcome | 'data-loss';
+
+export const FAIL_ON = [...Object.keys(ROUTE_OUTCOMES), 'data-loss'] as FailOn[];

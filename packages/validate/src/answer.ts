@@ -5,11 +5,12 @@ import type { ValidateOptions } from './run/options.js';
 import type { Validation } from './run/validate.js';
 import { decide } from './verdict.js';
 
+export { ROUTE_TRAITS } from './change/model.js';
 export { mergeFindings } from './report.js';
 export { parseShard } from './run/shard.js';
 export { counts, decide, unitName } from './verdict.js';
 
-export type Answer = Pick<Validation, 'report' | 'secrets'>;
+export type Answer = Pick<Validation, 'report' | 'secrets' | 'diff'>;
 
 /** The answer as a later run would give it: what this run has built is `cached` by then. */
 function forLater({ report, secrets, workspace }: Validation): Answer {

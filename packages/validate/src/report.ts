@@ -1,7 +1,6 @@
 import { compareText, groupBy } from '@ws-shared/collections';
 import type { Unseen } from '@ws-shared/routing/snapshot';
 import type { Severity } from '@ws-shared/rules';
-import type { FieldChange } from './change/model.js';
 
 export interface ReportedFinding {
   rule: string;
@@ -26,6 +25,14 @@ export interface ReportedFinding {
   undeployed?: true;
   /** The line of a commit's message that would accept it. `fix` ends with it too. */
   trailer?: string;
+}
+
+/** `before` is absent for a field that is added, `after` for one that is removed. */
+export interface FieldChange {
+  /** Such as `spec.containers[name=web].image`. */
+  field: string;
+  before?: unknown;
+  after?: unknown;
 }
 
 export interface Acceptance {

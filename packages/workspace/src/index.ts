@@ -26,3 +26,4 @@ export { GO_SETTINGS, runProgram, tooSlow } from './sources/programs.js';
 export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';
 export { valuesHolders } from './builds/secrets.js';
+export { readChartFile } from './sources/helm-dependencies.js';

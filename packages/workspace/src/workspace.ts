@@ -121,6 +121,11 @@ export class Workspace extends Assembly {
     );
   }
 
+  /** The unit's whole output from a second render. Undefined if that is the same as the first. */
+  secondOutput(unit: Unit): Promise<string | undefined> {
+    return this.outputs.secondOutput(unit);
+  }
+
   /** The lines that the user must edit, in the order given. Each falls back on its unit's top. */
   async locateAll(fields: readonly ObjectPlace[]): Promise<SourceLine[]> {
     const { locator } = this.outputs;

@@ -1,7 +1,10 @@
 import { counted } from '@ws-shared/problems';
-import { oneLine, printable } from '../text/terminal.js';
+import { code, collapsed, fenced, fitting, htmlCode, MAX_LENGTH, prose } from '../text/markdown.js';
+import { oneLine } from '../text/terminal.js';
 import type { DeclaredChange, Diff, OverlayChange } from '@ws-shared/validate/diff';
+import { failOnLines } from './effects.js';
 import { resourceLines } from './lines.js';
+import { withoutNoise } from './noise.js';
 import {
   notableDeletions,
   obstacles,
@@ -11,30 +14,14 @@ import {
   type RouteLine,
 } from './wording.js';
 
-/** GitHub refuses a comment of more than 65,536 characters. */
-const MAX_LENGTH = 60_000;
-
-/** Safe in Markdown, in a table cell and in raw HTML alike. */
-function htmlCode(text: string): string {
-  const entity = (mark: string): string => `&#${mark.charCodeAt(0)};`;
-  return `<code>${oneLine(text).replace(/[!"#$&*<>@[\\\]_`|~]/g, entity)}</code>`;
-}
-
-function code(text: string): string {
-  return /^$|[`|]/.test(text) ? htmlCode(text) : `\`${oneLine(text)}\``;
-}
-
-function fenced(language: string, text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${printable(text)}\n${fence}`;
-}
-
-const MARKS: Partial<Record<RouteLine['heading'], string>> = {
+export const ROUTE_MARKS: Partial<Record<RouteLine['heading'], string>> = {
   Broken: '❌ **Broken**',
   'Lose protection': '🔓 **Loses protection**',
   'Made public': '⚠️ **Made public**',
 };
+
+/** However many units there are, each that is shown may take this many characters. */
+const LEAST_ROOM = 3000;
 
 function row(change: string, ...cells: (string | string[])[]): string {
   const texts = cells.map((cell) => [cell].flat().map(code).join('<br>'));
@@ -42,7 +29,7 @@ function row(change: string, ...cells: (string | string[])[]): string {
 }
 
 function routeRow({ heading, url, backend, place, details, causes }: RouteLine): string {
-  return row(MARKS[heading] ?? heading, url, backend, place, [...causes, ...details]);
+  return row(ROUTE_MARKS[heading] ?? heading, url, backend, place, [...causes, ...details]);
 }
 
 function declaredRow({ change, host, environment, file, line }: DeclaredChange): string {
@@ -50,14 +37,49 @@ function declaredRow({ change, host, environment, file, line }: DeclaredChange):
   return row(heading, host, [], environment ?? [], `${file}:${line}`);
 }
 
-function overlayBlock(overlay: OverlayChange): string {
+export function leftOutNote(count: number, command = 'diff'): string {
+  return count === 0
+    ? ''
+    : `\n_${count} more did not fit. Run \`ws-shared ${command}\` to see them._\n`;
+}
+
+function overlayBlock(overlay: OverlayChange, room: number): string {
   const { status, resources } = overlay;
-  const lines = resources.flatMap((resource) => [
-    `@@ ${oneLine(resource.resource)} ${resource.change} @@`,
-    ...resourceLines(resource).map(({ sign, text }) => `${sign} ${text}`),
-  ]);
+  const parts = resources.map((resource) =>
+    [
+      `@@ ${oneLine(resource.resource)} ${resource.change} @@\n`,
+      ...resourceLines(resource).map(({ sign, text }) => `${sign} ${text}\n`),
+    ].join(''),
+  );
+  const { text, leftOut } = fitting(parts, room);
   const summary = `${htmlCode(overlayTitle(overlay))} ${status}: ${counted(resources.length, 'resource')}`;
-  return `\n<details><summary>${summary}</summary>\n\n${fenced('diff', lines.join('\n'))}\n\n</details>\n`;
+  return collapsed(summary, `${fenced('diff', text.slice(0, -1))}\n${leftOutNote(leftOut)}`);
+}
+
+/** The changed resources in about `room` characters. Units that need less than their share leave it to the others. */
+export function resourceBlocks(diff: Diff, room: number): string {
+  const { overlays, lines } = withoutNoise(diff);
+  const noise = fitting(
+    lines.map((line) => `\n${prose(line)}\n`),
+    room,
+  ).text;
+  const whole = overlays.map((overlay, index) => ({
+    overlay,
+    index,
+    text: overlayBlock(overlay, Infinity),
+  }));
+  let left = room - noise.length;
+  const blocks = whole
+    .sort((a, b) => a.text.length - b.text.length)
+    .map(({ overlay, index, text }, rank) => {
+      const share = Math.max(left / (whole.length - rank), LEAST_ROOM);
+      const block = text.length <= share ? text : overlayBlock(overlay, share - LEAST_ROOM / 4);
+      left -= block.length;
+      return { index, block };
+    });
+  const ordered = blocks.sort((a, b) => a.index - b.index).map(({ block }) => block);
+  const { text, leftOut } = fitting(ordered, room - noise.length);
+  return noise + text + leftOutNote(leftOut);
 }
 
 function obstacleBlocks(diff: Diff): string[] {
@@ -67,23 +89,11 @@ function obstacleBlocks(diff: Diff): string[] {
   });
 }
 
-/** Leaves out whole parts, so that no table or fence is cut open. */
-function withinLimit(parts: readonly string[]): string {
-  let text = '';
-  let leftOut = 0;
-  for (const part of parts) {
-    if (text.length + part.length > MAX_LENGTH) leftOut++;
-    else text += part;
-  }
-  if (leftOut === 0) return text;
-  return `${text}\n_${leftOut} more did not fit. Run \`ws-shared diff\` to see them._\n`;
-}
-
 /** GitHub-flavoured Markdown, for a pull request's comment or a job's summary. */
 export function formatDiffMarkdown(diff: Diff): string {
   const rows = [...routeLines(diff.routes).map(routeRow), ...diff.declared.map(declaredRow)];
   const header = '\n| Route | URL | Backend | Where | Details |\n| --- | --- | --- | --- | --- |\n';
-  return withinLimit([
+  const parts = [
     `### What this changes in the cluster\n\n**${diffSummary(diff)}**\n\n`,
     `From ${code(diff.from)} to ${code(diff.to)}.\n`,
     ...diff.warnings.map((warning) => `\n> **Warning:** ${code(warning)}\n`),
@@ -93,6 +103,10 @@ export function formatDiffMarkdown(diff: Diff): string {
     }),
     ...(rows.length > 0 ? [header, ...rows] : []),
     ...obstacleBlocks(diff),
-    ...diff.overlays.filter(({ resources }) => resources.length > 0).map(overlayBlock),
-  ]);
+    ...failOnLines(diff).map(
+      (line) => `\n${line.startsWith(' ') ? code(line.trim()) : prose(line)}\n`,
+    ),
+  ];
+  const { text, leftOut } = fitting(parts, MAX_LENGTH);
+  return text + leftOutNote(leftOut) + resourceBlocks(diff, MAX_LENGTH - text.length);
 }

@@ -1,7 +1,10 @@
 import { groupBy } from '@ws-shared/collections';
+import { firstFew } from '@ws-shared/problems';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import type { Diff, OverlayChange } from '@ws-shared/validate/diff';
+import { failOnLines, plainDeletions, versionMove } from './effects.js';
 import { resourceLines } from './lines.js';
+import { withoutNoise } from './noise.js';
 import {
   notableDeletions,
   obstacles,
@@ -53,12 +56,34 @@ export function declaredBlock({ declared }: Pick<Diff, 'declared'>, colors: Pale
   return [[colors.bold('Hosts declared to charts that were not rendered'), ...lines].join('\n')];
 }
 
-function deletionBlock(diff: Diff, colors: Palette): string[] {
+function deletionBlock(diff: Diff, colors: Palette, others: string[] = []): string[] {
   const lines = notableDeletions(diff).map(
     ({ resource, reason, dataSurvives }) =>
       `  ${signed(dataSurvives ? '-' : '!', oneLine(resource), colors)}\n      ${oneLine(reason)}`,
   );
+  lines.push(...others.map((line) => `  ${signed('-', oneLine(line), colors)}`));
   return lines.length > 0 ? [[colors.bold('Deletions'), ...lines].join('\n')] : [];
+}
+
+function versionBlock({ versions }: Diff, colors: Palette): string[] {
+  const lines = versions.map((one) => {
+    const move = signed('~', oneLine(`${one.kind} ${one.name} ${versionMove(one)}`), colors);
+    return `  ${move}${colors.dim(oneLine(` (${firstFew(one.units, 2)})`))}`;
+  });
+  return lines.length > 0 ? [[colors.bold('Versions'), ...lines].join('\n')] : [];
+}
+
+/** What `validate --base` shows of a change: all but its resources. */
+export function effectBlocks(diff: Diff, colors: Palette, verbose = false): string[] {
+  const others = plainDeletions(diff).map(
+    ({ label, resources }) => `${label}: ${firstFew(resources, verbose ? Infinity : 5)}`,
+  );
+  return [
+    ...deletionBlock(diff, colors, others),
+    ...routeBlocks(diff, colors),
+    ...declaredBlock(diff, colors),
+    ...versionBlock(diff, colors),
+  ];
 }
 
 function overlayBlock(overlay: OverlayChange, colors: Palette): string {
@@ -80,14 +105,19 @@ function obstacleBlocks(diff: Diff, colors: Palette): string[] {
 }
 
 export function formatDiffText(diff: Diff, colors: Palette = PLAIN): string {
-  const changed = diff.overlays.filter(({ resources }) => resources.length > 0);
+  const { overlays: changed, lines: noise } = withoutNoise(diff);
+  const together = (lines: string[]): string[] =>
+    lines.length > 0 ? [lines.map(oneLine).join('\n')] : [];
   const blocks = [
     colors.dim(oneLine(`From ${diff.from} to ${diff.to}`)),
     ...deletionBlock(diff, colors),
     ...routeBlocks(diff, colors),
     ...declaredBlock(diff, colors),
+    ...versionBlock(diff, colors),
+    ...together(noise),
     ...changed.map((overlay) => overlayBlock(overlay, colors)),
     ...obstacleBlocks(diff, colors),
+    ...together(failOnLines(diff)),
     colors.bold(diffSummary(diff)),
   ];
   return `${blocks.join('\n\n')}\n`;

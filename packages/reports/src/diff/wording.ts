@@ -1,13 +1,8 @@
 import { groupBy } from '@ws-shared/collections';
 import { counted, firstFew, formatProblem } from '@ws-shared/problems';
 import type { RouteSummary } from '@ws-shared/validate';
-import {
-  type Deletion,
-  type Diff,
-  type OverlayChange,
-  type RouteChange,
-  ROUTE_TRAITS,
-} from '@ws-shared/validate/diff';
+import type { Deletion, Diff, OverlayChange, RouteChange } from '@ws-shared/validate/diff';
+import { ROUTE_TRAITS } from '@ws-shared/validate/answer';
 
 export const SIGNS = { added: '+', removed: '-', changed: '~' } as const;
 

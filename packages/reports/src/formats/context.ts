@@ -2,6 +2,7 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Place } from '@ws-shared/routing';
 import type { RuleDescription } from '@ws-shared/rules';
 import type { Gate } from '@ws-shared/validate';
+import type { Diff } from '@ws-shared/validate/diff';
 import type { Palette } from '../text/terminal.js';
 
 /** What the formats need beside the report. */
@@ -18,6 +19,10 @@ export interface FormatContext extends Gate {
   snapshots: readonly Snapshot[];
   /** What each finding is about, in the report's order. With them `html` ties findings to routes. */
   places?: readonly (readonly Place[])[];
+  /** What the change does, under a base. Only `terminal` and `markdown` show it. */
+  diff?: Diff;
+  /** What went to stderr as notes. `markdown` repeats them, since its reader sees no log. */
+  notices?: readonly string[];
   /** Nothing that was not checked is left out of a list, and `terminal` shows every finding. */
   verbose?: boolean;
   /** Only `terminal` uses it. Plain by default. */

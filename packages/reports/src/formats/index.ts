@@ -12,6 +12,8 @@ type Formatter = (report: Report, context: FormatContext) => string | Promise<st
 
 const FORMATTERS = {
   terminal: formatTerminal,
+  markdown: async (report, context) =>
+    (await import('../comment/comment.js')).formatComment(report, context),
   json: (report) => `${JSON.stringify(report, null, 2)}\n`,
   sarif: formatSarif,
   junit: formatJunit,

@@ -25,7 +25,7 @@ export function findingsSummary(findings: readonly Pick<ReportedFinding, 'severi
 }
 
 /** The verdict, with the option that gives an exit code which the counts alone would not. */
-function verdictWords(
+export function verdictWords(
   { findings }: Report,
   { verdict, exitCode }: Outcome,
   { newOnly }: Gate,
@@ -62,7 +62,7 @@ export function verdictSummary(
 const COVERAGES = ['checked', 'not checked in full', 'not checked', 'not deployed'] as const;
 
 /** For example `3 units checked`, or `5 units: 4 checked, 1 not checked`. */
-function coverage(units: readonly OverlayResult[], { gaps }: Outcome): string {
+export function coverage(units: readonly OverlayResult[], { gaps }: Outcome): string {
   const withGaps = new Set(gaps.map(({ unit }) => unit));
   const groups = groupBy(units, (unit): (typeof COVERAGES)[number] => {
     if (unit.undeployed) return 'not deployed';

@@ -1,6 +1,7 @@
 import { firstFew } from '@ws-shared/problems';
 import type { MergedFinding, Outcome, Report } from '@ws-shared/validate';
 import { counts, decide, mergeFindings } from '@ws-shared/validate/answer';
+import { effectBlocks } from '../diff/text.js';
 import { indent, oneLine, PLAIN, printable, type Palette } from '../text/terminal.js';
 import { acceptedText, distinctAccepted, settingLines } from './accepted.js';
 import type { FormatContext } from './context.js';
@@ -16,7 +17,7 @@ import {
 
 type Context = Pick<
   FormatContext,
-  'root' | 'secrets' | 'colors' | 'verbose' | 'newOnly' | 'strict'
+  'root' | 'secrets' | 'colors' | 'verbose' | 'newOnly' | 'strict' | 'diff'
 >;
 
 function label({ isNew, undeployed }: MergedFinding, colors: Palette): string {
@@ -92,7 +93,7 @@ function briefLines(brief: readonly MergedFinding[], colors: Palette): string[] 
   ];
 }
 
-export function settingsBlock(report: Report, { colors = PLAIN }: Context): string[] {
+function settingsBlock(report: Report, { colors = PLAIN }: Context): string[] {
   return settingLines(report).map(
     (line) => `${colors.yellow('changes the checks:')} ${oneLine(line)}`,
   );
@@ -106,7 +107,7 @@ function acceptedLines(report: Report, colors: Palette): string[] {
 }
 
 export function formatTerminal(report: Report, context: Context): string {
-  const { colors = PLAIN, verbose, newOnly } = context;
+  const { colors = PLAIN, verbose, newOnly, diff } = context;
   const outcome = decide(report, context);
   const findings = mergeFindings(report.findings);
   const isBrief = (finding: MergedFinding): boolean =>
@@ -118,14 +119,39 @@ export function formatTerminal(report: Report, context: Context): string {
   const blocks = findings
     .filter((one) => !isBrief(one))
     .map((one) => findingBlock(one, excerpt, context));
-  const lines = [
-    ...settingsBlock(report, context),
-    ...caveats,
-    ...(caveats.length > 0 && blocks.length > 0 ? [''] : []),
+  const found = [
     ...blocks,
     ...(verbose ? uncheckedLines(report, colors) : []),
     ...acceptedLines(report, colors),
     ...briefLines(findings.filter(isBrief), colors),
+  ];
+  const gap = (lines: readonly string[]): string[] =>
+    lines.length > 0 && !lines.at(-1)?.endsWith('\n') ? [''] : [];
+  const settings = settingsBlock(report, context);
+  const effects = diff ? effectBlocks(diff, colors, verbose).map((block) => `${block}\n`) : [];
+  // A change is told in the order of its comment. The verdict also ends the run, where a terminal shows it.
+  const hasLead = blocks.length + effects.length > 0;
+  const body = diff
+    ? [
+        ...(hasLead
+          ? [`${colors.bold(`${verdictSummary(findings, report, outcome, context)}.`)}\n`]
+          : []),
+        ...settings,
+        ...(hasLead ? gap(settings) : []),
+        ...found,
+        ...(effects.length > 0 ? gap(found) : []),
+        ...effects,
+        ...caveats,
+        ...diff.warnings.map((warning) => `${colors.yellow('note:')} ${oneLine(warning)}`),
+      ]
+    : [
+        ...settings,
+        ...caveats,
+        ...(blocks.length > 0 ? gap([...settings, ...caveats]) : []),
+        ...found,
+      ];
+  const lines = [
+    ...body,
     ...[referencesSummary(report), ...environmentSummaries(report, outcome)]
       .filter(Boolean)
       .map((line) => colors.dim(oneLine(line))),

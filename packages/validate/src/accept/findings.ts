@@ -2,13 +2,13 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Finding } from '@ws-shared/rules/finding';
 import type { Workspace } from '@ws-shared/workspace';
 import type { ChangeSinceBase } from '../change/base.js';
-import type { AcceptedFinding, ReportedFinding } from '../report.js';
+import type { Acceptance, AcceptedFinding, ReportedFinding } from '../report.js';
 import { hasEntry, type Subject } from './acceptance.js';
-import type { Judge } from './judge.js';
+import type { Judge, Judgement } from './judge.js';
 
 const HOST = /(?:\*\.)?[a-z\d][a-z\d-]*(?:\.[a-z\d-]+)+/g;
 
-export function hostOf(url: string): string {
+function hostOf(url: string): string {
   return /^(?:\w+:\/\/)?([^/:]*)/.exec(url)?.[1] ?? url;
 }
 
@@ -30,8 +30,26 @@ async function hostsOf(
   return both.length > 0 ? both : own;
 }
 
-/** Takes the accepted and the ignored findings out, and tells the others how a commit may accept them. */
-export async function splitAccepted(
+/** A finding, with what it is shown as and who has accepted it. */
+export interface Judged {
+  found: Finding;
+  shown: ReportedFinding;
+  subject: Subject;
+  acceptance?: Acceptance;
+}
+
+/** A finding that a commit may accept ends with the line to paste. */
+export function withJudgement(one: Judged, { acceptance, trailer }: Judgement): Judged {
+  if (trailer === undefined) return { ...one, acceptance };
+  const fix = `${one.shown.fix}\nIf it is meant, put this line in a commit's message:\n${trailer}`;
+  return { ...one, shown: { ...one.shown, fix, trailer } };
+}
+
+export function acceptedAmong(judged: readonly Judged[]): AcceptedFinding[] {
+  return judged.flatMap(({ shown, acceptance }) => (acceptance ? { ...shown, ...acceptance } : []));
+}
+
+export async function judgeFindings(
   workspace: Workspace,
   reported: readonly [Finding, ReportedFinding][],
   {
@@ -39,35 +57,33 @@ export async function splitAccepted(
     snapshots,
     change,
   }: { judge: Judge; snapshots: readonly Snapshot[]; change?: ChangeSinceBase },
-): Promise<{ open: [Finding, ReportedFinding][]; accepted: AcceptedFinding[] }> {
-  const open: [Finding, ReportedFinding][] = [];
-  const accepted: AcceptedFinding[] = [];
+): Promise<Judged[]> {
+  const judged: Judged[] = [];
   const units = [...(change?.before.units ?? []), ...workspace.units];
   const environments = new Map(units.map(({ id, destination }) => [id, destination.cluster]));
-  for (const [one, finding] of reported) {
-    const { rule, resource, file, isNew } = finding;
+  for (const [found, shown] of reported) {
+    const { rule, resource, file, isNew, routes = [] } = shown;
     const needsHosts = workspace.config.accept?.some((entry) => entry.rule === rule && entry.host);
     const subject: Subject = {
       rule,
       resource,
       files: [file],
-      hosts: needsHosts
-        ? await hostsOf(one, finding, snapshots)
-        : (finding.routes ?? []).map(hostOf),
-      environment: one.environment ?? environments.get(one.unit ?? '') ?? null,
+      hosts: needsHosts ? await hostsOf(found, shown, snapshots) : routes.map(hostOf),
+      environment: found.environment ?? environments.get(found.unit ?? '') ?? null,
     };
     const isAboutChange =
       isNew === true && (await import('@ws-shared/rules')).describeRule(rule)?.needsBase === true;
-    const { acceptance, entry, trailer } = await judge.judge(subject, isAboutChange);
-    if (one.ignored !== undefined) {
-      accepted.push({ ...finding, reason: one.ignored, acceptedBy: 'annotation' });
-    } else if (acceptance) {
-      const isNewEntry = change && entry && !hasEntry(change.settings, entry);
-      accepted.push({ ...finding, ...(isNewEntry && { isNew: true }), ...acceptance });
-    } else if (trailer) {
-      const fix = `${finding.fix}\nIf it is meant, put this line in a commit's message:\n${trailer}`;
-      open.push([one, { ...finding, fix, trailer }]);
-    } else open.push([one, finding]);
+    const judgement: Judgement =
+      found.ignored === undefined
+        ? await judge.judge(subject, isAboutChange)
+        : { acceptance: { reason: found.ignored, acceptedBy: 'annotation' } };
+    const isNewEntry = change && judgement.entry && !hasEntry(change.settings, judgement.entry);
+    judged.push(
+      withJudgement(
+        { found, shown: isNewEntry ? { ...shown, isNew: true } : shown, subject },
+        judgement,
+      ),
+    );
   }
-  return { open, accepted };
+  return judged;
 }

@@ -16,7 +16,7 @@ export interface Judgement {
 export class Judge {
   readonly used = new Set<Entry>();
   private readonly entries: readonly Entry[];
-  private trailers?: Promise<Entry[]>;
+  private log?: Promise<Entry[]>;
 
   constructor(
     private readonly workspace: Workspace,
@@ -26,6 +26,16 @@ export class Judge {
     this.entries = (workspace.config.accept ?? []).filter((entry) => !hasEnded(entry, today));
   }
 
+  /** Whether anything could be accepted at all. */
+  async hasAcceptances(): Promise<boolean> {
+    return this.entries.length > 0 || (await this.trailers()).length > 0;
+  }
+
+  private async trailers(): Promise<Entry[]> {
+    const { change, workspace } = this;
+    return change ? (this.log ??= readTrailers(workspace.root, change.mergeBase)) : [];
+  }
+
   /** `isAboutChange` says that the subject exists only against a base, so that a trailer may accept it. */
   async judge(subject: Subject, isAboutChange: boolean): Promise<Judgement> {
     for (const entry of entriesAbout(this.entries, subject)) this.used.add(entry);
@@ -33,8 +43,7 @@ export class Judge {
     if (entry) return { acceptance: acceptanceBy(entry, 'settings'), entry };
     const { change, workspace } = this;
     if (!change || !isAboutChange || subject.resource === null) return {};
-    this.trailers ??= readTrailers(workspace.root, change.mergeBase);
-    const trailer = acceptingEntry(await this.trailers, subject);
+    const trailer = acceptingEntry(await this.trailers(), subject);
     if (trailer) return { acceptance: acceptanceBy(trailer, 'trailer') };
     const units = [...workspace.units, ...change.before.units];
     const hasOneEnvironment = new Set(units.map(({ destination }) => destination.cluster)).size < 2;

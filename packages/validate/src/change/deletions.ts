@@ -24,6 +24,8 @@ export interface Deletion {
   reason: string;
   /** The unit that has the object now, if it only moves. `isPruned` says if the first deletes it meanwhile. */
   movedTo?: string;
+  /** The deployer, Namespace or CRD that takes it along. */
+  deletedWith?: string;
 }
 
 /** A deletion with what it was worked out from. */
@@ -107,6 +109,7 @@ export async function judgeRemovals(change: Change): Promise<{ all: Judged[]; ow
       dataSurvives: !data || !isPruned || data.survival !== undefined,
       reason: describe(removal, movedTo, data),
       ...(movedTo !== undefined && { movedTo }),
+      ...(removal.cause && { deletedWith: resourceId(removal.cause.object.resource) }),
     };
     all.push({ deletion, removal });
   }

@@ -1,4 +1,5 @@
 import type { Problem } from '@ws-shared/problems';
+import type { AcceptedFinding, FieldChange, ReportedFinding } from '../report.js';
 import type { RouteSummary } from '../route-summary.js';
 import type { Deletion } from './deletions.js';
 
@@ -10,6 +11,20 @@ export interface Cause {
   file: string;
   line: number;
 }
+
+/** What decides how a request is answered. Where a route is written does not. */
+export const ROUTE_TRAITS = {
+  exposure: 'exposure',
+  url: 'URL',
+  match: 'match',
+  backend: 'backend',
+  tls: 'TLS',
+  className: 'class',
+  entry: 'entry',
+  middlewares: 'middlewares',
+  priority: 'priority',
+  fault: 'not served',
+} as const;
 
 export interface RouteChange {
   change: ChangeKind;
@@ -36,13 +51,7 @@ export interface DeclaredChange {
   line: number;
 }
 
-/** `before` is absent for a field that is added, `after` for one that is removed. */
-export interface FieldChange {
-  /** Such as `spec.containers[name=web].image`. */
-  field: string;
-  before?: unknown;
-  after?: unknown;
-}
+export type { FieldChange };
 
 export interface ResourceChange {
   change: ChangeKind;
@@ -63,8 +72,19 @@ export interface OverlayChange {
   /** `broken` does not build after the change; `not-compared` did not before it, or was skipped. */
   status: ChangeKind | 'unchanged' | 'broken' | 'not-compared';
   resources: ResourceChange[];
+  /** The objects with values that differ between any two renders. Those values are not compared. */
+  random?: string[];
   /** Why it is broken or was not compared. */
   problems: Problem[];
+}
+
+export interface VersionChange {
+  kind: 'chart' | 'image';
+  name: string;
+  /** Null on a side that does not use it. */
+  before: string | null;
+  after: string | null;
+  units: string[];
 }
 
 /** What `diff --json` prints. */
@@ -79,8 +99,11 @@ export interface Diff {
   declared: DeclaredChange[];
   /** The objects that leave their deployer, and what becomes of them and their data. */
   deletions: Deletion[];
+  versions: VersionChange[];
   /** Every overlay that the change could affect. */
   overlays: OverlayChange[];
+  /** With `--fail-on`: what fails it, and what would if it were not accepted. */
+  failOn?: { findings: ReportedFinding[]; accepted: AcceptedFinding[] };
   /** How many changes `diff.ignore` hides. */
   ignored: number;
   /** What makes the comparison less certain than it looks. */

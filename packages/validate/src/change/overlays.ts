@@ -6,6 +6,7 @@ import { distinctId } from '../run/findings.js';
 import { isUnused } from '../run/plan.js';
 import type { OverlayChange } from './model.js';
 import { withMoves } from './moves.js';
+import { steadyBuilds } from './random.js';
 import { resourceChanges } from './resources.js';
 import type { Reached, Sides } from './change.js';
 
@@ -104,6 +105,18 @@ export async function compareOverlays(
   for (const build of [...old.values(), ...now.values()]) {
     for (const value of build.status === 'built' ? build.secrets : []) secrets.learn(value);
   }
+  const random = new Map<Reached, string[]>();
+  await Promise.all(
+    reached.map(async (one) => {
+      const { before, after } = one;
+      const [was, is] = [old.get(before?.id ?? ''), now.get(after?.id ?? '')];
+      if (!before || !after || !was || !is) return;
+      const steady = await steadyBuilds(sides, { before, after }, { before: was, after: is });
+      old.set(before.id, steady.before);
+      now.set(after.id, steady.after);
+      if (steady.random.length > 0) random.set(one, steady.random);
+    }),
+  );
   const changes = reached.map((one): [Reached, OverlayChange] => {
     const { before, after, hiddenBy } = one;
     const [workspace, unit] = after ? [sides.after, after] : [sides.before, before];
@@ -114,6 +127,7 @@ export async function compareOverlays(
       environment: unit.destination.cluster,
       deployedBy: unit.deployer?.id ?? null,
       ...(isUnused(workspace, unit) && { undeployed: true }),
+      ...(random.has(one) && { random: random.get(one) }),
       ...(hiddenBy
         ? notCompared(`${hiddenBy.id} has its deployer, and was not built on both sides`)
         : withDoubts(sides, one, outcome(unit.path, secrets, ...builds))),

@@ -8,23 +8,9 @@ import type { Workspace } from '@ws-shared/workspace';
 import { pairUp, type Pair } from './pairing.js';
 import { routeSummaries, type RouteSummary } from '../route-summary.js';
 import { isUnused } from '../run/plan.js';
-import type { RouteChange } from './model.js';
+import { ROUTE_TRAITS, type RouteChange } from './model.js';
 import { causeAt, causeOfOutage, newOutage, outageFinder, type Outage } from './outages.js';
 import { doubtfulProtection, whyUnprotected } from './protection.js';
-
-/** What decides how a request is answered. Where a route is written does not. */
-export const ROUTE_TRAITS = {
-  exposure: 'exposure',
-  url: 'URL',
-  match: 'match',
-  backend: 'backend',
-  tls: 'TLS',
-  className: 'class',
-  entry: 'entry',
-  middlewares: 'middlewares',
-  priority: 'priority',
-  fault: 'not served',
-} as const;
 
 /** A cluster before or after the change. */
 export interface ClusterSide {

@@ -1,29 +1,38 @@
-import { compareText } from '@ws-shared/collections';
-import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
-import { counted, firstFew, Refusal } from '@ws-shared/problems';
+import { SUBMODULE_PATH } from '@ws-shared/layout';
+import { Refusal } from '@ws-shared/problems';
+import type { FailOn } from '@ws-shared/rules/outcomes';
 import { sharedCheckout, stagedPin } from '@ws-shared/submodule';
 import { askGit } from '@ws-shared/system/git';
 import { hideSecrets } from '@ws-shared/system/secrets';
 import { openWorkspace, type Workspace, type WorkspaceOptions } from '@ws-shared/workspace';
-import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
+import { acceptedAmong, type Judged } from '../accept/findings.js';
+import { Judge } from '../accept/judge.js';
+import { judgeOutcomes } from '../accept/outcomes.js';
+import { today } from '../accept/today.js';
+import {
+  changeSince,
+  changeToPin,
+  readBase,
+  type Base,
+  type ChangeSinceBase,
+} from '../change/base.js';
+import { secretsOf, type Change } from '../change/change.js';
+import type { Diff } from '../change/model.js';
 import { generatedClusterNotices } from '../pin-check.js';
 import { allowedByBase } from '../change/allowances.js';
-import { changeSince, changeToPin, readBase, type Base } from '../change/base.js';
-import { compareClusters } from '../change/clusters.js';
-import { deletionsIn } from '../change/deletions.js';
-import { withoutIgnored } from './ignore.js';
-import type { Diff, OverlayChange } from '../change/model.js';
-import { compareOverlays, partialWarnings } from '../change/overlays.js';
-import { reachedUnits, secretsOf, type Change, type Reached } from '../change/change.js';
+import { describeChange, sidesSince } from './describe.js';
 
 export type { Cause, DeclaredChange, Diff, FieldChange } from '../change/model.js';
-export type { OverlayChange, ResourceChange, RouteChange } from '../change/model.js';
+export type { OverlayChange, ResourceChange, RouteChange, VersionChange } from '../change/model.js';
 export type { Deletion } from '../change/deletions.js';
 export { NOT_CHECKED_OUT } from '../checkout.js';
-export { ROUTE_TRAITS } from '../change/routes.js';
 
 /** A pin's commit must be in the submodule already. */
 export type Comparison = { base: string } | { pin: { commit: string; label: string } };
+
+interface DiffOptions extends WorkspaceOptions {
+  failOn?: readonly FailOn[];
+}
 
 interface Compared extends Pick<Diff, 'from' | 'to' | 'warnings'> {
   change: Change;
@@ -50,8 +59,7 @@ async function submoduleWarnings(workspace: Workspace): Promise<string[]> {
 async function sinceBase(after: Workspace, base: Base & { ref: string }): Promise<Compared> {
   const change = await changeSince(after, base);
   if (change.refusal) throw change.refusal;
-  const from = `${base.ref} (${base.mergeBase.slice(0, 7)})`;
-  return { from, to: 'the working tree', change, warnings: change.warnings };
+  return { ...sidesSince(base.ref, change), change, warnings: change.warnings };
 }
 
 async function withPin(
@@ -66,30 +74,37 @@ async function withPin(
   };
 }
 
-/** What a sparse checkout lacks is on neither side. */
-async function sparseLimits(
-  workspace: Workspace,
-  changed: readonly string[],
-): Promise<Pick<Diff, 'overlays' | 'warnings'>> {
-  const folders = await foldersNotCheckedOut(workspace);
-  if (folders.length === 0) return { overlays: [], warnings: [] };
-  const overlays = folders
-    .filter((folder) => changed.some((path) => isWithin(path, folder)))
-    .map((path): OverlayChange => {
-      const problems = [{ message: NOT_CHECKED_OUT }];
-      const status = 'not-compared';
-      return { path, environment: null, deployedBy: null, status, resources: [], problems };
-    });
-  const count = counted(folders.length, 'folder');
-  const warning = `this sparse checkout lacks ${count} that the change may also reach: ${firstFew(folders)}`;
-  return { overlays, warnings: [warning] };
+/** Holds what `--fail-on` asks about against the settings, the commits and the accepted findings. */
+async function judgeDiff(
+  change: Change | ChangeSinceBase,
+  result: Diff,
+  { failOn = [] }: DiffOptions,
+  base?: string,
+): Promise<Diff['failOn']> {
+  const { after } = change;
+  const since = 'mergeBase' in change ? change : undefined;
+  const judge = new Judge(after, today(), since);
+  // The rules run only where something would fail, and an accepted finding could explain it.
+  const check = async (): Promise<readonly Judged[]> => {
+    if (!since || !(await judge.hasAcceptances())) return [];
+    const { validateUnits } = await import('../run/validate.js');
+    const asked = { base, affected: true, offline: true, listsUnchecked: false };
+    return (await validateUnits(after, [...after.units], asked, since)).judged;
+  };
+  let checked: ReturnType<typeof check> | undefined;
+  const judged = await judgeOutcomes(change, result, failOn, {
+    judge,
+    findings: () => (checked ??= check()),
+  });
+  const findings = judged.flatMap(({ shown, acceptance }) => (acceptance ? [] : shown));
+  return hideSecrets({ findings, accepted: acceptedAmong(judged) }, secretsOf(change));
 }
 
 /** What a branch, or a pin that is not made yet, does to the clusters. */
 export async function diff(
   root: string,
   comparison: Comparison,
-  options: WorkspaceOptions = {},
+  options: DiffOptions = {},
 ): Promise<Diff> {
   const other =
     'base' in comparison
@@ -101,39 +116,9 @@ export async function diff(
   const { from, to, change, warnings } = await ('ref' in other
     ? sinceBase(workspace, other)
     : withPin(workspace, other.pin));
-  const reached = change.paths.length > 0 ? await reachedUnits(change) : [];
-  const compared = await compareOverlays(change, reached);
-  const isCompared = (pair: Reached): boolean =>
-    !['broken', 'not-compared'].includes(compared.get(pair)?.status ?? '');
-  const clusters = await compareClusters(change, reached, { isCompared });
-  const sparse = await sparseLimits(workspace, change.paths);
-
-  let ignored = 0;
-  const overlays = [...compared.values(), ...sparse.overlays].map((overlay) => {
-    const { shown, hidden } = withoutIgnored(
-      overlay.resources,
-      workspace.config.diff?.ignore ?? [],
-    );
-    ignored += hidden;
-    const isSame = overlay.status === 'changed' && shown.length === 0;
-    return { ...overlay, status: isSame ? 'unchanged' : overlay.status, resources: shown };
-  });
-  const result = {
-    from,
-    to,
-    routes: clusters.routes,
-    declared: clusters.declared,
-    deletions: reached.length > 0 ? await deletionsIn(change) : [],
-    overlays: overlays.sort((a, b) => compareText(a.unit ?? a.path, b.unit ?? b.path)),
-    ignored,
-    warnings: [
-      ...allowed.notices,
-      ...checkout,
-      ...warnings,
-      ...sparse.warnings,
-      ...partialWarnings(change, compared),
-      ...clusters.warnings,
-    ],
-  };
-  return hideSecrets(result, secretsOf(change));
+  const notices = [...allowed.notices, ...checkout, ...warnings];
+  const result = await describeChange(change, { from, to, warnings: notices });
+  if (!options.failOn?.length) return result;
+  const base = 'ref' in other ? other.ref : undefined;
+  return { ...result, failOn: await judgeDiff(change, result, options, base) };
 }

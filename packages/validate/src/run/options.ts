@@ -1,3 +1,4 @@
+import type { FailOn } from '@ws-shared/rules/outcomes';
 import type { WorkspaceOptions } from '@ws-shared/workspace';
 import type { Gate } from '../verdict.js';
 import type { PlanOptions } from './plan.js';
@@ -7,6 +8,10 @@ export interface ValidateOptions extends PlanOptions, WorkspaceOptions, Gate {
   base?: string;
   /** `false` leaves `unchecked` empty, which saves looking for each line. The counts stay. */
   listsUnchecked?: boolean;
+  /** With a base: also work out what the change does. `resources` adds each object's changed fields, which costs most. */
+  describes?: 'effects' | 'resources';
+  /** With a base: these become errors. */
+  failOn?: readonly FailOn[];
   /** An overlay that nothing here deploys counts like any other. */
   keepsSeverities?: boolean;
   /** Says what could not be checked, and why. */

@@ -4,9 +4,10 @@ import { isWithin } from '@ws-shared/layout';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Finding } from '@ws-shared/rules';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
-import { splitAccepted } from '../accept/findings.js';
+import { acceptedAmong, judgeFindings, type Judged } from '../accept/findings.js';
 import { Judge } from '../accept/judge.js';
 import { today } from '../accept/today.js';
+import type { Diff } from '../change/model.js';
 import { settingChanges } from '../change/settings.js';
 import { foldersNotCheckedOut, NOT_CHECKED_OUT } from '../checkout.js';
 import { markPart, markPath, markUnit } from './marks.js';
@@ -20,6 +21,7 @@ import { isNamedManifest, isUndeployed, isUnused, namedBy, type Plan } from './p
 interface Reported {
   report: Omit<Report, 'verdict' | 'durationMs'>;
   shown: Map<Finding, ReportedFinding>;
+  judged: Judged[];
 }
 
 function overlayResult(workspace: Workspace, unit: Unit, hasErrors: boolean): OverlayResult {
@@ -122,6 +124,7 @@ export async function reportOn(
   plan: Plan,
   { findings: all, notChecked, analysis: { snapshots }, earlier, added, mended }: Checked,
   options: ValidateOptions,
+  diff?: Diff,
 ): Promise<Reported> {
   const { targets, change } = plan;
   const isNamed = namedBy(workspace, options);
@@ -155,7 +158,15 @@ export async function reportOn(
     return [one, finding];
   });
   const judge = new Judge(workspace, today(), change);
-  const { open, accepted } = await splitAccepted(workspace, reported, { judge, snapshots, change });
+  const judged = await judgeFindings(workspace, reported, { judge, snapshots, change });
+  if (change && diff && options.failOn?.length) {
+    const { judgeOutcomes } = await import('../accept/outcomes.js');
+    const rules = { judge, findings: async () => judged, omitsTold: true };
+    judged.push(...(await judgeOutcomes(change, diff, options.failOn, rules)));
+  }
+  const open = judged
+    .filter(({ acceptance }) => !acceptance)
+    .map(({ found, shown }): [Finding, ReportedFinding] => [found, shown]);
   const bothSides = [...snapshots, ...(earlier?.snapshots ?? [])];
   open.push(...(await unusedEntries(workspace, plan, judge, bothSides, options)));
   const failed = new Set(
@@ -179,7 +190,7 @@ export async function reportOn(
       })),
     ],
     findings,
-    accepted: accepted.sort(byPlace),
+    accepted: acceptedAmong(judged).sort(byPlace),
     ...(changedSettings.length > 0 && { changedSettings }),
     notChecked: Object.fromEntries([...byRule].map(([rule, { length }]) => [rule, length])),
     unchecked: unchecked.sort(byPlace),
@@ -190,5 +201,5 @@ export async function reportOn(
     })),
     ...(mended !== undefined && { mended }),
   };
-  return { report, shown };
+  return { report, shown, judged };
 }

@@ -2,10 +2,12 @@ import type { Place } from '@ws-shared/routing';
 import type { Finding } from '@ws-shared/rules/finding';
 import { hideSecrets } from '@ws-shared/system/secrets';
 import type { Unit, Workspace } from '@ws-shared/workspace';
+import type { Judged } from '../accept/findings.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { allowedByBase } from '../change/allowances.js';
 import { changeSince, readBase, type ChangeSinceBase } from '../change/base.js';
 import { secretsOf } from '../change/change.js';
+import type { Diff } from '../change/model.js';
 import type { Report, ReportedFinding } from '../report.js';
 import { decide } from '../verdict.js';
 import { checkPlan } from './check.js';
@@ -21,6 +23,10 @@ export interface Validation extends Analysis {
   secrets: string[];
   /** Each finding that the report shows, in the report's order, with what it is shown as. */
   shown: ReadonlyMap<Finding, ReportedFinding>;
+  /** Every finding, the accepted ones too. */
+  judged: readonly Judged[];
+  /** What the change does, if the options ask. Without `resources`, it lists no unit that was built. */
+  diff?: Diff;
   /** For each of the report's findings: the fields and routes that it is about. */
   places: Place[][];
 }
@@ -40,7 +46,11 @@ export async function validateUnits(
     const notices = await noticesOn(workspace, plan, analysis.snapshots);
     for (const notice of notices) options.onNotice(notice);
   }
-  const { report, shown } = await reportOn(workspace, plan, checked, options);
+  const isDescribed = change && !change.refusal && (options.describes ?? options.failOn?.length);
+  const diff = isDescribed
+    ? await (await import('./effects.js')).describePlan(change, plan, options)
+    : undefined;
+  const { report, shown, judged } = await reportOn(workspace, plan, checked, options, diff);
   const isIdle = plan.targets.length === 0 && selected.length > 0;
   const checkedNothing =
     !isIdle && plan.targets.every((unit) => workspace.output(unit).skipped !== undefined);
@@ -52,6 +62,8 @@ export async function validateUnits(
     report: { verdict, ...results, durationMs: Math.round(performance.now() - start) },
     secrets,
     shown,
+    judged,
+    diff,
     places: [...shown.keys()].map(placesOf),
   };
 }
@@ -71,6 +83,7 @@ export async function validate(root: string, options: ValidateOptions = {}): Pro
     );
   }
   const change = base && (await changeSince(workspace, base));
+  if (change?.refusal && options.failOn?.length) throw change.refusal;
   // A base that cannot be read leaves every finding new, and does not end the run.
   if (change?.refusal) {
     onNotice?.(`every finding counts as new, since ${change.refusal.problems[0]?.message}`);

@@ -41,6 +41,10 @@ export interface Recipe {
 
 const hasFailed = (rendered: Rendered): boolean => 'problems' in rendered && !!rendered.problems[0];
 
+/** Whoever holds a clone can open its cache, and need not have access to its remote bases. */
+const isKeepable = (plan: Plan, rendered: Rendered): boolean =>
+  !hasFailed(rendered) && !(plan.fetches && 'text' in rendered && /Secret/.test(rendered.text));
+
 /** Runs kustomize and Helm, each distinct build once, unless an earlier run has stored its output. */
 export class Builder {
   /** How long each build of this run took, by its recipe's key. */
@@ -75,9 +79,7 @@ export class Builder {
     if (plan.isSettled) return plan.render();
     const { engine } = this.repo;
     const run = (): Promise<Rendered> => this.queued(plan, () => this.run(unit, recipe));
-    // Whoever holds a clone can open its cache, and need not have access to its remote bases.
-    const mayKeep = (rendered: Rendered): boolean =>
-      !hasFailed(rendered) && !(plan.fetches && 'text' in rendered && /Secret/.test(rendered.text));
+    const mayKeep = (rendered: Rendered): boolean => isKeepable(plan, rendered);
     // A failure points into the unit's deployer, so units do not share one.
     const buildOrExplain = async (): Promise<Rendered> => {
       let isOwn = false;
@@ -85,6 +87,15 @@ export class Builder {
       return isOwn || !hasFailed(shared) ? shared : run();
     };
     return engine.query('failure', [key, this.around.placement(unit)], buildOrExplain, hasFailed);
+  }
+
+  /** Another run of the program on the same input, which shows what a chart makes up each time. */
+  renderAgain(unit: Unit, recipe: Recipe): Promise<Rendered> {
+    const { plan, key } = recipe;
+    if (plan.isSettled) return plan.render();
+    const again = { ...recipe, key: `${key} again` };
+    const run = (): Promise<Rendered> => this.queued(plan, () => this.run(unit, again));
+    return this.repo.engine.query('build', again.key, run, (one) => isKeepable(plan, one));
   }
 
   /** `lost` is the remote input that earlier attempts of this run failed to get. */

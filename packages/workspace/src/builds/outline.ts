@@ -13,6 +13,7 @@ import type { Rendered } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { chartCrdIds } from './chart-crds.js';
 import { componentUse } from './components.js';
+import { imagesIn } from './images.js';
 import { withoutSchemas } from './resources.js';
 
 /** A build's objects without what no rule reads, such as a Secret's values. */
@@ -22,6 +23,7 @@ export interface Outline {
     digest?: string;
   })[];
   components?: ComponentUse;
+  images: string[];
 }
 
 /** Sixteen bits tell two definitions apart, and are too few to confirm a guess at a Secret's value. */
@@ -63,5 +65,5 @@ export function outlineOf(
     };
   });
   const components = resources.length > 0 ? componentUse(repo.graph, inputs) : {};
-  return { objects, components };
+  return { objects, components, images: imagesIn(resources) };
 }

@@ -1,4 +1,5 @@
-import { ENVIRONMENT_VALUES_FILE } from '@ws-shared/layout';
+import { posix } from 'node:path';
+import { ENVIRONMENT_VALUES_FILE, INGRESS_CHART } from '@ws-shared/layout';
 import { isRecord, isResource, toYamlStream } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import {
@@ -17,7 +18,7 @@ import type { Inputs } from '../graph/index.js';
 import { SourceFiles } from '../locate/files.js';
 import { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
-import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
+import type { LeftOut, Plan, Rendered, UnitProblem } from '../sources/source.js';
 import { destinationsOf, type Capabilities, type Unit, type UnitObject } from '../unit.js';
 import { Builder } from './builder.js';
 import { capabilitiesFor } from './capabilities.js';
@@ -41,6 +42,7 @@ export interface Output {
   readonly resources: readonly Deployed[];
   /** For each of `resources` that is kept only in part, a digest of the whole. */
   readonly digests: readonly (string | undefined)[];
+  readonly images: readonly string[];
   /** Why it does not build. */
   readonly problems: readonly Problem[];
   /** Why nothing of it was built. */
@@ -210,6 +212,7 @@ export class Outputs {
     return {
       resources: this.withVariables(unit, resources),
       digests: appliedIn(unit, built).map((one) => one.digest),
+      images: built.images,
       problems,
       skipped,
       findings: await this.findings(unit, plan, resources, problems.length > 0),
@@ -220,7 +223,21 @@ export class Outputs {
     };
   }
 
-  async fullOutput(unit: Unit): Promise<Build> {
+  /** The text of another render, if that differs from the first. Only other people's charts make values up. */
+  async secondOutput(unit: Unit): Promise<string | undefined> {
+    const recipe = await this.builder.recipe(unit);
+    const { usesHelm, charts } = recipe.inputs;
+    const isOurs =
+      charts.length > 0 && charts.every((name) => posix.basename(name) === INGRESS_CHART);
+    if (!usesHelm || isOurs) return undefined;
+    const first = await this.builder.render(unit, recipe);
+    const second = await this.builder.renderAgain(unit, recipe);
+    if (!('text' in first) || !('text' in second) || first.text === second.text) return undefined;
+    const build = await this.fullOutput(unit, second);
+    return build.status === 'built' ? build.text : undefined;
+  }
+
+  async fullOutput(unit: Unit, given?: Rendered): Promise<Build> {
     const recipe = await this.builder.recipe(unit);
     const { plan, inputs } = recipe;
     const severities = this.repo.config.validate?.rules ?? {};
@@ -228,7 +245,7 @@ export class Outputs {
       .filter(({ rule }) => (severities[rule] ?? 'error') === 'error')
       .map(({ message, fix, file, line }) => ({ message, fix, file, line }));
     if (unfetched.length > 0) return { status: 'failed', problems: unfetched };
-    const rendered = await this.builder.render(unit, recipe);
+    const rendered = given ?? (await this.builder.render(unit, recipe));
     if ('skipped' in rendered) return { status: 'skipped', reason: rendered.skipped };
     const found = 'problems' in rendered ? rendered.problems : [];
     const isEmpty =

@@ -1,8 +1,8 @@
 import { didYouMean, nearest, UsageError } from '@ws-shared/problems';
-import { describeRule, NAMED_RULES, rulePage } from '@ws-shared/rules';
+import { describeRule, NAMED_RULES, rulePage, type RuleDescription } from '@ws-shared/rules';
 import type { Command } from 'commander';
 import { addExamples } from '../../command.js';
-import { printResult } from '../../output.js';
+import { printJson, printResult } from '../../output.js';
 
 function listRules(): string {
   const width = Math.max(...NAMED_RULES.map(({ id }) => id.length));
@@ -11,8 +11,12 @@ function listRules(): string {
     .join('\n');
 }
 
-function explain(id?: string): void {
-  if (id === undefined) return printResult(listRules());
+function asData({ id, severity, summary, explanation, remedy }: RuleDescription): object {
+  return { id, severity, summary, explanation, remedy };
+}
+
+function explain(id: string | undefined, { json }: { json?: boolean }): void {
+  if (id === undefined) return json ? printJson(NAMED_RULES.map(asData)) : printResult(listRules());
   const rule = describeRule(id);
   if (rule === undefined) {
     const known = NAMED_RULES.map((one) => one.id);
@@ -21,6 +25,7 @@ function explain(id?: string): void {
       fix: nearest(id, known) ? didYouMean(id, known) : 'Run "ws-shared explain" for the list.',
     });
   }
+  if (json) return printJson(asData(rule));
   // A link to another page of the manual leads nowhere in a terminal.
   const page = rulePage(rule, (text) => text);
   printResult(page.replace(/\[([^\]]+)\]\((?!https?:)[^)\s]+\)/g, '$1'));
@@ -29,6 +34,7 @@ function explain(id?: string): void {
 export function configure(command: Command): void {
   command
     .argument('[rule]', 'as a finding names it; without one, all rules are listed')
+    .option('--json', 'print the result as JSON')
     .action(explain);
   addExamples(command, 'ws-shared explain backend-not-found');
 }

@@ -7,6 +7,7 @@ import {
   verdictLine,
   type Format,
 } from '@ws-shared/reports/formats';
+import type { FailOn } from '@ws-shared/rules/outcomes';
 import { writeOutput } from '@ws-shared/system';
 import type { Checks, Validation } from '@ws-shared/validate';
 import { decide, parseShard, validateOrRecall, type Answer } from '@ws-shared/validate/answer';
@@ -22,6 +23,7 @@ import {
   resultColors,
 } from '../../output.js';
 import { VERSION } from '../../version.js';
+import { failOnOption } from './fail-on.js';
 
 interface Options {
   env?: string;
@@ -36,6 +38,8 @@ interface Options {
   timeout?: number;
   strict?: boolean;
   newOnly?: boolean;
+  failOn?: FailOn[];
+  annotate?: boolean;
   verbose?: boolean;
   format: Format;
   json?: boolean;
@@ -55,16 +59,30 @@ function numberUpTo(limit: number, pattern: RegExp): (text: string) => number {
 async function runValidate(paths: string[], options: Options): Promise<void> {
   const watching = options.watch ? await import('./watch.js') : undefined;
   watching?.refuseWithWatch(paths, options);
-  const flag = options.affected ? '--affected' : options.newOnly && '--new-only';
+  const flag = options.affected
+    ? '--affected'
+    : options.newOnly
+      ? '--new-only'
+      : options.failOn && '--fail-on';
   if (flag && options.base === undefined) {
     throw new UsageError({
       message: `${flag} needs --base`,
       fix: 'Add, for example, --base origin/main.',
     });
   }
+  if (options.annotate && options.output === undefined) {
+    throw new UsageError({
+      message: '--annotate needs --output',
+      fix: 'Name a file for the report, or use --format github alone.',
+    });
+  }
   const root = findRoot(process.cwd());
   const format = options.json ? 'json' : options.format;
   const { verbose, newOnly, strict } = options;
+  const shown = options.output === undefined ? format : options.annotate ? 'github' : 'terminal';
+  // With `--checks own` the rest of a cluster is not built, so its routes cannot be compared.
+  const effects =
+    shown === 'terminal' && options.checks !== 'own' ? ('effects' as const) : undefined;
   const settings = {
     ...options,
     paths,
@@ -73,19 +91,25 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
     shard: options.shard === undefined ? undefined : parseShard(options.shard),
     timeoutSeconds: options.timeout,
     listsUnchecked: verbose === true || format === 'json' || format === 'html',
+    describes: format === 'markdown' ? ('resources' as const) : effects,
     onProgress: buildProgress(),
   };
   if (watching) return watching.runWatch(root, settings, verbose);
+  const notices: string[] = [];
+  const onNotice = (notice: string): void => {
+    notices.push(notice);
+    printNote(notice);
+  };
   const run = async (signal?: AbortSignal): Promise<Answer & Partial<Validation>> => {
     // Only `html` shows the snapshots, which are not kept with an answer.
     const check =
       format === 'html' ? (await import('@ws-shared/validate')).validate : validateOrRecall;
-    return check(root, { ...settings, signal, onNotice: printNote });
+    return check(root, { ...settings, signal, onNotice });
   };
   // The files of the base that are written out for a build must be removed after Ctrl-C too.
   const validation = await (options.base === undefined ? run() : interruptible(run));
 
-  const { report, secrets, snapshots = [], places } = validation;
+  const { report, secrets, snapshots = [], places, diff } = validation;
   const listsRules = format === 'sarif' || format === 'prometheus';
   const rules = listsRules ? (await import('@ws-shared/rules')).ALL_RULES : [];
   const context = {
@@ -94,19 +118,20 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
     rules,
     snapshots,
     places,
+    diff,
+    notices,
     secrets,
     verbose,
     newOnly,
     strict,
   };
-  const shown = options.output === undefined ? format : 'terminal';
   const print = PRINTED_AS_DATA.includes(shown) ? printData : printResult;
   print(await formatReport(shown, report, { ...context, colors: resultColors }));
   if (options.output !== undefined) {
     writeOutput(options.output, await formatReport(format, report, context));
   }
   const outcome = decide(report, context);
-  if (shown !== 'terminal') {
+  if (shown !== 'terminal' && !options.annotate) {
     // Whoever reads the log must learn of them, although stdout goes to a tool.
     const onStderr = { ...context, colors: noticeColors };
     for (const line of caveatLines(report, outcome, onStderr)) printNotice(line);
@@ -148,6 +173,7 @@ export function configure(command: Command): void {
       'exit with 1 on warnings too, and on an incomplete run unless only remote input is missing',
     )
     .option('--new-only', 'fail only on findings that --base does not have')
+    .addOption(failOnOption())
     .option('--watch', 'keep running, and print the findings and routes that each save changes')
     .option('--verbose', 'list all that was not checked, and every finding in full')
     .addOption(
@@ -157,6 +183,7 @@ export function configure(command: Command): void {
     )
     .addOption(new Option('--json', 'short for --format json').conflicts('format'))
     .option('-o, --output <file>', 'write that format to a file, and the terminal format to stdout')
+    .option('--annotate', 'with --output, print the github format to stdout in place of that')
     .action(runValidate);
   addExamples(
     command,
@@ -164,6 +191,7 @@ export function configure(command: Command): void {
     'ws-shared validate --watch',
     'ws-shared validate --affected --base origin/main --format github',
     'ws-shared validate --base origin/main --new-only',
+    'ws-shared validate --base origin/main --format markdown > comment.md',
     'helm template ./chart | ws-shared validate - --env lab',
   );
 }

@@ -8,6 +8,7 @@ interface Flags {
   affected?: boolean;
   base?: string;
   newOnly?: boolean;
+  failOn?: unknown;
   shard?: string;
   strict?: boolean;
   cache: boolean;
@@ -22,6 +23,7 @@ export function refuseWithWatch(paths: readonly string[], flags: Flags): void {
   const conflicts: [isGiven: boolean | undefined, name: string, reason: string][] = [
     [flags.affected, '--affected', compares],
     [flags.newOnly, '--new-only', compares],
+    [flags.failOn !== undefined, '--fail-on', compares],
     [flags.base !== undefined, '--base', compares],
     [flags.shard !== undefined, '--shard', 'follows overlays that would move between shards'],
     [flags.strict, '--strict', 'gives no verdict in its exit code'],

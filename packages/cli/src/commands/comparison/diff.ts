@@ -1,10 +1,12 @@
 import { UsageError } from '@ws-shared/problems';
 import { formatDiffMarkdown, formatDiffText, hasChanges } from '@ws-shared/reports';
+import type { FailOn } from '@ws-shared/rules/outcomes';
 import type { Context } from '@ws-shared/submodule';
 import { diff, NOT_CHECKED_OUT, type Comparison, type Diff } from '@ws-shared/validate/diff';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { addExamples, NO_PLUGINS } from '../../command.js';
 import { buildProgress, resultColors } from '../../output.js';
+import { failOnOption } from '../checks/fail-on.js';
 import { perform } from '../versions/context.js';
 
 const FORMATS = ['terminal', 'text', 'markdown', 'json'] as const;
@@ -18,35 +20,17 @@ interface Options {
   plugins?: boolean;
   cache: boolean;
   exitCode?: boolean;
-  failOn?: Outcome[];
+  failOn?: FailOn[];
 }
 
-/** Each value of `--fail-on`, with whether a change has what it asks about. */
-const OUTCOMES = {
-  broken: ({ routes }) => routes.some(({ broken }) => broken),
-  'lost-protection': ({ routes }) => routes.some(({ lostProtection }) => lostProtection),
-  public: ({ routes }) => routes.some(({ madePublic }) => madePublic),
-  removed: ({ routes }) => routes.some(({ change }) => change === 'removed'),
-  'data-loss': ({ deletions }) => deletions.some(({ dataSurvives }) => !dataSurvives),
-} satisfies Record<string, (result: Diff) => boolean>;
-
-type Outcome = keyof typeof OUTCOMES;
-
-function collectOutcomes(text: string, earlier: Outcome[] = []): Outcome[] {
-  const names = text.split(',').map((name) => name.trim());
-  if (names.every((name): name is Outcome => Object.hasOwn(OUTCOMES, name)))
-    return [...earlier, ...names];
-  throw new InvalidArgumentError(`Choose from ${Object.keys(OUTCOMES).join(', ')}.`);
-}
-
-function fails(result: Diff, { exitCode, failOn = [] }: Options): boolean {
-  const { overlays } = result;
+function fails(result: Diff, { exitCode }: Options): boolean {
+  const { overlays, failOn } = result;
   // A change that lies outside a sparse checkout may be any of the things that are asked about.
   const isPartial = overlays.some(({ problems }) => problems[0]?.message === NOT_CHECKED_OUT);
   return (
     overlays.some(({ status, undeployed }) => status === 'broken' && !undeployed) ||
     (exitCode === true && (isPartial || hasChanges(result))) ||
-    failOn.some((outcome) => isPartial || OUTCOMES[outcome](result))
+    !!failOn?.findings.length
   );
 }
 
@@ -76,6 +60,7 @@ async function showDiff(options: Options): Promise<void> {
         offline,
         plugins,
         cache,
+        failOn: options.failOn,
         signal: context.signal,
         onProgress: buildProgress(),
       };
@@ -102,11 +87,7 @@ export function configure(command: Command): void {
     .addOption(format.choices(FORMATS).default('terminal'))
     .addOption(new Option('--json', 'short for --format json').conflicts('format'))
     .option('--exit-code', 'exit with 1 if anything differs')
-    .option(
-      '--fail-on <what>',
-      'exit with 1 on broken, lost-protection, public, removed or data-loss; a list',
-      collectOutcomes,
-    )
+    .addOption(failOnOption())
     .option('--offline', 'ask no remote, and skip overlays with remote input')
     .option(...NO_PLUGINS)
     .option('--no-cache', 'neither read nor write the build cache')
