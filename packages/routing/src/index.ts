@@ -66,3 +66,4 @@ export {
   type SettingName,
   type Traefik,
 } from './traefik/traefik.js';
+export { fluxApiOf, fluxOf, STRICT_SINCE } from './flux.js';

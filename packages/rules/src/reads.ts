@@ -123,6 +123,12 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
   applications: ['branch-not-followed', 'branch-overwrite', 'project-not-found'],
   everything: [
     'component-label',
+    'flux-api-version',
+    'flux-crd-order',
+    'flux-dependency-cycle',
+    'flux-not-decrypted',
+    'flux-reference-not-found',
+    'flux-unset-variable',
     'invalid-ingress',
     'invalid-resource',
     'missing-namespace',

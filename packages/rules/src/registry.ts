@@ -62,6 +62,7 @@ import {
 import { DAMAGE_RULES } from './damage-rules.js';
 import { ROUTE_OUTCOMES } from './outcomes.js';
 import type { RuleDescription, RuleSettings } from './finding.js';
+import { FLUX_RULES } from './flux/index.js';
 import type { Rule } from './rule.js';
 import { TRAEFIK_RULES } from './traefik-rules.js';
 
@@ -112,6 +113,7 @@ export const RULES: readonly Rule[] = [
   routeNotAdmitted,
   missingReferenceGrant,
   ...TRAEFIK_RULES,
+  ...FLUX_RULES,
   sharedObject,
   projectNotFound,
   missingNamespace,

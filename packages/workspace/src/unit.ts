@@ -46,13 +46,28 @@ export interface Capabilities {
 export interface PostBuild {
   /**
    * The weakest first: values, of which only the cluster knows a null one, or a ConfigMap or Secret
-   * that no other unit holds.
+   * that no other unit holds. The cluster may add to values that are partial.
    */
   variables?: (
-    { values: Record<string, string | null> } | { kind: string; name: string; namespace?: string }
+    | { values: Record<string, string | null>; isPartial?: boolean }
+    | { kind: string; name: string; namespace?: string }
   )[];
+  /** Expressions are filled in even if there is no variable. */
+  isAlways?: boolean;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
+}
+
+/** What decides which files of a repository Flux has. */
+export interface Artifact {
+  /** The repository's folder. */
+  root: string;
+  /** The source's own ignore rules. Missing if no unit shows the source. */
+  ignore?: string;
+  /** The beginnings of the paths that are checked out, from `root`. */
+  sparseCheckout?: string[];
+  /** The folders that an ArtifactGenerator copies. */
+  copied?: string[];
 }
 
 export interface KustomizeSource extends Capabilities {
@@ -70,6 +85,7 @@ export interface KustomizeSource extends Capabilities {
   helmNamespace?: string;
   /** The submodules that Flux does not fetch, for want of `recurseSubmodules`. */
   unfetchedSubmodules?: string[];
+  artifact?: Artifact;
   postBuild?: PostBuild;
 }
 
@@ -108,6 +124,8 @@ export interface HelmSource extends Capabilities {
   /** The weakest first. */
   values: HelmValues[];
   parameters?: HelmParameter[];
+  /** Flux's, which replace the chart's `values.yaml`. The ones in the repository are among `values`. */
+  valuesFiles?: { inChart: string[]; isOptional: boolean };
   skipCrds?: boolean;
   skipTests?: boolean;
   skipSchemaValidation?: boolean;
@@ -133,7 +151,14 @@ export interface ManifestSource {
   text?: string;
 }
 
-export type Source = KustomizeSource | HelmSource | DirectorySource | ManifestSource;
+/** The objects that a deployer makes from templates of its own, each with the field of its template. */
+export interface GeneratedSource {
+  kind: 'generated';
+  objects: { resource: Resource; field: FieldPath }[];
+}
+
+export type Source =
+  KustomizeSource | HelmSource | DirectorySource | ManifestSource | GeneratedSource;
 
 /** The object that deploys a unit. For a generated Application it is the ApplicationSet. */
 export interface Deployer extends Readonly<UnitObject> {

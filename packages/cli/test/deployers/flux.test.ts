@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parseYaml } from '@ws-shared/manifests';
@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import {
   caseCount,
   caseName,
+  casesIn,
   failedCases,
   choices,
   component,
@@ -31,6 +32,21 @@ const EXPRESSIONS = [
   'first\n${APP}\n',
 ];
 
+const UNSET_EXPRESSIONS = ['${GONE}', '${APP:=${GONE}}', '${GONE^^}', '${#GONE}', '$${GONE}'];
+
+/** The toolchain's Flux, with the gate that `--strict-substitute` stands for. */
+const STRICT_FLUX = {
+  apiVersion: 'fluxcd.controlplane.io/v1',
+  kind: 'FluxInstance',
+  metadata: { name: 'flux', namespace: 'flux-system' },
+  spec: {
+    distribution: {
+      version: /\d+\.\d+\.\d+/.exec(execFileSync('flux', ['--version']).toString())[0],
+    },
+    kustomize: { patches: [{ patch: '--feature-gates=StrictPostBuildSubstitutions=true' }] },
+  },
+};
+
 const BAD_EXPRESSIONS = ['${{ a }}', '${a.b}', '${APP', '${UNSET-a}', '${DOMAIN/a}', '${}'];
 
 function randomKustomization(name: string, { chance, pick, some }: Choices) {
@@ -38,7 +54,11 @@ function randomKustomization(name: string, { chance, pick, some }: Choices) {
   const off = { 'kustomize.toolkit.fluxcd.io/substitute': 'disabled' };
   const files = {
     'app/all.yaml': yaml(
-      configMap(name, { ...texts, ...some(0.08, { bad: pick(...BAD_EXPRESSIONS) }) }),
+      configMap(name, {
+        ...texts,
+        ...some(0.5, { unset: pick(...UNSET_EXPRESSIONS) }),
+        ...some(0.08, { bad: pick(...BAD_EXPRESSIONS) }),
+      }),
       configMap(`${name}-off`, texts, { [pick('labels', 'annotations')]: off }),
       deployment(name),
       ingress(name, `${name}.\${DOMAIN}`),
@@ -119,7 +139,7 @@ function randomKustomization(name: string, { chance, pick, some }: Choices) {
 }
 
 /** Without the labels by which Flux knows its own objects. Undefined if it fails. */
-async function fluxBuild(folder: string, name: string) {
+async function fluxBuild(folder: string, name: string, ...flags: string[]) {
   const file = `--kustomization-file=${join(folder, `clusters/lab/${name}.yaml`)}`;
   const args = [
     'build',
@@ -128,6 +148,7 @@ async function fluxBuild(folder: string, name: string) {
     `--path=${join(folder, name, 'app')}`,
     file,
     '--dry-run',
+    ...flags,
   ];
   const result = await promisify(execFile)('flux', args).catch((error) => {
     if (error.code !== 1) throw error;
@@ -143,7 +164,7 @@ async function fluxBuild(folder: string, name: string) {
 }
 
 test(
-  'build gives what flux build gives, and fails where it does',
+  'build gives what flux build gives, and fails where it does, also with strict substitution',
   { timeout: 900_000 },
   async () => {
     const random = choices();
@@ -158,13 +179,33 @@ test(
     const refused = new Set(names.filter((_, index) => results[index] === undefined));
     const expected = outcomes(names, results.flat().filter(Boolean), refused);
 
-    const { stdout, stderr } = await wsShared(createRepo(files), ['build', '--json']);
-    const built = JSON.parse(stdout).filter(({ kind }) => kind !== 'Kustomization');
+    const root = createRepo({ ...files, 'clusters/lab/flux.yaml': yaml(STRICT_FLUX) });
+    const { stdout, stderr } = await wsShared(root, ['build', '--json']);
+    const built = JSON.parse(stdout).filter(
+      ({ kind }) => !['Kustomization', 'FluxInstance'].includes(kind),
+    );
     const actual = outcomes(names, built, failedCases(stderr));
     for (const [index, name] of names.entries()) {
       expect.soft(actual[name], cases[index][`clusters/lab/${name}.yaml`]).toEqual(expected[name]);
     }
     expect(refused.size).toBeGreaterThan(names.length / 20);
     expect(refused.size).toBeLessThan(names.length / 2);
+
+    // Strictness changes nothing for a Kustomization that has no postBuild, or that fails anyway.
+    const substituting = names.filter(
+      (name) => !refused.has(name) && files[`clusters/lab/${name}.yaml`].includes('postBuild'),
+    );
+    const refusedIfStrict = [];
+    for (const name of substituting)
+      if (!(await fluxBuild(copy, name, '--strict-substitute'))) refusedIfStrict.push(name);
+    const { findings } = JSON.parse((await wsShared(root, ['validate', '--json'])).stdout);
+    const unset = findings.filter(
+      ({ rule, severity }) => rule === 'flux-unset-variable' && severity === 'error',
+    );
+    expect([...casesIn(unset.map(({ overlay }) => overlay).join())].sort()).toEqual(
+      refusedIfStrict,
+    );
+    expect(refusedIfStrict.length).toBeGreaterThan(substituting.length / 10);
+    expect(refusedIfStrict.length).toBeLessThan(substituting.length);
   },
 );

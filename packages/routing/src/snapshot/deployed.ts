@@ -25,6 +25,15 @@ export interface SchemaFault {
   variable?: 'fits' | 'unknown';
 }
 
+/** A `${VARIABLE}` with no default that its Flux Kustomization gives no value. */
+export interface UnsetVariable {
+  /** Missing in a Secret. */
+  name?: string;
+  path: FieldPath;
+  /** It is used as it is, and not only in a form such as `${NAME^^}`. */
+  isBare: boolean;
+}
+
 /** An object of a cluster, with the unit that deploys it. */
 export interface Deployed {
   /** The object, with its namespace filled in where the unit has a destination. */
@@ -44,6 +53,7 @@ export interface Deployed {
   usesEnvironmentValues?: boolean;
   /** Flux fills in each `${VARIABLE}` that is left in it, with a value that we do not know. */
   hasVariables?: boolean;
+  unsetVariables?: UnsetVariable[];
   /**
    * What its schema says against it. This is worked out from the whole object, of which `resource`
    * may be only a part.

@@ -19,7 +19,7 @@ export {
 export { idleWorkload, SCALERS } from './replicas.js';
 export { withNamespaces } from './namespaces.js';
 export { objectsOfKind } from './objects.js';
-export type { ComponentUse, Deployed, SchemaFault } from './deployed.js';
+export type { ComponentUse, Deployed, SchemaFault, UnsetVariable } from './deployed.js';
 export {
   digestKey,
   snapshotOf,

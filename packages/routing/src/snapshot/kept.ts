@@ -12,6 +12,8 @@ function pick(value: unknown, keys: readonly string[]): Record<string, unknown> 
 function keptContainer(container: unknown): unknown {
   // Traefik's settings are read from its image, its command line and its environment.
   const isTraefik = textAt(container, 'image')?.includes('traefik') === true;
+  // Flux's version and feature gates are read from this controller.
+  const isFlux = textAt(container, 'image')?.includes('kustomize-controller') === true;
   const env = listAt(container, 'env').map((variable) =>
     isTraefik && textAt(variable, 'name')?.startsWith('TRAEFIK_')
       ? variable
@@ -24,6 +26,7 @@ function keptContainer(container: unknown): unknown {
     ...pick(container, ['name', 'ports', 'envFrom', 'restartPolicy']),
     ...Object.fromEntries(mounts),
     ...(isTraefik && pick(container, ['image', 'command', 'args', 'volumeMounts'])),
+    ...(isFlux && pick(container, ['image', 'args'])),
     ...(env.length > 0 && { env }),
   };
 }
@@ -112,6 +115,7 @@ export function keptFields(resource: Resource): Resource {
       }),
     },
     ...pick(resource, ['type']),
+    ...('sops' in resource && { sops: {} }),
     data: Object.fromEntries(
       keys.map(([key, text]) => [key, isValueKept(resource, key, text) ? text : '']),
     ),

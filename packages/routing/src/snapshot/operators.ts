@@ -113,6 +113,16 @@ const READERS = new Map<string, Reader>(
           name: `${textAt(template, 'metadata', 'name')}-${name}-${ordinal}`,
         })),
       ),
+    FluxInstance: (spec, _, { metadata }) =>
+      (field(spec, 'sync')
+        ? [textAt(spec, 'sync', 'kind') ?? 'GitRepository', 'Kustomization']
+        : []
+      ).map((kind) => ({ kind, name: textAt(spec, 'sync', 'name') ?? metadata?.namespace })),
+    ArtifactGenerator: (spec) =>
+      listAt(spec, 'artifacts').map((one) => ({
+        kind: 'ExternalArtifact',
+        name: textAt(one, 'name'),
+      })),
     // trust-manager
     Bundle: (spec, name) =>
       Object.entries({ configMap: 'ConfigMap', secret: 'Secret' })

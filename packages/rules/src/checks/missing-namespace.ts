@@ -24,6 +24,12 @@ function declinedNamespace({ object }: UnitDeployer): string | undefined {
   return declines ? textAt(spec, 'destination', 'namespace') : undefined;
 }
 
+/** A HelmRelease creates its namespace only once it has been applied, which takes that namespace. */
+function livesInWhatItCreates({ object, createdNamespace }: UnitDeployer): boolean {
+  const { kind, metadata } = object?.resource ?? {};
+  return kind === 'HelmRelease' && !!createdNamespace && metadata?.namespace === createdNamespace;
+}
+
 /** The rule's remedy does not suit a deployer that has CreateNamespace=true, or is not Argo CD's. */
 function fixFor(deployer: UnitDeployer | undefined, name: string): string | undefined {
   if (deployer === undefined) return undefined;
@@ -43,7 +49,7 @@ export const missingNamespace: Rule = {
   severity: 'warning',
   summary: 'A unit deploys to a namespace that nothing creates.',
   explanation: `The sync fails until the namespace exists. It does if a unit of the cluster holds it, if a deployer creates
-it, or if a deployer itself lives in it.
+it, or if a deployer itself lives in it. A HelmRelease cannot create the namespace that it lives in.
 
 Where the repository creates no namespace at all, they are taken to be made elsewhere, and none is checked. Nor is one
 that an Application in an unbuilt unit may create, or that a chart which was not rendered may add beside its own,
@@ -56,7 +62,10 @@ elsewhere, so that is not checked unless the change since \`--base\` takes away 
     const { deployers = [], resources, units } = snapshot;
     const members = new Set(units);
     const own = deployers.filter(({ unit }) => members.has(unit));
-    const created = new Set(own.flatMap(({ createdNamespace }) => createdNamespace ?? []));
+    const created = new Set(
+      own.flatMap((one) => (livesInWhatItCreates(one) ? [] : (one.createdNamespace ?? []))),
+    );
+    const selfMade = groupBy(own.filter(livesInWhatItCreates), (one) => one.createdNamespace);
     const homes = new Set(
       deployers.map(({ object }) =>
         object?.resource.kind === 'HelmRelease' ? undefined : object?.resource.metadata?.namespace,
@@ -95,6 +104,20 @@ elsewhere, so that is not checked unless the change since \`--base\` takes away 
       const isAbsent =
         lookup.state === 'absent' ||
         (lookup.unseen ? lookup.unseen.cause === 'chart' : created.size > 0);
+      const release = selfMade.get(name)?.[0].object;
+      if (isAbsent && release) {
+        const message = `only this release creates the namespace ${name}, but it cannot be applied until that exists`;
+        const fix =
+          'Add the Namespace, or move the release to one that exists and set targetNamespace.';
+        return {
+          subject: release,
+          path,
+          message,
+          fix,
+          cause: name,
+          ...(!isRemoved && { isUnproven: true as const }),
+        };
+      }
       if (isAbsent) {
         const fix = fixFor(deployed.get(subject.unit), name);
         return {

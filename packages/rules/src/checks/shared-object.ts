@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '@ws-shared/collections';
-import { entriesAt, resourceId } from '@ws-shared/manifests';
+import { entriesAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { counted } from '@ws-shared/problems';
 import { apiGroup } from '@ws-shared/routing';
 import { digestKey, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
@@ -14,9 +14,28 @@ function isHook({ resource }: Deployed): boolean {
   return entriesAt(resource, 'metadata', 'annotations').some(([key]) => key.endsWith('/hook'));
 }
 
-function areAlike(digests: Snapshot['digests'], a: Deployed, b: Deployed): boolean {
+/** Flux gives each copy other labels in any case, those of its owner. */
+function withoutLabels(resource: Resource): Resource {
+  return { ...resource, metadata: { ...resource.metadata, labels: undefined } };
+}
+
+function areAlike(
+  digests: Snapshot['digests'],
+  a: Deployed,
+  b: Deployed,
+  isFlux: boolean,
+): boolean {
+  const overwritesNothing = ({ resource }: Deployed): boolean =>
+    /^ifnotpresent$/i.test(
+      textAt(resource, 'metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/ssa') ?? '',
+    );
+  if (isFlux && [a, b].some(overwritesNothing)) return true;
   const definition = (one: Deployed): unknown => [
-    OFTEN_SHARED.has(one.resource.kind) ? (one.resource.spec ?? {}) : one.resource,
+    OFTEN_SHARED.has(one.resource.kind)
+      ? (one.resource.spec ?? {})
+      : isFlux
+        ? withoutLabels(one.resource)
+        : one.resource,
     digests?.[digestKey(one)],
   ];
   // SOPS encrypts one value differently each time.
@@ -33,7 +52,7 @@ export const sharedObject: Rule = {
 deletes it for both. Two Flux Kustomizations overwrite each other in the same way.
 
 It is an error where the two define the object differently, and a warning where they define it alike. The labels and
-annotations of a Namespace or a CRD may differ. Hooks, the files in a chart's \`crds/\` folder, the sources of one
+annotations of a Namespace or a CRD may differ. Under Flux so may any labels, and an object with \`ssa: IfNotPresent\`. Hooks, the files in a chart's \`crds/\` folder, the sources of one
 Application, and a root that is applied by hand are left alone. All that a unit shares with one other deployer is one finding.`,
   remedy: 'Keep the object in one of the units, or give each its own name or namespace.',
   acrossOverlays: true,
@@ -52,7 +71,9 @@ Application, and a root that is applied by hand are left alone. All that a unit 
       copies.flatMap((subject) => {
         const owner = owners.get(subject.unit);
         const rivals = copies.filter(({ unit }) => owners.get(unit)?.id !== owner?.id);
-        const unlike = rivals.find((one) => !areAlike(digests, subject, one));
+        const unlike = rivals.find(
+          (one) => !areAlike(digests, subject, one, owner?.tool === 'flux'),
+        );
         const rival = unlike ?? rivals[0];
         if (rival === undefined) return [];
         const isHarmless = unlike === undefined || subject.guessedScope !== undefined;

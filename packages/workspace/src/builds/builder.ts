@@ -9,6 +9,7 @@ import { digest } from '../files/content.js';
 import type { Inputs } from '../graph/index.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
+import { generated } from '../sources/generated.js';
 import { helm } from '../sources/helm.js';
 import { kustomize } from '../sources/kustomize.js';
 import { directory, manifest } from '../sources/manifests.js';
@@ -18,7 +19,7 @@ import { preflight } from './preflight.js';
 import { refusals } from './refusals.js';
 import { secretOrigins } from './secrets.js';
 
-const SOURCE_KINDS = { kustomize, helm, directory, manifest };
+const SOURCE_KINDS = { kustomize, helm, directory, manifest, generated };
 
 function sourceKind(source: Source): SourceKind<Source> {
   return SOURCE_KINDS[source.kind];
@@ -169,7 +170,7 @@ async function withPostBuild(text: string, source: Source): Promise<Rendered> {
   if (!('postBuild' in source) || !source.postBuild) return { text };
   const { applyPostBuild } = await import('../deployers/flux/post-build.js');
   try {
-    return { text: applyPostBuild(text, source.postBuild) };
+    return applyPostBuild(text, source.postBuild);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { problems: error.problems.map(({ message, fix }) => ({ message, fix })) };

@@ -18,7 +18,10 @@ import { withoutSchemas } from './resources.js';
 
 /** A build's objects without what no rule reads, such as a Secret's values. */
 export interface Outline {
-  objects: (Pick<Deployed, 'resource' | 'generated' | 'domains' | 'isChartCrd'> & {
+  objects: (Pick<
+    Deployed,
+    'resource' | 'generated' | 'domains' | 'isChartCrd' | 'unsetVariables'
+  > & {
     /** A digest of the whole object but its metadata, if `resource` is only a part. */
     digest?: string;
   })[];
@@ -54,6 +57,7 @@ export function outlineOf(
   const objects = resources.map((resource) => {
     const isTraced = usesChart && ROUTE_KINDS.includes(resource.kind);
     const { generated, domains } = (isTraced && locator.origin(unit, resource)) || {};
+    const unsetVariables = 'text' in rendered && rendered.unsetVariables?.[resourceId(resource)];
     const kept = keptFields(withoutSchemas(resource));
     return {
       resource: kept,
@@ -61,6 +65,7 @@ export function outlineOf(
       domains,
       ...(kept !== resource &&
         resource.kind !== 'CustomResourceDefinition' && { digest: shortDigest(resource) }),
+      ...(unsetVariables && { unsetVariables }),
       ...(chartCrds?.has(resourceId(resource)) && { isChartCrd: true as const }),
     };
   });

@@ -172,15 +172,18 @@ export class Outputs {
       ({ path }) =>
         path === ENVIRONMENT_VALUES_FILE || path.endsWith(`/${ENVIRONMENT_VALUES_FILE}`),
     );
-    const deployed = appliedIn(unit, built).map(({ resource, generated, domains, isChartCrd }) => ({
-      resource,
-      generated,
-      domains,
-      isChartCrd,
-      unit: unit.id,
-      components: built.components,
-      usesEnvironmentValues: usesEnvironmentValues || unit.source.kind === 'manifest',
-    }));
+    const deployed = appliedIn(unit, built).map(
+      ({ resource, generated, domains, isChartCrd, unsetVariables }) => ({
+        resource,
+        generated,
+        domains,
+        isChartCrd,
+        unsetVariables,
+        unit: unit.id,
+        components: built.components,
+        usesEnvironmentValues: usesEnvironmentValues || unit.source.kind === 'manifest',
+      }),
+    );
     return withNamespaces(deployed, destinationsOf([unit]));
   }
 

@@ -7,6 +7,7 @@ import { noteVolatile } from '../engine/reads.js';
 import type { Repository } from '../repository.js';
 import type { KustomizeSource, Unit, UnitObject } from '../unit.js';
 import { readData } from './data.js';
+import { mutatesKustomizations } from './flux/mutation.js';
 import type { ReaderContext } from './reader.js';
 import type { FindRepository } from './repositories.js';
 import { pinnedPathReason } from './revisions.js';
@@ -103,6 +104,7 @@ export function readerContext(
       if (reason !== undefined) reads.paths.add(path);
       return reason;
     },
+    mutatesKustomizations: () => mutatesKustomizations(repo),
     typeOf,
     filesUnder(folder) {
       reads.paths.add(folder);

@@ -7,12 +7,25 @@ export function isEncryptedWhole({ kind, metadata }: Resource): boolean {
   );
 }
 
+/** The annotations with which an operator copies data into an object, or Flux leaves others' data in it. */
+const FILLED_IN = /\/(?:reflects|replicate-from|copyFrom|convertKubeConfigFrom|autogenerate|ssa)$/;
+
+/** Whether the cluster's ConfigMap or Secret may have more keys than its manifest. */
+export function mayGainKeys({ metadata }: Resource): boolean {
+  return entriesAt(metadata, 'annotations').some(([key]) => FILLED_IN.test(key));
+}
+
 /** The data of a ConfigMap or Secret, decoded. A value that SOPS has encrypted is null. */
 export function readData(resource: Resource): Record<string, string | null> {
   const decode = (key: string, encoding: 'utf8' | 'base64'): [string, string | null][] =>
     entriesAt(resource, key).map(([name, value]) => {
       const text = String(value ?? '');
-      return [name, text.startsWith('ENC[') ? null : Buffer.from(text, encoding).toString()];
+      const decoded = Buffer.from(text, encoding).toString();
+      // A generator makes a Secret of a file that is still encrypted.
+      return [
+        name,
+        text.startsWith('ENC[') || decoded.includes('ENC[AES256_GCM,') ? null : decoded,
+      ];
     });
   return Object.fromEntries([
     ...decode('data', resource.kind === 'Secret' ? 'base64' : 'utf8'),

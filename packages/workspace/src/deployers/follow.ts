@@ -104,7 +104,7 @@ export class Follower {
     const inline =
       source.kind === 'helm'
         ? JSON.stringify(source.values.map((layer) => 'values' in layer && layer.values))
-        : '';
+        : JSON.stringify(source.kind === 'generated' && source.objects);
     return (
       unit.deployer === undefined ||
       inputs.remotes.some(({ role }) => role !== 'chart') ||

@@ -65,6 +65,8 @@ export interface ReaderContext {
   filesUnder(folder: string): string[];
   /** Undefined if there is no such file. Throws a `UserError` for one that is not text. */
   readText(file: string): string | undefined;
+  /** A webhook or policy may change a Flux Kustomization as it is applied. */
+  mutatesKustomizations(): boolean;
   /** How Argo CD runs kustomize here, if the repository holds its settings. */
   argoBuildOptions: KustomizeSource['options'];
   /** Keeps what Helm made of some input between runs. The key must hold all of that input. */

@@ -36,6 +36,12 @@ const READERS: readonly DeployerReader[] = [
     read: async (...args) => (await import('./flux/instance.js')).readFluxInstance(...args),
   },
   {
+    tool: 'flux',
+    group: 'fluxcd.controlplane.io',
+    kind: 'ResourceSet',
+    read: async (...args) => (await import('./flux/resource-set.js')).readResourceSet(...args),
+  },
+  {
     tool: 'k3s',
     group: 'helm.cattle.io',
     kind: 'HelmChart',

@@ -1,7 +1,7 @@
 import { field, isRecord, parseYaml } from '@ws-shared/manifests';
 import { Refusal, UserError, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { HelmParameter, HelmValues } from '../unit.js';
-import { readData } from './data.js';
+import { mayGainKeys, readData } from './data.js';
 import type { ReaderContext } from './reader.js';
 
 /** A key of a ConfigMap or Secret that holds Helm values. */
@@ -12,6 +12,8 @@ export interface ValuesReference {
   key: string;
   /** The key holds only the one value at this path. */
   targetPath?: string;
+  /** That value is text, whatever commas and braces it holds. */
+  isLiteral?: boolean;
   isOptional: boolean;
   /** Where the deployer names it. */
   field: FieldPath;
@@ -19,7 +21,8 @@ export interface ValuesReference {
 
 export interface ReferencedValues {
   values: HelmValues[];
-  parameters: HelmParameter[];
+  /** `layersBefore` counts the `values` that were named before the parameter. */
+  parameters: (HelmParameter & { layersBefore: number })[];
   problems: Problem[];
   holdsSecrets?: boolean;
   doubt?: string;
@@ -41,32 +44,44 @@ export function parseValues(text: string, name: string, path: FieldPath): unknow
   throw new Refusal({ path, message: `${name} ${message}`, fix });
 }
 
+function asParameter(text: string, isLiteral = false): Pick<HelmParameter, 'flag' | 'value'> {
+  if (isLiteral) return { flag: 'set-string', value: text.replace(/[\\,[\]{}]/g, '\\$&') };
+  if (!/^(["'])[^]*\1$/.test(text)) return { flag: 'set', value: text };
+  return { flag: 'set-string', value: text.replace(/^["']+|["']+$/g, '') };
+}
+
 /** An object that no unit shows may still be in the cluster, so its values count as not checked. */
 export async function readReferencedValues(
   references: readonly ValuesReference[],
   context: ReaderContext,
 ): Promise<ReferencedValues> {
   const result: ReferencedValues = { values: [], parameters: [], problems: [] };
-  for (const { kind, name, namespace, key, targetPath, isOptional, field: path } of references) {
+  for (const reference of references) {
+    const { kind, name, namespace, key, targetPath, isOptional, field: path } = reference;
     const object = context.find(kind, namespace, name);
     const whole = object && (await context.whole(object));
     const text = whole && new Map(Object.entries(readData(whole))).get(key);
-    if (whole === undefined || text === null) {
-      const state = whole ? 'is encrypted' : 'is not in this repository';
+    if (whole === undefined || text === null || (text === undefined && mayGainKeys(whole))) {
+      const lack = text === null ? 'is encrypted' : 'is filled in by the cluster';
+      const state = whole ? lack : 'is not in this repository';
       result.doubt ??= `it takes values from the ${kind} ${name}, which ${state}`;
       result.isWaiting ||= whole === undefined && !context.isFinal;
     } else if (text !== undefined) {
       result.holdsSecrets ||= kind === 'Secret';
       const holder = field(whole, 'stringData', key) === undefined ? 'data' : 'stringData';
       const at = { object, field: [holder, key] };
-      const quoted = /^(["'])([^]*)\1$/.exec(text)?.[2];
-      const flag = quoted === undefined ? 'set' : 'set-string';
       if (targetPath === undefined)
         result.values.push({
           values: parseValues(text, `${key} of the ${kind} ${name}`, path),
           at,
         });
-      else result.parameters.push({ flag, name: targetPath, value: quoted ?? text, at });
+      else
+        result.parameters.push({
+          ...asParameter(text, reference.isLiteral),
+          name: targetPath,
+          at,
+          layersBefore: result.values.length,
+        });
     } else if (!isOptional) {
       const message = `the ${kind} ${name} has no key ${key}`;
       result.problems.push({ path, message, fix: 'Add the key, or name one that it has.' });

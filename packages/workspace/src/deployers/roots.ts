@@ -57,7 +57,8 @@ function chartCandidate(path: string): Candidate {
 }
 
 const FLUX_DEPLOYER = /\.toolkit\.fluxcd\.io\/v\d/;
-const FLUX_INPUT = /^kind: *["']?(?:ConfigMap|Secret|(?:Git|Helm|OCI)Repository)["']?\s*$/m;
+const FLUX_INPUT =
+  /^kind: *["']?(?:ConfigMap|Secret|(?:Git|Helm|OCI)Repository|ArtifactGenerator)["']?\s*$/m;
 
 /** Whoever applies a loose Flux deployer applies the settings and sources that lie beside it too. */
 function besideFluxRoots({ files, disk }: Repository, loose: readonly string[]): string[] {

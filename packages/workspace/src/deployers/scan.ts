@@ -25,7 +25,7 @@ export interface DeployerFile {
 const GIT_REPOSITORY_TEXT = /\bGitRepository\b/;
 const MANIFEST_FILES = ['*.yaml', '*.yml', '*.json'];
 const DEPLOYER_KIND =
-  /^[^\w#\n]{0,4}kind["']?\s*:\s*["']?(?:Application|Kustomization|HelmRelease|HelmChart|FluxInstance)/m;
+  /^[^\w#\n]{0,4}kind["']?\s*:\s*["']?(?:Application|Kustomization|HelmRelease|HelmChart|FluxInstance|ResourceSet\b)/m;
 const TEMPLATE_TAG = /\{\{[^]*?\}\}|\{%[^]*?%\}|\{#[^]*?#\}/g;
 /** An ApplicationSet has braces of its own, so only these show that Helm or Jinja fills it in. */
 const FOREIGN_TAG = /\{%|\{\{[^}]*\.(?:Values|Release)\b|\{\{-? *["`]\{\{/;

@@ -23,6 +23,15 @@ function commentedOut({ graph, disk }: Repository, folders: readonly string[]): 
 export const isUnder = (path: string, folders: ReadonlySet<string>): boolean =>
   foldersAbove(path).some((folder) => folders.has(folder));
 
+/** Whether the file deploys only folders below its own, as the Kustomization of one application does. */
+function deploysOwnFolder({ file, targets }: DeployerFile): boolean {
+  const own = `/${posix.basename(posix.dirname(file))}/`;
+  return targets.length > 0 && targets.every(({ path }) => `/${path}`.includes(own));
+}
+
+/** `apps/web/shop/ks.yaml` and `apps/media/blog/ks.yaml` have one pattern, since applications are often grouped. */
+const patternOf = (file: string): string => posix.join(file, '../../../*/*', posix.basename(file));
+
 /** Tells why a file, an overlay or a chart was switched off on purpose, if it was. */
 export function switchFinder(
   repo: Repository,
@@ -37,6 +46,17 @@ export function switchFinder(
   const withListedDeployers = new Set(
     listed.filter(({ flaw }) => flaw !== 'unreadable').map(({ file }) => posix.dirname(file)),
   );
+  // An overlay picks the applications of its cluster from a common folder, and leaves the rest unlisted.
+  const picked = new Set(
+    listed
+      .filter((one) => deploysOwnFolder(one) && !repo.graph.has(posix.dirname(one.file)))
+      .map(({ file }) => patternOf(file)),
+  );
+  const passedOver = new Set(
+    unlisted.flatMap((one) =>
+      deploysOwnFolder(one) && picked.has(patternOf(one.file)) ? one.file : [],
+    ),
+  );
   const abandoned = new Set(
     unlisted
       .filter(({ file }) => !isNamedRoot(file))
@@ -49,6 +69,11 @@ export function switchFinder(
     const folder = isFile ? posix.dirname(path) : path;
     if (isFile && (repo.graph.has(folder) || isUnder(path, withListedDeployers)))
       return notApplied(path, 'a kustomization beside or above it does not list it');
+    if (passedOver.has(path))
+      return notApplied(
+        path,
+        'a kustomization lists its namesakes in other applications, but not it',
+      );
     if (abandoned.has(path) || abandoned.has(folder))
       return notApplied(path, 'only a deployer that is switched off leads to it');
     return undefined;

@@ -58,7 +58,8 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
   const all = trees.flatMap(({ members }) => members.map(({ unit }) => unit));
   const children = all.filter(({ deployer }) => deployer);
   const usesOwnFiles = (unit: Unit): boolean =>
-    unit.source.kind !== 'helm' || repo.disk.paths(outputs.inputs(unit)).length > 0;
+    !['helm', 'generated'].includes(unit.source.kind) ||
+    repo.disk.paths(outputs.inputs(unit)).length > 0;
   // A deployer that does not work, or whose path was not checked, was meant for this repository too.
   const hasRemarks = all.some(({ id }) =>
     follower.remarks

@@ -19,6 +19,13 @@ export function releaseValues(
   });
 }
 
+/** `a.b[0].c\.d` gives `a`, `b`, 0 and `c.d`. */
+export function parameterPath(name: string): FieldPath {
+  return [...name.matchAll(/\[(\d{1,4})\]|((?:\\.|[^.[\\])+)/g)].map(([, index, key = '']) =>
+    index === undefined ? key.replace(/\\(.)/g, '$1') : Number(index),
+  );
+}
+
 /** A value that no layer has is put down to the release's `entry`. */
 export function mergeLayers(entry: Traced, layers: readonly Traced[]): Traced {
   return layers.reduce(merged, pinnedTo(entry, {}));
@@ -37,7 +44,7 @@ export function ingressChartOrigins(values: Traced, namespace: string | undefine
 }
 
 /** The path of the first key or text within `value` that passes the test. */
-function pathTo(value: unknown, isWanted: (text: string) => boolean): FieldPath | undefined {
+export function pathTo(value: unknown, isWanted: (text: string) => boolean): FieldPath | undefined {
   if (typeof value === 'string') return isWanted(value) ? [] : undefined;
   if (typeof value !== 'object' || value === null) return undefined;
   for (const [key, inner] of Object.entries(value)) {

@@ -8,7 +8,7 @@ import { fitsPattern, holdsVariable } from '@ws-shared/routing/snapshot';
 import { once, type Answers } from '../engine/reads.js';
 import type { Inputs } from '../graph/index.js';
 import type { HelmParameter, HelmSource, ObjectField, Unit, UnitObject } from '../unit.js';
-import { ingressChartOrigins, mergeLayers, standIn } from './charts.js';
+import { ingressChartOrigins, mergeLayers, parameterPath, standIn } from './charts.js';
 import { embeddedDocuments, lineReader, type SourceFiles } from './files.js';
 import { idOf, type Origin } from './origin.js';
 import { child, pinnedTo, withField, type Location, type Traced } from './traced.js';
@@ -26,13 +26,6 @@ function closest(origins: Origin[], resource: Resource): Origin | undefined {
     );
   };
   return origins.length > 1 ? origins.toSorted((a, b) => likeness(b) - likeness(a))[0] : origins[0];
-}
-
-/** `a.b[0].c\.d` gives `a`, `b`, 0 and `c.d`. */
-function parameterPath(name: string): FieldPath {
-  return [...name.matchAll(/\[(\d{1,4})\]|((?:\\.|[^.[\\])+)/g)].map(([, index, key = '']) =>
-    index === undefined ? key.replace(/\\(.)/g, '$1') : Number(index),
-  );
 }
 
 function parameterValue({ flag, value }: HelmParameter): unknown {
@@ -98,8 +91,9 @@ export class Locator {
   }
 
   /** All that a Helm unit gives its chart, the weakest first, a local chart's own values included. */
-  valueLayers(unit: Unit, { chart, values, parameters = [] }: HelmSource): Traced[] {
-    const defaults = 'path' in chart ? [{ file: posix.join(chart.path, 'values.yaml') }] : [];
+  valueLayers(unit: Unit, { chart, values, valuesFiles, parameters = [] }: HelmSource): Traced[] {
+    const defaults =
+      'path' in chart && !valuesFiles ? [{ file: posix.join(chart.path, 'values.yaml') }] : [];
     const layers = [...defaults, ...values].flatMap((layer) => {
       if ('file' in layer) return this.files.documents(layer.file);
       const holder = this.field(unit, layer.at);
@@ -133,6 +127,13 @@ export class Locator {
     if (source.kind === 'helm') {
       const isOurs = this.inputs(unit).charts.includes(INGRESS_CHART);
       return isOurs ? ingressChartOrigins(this.values(unit, source), source.namespace) : [];
+    }
+    if (source.kind === 'generated') {
+      return source.objects.map(({ resource, field: path }) => ({
+        value: resource,
+        locate: this.field(unit, { field: path }).locate,
+        formerIds: [],
+      }));
     }
     if (source.kind !== 'kustomize') {
       const files = source.kind === 'manifest' ? [source] : this.inputs(unit).files;

@@ -10,6 +10,7 @@ import { dropRemoteSchemas } from '../fetch/remote-schemas.js';
 import { withInputs, type LaidOut } from '../files/lay-out.js';
 import type { Role } from '../graph/model.js';
 import { SKIPPED_OFFLINE, type Chart, type HelmSource, type KustomizationEdits } from '../unit.js';
+import { replaceDefaults } from './chart-defaults.js';
 import {
   missingDependencies,
   readChartFile,
@@ -216,13 +217,20 @@ function render(
   const { repo, unit, inputs, locator } = context;
   return withInputs(repo.disk, inputs, {}, async (files, makeScratch) => {
     const scratch = makeScratch();
-    const isReady = typeof found === 'string' && dependencies.length === 0 && treatment !== 'drop';
+    const isReady =
+      typeof found === 'string' &&
+      dependencies.length === 0 &&
+      treatment !== 'drop' &&
+      !source.valuesFiles;
     const chart = isReady ? files.at(found) : join(scratch, 'chart');
     if (!isReady) assemble(found, dependencies, chart, context, files);
     if (treatment === 'drop') dropRemoteSchemas(chart);
+    const own = source.valuesFiles && replaceDefaults(source.valuesFiles, chart, scratch);
+    if (own?.problems.length) return { problems: own.problems };
     const template = async (release: HelmSource): Promise<Attempt> => {
       const flags = [
         ...templateFlags(release, context),
+        ...(own?.flags ?? []),
         ...valueFlags(release, context, files, scratch),
       ];
       const run = await runProgram(repo, 'helm', ['template', chart, ...flags], { cwd: scratch });
@@ -349,6 +357,7 @@ export const helm: SourceKind<HelmSource> = {
         templateFlags(source, context),
         values.map((layer) => ('file' in layer ? layer.file : [layer.values])),
         parameters.map(({ flag, name, value }) => [flag, name, value]),
+        source.valuesFiles,
         postRenderers,
         context.unit.hasVariables === true,
         schemas.treatment,

@@ -171,6 +171,24 @@ function deployerProblems(source: KustomizeSource, context: BuildContext): UnitP
   );
 }
 
+/** Flux builds from an artifact, which may lack a file that the repository has. */
+async function artifactProblems(
+  { artifact, path }: KustomizeSource,
+  { repo, inputs }: BuildContext,
+): Promise<UnitProblem[]> {
+  if (artifact === undefined) return [];
+  const { IGNORE_FILE, lackingFile } = await import('../deployers/flux/artifact-files.js');
+  const { disk } = repo.graph;
+  // Flux writes a kustomization if the folder's own is left out.
+  const own = repo.graph.has(path) ? repo.graph.node(path).file : undefined;
+  return lackingFile(
+    inputs.files.map((file) => file.path).filter((file) => file !== own),
+    artifact,
+    (file) => (disk.at(file).type === 'file' ? disk.readText(file) : undefined),
+    () => repo.files.some((file) => posix.basename(file) === IGNORE_FILE),
+  );
+}
+
 /** Changes a copy of the inputs as this build needs. */
 function prepareCopy(
   source: KustomizeSource,
@@ -309,7 +327,8 @@ export const kustomize: SourceKind<KustomizeSource> = {
 
   async plan(source, context, lost) {
     const { repo, inputs, capabilities } = context;
-    const problems = deployerProblems(source, context);
+    const refusals = deployerProblems(source, context);
+    const problems = refusals.length > 0 ? refusals : await artifactProblems(source, context);
     if (problems.length > 0) return settled({ problems });
     const omissions = await findOmissions(context, lost);
     const { leftOut, reasonToSkip } = omissions;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import type { Resource } from '@ws-shared/manifests';
 import { nearest, type Problem } from '@ws-shared/problems';
-import type { Unseen } from '@ws-shared/routing/snapshot';
+import type { Unseen, UnsetVariable } from '@ws-shared/routing/snapshot';
 import type { Unfetched, UnreachedRemote } from '../fetch/failure.js';
 import type { Inputs, Mention } from '../graph/index.js';
 import type { Role } from '../graph/model.js';
@@ -33,7 +33,12 @@ export interface Failure {
   mayPass?: boolean;
 }
 
-export type Rendered = { text: string } | { resources: Resource[] } | Failure | { skipped: string };
+export type Rendered =
+  /** `unsetVariables` is by the id of the object that holds them. */
+  | { text: string; unsetVariables?: Record<string, UnsetVariable[]> }
+  | { resources: Resource[] }
+  | Failure
+  | { skipped: string };
 
 /** How a unit is built in this run. */
 export interface Plan {

@@ -158,6 +158,20 @@ describe('variables', () => {
     expect(unseen).toEqual([]);
   });
 
+  test('take their defaults with no variable set, if the strategy is Always', async () => {
+    const postBuild = { substituteStrategy: 'Always' };
+    expect((await deployed(clusterWith([shown], { postBuild }))).data('shown').d).toBe('d');
+  });
+
+  test('may be added by a webhook that mutates Kustomizations', async () => {
+    const rules = [{ apiGroups: ['kustomize.toolkit.fluxcd.io'], resources: ['kustomizations'] }];
+    const webhook = object('admissionregistration.k8s.io/v1', 'MutatingWebhookConfiguration', 'a', {
+      webhooks: [{ rules }],
+    });
+    const { data, units } = await deployed(clusterWith([shown, webhook]));
+    expect([data('shown').a, units[0].hasVariables]).toEqual(['${A}', true]);
+  });
+
   test('are refused quickly when they nest without end', () => {
     expect(() => substitute('${A:='.repeat(100_000), () => '')).toThrow('cannot read');
   });
@@ -202,6 +216,18 @@ describe('sources', () => {
     expect([['a', 'b'].filter(data), errors]).toEqual([expected, []]);
   });
 
+  test('may be an artifact of the folder that holds the root, whose patches then apply', async () => {
+    const sourceRef = { kind: 'OCIRepository', name: 'flux-system' };
+    const patches = [{ patch: yaml(configMap('a', { patched: 'yes' })) }];
+    const { data, unseen } = await deployed(
+      repository({
+        'kubernetes/clusters/lab/apps.yaml': yaml(kustomization('apps', { sourceRef, patches })),
+        'kubernetes/apps/a.yaml': yaml(configMap('a', {})),
+      }),
+    );
+    expect([data('a'), unseen]).toEqual([{ patched: 'yes' }, []]);
+  });
+
   test.each([true, false])('need recurseSubmodules for a submodule: %s', async (isOn) => {
     const { errors } = await deployed(
       repository({
@@ -216,6 +242,22 @@ describe('sources', () => {
     );
     expect(errors).toEqual(isOn ? [] : [expect.stringContaining('the submodule vendor/base')]);
   });
+});
+
+test('an application that the overlay does not pick is no root', async () => {
+  const application = (name) => ({
+    [`base/${name}/ks.yaml`]: yaml(kustomization(name, { path: `./base/${name}/app` })),
+    [`base/${name}/app/a.yaml`]: yaml(configMap(name, {})),
+  });
+  const { data } = await deployed(
+    repository({
+      'clusters/lab/apps.yaml': yaml(kustomization('apps')),
+      'apps/kustomization.yaml': yaml({ resources: ['../base/shop/ks.yaml'] }),
+      ...application('shop'),
+      ...application('old'),
+    }),
+  );
+  expect(['shop', 'old'].filter(data)).toEqual(['shop']);
 });
 
 describe('a HelmRelease', () => {
@@ -233,7 +275,7 @@ describe('a HelmRelease', () => {
             { kind: 'ConfigMap', name: 'values', valuesKey: 'id', targetPath: 'c' },
             { kind: 'ConfigMap', name: 'values', valuesKey: 'gone', optional: true },
           ],
-          values: { b: 'inline', c: 'inline' },
+          values: { b: 'inline' },
           postRenderers: [{ kustomize: { patches: [{ target: { kind: 'ConfigMap' }, patch }] } }],
           commonMetadata: { labels: { team: 'shop' } },
         }),
@@ -244,6 +286,41 @@ describe('a HelmRelease', () => {
       metadata: { namespace: 'shop', labels: { team: 'shop' } },
       data: { values: '{"a":"map","b":"inline","c":"7","port":80}', patched: 'yes' },
     });
+  });
+
+  test('lets a target path win only where Flux does, and drops the defaults for valuesFiles', async () => {
+    const at = (targetPath, more = {}) => ({
+      kind: 'ConfigMap',
+      name: 'one',
+      valuesKey: 'text',
+      targetPath,
+      ...more,
+    });
+    const layer = { kind: 'ConfigMap', name: 'one' };
+    const values = { top: 'inline', map: { key: 'inline' } };
+    const spec = { ...localChart.chart.spec, valuesFiles: ['./charts/web/gone.yaml'] };
+    const { data, errors } = await deployed(
+      clusterWith([
+        configMap('one', { text: 'set', commas: '{a, b}\\', 'values.yaml': 'map: { key: layer }' }),
+        release('first', { ...localChart, values, valuesFrom: [at('map.key'), at('top')] }),
+        release('second', { ...localChart, values, valuesFrom: [at('a'), at('map.key')] }),
+        release('copied', { ...localChart, values, valuesFrom: [layer, at('map.key')] }),
+        release('later', { ...localChart, valuesFrom: [at('map.key'), layer] }),
+        release('literal', {
+          chart: { spec: { ...spec, ignoreMissingValuesFiles: true } },
+          valuesFrom: [at('b', { valuesKey: 'commas', literal: true })],
+        }),
+      ]),
+    );
+    const names = ['first', 'second', 'copied', 'later', 'literal'];
+    expect([errors, ...names.map((name) => JSON.parse(data(name).values))]).toEqual([
+      [],
+      { a: 'chart', top: 'inline', map: { key: 'set' } },
+      { a: 'set', ...values },
+      { a: 'chart', ...values },
+      { a: 'chart', map: { key: 'layer' } },
+      { b: '{a, b}\\' },
+    ]);
   });
 
   test('is partial with encrypted values, and fails on a key that is missing', async () => {
@@ -286,16 +363,70 @@ describe('a HelmRelease', () => {
   });
 });
 
+test('a ResourceSet deploys its templates for each input, and names what it cannot know', async () => {
+  const operated = (kind, name, spec) => object('fluxcd.controlplane.io/v1', kind, name, { spec });
+  const { data, objects, errors, unseen } = await deployed(
+    repository({
+      'clusters/lab/apps.yaml': yaml(kustomization('apps')),
+      'apps/all.yaml': yaml(
+        operated('ResourceSetInputProvider', 'fixed', {
+          type: 'Static',
+          defaultValues: { name: 'blog', sizes: [3] },
+        }),
+        operated('ResourceSetInputProvider', 'branches', { type: 'GitHubBranch' }),
+        operated('ResourceSet', 'all-pairs', {
+          inputStrategy: { name: 'Permute' },
+          inputs: [{ name: 'pair' }],
+          inputsFrom: [{ name: 'fixed' }],
+          resources: [configMap('<< inputs.all_pairs.name >>-<< inputs.fixed.name >>', {})],
+        }),
+        operated('ResourceSet', 'sites', {
+          inputs: [{ name: 'shop', sizes: [1, 2] }],
+          inputsFrom: [{ name: 'fixed' }, { name: 'branches' }],
+          resources: [
+            kustomization('<< inputs.name >>'),
+            configMap('once', { by: '<< inputs.provider.name >>', helm: '{{ .a }}' }),
+          ],
+          resourcesTemplate: `<<- range $size := inputs.sizes >>
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: << inputs.name >>-<< $size >>, namespace: flux-system }
+data: { size: << $size | quote >> }
+<<- end >>`,
+        }),
+      ),
+      'shop/a.yaml': yaml(configMap('shop', {})),
+      'blog/a.yaml': yaml(configMap('blog', {})),
+    }),
+  );
+  const names = objects.filter(({ kind }) => kind === 'ConfigMap').map((one) => one.metadata.name);
+  expect(names.sort()).toEqual(['blog', 'blog-3', 'once', 'pair-blog', 'shop', 'shop-1', 'shop-2']);
+  expect([data('once'), data('shop-2'), errors]).toEqual([
+    { by: 'sites', helm: '{{ .a }}' },
+    { size: '2' },
+    [],
+  ]);
+  expect(unseen).toEqual([
+    expect.stringContaining('only the cluster knows what its providers give'),
+  ]);
+});
+
 test("a HelmRelease and k3s's HelmChart are rendered from a chart repository", async ({
   onTestFinished,
 }) => {
-  const charts = await startChartRepository(tempDir(CHART));
+  const charts = await startChartRepository(tempDir({ ...CHART, 'prod.yaml': 'b: prod' }));
   onTestFinished(charts.stop);
   const k3s = (kind, spec) => object('helm.cattle.io/v1', kind, 'k3s', { spec }, 'kube-system');
   const chart = { chart: 'web', version: '1.0.0' };
   const root = clusterWith([
     source('HelmRepository', 'charts', { url: charts.url }),
     release('flux', { chart: { spec: { ...chart, sourceRef: from('HelmRepository/charts')[0] } } }),
+    release('prod', {
+      chart: {
+        spec: { ...chart, sourceRef: from('HelmRepository/charts')[0], valuesFiles: ['prod.yaml'] },
+      },
+    }),
     k3s('HelmChart', {
       ...chart,
       repo: charts.url,
@@ -306,6 +437,7 @@ test("a HelmRelease and k3s's HelmChart are rendered from a chart repository", a
   ]);
   const { data } = await deployed(root, { offline: false });
   expect(data('flux')).toEqual({ values: '{"a":"chart"}', namespace: 'flux-system' });
+  expect(data('prod').values).toBe('{"b":"prod"}');
   expect(data('k3s')).toEqual({
     values: '{"a":"own","b":"config","c":"x,1","d":true,"port":80}',
     namespace: 'kube-system',

@@ -1,17 +1,24 @@
 import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import type { Problem } from '@ws-shared/problems';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
-import type { Chart, HelmValues } from '../../unit.js';
+import type { Chart, HelmSource, HelmValues } from '../../unit.js';
 import type { ReaderContext, Reading } from '../reader.js';
 import { readReferencedValues, type ValuesReference } from '../referenced-values.js';
+import { lackingFile } from './artifact-files.js';
 import { commonMetadata, patchesAndImages, remoteCluster } from './kustomization.js';
-import { describeSource, findSource, isAwaited, pathInSource, sourceRoot } from './sources.js';
+import { describeSource, findSource, isAwaited, locate, pathInSource } from './sources.js';
+import { lastingParameters } from './target-paths.js';
 
 const MAX_RELEASE_NAME = 53;
 
 interface FoundChart {
   chart: Chart;
-  valuesFiles?: HelmValues[];
+  valuesFiles?: HelmSource['valuesFiles'];
+  /** The `valuesFiles` that are in the repository. */
+  values?: HelmValues[];
+  problems?: Problem[];
   doubt?: string;
   isWaiting?: boolean;
 }
@@ -22,23 +29,28 @@ function chartFromSpec(spec: unknown, holder: Resource, context: ReaderContext):
   const source = findSource(field(spec, 'sourceRef'), holder, context);
   const url = textAt(source.resource, 'spec', 'url');
   const files = listAt(spec, 'valuesFiles').map(String);
+  const isOptional = field(spec, 'ignoreMissingValuesFiles') === true;
   if (source.kind === 'HelmRepository' && url !== undefined) {
     const version = field(spec, 'version') ?? undefined;
-    const others = files.filter((file) => !/^(?:\.\/)?values\.yaml$/.test(file));
     return {
       chart: { repository: url, name, version: version === undefined ? version : String(version) },
-      doubt: others.length > 0 ? `the chart's own ${others.join(' and ')} was not read` : undefined,
+      valuesFiles: files.length > 0 ? { inChart: files, isOptional } : undefined,
     };
   }
-  const root = source.kind === 'HelmRepository' ? undefined : sourceRoot(source, name, context);
+  const located = locate(source, name, context);
   const isWaiting = isAwaited(source, context);
-  if (root === undefined) {
+  if (located === undefined) {
     return { chart: { name, unavailable: `it comes from ${describeSource(source)}` }, isWaiting };
   }
-  const isOptional = field(spec, 'ignoreMissingValuesFiles') === true;
+  const { path, artifact, isFromGit, doubt } = located;
+  const paths = files.map((file) => pathInSource(artifact.root, file));
+  const needed = [posix.join(path, 'Chart.yaml'), ...(isOptional ? [] : paths)];
   return {
-    chart: { path: pathInSource(root, name) },
-    valuesFiles: files.map((file) => ({ file: pathInSource(root, file), isOptional })),
+    chart: { path },
+    valuesFiles: files.length > 0 ? { inChart: [], isOptional } : undefined,
+    values: paths.map((file) => ({ file, isOptional })),
+    problems: isFromGit ? lackingFile(needed, artifact, context.readText, () => true) : [],
+    doubt,
     isWaiting,
   };
 }
@@ -79,6 +91,7 @@ function valuesReferences({ spec, metadata }: Resource): ValuesReference[] {
     namespace: metadata?.namespace,
     key: textAt(reference, 'valuesKey') ?? 'values.yaml',
     targetPath: textAt(reference, 'targetPath'),
+    isLiteral: field(reference, 'literal') === true,
     isOptional: field(reference, 'optional') === true,
     field: ['spec', 'valuesFrom', index],
   }));
@@ -96,7 +109,11 @@ export async function readHelmRelease(release: Resource, context: ReaderContext)
   const found = findChart(release, context);
   const referenced = await readReferencedValues(valuesReferences(release), context);
   if (found.isWaiting || referenced.isWaiting) return { isWaiting: true };
-  if (referenced.problems.length > 0) return { problems: referenced.problems };
+  const problems = [
+    ...(found.problems ?? []).map((one) => ({ ...one, path: at })),
+    ...referenced.problems,
+  ];
+  if (problems.length > 0) return { problems };
 
   const namespace = textAt(spec, 'targetNamespace') ?? metadata?.namespace;
   const postBuild = commonMetadata(release);
@@ -109,11 +126,12 @@ export async function readHelmRelease(release: Resource, context: ReaderContext)
     releaseName: releaseName(release),
     namespace,
     values: [
-      ...(found.valuesFiles ?? []),
+      ...(found.values ?? []),
       ...referenced.values,
       { values: field(spec, 'values') ?? {}, at: { field: ['spec', 'values'] } },
     ],
-    parameters: referenced.parameters,
+    valuesFiles: found.valuesFiles,
+    parameters: lastingParameters(referenced, field(spec, 'values')),
     skipTests: true,
     skipCrds: field(spec, 'install', 'crds') === 'Skip',
     skipSchemaValidation: field(spec, 'install', 'disableSchemaValidation') === true,

@@ -3,18 +3,11 @@ import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { entriesAt, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
 import type { KustomizationEdits, PostBuild } from '../../unit.js';
-import { readData } from '../data.js';
+import { mayGainKeys, readData } from '../data.js';
 import type { ReaderContext, Reading } from '../reader.js';
 import { fluxRevision } from '../revisions.js';
-import {
-  describeSource,
-  filesInSource,
-  findSource,
-  isAwaited,
-  pathInSource,
-  sourceRoot,
-  unfetchedSubmodules,
-} from './sources.js';
+import { notInArtifact, omissionOf, type Omission } from './artifact-files.js';
+import { describeSource, findSource, isAwaited, locate, unfetchedSubmodules } from './sources.js';
 
 /**
  * What Flux lists for a folder without a kustomization: each YAML file below it, but a subfolder
@@ -73,11 +66,19 @@ async function readVariables(
     const [kind, name] = [textAt(reference, 'kind') ?? '', textAt(reference, 'name') ?? ''];
     const found = context.find(kind, metadata?.namespace, name);
     if (found === undefined) return { kind, name, namespace: metadata?.namespace };
-    const values = readData(await context.whole(found));
+    const whole = await context.whole(found);
+    const values = readData(whole);
     holdsSecrets ||= kind === 'Secret' && Object.values(values).some((value) => value !== null);
-    return { values };
+    return { values, ...(mayGainKeys(whole) && { isPartial: true }) };
   });
+  // The parent fills in a variable of a patch before this Kustomization sees it.
+  const edits = context.parent.hasVariables
+    ? JSON.stringify({ ...(spec as object), postBuild: {} })
+    : '';
+  const inherited = edits.match(/(?<=\$\{)[_a-zA-Z]\w*/g)?.map((name) => [name, null] as const);
   const variables = [
+    ...(inherited ? [{ values: Object.fromEntries(inherited) }] : []),
+    ...(context.mutatesKustomizations() ? [{ values: {}, isPartial: true }] : []),
     ...(await Promise.all(referenced)),
     { values: textMap(spec, 'postBuild', 'substitute') },
   ];
@@ -107,14 +108,14 @@ export async function readKustomization(
     const reason = `only the cluster knows the variable in the path ${written}`;
     return { unseen: [{ cause: 'skipped', reason, namespace, field: at }] };
   }
-  const root = sourceRoot(source, written, context);
-  if (root === undefined) {
+  const located = locate(source, written, context);
+  if (located === undefined) {
     const reason = `${written} comes from ${describeSource(source)}`;
     return { unseen: [{ cause: 'other-repository', reason, namespace, field: at }] };
   }
-  const path = pathInSource(root, written);
-  const { revision } = fluxRevision(source.resource?.spec);
-  const pinned = await context.pinnedPathReason(root, revision, path);
+  const { path, artifact, isFromGit, doubt } = located;
+  const { revision } = fluxRevision(located.source.resource?.spec);
+  const pinned = await context.pinnedPathReason(artifact.root, revision, path);
   if (pinned) return { unseen: [{ cause: 'skipped', reason: pinned, namespace, field: at }] };
   if (context.typeOf(path) !== 'folder') {
     const fix = "Give a folder, starting at the repository's root.";
@@ -122,13 +123,22 @@ export async function readKustomization(
   }
 
   const exists = (name: string): boolean => context.typeOf(posix.join(path, name)) !== 'missing';
+  const omission = (file: string): Omission | undefined =>
+    omissionOf(file, artifact, context.readText);
+  const own = KUSTOMIZATION_FILES.find(exists);
+  const ownOmission = own === undefined ? undefined : omission(posix.join(path, own));
+  const files = own === undefined || ownOmission ? context.filesUnder(path) : [];
+  const kept = files.filter((file) => !omission(file));
+  // An artifact may keep a folder whose files it leaves out, so the folder itself is asked about too.
+  const lost =
+    isFromGit && kept.length === 0 && files.length > 0 && omission(posix.join(path, '_'));
+  if (lost) return { problems: [{ ...notInArtifact(path, lost), path: at }] };
+
   const components = listAt(spec, 'components')
     .map(String)
     .filter((component) => field(spec, 'ignoreMissingComponents') !== true || exists(component));
   const edits: KustomizationEdits = {
-    resources: KUSTOMIZATION_FILES.some(exists)
-      ? undefined
-      : generatedResources(path, filesInSource(source, root, path, context)),
+    resources: own === undefined ? generatedResources(path, kept) : undefined,
     namespace,
     namePrefix: textAt(spec, 'namePrefix'),
     nameSuffix: textAt(spec, 'nameSuffix'),
@@ -136,18 +146,21 @@ export async function readKustomization(
     ...patchesAndImages(spec),
   };
   const postBuild = {
-    ...(field(spec, 'postBuild') ? { variables } : {}),
+    ...(field(spec, 'postBuild') || context.mutatesKustomizations() ? { variables } : {}),
+    ...(field(spec, 'postBuild', 'substituteStrategy') === 'Always' && { isAlways: true }),
     ...commonMetadata(kustomization),
   };
   const hasUnknown = variables.some(
-    (layer) => !('values' in layer) || Object.values(layer.values).includes(null),
+    (layer) =>
+      !('values' in layer) || layer.isPartial || Object.values(layer.values).includes(null),
   );
   const unit = {
     source: {
       kind: 'kustomize',
       path,
       ...(Object.values(edits).some(Boolean) && { edits, editsAt: ['spec'] }),
-      unfetchedSubmodules: unfetchedSubmodules(source, root, context),
+      unfetchedSubmodules: unfetchedSubmodules(located, context),
+      ...(isFromGit && { artifact }),
       options: { enableHelm: false, loadRestrictor: 'LoadRestrictionsNone' },
       ...(Object.keys(postBuild).length > 0 && { postBuild }),
     } as const,
@@ -156,6 +169,7 @@ export async function readKustomization(
     cluster: remoteCluster(kustomization),
     hasVariables: hasUnknown || (parent.hasVariables && holdsVariable(JSON.stringify(spec))),
     holdsSecrets: holdsSecrets || parent.holdsSecrets,
+    ...(doubt && { doubt }),
   };
   return { units: [unit] };
 }

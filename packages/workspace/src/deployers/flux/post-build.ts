@@ -8,9 +8,11 @@ import {
   type Resource,
 } from '@ws-shared/manifests';
 import { Refusal, UserError } from '@ws-shared/problems';
+import type { UnsetVariable } from '@ws-shared/routing/snapshot';
 import { headOf } from '../../builds/chart-crds.js';
+import { pathTo } from '../../locate/charts.js';
 import type { PostBuild } from '../../unit.js';
-import { readData } from '../data.js';
+import { mayGainKeys, readData } from '../data.js';
 import { BadSubstitution, substitute, type LookUpVariable } from './substitute.js';
 
 const SWITCH = 'kustomize.toolkit.fluxcd.io/substitute';
@@ -30,22 +32,31 @@ function ownVariables(
     .map(parse)
     .filter((one) => one?.kind === kind)
     .find((one) => one?.metadata?.name === name && one.metadata.namespace === namespace);
-  if (found === undefined) return undefined;
+  if (found === undefined || mayGainKeys(found)) return undefined;
   // The unit was not marked as holding a Secret's value, so none may get into its output.
   const isSecret = kind === 'Secret';
   const entries = Object.entries(readData(found));
   return Object.fromEntries(entries.map(([key, value]) => [key, isSecret ? null : value]));
 }
 
-/** Undefined if there is no variable at all: Flux then leaves every `${…}` alone. */
-function variableLookUp(
-  layers: NonNullable<PostBuild['variables']>,
+interface Variables {
+  /** Only the cluster knows a value that is null. */
+  values: Map<string, string | null>;
+  /** The cluster has no variable besides these. */
+  isComplete: boolean;
+}
+
+/** Undefined if Flux leaves every `${…}` alone, as it does if there is no variable at all. */
+function variablesOf(
+  { variables: layers, isAlways }: PostBuild,
   documents: readonly string[],
-): LookUpVariable | undefined {
+): Variables | undefined {
+  if (layers === undefined) return undefined;
   const known = layers.map((one) => ('values' in one ? one.values : ownVariables(documents, one)));
-  const isComplete = !known.includes(undefined);
+  const isComplete =
+    !known.includes(undefined) && !layers.some((one) => 'values' in one && one.isPartial);
   const variables = new Map(known.flatMap((values) => Object.entries(values ?? {})));
-  if (isComplete && variables.size === 0) return undefined;
+  if (isComplete && variables.size === 0 && !isAlways) return undefined;
   const invalid = [...variables.keys()].find((name) => !VARIABLE_NAME.test(name));
   if (invalid !== undefined) {
     throw new Refusal({
@@ -53,13 +64,22 @@ function variableLookUp(
       fix: 'Use only letters, digits and underscores, and start with no digit.',
     });
   }
-  return (name, hasDefault) => {
-    if (variables.has(name)) return variables.get(name)?.replaceAll('\n', '');
-    return isComplete || hasDefault ? '' : undefined;
-  };
+  return { values: variables, isComplete };
 }
 
-function withVariables(document: string, lookUp: LookUpVariable): string {
+function describeUnset(resource: Resource, name: string, isBare: boolean): UnsetVariable {
+  const use = new RegExp(`(?<!\\$)\\$\\{#?${name}(?!\\w|=|:[-=?+])`);
+  const path = pathTo(resource, (text) => use.test(text)) ?? [];
+  // In a Secret, what looks like a variable may be a part of a password.
+  return { name: resource.kind === 'Secret' ? undefined : name, path, isBare };
+}
+
+/** `unset` gains the variables of the object that have no value and no default, under its id. */
+function withVariables(
+  document: string,
+  { values, isComplete }: Variables,
+  unset: Record<string, UnsetVariable[]>,
+): string {
   if (!/\$[${]/.test(document)) return document;
   const resource = parse(document);
   if (resource === undefined) return document;
@@ -67,9 +87,20 @@ function withVariables(document: string, lookUp: LookUpVariable): string {
     (key) => field(resource, 'metadata', key, SWITCH) === 'disabled',
   );
   if (isOff) return document;
+  const isBare = new Map<string, boolean>();
+  const lookUp: LookUpVariable = (name, form) => {
+    if (values.has(name)) return values.get(name)?.replaceAll('\n', '');
+    if (form === 'default') return '';
+    if (!isComplete) return undefined;
+    isBare.set(name, isBare.get(name) === true || form === 'bare');
+    return '';
+  };
   try {
     // Flux works on the text, so a value can turn a string into a number or break the YAML.
-    return toYaml(parseYaml(substitute(document, lookUp), 'it')[0]);
+    const [filledIn] = parseYaml(substitute(document, lookUp), 'it');
+    if (isBare.size > 0 && isResource(filledIn))
+      unset[resourceId(filledIn)] = [...isBare].map((entry) => describeUnset(resource, ...entry));
+    return toYaml(filledIn);
   } catch (error) {
     if (error instanceof BadSubstitution) {
       throw new Refusal({
@@ -99,13 +130,19 @@ function withMetadata(document: string, { labels = {}, annotations = {} }: PostB
 }
 
 /** What Flux does to a build's output before it applies it. Throws a `Refusal` where Flux fails. */
-export function applyPostBuild(text: string, postBuild: PostBuild): string {
+export function applyPostBuild(
+  text: string,
+  postBuild: PostBuild,
+): { text: string; unsetVariables: Record<string, UnsetVariable[]> } {
   const documents = splitDocuments(text);
-  const lookUp = postBuild.variables && variableLookUp(postBuild.variables, documents);
-  return documents
-    .map((document) => withMetadata(lookUp ? withVariables(document, lookUp) : document, postBuild))
+  const variables = variablesOf(postBuild, documents);
+  const unsetVariables = {};
+  const result = documents
+    .map((document) => (variables ? withVariables(document, variables, unsetVariables) : document))
+    .map((document) => withMetadata(document, postBuild))
     .map((document, index) =>
       document === documents[index] ? document : `${headOf(documents[index] ?? '')}\n${document}`,
     )
     .join('');
+  return { text: result, unsetVariables };
 }

@@ -3,21 +3,37 @@ import { posix } from 'node:path';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing/kinds';
 import { printable } from '@ws-shared/system';
-import ignore from 'ignore';
+import { foldersAbove } from '../../repository.js';
+import type { Artifact } from '../../unit.js';
 import type { ReaderContext } from '../reader.js';
+import { artifactNamed, findOriginal } from './artifact-generator.js';
 
 /** The source that `flux bootstrap` and the Flux operator make for the repository itself. */
 const BOOTSTRAP_SOURCE = 'flux-system';
-
-/** What Flux leaves out of a repository that has no ignore rule of its own. YAML files only. */
-const IGNORED_BY_DEFAULT = `.github/ .circleci/ .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml
-  cloudbuild.yaml codeship-services.yml codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml`;
 
 export interface SourceReference {
   kind: string;
   name: string;
   /** The source's object, if a unit has shown it. */
   resource?: Resource;
+  /** The ArtifactGenerator that makes the source. */
+  generator?: Resource;
+}
+
+/** Where a path of a source is in the working tree. */
+export interface Located {
+  /** The source that holds the files, which for an ExternalArtifact is another. */
+  source: SourceReference;
+  path: string;
+  artifact: Artifact;
+  /** The artifact is made from git, so what it leaves out is known. */
+  isFromGit: boolean;
+  doubt?: string;
+}
+
+/** k3s has a HelmChart too. */
+function isFluxSource(resource: Resource | undefined): boolean {
+  return resource !== undefined && apiGroup(resource) === 'source.toolkit.fluxcd.io';
 }
 
 /** Follows a `sourceRef` or `chartRef`, which defaults to the namespace of its holder. */
@@ -28,15 +44,23 @@ export function findSource(
 ): SourceReference {
   const [kind, name] = [textAt(reference, 'kind') ?? '', textAt(reference, 'name') ?? ''];
   const namespace = textAt(reference, 'namespace') ?? holder.metadata?.namespace;
+  if (kind === 'ExternalArtifact') {
+    const generator = context
+      .list('ArtifactGenerator')
+      .map((one) => one.resource)
+      .find((one) => one.metadata?.namespace === namespace && artifactNamed(one, name));
+    return { kind, name, generator };
+  }
   const resource = context.find(kind, namespace, name)?.resource;
-  // k3s has a HelmChart too.
-  const isFluxSource = resource !== undefined && apiGroup(resource) === 'source.toolkit.fluxcd.io';
-  return { kind, name, resource: isFluxSource ? resource : undefined };
+  return { kind, name, resource: isFluxSource(resource) ? resource : undefined };
 }
 
 /** Whether a unit that is not built yet may still define the source. */
-export function isAwaited({ resource, name }: SourceReference, context: ReaderContext): boolean {
-  return resource === undefined && name !== BOOTSTRAP_SOURCE && !context.isFinal;
+export function isAwaited(
+  { resource, generator, name }: SourceReference,
+  context: ReaderContext,
+): boolean {
+  return (resource ?? generator) === undefined && name !== BOOTSTRAP_SOURCE && !context.isFinal;
 }
 
 /** A path as Flux takes it: from the source's root, which it cannot leave. */
@@ -45,7 +69,7 @@ export function pathInSource(root: string, path: string): string {
 }
 
 /** The folder that holds the source's files, if they are here. `path` is what is wanted from it. */
-export function sourceRoot(
+function sourceRoot(
   { kind, name, resource }: SourceReference,
   path: string,
   context: ReaderContext,
@@ -61,13 +85,50 @@ export function sourceRoot(
   }
   if (kind === 'GitRepository' && name === BOOTSTRAP_SOURCE) return '.';
   // An artifact that CI packs from this repository, or a source that was made by hand.
-  return wanted !== '.' && context.typeOf(wanted) === 'folder' ? '.' : undefined;
+  if (wanted === '.') return undefined;
+  // CI often packs one folder, which then holds the deployer too. A path of one step proves too little.
+  const isTelling = name === BOOTSTRAP_SOURCE || wanted.includes('/');
+  return ['.', ...(isTelling ? foldersAbove(context.parent.path) : [])].find(
+    (folder) => context.typeOf(posix.join(folder, wanted)) === 'folder',
+  );
+}
+
+/** Undefined if the source's files are not here. */
+export function locate(
+  source: SourceReference,
+  path: string,
+  context: ReaderContext,
+): Located | undefined {
+  const { kind, name, resource, generator } = source;
+  if (generator) {
+    const original = findOriginal(generator, name, pathInSource('.', path));
+    const from = original && findSource(original.source, generator, context);
+    // Generators may copy from each other without end, so only one is followed.
+    const found = original && from && !from.generator && locate(from, original.path, context);
+    if (!found) return undefined;
+    const copied = original.copied?.map((folder) => pathInSource(found.artifact.root, folder));
+    const doubt = `the ArtifactGenerator ${generator.metadata?.name} filters or rearranges its files`;
+    return { ...found, artifact: { ...found.artifact, copied }, ...(!copied && { doubt }) };
+  }
+  const root = kind === 'HelmRepository' ? undefined : sourceRoot(source, path, context);
+  if (root === undefined) return undefined;
+  const sparse = listAt(resource, 'spec', 'sparseCheckout').map((folder) =>
+    posix.resolve('/', String(folder)).slice(1),
+  );
+  const artifact = {
+    root,
+    // A FluxInstance stands in for its source, to which its patches may add rules.
+    ignore: isFluxSource(resource) ? (textAt(resource, 'spec', 'ignore') ?? '') : undefined,
+    sparseCheckout: sparse.length > 0 ? sparse : undefined,
+  };
+  const isFromGit =
+    kind === 'GitRepository' && (resource !== undefined || name === BOOTSTRAP_SOURCE);
+  return { source, path: pathInSource(root, path), artifact, isFromGit };
 }
 
 /** The submodules that Flux does not fetch. Undefined if there are none, or if no unit shows the source. */
 export function unfetchedSubmodules(
-  { kind, resource }: SourceReference,
-  root: string,
+  { source: { kind, resource }, artifact: { root } }: Located,
   context: ReaderContext,
 ): string[] | undefined {
   if (kind !== 'GitRepository' || !resource) return undefined;
@@ -78,40 +139,9 @@ export function unfetchedSubmodules(
     ?.map((path) => pathInSource(root, path.trim()));
 }
 
-export function describeSource({ kind, name, resource }: SourceReference): string {
+export function describeSource({ kind, name, resource, generator }: SourceReference): string {
+  if (generator)
+    return `the ArtifactGenerator ${generator.metadata?.name}, whose copies were not followed`;
   const url = textAt(resource, 'spec', 'url');
   return url ? printable(url) : `the ${kind} ${name}, which is not in this repository`;
-}
-
-/** The files below a folder that Flux's copy of the source has, by its ignore rules. */
-export function filesInSource(
-  { resource }: SourceReference,
-  root: string,
-  folder: string,
-  context: ReaderContext,
-): string[] {
-  const files = context.filesUnder(folder);
-  const above = posix
-    .relative(root, folder)
-    .split('/')
-    .map((_, count, segments) => posix.join(root, ...segments.slice(0, count), '.sourceignore'));
-  const below = files.filter((file) => posix.basename(file) === '.sourceignore');
-  const rules = [...new Set([...above, ...below])]
-    .map((file) => ({ folder: posix.dirname(file), text: context.readText(file) ?? '' }))
-    .sort((a, b) => a.folder.length - b.folder.length)
-    .concat({ folder: root, text: String(field(resource, 'spec', 'ignore') ?? '') })
-    .filter(({ text }) => /^[^#\s]/m.test(text));
-  if (rules.length === 0)
-    rules.push({ folder: root, text: IGNORED_BY_DEFAULT.replace(/\s+/g, '\n') });
-
-  const matchers = rules.map((rule) => ({
-    prefix: rule.folder === '.' ? '' : `${rule.folder}/`,
-    matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(rule.text),
-  }));
-  return files.filter((file) => {
-    const verdicts = matchers
-      .filter(({ prefix }) => file.startsWith(prefix))
-      .map(({ prefix, matcher }) => matcher.test(file.slice(prefix.length)));
-    return !verdicts.findLast(({ ignored, unignored }) => ignored || unignored)?.ignored;
-  });
 }

@@ -2,7 +2,10 @@
 import picomatch from 'picomatch';
 
 /** A variable's value: empty if it is unset, and undefined if only the cluster knows it. */
-export type LookUpVariable = (name: string, hasDefault: boolean) => string | undefined;
+export type LookUpVariable = (name: string, form: Form) => string | undefined;
+
+/** An expression is the bare variable, gives it a default, or changes its value. */
+type Form = 'bare' | 'default' | 'changed';
 
 export class BadSubstitution extends Error {
   constructor(readonly expression: string) {
@@ -111,7 +114,7 @@ export function substitute(text: string, lookUp: LookUpVariable): string {
     }
     if (!take(/\}/y)) fail();
 
-    const value = lookUp(name, hasDefault);
+    const value = lookUp(name, hasDefault ? 'default' : isLength || operator ? 'changed' : 'bare');
     if (value === undefined) return undefined;
     if (isLength) return String(Buffer.byteLength(value));
     if (hasDefault && value !== '') return value;

@@ -1,0 +1,133 @@
+import { memoized } from '@ws-shared/collections';
+import { field } from '@ws-shared/manifests';
+import {
+  describeReference,
+  lookUp,
+  objectsOfKind,
+  type Absent,
+  type Lookup,
+  type Reference,
+  type Snapshot,
+  type Unseen,
+} from '@ws-shared/routing/snapshot';
+import { judgeReferences, likelyName, type Use } from '../references.js';
+import type { Rule } from '../rule.js';
+import { activeFluxObjects, referencesOf } from './objects.js';
+
+/** The namespace that Flux is installed in, and the name of the source and Kustomization that come with it. */
+const BOOTSTRAP = 'flux-system';
+
+const holdsData = ({ kind }: Reference): boolean => kind === 'ConfigMap' || kind === 'Secret';
+
+function without(
+  snapshot: Snapshot,
+  isDropped: (part: Unseen, side: Snapshot) => boolean,
+): Snapshot {
+  const { unseen, before } = snapshot;
+  return {
+    ...snapshot,
+    unseen: unseen.filter((part) => !isDropped(part, snapshot)),
+    ...(before && { before: without(before, isDropped) }),
+  };
+}
+
+const deployerIds = memoized(
+  ({ deployers = [] }: Snapshot) => new Map(deployers.map(({ unit, id }) => [unit, id])),
+);
+
+/** Only a chart that is about Flux makes Flux's objects, so no other chart can supply one. */
+const withoutCharts = memoized((snapshot: Snapshot) =>
+  without(
+    snapshot,
+    ({ unit, names = [] }, side) =>
+      deployerIds(side).get(unit)?.startsWith('HelmRelease/') === true &&
+      !names.some((word) => /^flux2?-(?:sync|instance)$|toolkit\.fluxcd\.io$/.test(word)),
+  ),
+);
+
+function resolve(snapshot: Snapshot, reference: Reference): Lookup {
+  const { kind, name, namespace = BOOTSTRAP, from } = reference;
+  if (holdsData(reference)) {
+    const lookup = lookUp(snapshot, reference);
+    if (lookup.state !== 'unseen' || !lookup.unseen) return lookup;
+    // What a deployer cannot build without the object does not supply it.
+    const own = snapshot.deployers?.find(({ object }) => object === from);
+    const isOwn = ({ unit }: Unseen, side: Snapshot): boolean =>
+      own?.id.startsWith('HelmRelease/') === true && deployerIds(side).get(unit) === own.id;
+    const other = lookUp(without(snapshot, isOwn), reference);
+    if (other.state !== 'unseen') return other;
+    // A generated object of that name beside the reference outweighs any chart.
+    const beside = lookUp(withoutCharts(snapshot), reference);
+    const isHashed = beside.state === 'absent' && beside.namesake?.differs === 'name';
+    return isHashed && beside.namesake?.object.unit === from?.unit ? beside : other;
+  }
+  const lookup = lookUp(withoutCharts(snapshot), reference);
+  if (lookup.state === 'found' || (lookup.state === 'absent' && lookup.evidence === 'removed'))
+    return lookup;
+  if (name === BOOTSTRAP && namespace === BOOTSTRAP) return { state: 'found' };
+  const makesAnyName =
+    kind === 'ExternalArtifact' &&
+    objectsOfKind(snapshot, 'ArtifactGenerator').some(({ resource }) =>
+      field(resource, 'spec', 'pathPattern'),
+    );
+  return makesAnyName ? { state: 'unseen', reason: 'an ArtifactGenerator may make it' } : lookup;
+}
+
+function usesIn(snapshot: Snapshot): Use[] {
+  return activeFluxObjects(snapshot)
+    .flatMap(referencesOf)
+    .map(({ subject, path, reference }) => ({
+      subject,
+      path: [...path, 'name'],
+      reference,
+      lookup: resolve(snapshot, reference),
+      routes: [],
+    }));
+}
+
+/** The fixes that only Flux's references have. */
+function fixFor(reference: Reference, { evidence, namesake }: Absent): string | undefined {
+  if (evidence !== 'namesake' || !namesake) return undefined;
+  if (!holdsData(reference))
+    return namesake.differs === 'namespace'
+      ? `Set "namespace: ${namesake.namespace}" in the reference.`
+      : undefined;
+  return namesake.name.replace(/-\w{10}$/, '') === reference.name && namesake.differs === 'name'
+    ? 'Set disableNameSuffixHash: true for the generator, or have kustomize rewrite this field with a nameReference in "configurations".'
+    : undefined;
+}
+
+export const fluxReferenceNotFound: Rule = {
+  id: 'flux-reference-not-found',
+  severity: 'error',
+  summary: 'A Kustomization or HelmRelease waits for an object that does not exist.',
+  explanation: `Flux applies nothing for a Kustomization or HelmRelease until it has all that \`sourceRef\`, \`chartRef\`,
+\`dependsOn\`, \`valuesFrom\` and \`substituteFrom\` name. Each is looked for in the namespace of the object that names it,
+unless the reference gives another. kustomize does not rewrite these fields, so they miss a ConfigMap or Secret whose
+generator adds a hash to its name.
+
+It is an error if the change removed the object, if it is here in another namespace or with a hash, or if one of Flux's
+objects has nearly that name. Otherwise it is a warning; see [References](../references.md). A Secret of which the
+repository shows no trace is taken to be made by hand, and is not checked. Optional references and suspended objects are
+passed over, and \`flux-system/flux-system\` always exists.`,
+  remedy:
+    'Correct the name or the namespace, add the object, or list it under `provided` in ws-shared.yaml.',
+  acrossOverlays: true,
+  check(snapshot, notChecked) {
+    const uses = usesIn(snapshot);
+    const hidesDeployers = snapshot.unseen.some(({ cause }) => cause === 'other-repository');
+    const usesOf = (side: Snapshot): Use[] => (side === snapshot ? uses : usesIn(side));
+    return judgeReferences(snapshot, usesOf, notChecked).flatMap((draft) => {
+      const use = uses.find(({ path }) => path === draft.path);
+      if (use?.lookup.state !== 'absent') return draft;
+      const { reference, lookup } = use;
+      if (!draft.isUnproven) return { ...draft, fix: fixFor(reference, lookup) ?? draft.fix };
+      const isMisspelt = likelyName(snapshot, reference) !== undefined;
+      if (isMisspelt && !holdsData(reference) && !hidesDeployers)
+        return { ...draft, isUnproven: undefined };
+      if (isMisspelt || reference.kind !== 'Secret') return draft;
+      notChecked({ ...use, reason: `${describeReference(reference)}: it may be made by hand` });
+      return [];
+    });
+  },
+};

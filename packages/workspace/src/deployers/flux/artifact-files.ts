@@ -1,0 +1,102 @@
+// Which files of a repository get into the artifact that Flux builds from.
+import { posix } from 'node:path';
+import { cached } from '@ws-shared/collections';
+import { isWithin } from '@ws-shared/layout';
+import type { Problem } from '@ws-shared/problems';
+import ignore from 'ignore';
+import type { Artifact } from '../../unit.js';
+
+export const IGNORE_FILE = '.sourceignore';
+
+/** What Flux leaves out of a repository that has no ignore rule of its own. */
+const IGNORED_BY_DEFAULT = `*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip .github/ .circleci/
+  .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml cloudbuild.yaml codeship-services.yml
+  codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml`.replace(/\s+/g, '\n');
+
+/** Why the artifact lacks a file. The message is a clause that can be followed by the file's name. */
+export interface Omission extends Required<Pick<Problem, 'message' | 'fix'>> {
+  /** Any ignore rule in the repository would have switched this one off. */
+  isDefault?: true;
+}
+
+interface IgnoreRule {
+  keeps: boolean;
+  matches: (path: string) => boolean;
+}
+
+const rulesByText = new Map<string, IgnoreRule[]>();
+
+/** Each line is matched by itself: unlike git, Flux takes a file back in from a folder that is left out. */
+function rulesIn(text: string): IgnoreRule[] {
+  return cached(rulesByText, text, () =>
+    text
+      .split(/\r?\n/)
+      .filter((line) => /^[^#\s]/.test(line))
+      .map((line) => {
+        const matcher = ignore({ ignorecase: false, allowRelativePaths: true });
+        matcher.add(line.replace(/^!/, ''));
+        return { keeps: line.startsWith('!'), matches: (path) => matcher.ignores(path) };
+      }),
+  );
+}
+
+/** Says why the artifact lacks a file, or gives undefined if it has it. */
+export function omissionOf(
+  file: string,
+  { root, ignore: ownRules, sparseCheckout, copied }: Artifact,
+  readText: (file: string) => string | undefined,
+): Omission | undefined {
+  if (copied && !copied.some((folder) => isWithin(file, folder))) {
+    return { message: 'the ArtifactGenerator does not copy', fix: 'Add a copy operation for it.' };
+  }
+  const steps = posix.relative(root, file).split('/');
+  if (steps[0] === '..') return undefined;
+  const isCheckedOut = (path: string): boolean =>
+    sparseCheckout?.some((prefix) => path.startsWith(prefix)) ?? true;
+  if (!isCheckedOut(steps.join('/'))) {
+    return {
+      message: "the source's sparseCheckout leaves out",
+      fix: 'Add its folder to that list.',
+    };
+  }
+  const lists = steps
+    .map((_, depth) => ({ depth, path: posix.join(...steps.slice(0, depth), IGNORE_FILE) }))
+    .filter(({ path }) => isCheckedOut(path))
+    .map(({ depth, path }) => ({ depth, name: path, text: readText(posix.join(root, path)) }))
+    .concat({ depth: 0, name: "the source's ignore", text: ownRules });
+  const rules = lists.flatMap(({ text = '', ...list }) =>
+    rulesIn(text).map((rule) => ({ ...rule, ...list })),
+  );
+  if (rules.length === 0) {
+    if (!rulesIn(IGNORED_BY_DEFAULT).some(({ matches }) => matches(steps.join('/'))))
+      return undefined;
+    const fix = `Add a ${IGNORE_FILE} with any rule, which replaces the defaults.`;
+    return { message: "Flux's default ignore rules leave out", fix, isDefault: true };
+  }
+  const last = rules.findLast(({ matches, depth }) => matches(steps.slice(depth).join('/')));
+  if (last === undefined || last.keeps) return undefined;
+  return { message: `${last.name} leaves out`, fix: `Add a rule with "!" that takes it back in.` };
+}
+
+export function notInArtifact(path: string, { message, fix }: Omission): Problem {
+  return { message: `${message} ${path}, so Flux does not have it`, fix };
+}
+
+/** The first of a build's files that Flux does not have. `hasIgnoreFile` is about the whole repository. */
+export function lackingFile(
+  files: readonly string[],
+  artifact: Artifact,
+  readText: (file: string) => string | undefined,
+  hasIgnoreFile: () => boolean,
+): Problem[] {
+  const texts = new Map<string, { text?: string }>();
+  const readOnce = (file: string): string | undefined =>
+    cached(texts, file, () => ({ text: readText(file) })).text;
+  for (const file of files) {
+    const omission = omissionOf(file, artifact, readOnce);
+    // A source that no unit shows may have ignore rules of its own.
+    const isSure = !omission?.isDefault || (artifact.ignore !== undefined && !hasIgnoreFile());
+    if (omission && isSure) return [notInArtifact(file, omission)];
+  }
+  return [];
+}
