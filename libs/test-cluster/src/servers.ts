@@ -58,6 +58,8 @@ export function startApiServer(port: number, etcdUrl: string, { folder }: Creden
     '--service-cluster-ip-range=127.1.0.0/16',
     '--enable-priority-and-fairness=false',
     '--profiling=false',
+    // Real clusters allow this, and many charts need it.
+    '--allow-privileged=true',
   ];
   return startDaemon('kube-apiserver', args, { env: GO_SETTINGS });
 }

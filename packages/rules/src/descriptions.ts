@@ -90,6 +90,18 @@ A chart that writes no namespace into its objects is left alone.`,
   remedy: "Give the entry the destination's namespace.",
 };
 
+export const updateRefused: RuleDescription = {
+  id: 'update-refused',
+  severity: 'error',
+  summary: 'The API server would refuse to change an object in this way.',
+  explanation: `The new object is valid, but the cluster has the old one, and some fields are fixed once an object is made. The
+sync fails until someone deletes the object. It is checked only with \`--base\`, which stands for what the cluster has.
+
+[Updates](../schemas.md#updates) lists the fields, and the options of Argo CD, Flux and Helm that let a change through. The
+finding is a warning where the repository has no deployer for the object, or where only the cluster knows the outcome.`,
+  remedy: 'Undo the change, give the object a new name, or let its deployer make it anew.',
+};
+
 export const expectationFailed: RuleDescription = {
   id: 'expectation-failed',
   severity: 'error',

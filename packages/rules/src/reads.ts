@@ -66,7 +66,6 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
     'managed-shape',
     'managed-unused',
     'placeholder-host',
-    'removed-api',
     'tls-secret-conflict',
   ],
   routes: [
@@ -132,6 +131,7 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
     'invalid-ingress',
     'invalid-resource',
     'missing-namespace',
+    'removed-api',
     'shared-object',
     'unknown-field',
   ],

@@ -58,6 +58,7 @@ import {
   pinUnreachable,
   unknownSource,
   unusedAcceptance,
+  updateRefused,
 } from './descriptions.js';
 import { DAMAGE_RULES } from './damage-rules.js';
 import { ROUTE_OUTCOMES } from './outcomes.js';
@@ -129,6 +130,7 @@ export const ALL_RULES: readonly RuleDescription[] = [
   outsideFolder,
   chartNamespace,
   ...RULES,
+  updateRefused,
   ...DAMAGE_RULES,
   expectationFailed,
   pinRegression,

@@ -87,6 +87,10 @@ const POOL = [
   object('argoproj.io/v1alpha1', 'AppProject'),
   object('networking.k8s.io/v1beta1', 'Ingress'),
   object('traefik.io/v1alpha1', 'Ingressroute'),
+  {
+    ...ingress('bare', { hosts: ['bare'] }),
+    metadata: { name: 'bare', namespace: 'shop', labels: { 'ingress.ctoaas.co/managed': 'true' } },
+  },
   ...['AppProject', 'Secret', 'Service', 'Middleware'].map(generating),
 ];
 const EVERY_KIND = KINDS.map(({ group, kind, versions: [version = 'v1'] }) =>

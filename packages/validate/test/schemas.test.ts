@@ -56,9 +56,9 @@ function crd(group, kind, spec) {
     metadata: { name: `${kind.toLowerCase()}s.${group}` },
     spec: {
       group,
-      names: { kind },
+      names: { kind, plural: `${kind.toLowerCase()}s` },
       scope: 'Namespaced',
-      versions: [{ name: 'v1', served: true, schema }],
+      versions: [{ name: 'v1', served: true, storage: true, schema }],
     },
   };
 }

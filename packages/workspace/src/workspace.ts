@@ -1,6 +1,7 @@
 import { cached, groupBy } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
+import type { Deployed } from '@ws-shared/routing/snapshot';
 import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
 import { allSettled, Outputs, type Build } from './builds/outputs.js';
@@ -124,6 +125,21 @@ export class Workspace extends Assembly {
   /** The unit's whole output from a second render. Undefined if that is the same as the first. */
   secondOutput(unit: Unit): Promise<string | undefined> {
     return this.outputs.secondOutput(unit);
+  }
+
+  /** The objects of a unit's `output`, in its order and whole. Ask inside a query, under `buildKey`. */
+  wholeObjects(unit: Unit): Promise<Deployed[]> {
+    return this.outputs.wholeObjects(unit);
+  }
+
+  /** A CRD of a snapshot, with the schemas that snapshots drop. */
+  withSchemas({ unit, resource }: UnitObject): Promise<UnitObject['resource'] | undefined> {
+    return this.outputs.objects.crd(this.unit(unit), resource.metadata?.name ?? '');
+  }
+
+  /** A digest of all that decides the unit's build. */
+  async buildKey(unit: Unit): Promise<string> {
+    return (await this.outputs.builder.recipe(unit)).key;
   }
 
   /** The lines that the user must edit, in the order given. Each falls back on its unit's top. */

@@ -12,7 +12,7 @@ export interface ComponentUse {
   };
 }
 
-/** What a custom resource's schema says against one of its fields. */
+/** What the API server says against one of an object's fields. */
 export interface SchemaFault {
   /** The API server refuses the object or drops the field, or we could not tell. */
   effect: 'refused' | 'dropped' | 'unchecked';
@@ -23,6 +23,10 @@ export interface SchemaFault {
   isUnproven?: true;
   /** A `${VARIABLE}` may be the cause. It `fits` if the rest of the value passes with a stand-in. */
   variable?: 'fits' | 'unknown';
+  /** The object lacks something, which is no fault in one that only adds to an object in the cluster. */
+  isLack?: true;
+  /** Client-side apply lets it through. */
+  onlyServerSide?: true;
 }
 
 /** A `${VARIABLE}` with no default that its Flux Kustomization gives no value. */

@@ -70,6 +70,7 @@ export interface Provided {
 export interface EnvironmentSettings extends TraefikSettings {
   name: string;
   values: EnvironmentValues;
+  kubeVersion?: string | null;
   /** Nobody declared this environment, so it binds only the units that take their values from it. */
   builtIn?: boolean;
 }

@@ -6,8 +6,8 @@ import { quoted } from '../ingress/formats.js';
 import { metadataProblems } from '../ingress/metadata.js';
 import { shapeProblems } from '../ingress/shape.js';
 import { specProblems } from '../ingress/spec.js';
+import { removedIn } from '../removed-versions.js';
 import type { Rule } from '../rule.js';
-import { REMOVED_VERSIONS } from './removed-api.js';
 
 /** A custom resource's group has a dot in it, and may not be Kubernetes' own. */
 const BUILT_IN_API = /^(?:[^.]*$|networking\.k8s\.io(?:\/|$))/i;
@@ -32,7 +32,7 @@ function typeProblems({ kind, apiVersion }: Resource): Problem[] {
     },
   ];
   if (kind !== 'Ingress') return wrong('kind', kind, 'Ingress');
-  if (REMOVED_VERSIONS.includes(apiVersion)) return [];
+  if (removedIn({ apiVersion, kind })) return [];
   return wrong('apiVersion', apiVersion, 'networking.k8s.io/v1');
 }
 

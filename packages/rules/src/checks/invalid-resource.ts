@@ -33,12 +33,16 @@ function metadataFaults({ resource }: Deployed): SchemaFault[] {
 export const invalidResource: Rule = {
   id: 'invalid-resource',
   severity: 'error',
-  summary: 'The API server would refuse a custom resource.',
+  summary: 'The API server would refuse an object.',
   explanation: `kustomize and Helm build such an object without complaint, and then the sync fails: a required
 field is missing, a value has the wrong type or is out of range, or fields contradict each other, as
 in an HTTPRoute rule with both a redirect and backends.
 
-An object is checked against its CRD where the cluster's units hold it. Otherwise routes, Gateways,
+A built-in kind is also held to what its schema does not say: names and labels, a mount without a volume, ports that
+repeat, a request above its limit, a schedule. Some faults depend on the deployer. Server-side apply refuses two variables of
+one name, and client-side apply an object above 256 KiB.
+
+A custom resource is checked against its CRD where the cluster's units hold it. Otherwise routes, Gateways,
 Traefik's objects, Certificates and deployers are checked against bundled schemas; see
 [Schemas](../schemas.md). A value that a bundled schema does not list is a warning, unless it is a
 slip for one that it does: your cluster's release may be newer. Of a TCPRoute, TLSRoute or UDPRoute without its

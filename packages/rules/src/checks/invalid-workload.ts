@@ -7,7 +7,7 @@ import {
   type Deployed,
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
-import { annotationOf, namespaceOf } from '../reading.js';
+import { namespaceOf } from '../reading.js';
 import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
 import {
@@ -74,13 +74,6 @@ function mismatch(
   };
 }
 
-/** Whether the deployer deletes the object and makes it anew. */
-function isRecreated({ resource }: Deployed): boolean {
-  const options = annotationOf(resource, 'argocd.argoproj.io/sync-options') ?? '';
-  const force = annotationOf(resource, 'kustomize.toolkit.fluxcd.io/force') ?? '';
-  return options.includes('Force=true') || force.toLowerCase() === 'enabled';
-}
-
 function hasLabelVariable({ resource, hasVariables }: Deployed): boolean {
   const texts = (): string =>
     JSON.stringify([SELECTOR, POD_LABELS].map((at) => field(resource, ...at)));
@@ -92,31 +85,16 @@ export const invalidWorkload: Rule = {
   severity: 'error',
   summary: "The API server would refuse a workload's selector.",
   explanation: `A Deployment, StatefulSet, DaemonSet or ReplicaSet must select the pods of its own template, and not by an empty
-selector. Otherwise the sync fails: a new workload gets no pods, and an existing one keeps its old ones. No schema
-shows this, so kubeconform passes it.
+selector. Otherwise the sync fails: a new workload gets no pods, and an existing one keeps its old ones.
 
-A selector cannot be changed either. One that differs from that at \`--base\` is a warning, since the workload may not
-be running yet, or its deployer may be set to replace it. The usual cause is a label added to \`commonLabels\`. A workload
-that is annotated for Argo CD or Flux to force it is left alone.`,
+A selector cannot be changed either, which [\`update-refused\`](update-refused.md) reports.`,
   remedy: 'Give the pod template every label that the selector asks for.',
   acrossOverlays: true,
   check: (snapshot, notChecked) =>
     workloadsIn(snapshot).flatMap((subject): DraftFinding | [] => {
-      const earlier = atBase(snapshot, subject);
-      if (!selectsOwnPods(subject)) {
-        if (!hasLabelVariable(subject)) return mismatch(snapshot, subject, earlier);
-        notChecked({ subject, path: SELECTOR, reason: 'Flux fills in a variable of the labels' });
-        return [];
-      }
-      if (!earlier || isSelectorAs(earlier, subject) || isRecreated(subject)) return [];
-      // The cluster never took a selector that was refused.
-      if (!selectsOwnPods(earlier) || [earlier, subject].some(hasLabelVariable)) return [];
-      return {
-        subject,
-        path: SELECTOR,
-        message: `this change alters the selector of ${resourceId(subject.resource)}, which cannot be changed once it is applied`,
-        fix: 'Keep the selector, with "labels" in place of commonLabels if kustomize alters it. Or rename the workload, or delete it from the cluster as you merge.',
-        isUnproven: true,
-      };
+      if (selectsOwnPods(subject)) return [];
+      if (!hasLabelVariable(subject)) return mismatch(snapshot, subject, atBase(snapshot, subject));
+      notChecked({ subject, path: SELECTOR, reason: 'Flux fills in a variable of the labels' });
+      return [];
     }),
 };

@@ -1,14 +1,18 @@
-import type { Rule } from '../rule.js';
+import { removedIn } from '../removed-versions.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
-const CURRENT = 'networking.k8s.io/v1';
-export const REMOVED_VERSIONS = ['extensions/v1beta1', 'networking.k8s.io/v1beta1'];
+const INGRESS_FIX =
+  'Use apiVersion networking.k8s.io/v1, write each backend as service.name and service.port, and give each path a pathType.';
 
 export const removedApi: Rule = {
   id: 'removed-api',
   severity: 'error',
-  summary: 'An Ingress or IngressClass uses a v1beta1 API.',
-  explanation: `Kubernetes 1.22 stopped serving \`extensions/v1beta1\` and \`networking.k8s.io/v1beta1\` Ingresses
-and IngressClasses, so the sync fails. The other rules pass over such an object until it is converted.
+  summary: 'An object uses an API version that Kubernetes no longer serves.',
+  explanation: `The sync fails on such an object, for example a \`batch/v1beta1\` CronJob or a PodSecurityPolicy. An environment
+whose \`kubeVersion\` is older than the removal gets no finding. In a release that Helm installs it is a warning, since the
+chart may choose another version when it sees the real cluster.
+
+The other rules pass over a \`v1beta1\` Ingress until it is converted:
 
 | v1beta1 | v1 |
 | --- | --- |
@@ -16,22 +20,25 @@ and IngressClasses, so the sync fails. The other rules pass over such an object 
 | \`serviceName\` | \`service.name\` |
 | \`servicePort\` | \`service.port.number\` or \`service.port.name\` |
 | \`pathType\` is optional | \`pathType\` is required |`,
-  remedy: `Use apiVersion ${CURRENT}, write each backend as service.name and service.port, and give each path a pathType.`,
+  remedy: 'Use the version that the finding names, or a newer release of the chart.',
   isRefusal: true,
-  check: ({ resources }) =>
-    resources.flatMap((subject) => {
+  check: ({ resources, environment, deployers = [] }) =>
+    resources.flatMap((subject): DraftFinding | [] => {
       const { kind, apiVersion } = subject.resource;
-      if (
-        (kind !== 'Ingress' && kind !== 'IngressClass') ||
-        !REMOVED_VERSIONS.includes(apiVersion)
-      ) {
-        return [];
-      }
+      const removal = removedIn(subject.resource);
+      const running = Number(environment?.kubeVersion?.split('.')[1] ?? Infinity);
+      if (removal === undefined || running < removal.minor) return [];
+      const { minor, successor } = removal;
+      const isRelease = deployers.some(
+        ({ unit, id }) => unit === subject.unit && id.startsWith('Helm'),
+      );
+      const fix = successor ? `Use apiVersion ${successor}.` : 'Remove it: no version replaces it.';
       return {
         subject,
         path: ['apiVersion'],
-        message: `${apiVersion} ${kind} was removed in Kubernetes 1.22`,
-        fix: kind === 'IngressClass' ? `Use apiVersion ${CURRENT}.` : undefined,
+        message: `${apiVersion} ${kind} was removed in Kubernetes 1.${minor}`,
+        fix: kind === 'Ingress' ? INGRESS_FIX : fix,
+        ...(isRelease && { isUnproven: true }),
       };
     }),
 };

@@ -2,7 +2,7 @@
 // host may exceed 63 characters.
 import type { FieldPath, Problem } from '@ws-shared/problems';
 
-interface Format {
+export interface Format {
   fits: (text: string) => boolean;
   /** What a valid value is, in words that complete "must be". */
   rule: string;

@@ -5,9 +5,11 @@ import {
   misfit,
   NAMESPACE,
   OBJECT_NAME,
+  PATH_SEGMENT,
   QUALIFIED_NAME,
   quoted,
   required,
+  type Format,
 } from './formats.js';
 
 const MAX_ANNOTATION_BYTES = 256 * 1024;
@@ -15,7 +17,7 @@ const MAX_ANNOTATION_BYTES = 256 * 1024;
 const MAX_GENERATED_BASE = 58;
 const DELETION_MODES = ['orphan', 'foregroundDeletion'];
 
-function nameProblems(metadata: unknown): Problem[] {
+function nameProblems(metadata: unknown, format: Format): Problem[] {
   const [name, prefix] = [textAt(metadata, 'name'), textAt(metadata, 'generateName')];
   if (name === undefined && prefix === undefined) return required(['metadata', 'name']);
   const asPrefix = {
@@ -26,8 +28,8 @@ function nameProblems(metadata: unknown): Problem[] {
       (name !== undefined || OBJECT_NAME.fits(`${text.slice(0, MAX_GENERATED_BASE)}a`)),
   };
   return [
-    ...misfit(name, OBJECT_NAME, ['metadata', 'name']),
-    ...misfit(prefix, asPrefix, ['metadata', 'generateName']),
+    ...misfit(name, format, ['metadata', 'name']),
+    ...misfit(prefix, format === PATH_SEGMENT ? format : asPrefix, ['metadata', 'generateName']),
   ];
 }
 
@@ -101,9 +103,9 @@ function ownerProblems(metadata: unknown): Problem[] {
   return problems;
 }
 
-export function metadataProblems(metadata: unknown): Problem[] {
+export function metadataProblems(metadata: unknown, nameFormat = OBJECT_NAME): Problem[] {
   return [
-    ...nameProblems(metadata),
+    ...nameProblems(metadata, nameFormat),
     ...misfit(textAt(metadata, 'namespace'), NAMESPACE, ['metadata', 'namespace']),
     ...labelProblems(metadata),
     ...annotationProblems(metadata),

@@ -1,10 +1,11 @@
 import { isIP } from 'node:net';
 import { Environment, type ParseResult } from '@marcbachmann/cel-js';
 import { cached } from '@ws-shared/collections';
-import { isRecord, listAt, textAt } from '@ws-shared/manifests';
+import { field, isRecord, listAt, textAt } from '@ws-shared/manifests';
 import type { FieldPath, Problem } from '@ws-shared/problems';
 import { RE2JS } from 're2js';
-import { childSchema, describedValues, type Schema } from './crd.js';
+import { childSchema, describedValues, withDefaults, type Schema } from './crd.js';
+import type { Fault } from './faults.js';
 
 const RESERVED = new Set(
   `true false null in as break const continue else for function if import let loop package
@@ -22,6 +23,7 @@ const environment = new Environment({
   homogeneousAggregateLiterals: false,
 })
   .registerVariable('self', 'dyn')
+  .registerVariable('oldSelf', 'dyn')
   .registerFunction('string.matchesInGo(string): bool', (text: string, pattern: string) =>
     RE2JS.compile(pattern).matcher(text).find(),
   )
@@ -57,15 +59,43 @@ function adapted(rule: string): string {
 }
 
 /** Whether a CEL rule holds. Undefined if the rule needs a function of Kubernetes' own that we lack. */
-function holds(rule: string, self: unknown): boolean | undefined {
+function holds(rule: string, self: unknown, oldSelf?: unknown): boolean | undefined {
   try {
     const result: unknown = cached(programs, rule, () => environment.parse(adapted(rule)))({
       self,
+      oldSelf,
     });
     return typeof result === 'boolean' ? result : undefined;
   } catch {
     return undefined;
   }
+}
+
+function complaint(validation: unknown): string {
+  const said = textAt(validation, 'message') ?? textAt(validation, 'rule') ?? '';
+  return `breaks a rule of its CRD: ${said.replace(/\s+/g, ' ').trim()}`;
+}
+
+/** Runs the rules that compare an object with its older self, on the fields outside lists that both have. */
+export function transitionFaults(before: unknown, after: unknown, root: Schema): Fault[] {
+  const old = withDefaults(before, root);
+  return [...describedValues(withDefaults(after, root), root)].flatMap(
+    ({ value, schema, path }) => {
+      const was = field(old, ...path);
+      if (was === undefined || path.some((step) => typeof step === 'number')) return [];
+      return listAt(schema, 'x-kubernetes-validations').flatMap((validation): Fault | [] => {
+        const rule = textAt(validation, 'rule') ?? '';
+        if (!/\boldSelf\b/.test(rule) || field(validation, 'optionalOldSelf')) return [];
+        if (holds(rule, toCel(value, schema), toCel(was, schema)) !== false) return [];
+        // A rule on a map may read a field that an operator has set in the cluster.
+        return {
+          path,
+          message: complaint(validation),
+          ...(isRecord(value) && { isUnproven: true }),
+        };
+      });
+    },
+  );
 }
 
 /** Runs the schema's CEL rules on an object that has its defaults. */
@@ -85,8 +115,7 @@ export function celFaults(
       const verdict = holds(rule, self);
       if (verdict === undefined) unevaluated.push(path);
       if (verdict !== false) continue;
-      const said = (textAt(validation, 'message') ?? rule).replace(/\s+/g, ' ').trim();
-      broken.push({ path, message: `breaks a rule of its CRD: ${said}` });
+      broken.push({ path, message: complaint(validation) });
     }
   }
   return { broken, unevaluated };

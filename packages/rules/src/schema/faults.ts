@@ -2,8 +2,8 @@ import { field } from '@ws-shared/manifests';
 import { nearest, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { SchemaFault } from '@ws-shared/routing/snapshot';
 import type { ErrorObject } from 'ajv';
+import { wrongType } from '../api-server/decode.js';
 import { quoted, required } from '../ingress/formats.js';
-import { wrongType } from '../ingress/shape.js';
 
 export interface Fault extends Problem {
   /** A newer schema than ours may allow it. */

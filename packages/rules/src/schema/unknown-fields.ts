@@ -15,7 +15,13 @@ function neighbours(path: FieldPath, names: readonly string[]): FieldPath[] {
   return [...above.slice(0, 2), ...below, ...above.slice(2)];
 }
 
-function describe(fieldsAt: FieldsAt, path: FieldPath, key: string, names: string[]): Fault {
+/** `names` are the fields that the schema has at `path`. A field that is no obvious slip is unproven. */
+export function unknownField(
+  fieldsAt: FieldsAt,
+  path: FieldPath,
+  key: string,
+  names: string[],
+): Fault {
   const fault = { path: [...path, key], message: 'is not a field that the schema knows' };
   const guess = nearest(key, names);
   const home = neighbours(path, names).find((other) => fieldsAt(other)?.names.includes(key));
@@ -23,8 +29,10 @@ function describe(fieldsAt: FieldsAt, path: FieldPath, key: string, names: strin
     const place = home.length === 0 ? 'at the top level' : `under ${formatFieldPath(home)}`;
     return { ...fault, fix: `Check its indent: a field of this name belongs ${place}.` };
   }
-  if (guess) return { ...fault, fix: `Did you mean "${guess}"?` };
-  return { ...fault, isUnproven: true };
+  if (guess === undefined) return { ...fault, isUnproven: true };
+  // A newer release often adds a word to a name that it has, as in restartPolicyRules.
+  const isSlip = Math.abs(guess.length - key.length) <= 2;
+  return { ...fault, fix: `Did you mean "${guess}"?`, ...(!isSlip && { isUnproven: true }) };
 }
 
 /** The fields that the API server would drop. One that is no obvious slip is unproven. */
@@ -39,6 +47,6 @@ export function unknownFields(value: unknown, fieldsAt: FieldsAt, path: FieldPat
     if (path.length === 0 && ['apiVersion', 'kind', 'metadata'].includes(key)) return [];
     return fields.takesOthers || fields.names.includes(key)
       ? unknownFields(inner, fieldsAt, [...path, key])
-      : describe(fieldsAt, path, key, fields.names);
+      : unknownField(fieldsAt, path, key, fields.names);
   });
 }

@@ -5,7 +5,7 @@ import { testData } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { validValues } from '../../../core/test/arbitraries.js';
-import { checker, clusterOf } from '../objects.js';
+import { checker } from '../objects.js';
 import { anyIngress, fieldsOf, FULL_INGRESS, mutationsAt } from './ingresses.js';
 
 const invalidIngress = checker('invalid-ingress');
@@ -105,19 +105,6 @@ test.each(WORKLOAD_KINDS)('invalid-workload refuses the same selectors of a %s',
   });
   expect(disagreements).toEqual([]);
   expect(refusals).toContain(undefined);
-});
-
-test.each(WORKLOAD_KINDS)('and warns of a changed selector, which a %s refuses', async (kind) => {
-  const labels = { app: 'web', tier: 'front' };
-  const old = workload(kind, { matchLabels: { app: 'web' } }, labels);
-  const path = await cluster.pathOf({ ...old, metadata: { namespace: 'default' } });
-  expect((await cluster.request('POST', path, old)).status).toBe(201);
-  const verdicts = async (now) => [
-    (await cluster.request('PUT', `${path}/web?dryRun=All`, now)).status,
-    invalidWorkload([now], { before: clusterOf([old]) }).findings.length,
-  ];
-  expect(await verdicts(workload(kind, { matchLabels: labels }, labels))).toEqual([422, 1]);
-  expect(await verdicts(workload(kind, old.spec.selector, { app: 'web' }))).toEqual([200, 0]);
 });
 
 const generated = fc

@@ -151,14 +151,12 @@ test('a numbered targetPort needs no declaration, but losing one is a warning', 
 
 describe('invalid-workload', () => {
   const check = checker('invalid-workload');
-  const selecting = (selector, labels = { app: 'web' }, metadata = {}) => {
+  const selecting = (selector, labels = { app: 'web' }) => {
     const { spec } = workload({ labels });
-    return object('apps/v1', 'Deployment', 'web', { spec: { ...spec, selector } }, metadata);
+    return object('apps/v1', 'Deployment', 'web', { spec: { ...spec, selector } });
   };
   const by = (app) => ({ matchLabels: { app } });
   const before = since([selecting(by('web'))]);
-  const renamed = (metadata?) => selecting(by('store'), { app: 'store' }, metadata);
-  const forced = { annotations: { 'argocd.argoproj.io/sync-options': 'Force=true,Replace=true' } };
 
   test.each([
     ['pods with more labels', selecting(by('web'), { app: 'web', tier: 'a' }), before, 'fine'],
@@ -170,9 +168,6 @@ describe('invalid-workload', () => {
       'error',
     ],
     ["another project's kind", { ...selecting(by('store')), apiVersion: 'a.io/v1' }, {}, 'fine'],
-    ['a changed selector', renamed(), before, 'warning'],
-    ['a changed selector that is forced', renamed(forced), before, 'fine'],
-    ['a mended selector', selecting(by('web')), since([selecting(by('wbe'))]), 'fine'],
   ])('%s', (_, resource, options, expected) =>
     expect(verdict(check([resource], options))).toBe(expected),
   );

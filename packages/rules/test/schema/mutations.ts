@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { memoized } from '@ws-shared/collections';
 import { field, isRecord, parseYaml } from '@ws-shared/manifests';
 import fc from 'fast-check';
 
@@ -6,6 +7,8 @@ export const SAMPLES = parseYaml(
   readFileSync(new URL('samples.yaml', import.meta.url), 'utf8'),
   'samples',
 );
+
+const pathsIn = memoized((sample) => fieldPaths(sample));
 
 function fieldPaths(value, path = []) {
   if (typeof value !== 'object' || value === null) return [];
@@ -55,19 +58,19 @@ const MUTATIONS = {
     remove(parent, key);
   },
   /** Takes the value that a field of this name has elsewhere, so that it is plausible. */
-  borrow({ parent, key, pick }) {
-    const others = SAMPLES.flatMap((sample) =>
-      fieldPaths(sample)
+  borrow({ samples, parent, key, pick }) {
+    const others = samples.flatMap((sample) =>
+      pathsIn(sample)
         .filter((path) => path.at(-1) === key)
         .map((path) => field(sample, ...path)),
     );
     parent[key] = structuredClone(pick(others));
   },
   /** Adds a field that a sibling item has, such as backends to a rule that redirects. */
-  graft({ object, parent, key, path, pick }) {
+  graft({ samples, object, parent, key, path, pick }) {
     const shape = (steps) => steps.map((step) => (typeof step === 'number' ? 0 : step)).join();
-    const donors = SAMPLES.filter(({ kind }) => kind === object.kind).flatMap((sample) =>
-      fieldPaths(sample)
+    const donors = samples.filter(({ kind }) => kind === object.kind).flatMap((sample) =>
+      pathsIn(sample)
         .filter((other) => shape(other.slice(0, -1)) === shape(path.slice(0, -1)))
         .map((other) => [other.at(-1), field(sample, ...other)]),
     );
@@ -77,21 +80,18 @@ const MUTATIONS = {
   },
 };
 
-export const mutated = fc
-  .tuple(
-    fc.constantFrom(...SAMPLES),
-    fc.constantFrom(...Object.keys(MUTATIONS)),
-    fc.noBias(fc.nat()),
-    fc.noBias(fc.nat()),
-  )
-  .map(([sample, name, place, choice]) => {
-    const object = structuredClone(sample);
-    const paths = fieldPaths(object).filter(
-      ([first, second]) => second !== undefined || first === 'spec',
-    );
-    const path = paths[place % paths.length];
-    const parent = field(object, ...path.slice(0, -1));
-    const pick = (options) => options[choice % options.length];
-    MUTATIONS[name]({ object, parent, key: path.at(-1), path, pick });
-    return { object, change: `${object.kind}: ${name} ${path.join('.')}` };
-  });
+/** One of the samples with one mutation, at a field that `isOpen` takes. */
+export const mutationsOf = (samples, isOpen, names = Object.keys(MUTATIONS)) =>
+  fc
+    .tuple(fc.constantFrom(...samples), fc.constantFrom(...names), fc.noBias(fc.nat()), fc.noBias(fc.nat()))
+    .map(([sample, name, place, choice]) => {
+      const object = structuredClone(sample);
+      const paths = pathsIn(sample).filter(isOpen);
+      const path = paths[place % paths.length];
+      const parent = field(object, ...path.slice(0, -1));
+      const pick = (options) => options[choice % options.length];
+      MUTATIONS[name]({ samples, object, parent, key: path.at(-1), path, pick });
+      return { sample, object, change: `${object.kind}: ${name} ${path.join('.')}` };
+    });
+
+export const mutated = mutationsOf(SAMPLES, ([first, second]) => second !== undefined || first === 'spec');

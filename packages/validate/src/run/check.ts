@@ -8,6 +8,7 @@ import { compareSides, withoutMasked } from '../change/findings.js';
 import { pairSnapshots } from '../change/pairing.js';
 import { pinFindings } from '../change/pin.js';
 import { changedSourceFindings } from '../change/sources.js';
+import { updateFindings } from '../change/updates.js';
 import { resourceAt } from './findings.js';
 import { isNamedManifest, type Plan, type PlanOptions, type Scope } from './plan.js';
 
@@ -138,6 +139,7 @@ export async function checkPlan(
     parts.push(await changedSourceFindings(workspace, plan.targets, earlier));
   }
   if (change && earlier && !isAlone) {
+    parts.push(await updateFindings(change, plan.targets, analysis.snapshots));
     const { damageFindings } = await import('../change/damage.js');
     parts.push(inPlan(await damageFindings(change), plan, options));
   }

@@ -47,7 +47,8 @@ describe('routes that break', () => {
   });
 
   it('when another unit drops the claim that their pods mount', async () => {
-    const claim = 'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\n';
+    const claim =
+      'apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: data}\nspec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n';
     const volumes = '      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]\n';
     const root = clusterRepo({
       'infra/claim.yaml': claim,

@@ -10,12 +10,15 @@ import type { Builder, Recipe } from './builder.js';
 import { outlineOf, type Outline } from './outline.js';
 import { crdTexts, findCrd, outlineResources } from './resources.js';
 import { secretsCopied } from './secrets.js';
+import { largeParts, oversized } from './sizes.js';
 
 export interface Built extends Outline {
   problems: UnitProblem[];
   skipped?: string;
   /** The Secret values that the objects or the deployer's values repeat. */
   secrets: string[];
+  /** One of its objects may be too large for client-side apply. */
+  isLarge: boolean;
 }
 
 /** What units with one recipe share. Each has its own words for a failure. */
@@ -79,6 +82,19 @@ export class BuiltObjects {
     });
   }
 
+  /** The objects of `outline`, in its order and whole but for the schemas of CRDs. Use it in a query. */
+  async whole(unit: Unit): Promise<Resource[]> {
+    return resourcesIn(await this.builder.render(unit, await this.builder.recipe(unit)));
+  }
+
+  /** The size of each object that is too large for client-side apply, by its id. */
+  async oversized(unit: Unit): Promise<Record<string, number>> {
+    const recipe = await this.builder.recipe(unit);
+    return this.repo.engine.query('sizes', recipe.key, async () =>
+      oversized(await this.builder.render(unit, recipe)),
+    );
+  }
+
   private async outlineAnew(unit: Unit, recipe: Recipe): Promise<Shared> {
     const { repo, locator } = this;
     const { inputs } = recipe;
@@ -93,13 +109,14 @@ export class BuiltObjects {
       problems = error.problems.map(({ message }) => ({ file, message: `its output ${message}` }));
     }
     const context = { repo, unit, inputs, locator };
-    const outline = outlineOf(context, resources, rendered);
+    const outline = await outlineOf(context, resources, rendered);
     const secrets = secretsCopied(context, resources, [outline, unit.source]);
     if (secrets.length > 0 && recipe.plan.fetches) noteVolatile();
     return {
       ...outline,
       problems,
       secrets,
+      isLarge: largeParts(rendered).length > 0,
       skipped: 'skipped' in rendered ? rendered.skipped : undefined,
       hasFailed: 'problems' in rendered && rendered.problems.length > 0,
     };

@@ -4,7 +4,12 @@ import { compareText } from '@ws-shared/collections';
 import { INGRESS_CHART } from '@ws-shared/layout';
 import { isRecord, resourceId, type Resource } from '@ws-shared/manifests';
 import { ROUTE_KINDS } from '@ws-shared/routing/kinds';
-import { keptFields, type ComponentUse, type Deployed } from '@ws-shared/routing/snapshot';
+import {
+  keptFields,
+  type ComponentUse,
+  type Deployed,
+  type SchemaFault,
+} from '@ws-shared/routing/snapshot';
 import { digest } from '../files/content.js';
 import type { Inputs } from '../graph/index.js';
 import type { Locator } from '../locate/locator.js';
@@ -24,6 +29,8 @@ export interface Outline {
   > & {
     /** A digest of the whole object but its metadata, if `resource` is only a part. */
     digest?: string;
+    /** What the API server says against the whole object, if its kind is built in. */
+    faults?: SchemaFault[];
   })[];
   components?: ComponentUse;
   images: string[];
@@ -41,7 +48,7 @@ function shortDigest(resource: Resource): string {
 }
 
 /** A build shows neither what our chart was given nor which components ran: its sources do. */
-export function outlineOf(
+export async function outlineOf(
   {
     repo,
     unit,
@@ -50,7 +57,8 @@ export function outlineOf(
   }: { repo: Repository; unit: Unit; inputs: Inputs; locator: Locator },
   resources: readonly Resource[],
   rendered: Rendered,
-): Outline {
+): Promise<Outline> {
+  const { checkBuiltIn } = await import('@ws-shared/rules/api-server');
   const isRelease = unit.source.kind === 'helm' && 'text' in rendered && resources.length > 0;
   const chartCrds = isRelease ? chartCrdIds(rendered.text) : undefined;
   const usesChart = inputs.charts.some((name) => posix.basename(name) === INGRESS_CHART);
@@ -59,7 +67,9 @@ export function outlineOf(
     const { generated, domains } = (isTraced && locator.origin(unit, resource)) || {};
     const unsetVariables = 'text' in rendered && rendered.unsetVariables?.[resourceId(resource)];
     const kept = keptFields(withoutSchemas(resource));
+    const faults = checkBuiltIn(resource);
     return {
+      ...(faults.length > 0 && { faults }),
       resource: kept,
       generated,
       domains,

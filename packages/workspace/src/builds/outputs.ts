@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { ENVIRONMENT_VALUES_FILE, INGRESS_CHART } from '@ws-shared/layout';
-import { isRecord, isResource, toYamlStream } from '@ws-shared/manifests';
+import { isRecord, isResource, resourceId, toYamlStream } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
 import {
   holdsVariable,
@@ -10,8 +10,9 @@ import {
 } from '@ws-shared/routing/snapshot';
 import { digest } from '../files/content.js';
 import type { Environment } from '../config/index.js';
+import { applyMethod } from '../deployers/apply-method.js';
 import { isEncryptedWhole } from '../deployers/data.js';
-import { onceFor } from '../engine/reads.js';
+import { noteVolatile, onceFor } from '../engine/reads.js';
 import { isApplied } from '../deployers/hooks.js';
 import { yamlFiles } from '../graph/discover.js';
 import type { Inputs } from '../graph/index.js';
@@ -20,6 +21,7 @@ import { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { LeftOut, Plan, Rendered, UnitProblem } from '../sources/source.js';
 import { destinationsOf, type Capabilities, type Unit, type UnitObject } from '../unit.js';
+import { faultsAsApplied } from './api-faults.js';
 import { Builder } from './builder.js';
 import { capabilitiesFor } from './capabilities.js';
 import { excuse } from './excuses.js';
@@ -213,7 +215,7 @@ export class Outputs {
       parts.push(this.unseen(unit, { cause: 'generator', reason }));
     }
     return {
-      resources: this.withVariables(unit, resources),
+      resources: this.withVariables(unit, await this.withApiFaults(unit, built, resources)),
       digests: appliedIn(unit, built).map((one) => one.digest),
       images: built.images,
       problems,
@@ -338,15 +340,59 @@ export class Outputs {
     return { unit: unit.id, cause, reason, kinds, ...described };
   }
 
+  /** The objects of `output`, in its order and whole but for the schemas of CRDs. Use it in a query. */
+  async wholeObjects(unit: Unit): Promise<Deployed[]> {
+    const [built, whole] = await Promise.all([
+      this.objects.outline(unit),
+      this.objects.whole(unit),
+    ]);
+    // A build that is not kept runs again, and may then fail.
+    if (whole.length !== built.objects.length) return (noteVolatile(), []);
+    const objects = built.objects.map((one, index) => ({
+      ...one,
+      resource: whole[index] ?? one.resource,
+    }));
+    const hasVariables = this.mayBeFilled(unit);
+    return this.deployed(unit, { ...built, objects }).map((one) => ({ ...one, hasVariables }));
+  }
+
+  /** Gives each object what the API server says against it when the unit's deployer applies it. */
+  private async withApiFaults(unit: Unit, built: Built, resources: Deployed[]): Promise<Deployed[]> {
+    const isClientSide = ({ resource }: Deployed): boolean => {
+      const { tool, way } = applyMethod(unit, resource);
+      return tool === 'argocd' && way === 'client-side';
+    };
+    const sizes =
+      built.isLarge && resources.some(isClientSide)
+        ? await this.objects.oversized(unit)
+        : undefined;
+    const outlined = appliedIn(unit, built);
+    return resources.map((object, index) => {
+      const { resource = object.resource, faults = [] } = outlined[index] ?? {};
+      const size = sizes && isClientSide(object) ? sizes[resourceId(resource)] : undefined;
+      if (faults.length === 0 && size === undefined) return object;
+      const schemaFaults = faultsAsApplied(unit, object.resource, faults, {
+        size,
+        hasVariables: this.mayBeFilled(unit),
+        hasRemoteInput: this.inputs(unit).remotes.length > 0,
+      });
+      return schemaFaults.length > 0 ? { ...object, schemaFaults } : object;
+    });
+  }
+
   /** Without a deployer to say so, any `postBuild` in the repository may fill in a variable. */
-  private withVariables(unit: Unit, resources: Deployed[]): Deployed[] {
+  private mayBeFilled(unit: Unit): boolean {
     const { disk } = this.repo;
-    const mayBeFilled =
+    return (
       unit.hasVariables ??
       (!unit.deployer &&
         (unit.source.kind === 'manifest' || disk.mentions(this.inputs(unit), /\$\{/)) &&
-        hasPostBuild(this.repo));
-    if (!mayBeFilled) return resources;
+        hasPostBuild(this.repo))
+    );
+  }
+
+  private withVariables(unit: Unit, resources: Deployed[]): Deployed[] {
+    if (!this.mayBeFilled(unit)) return resources;
     return resources.map((one) => ({
       ...one,
       hasVariables: holdsVariable(JSON.stringify(one.resource)),

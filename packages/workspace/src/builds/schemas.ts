@@ -74,7 +74,8 @@ export function withSchemaFaults(
         unit,
         resources: resources.map((object) => {
           const own = faults.get(object);
-          return Array.isArray(own) && own.length > 0 ? { ...object, schemaFaults: own } : object;
+          if (!Array.isArray(own) || own.length === 0) return object;
+          return { ...object, schemaFaults: [...(object.schemaFaults ?? []), ...own] };
         }),
         unseen: await Promise.all(unseen),
       };

@@ -73,11 +73,21 @@ const MISSING_FIELDS = new Map(
     ClusterIssuer: ['solvers.waitInsteadOfSelfCheck', 'auth.aws', 'venafi.ngts'],
     Issuer: ['solvers.waitInsteadOfSelfCheck', 'auth.aws', 'venafi.ngts'],
     GatewayClass: ['spec.description'],
+    Kustomization: ['spec.buildMetadata', 'spec.ignore', 'postBuild.substituteStrategy'],
+    HelmRelease: [
+      'spec.postRenderStrategy',
+      'upgrade.chartNameChangeStrategy',
+      'valuesFrom.literal',
+    ],
+    OCIRepository: ['verify.trustedRootSecretRef'],
   }),
 );
 
 /** The bundled schemas require these fields, but the API server fills them in. */
 const DEFAULTED_FIELDS = ['verify.provider'];
+
+/** Choices of the current CRDs that the bundled schemas lack. */
+const MISSING_CHOICES = ['GitRepository spec.provider aws'];
 
 function lastTwoKeys({ path = [] }: Fault): string {
   return path
@@ -110,9 +120,13 @@ export function checkAgainstModel(
   model: Model,
 ): { refused: Fault[]; unknown: Fault[] } {
   const object = withoutNulls({ ...resource, metadata: {} });
-  const refused = modelFaults(model, object).filter(
-    (fault) => fault.message !== 'is required' || !DEFAULTED_FIELDS.includes(lastTwoKeys(fault)),
-  );
+  const isAllowed = (fault: Fault): boolean =>
+    fault.message === 'is required'
+      ? DEFAULTED_FIELDS.includes(lastTwoKeys(fault))
+      : MISSING_CHOICES.includes(
+          `${resource.kind} ${lastTwoKeys(fault)} ${textAt(object, ...(fault.path ?? []))}`,
+        );
+  const refused = modelFaults(model, object).filter((fault) => !isAllowed(fault));
   const missing = MISSING_FIELDS.get(resource.kind) ?? [];
   return {
     refused: refused.length > 0 ? refused : (FURTHER_CHECKS[resource.kind]?.(object) ?? []),
