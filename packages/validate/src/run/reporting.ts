@@ -1,9 +1,9 @@
 // From what was found to the report, with a line for everything.
 import { compareText, groupBy } from '@ws-shared/collections';
-import { isWithin } from '@ws-shared/layout';
+import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { Finding } from '@ws-shared/rules';
-import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
+import { isBuilt, readSettings, type Unit, type Workspace } from '@ws-shared/workspace';
 import { acceptedAmong, judgeFindings, type Judged } from '../accept/findings.js';
 import { Judge } from '../accept/judge.js';
 import { today } from '../accept/today.js';
@@ -172,7 +172,8 @@ export async function reportOn(
   const failed = new Set(
     open.flatMap(([{ unit }, { severity }]) => (severity === 'error' ? [unit] : [])),
   );
-  const changedSettings = change ? settingChanges(change.settings, workspace.config) : [];
+  // The workspace's own settings lack what the base does not allow, and that is an edit to announce too.
+  const changedSettings = change?.paths.includes(CONFIG_FILE) ? settingChanges(change.settings, await readSettings(workspace.repo.engine)) : [];
   const shown = new Map(open.sort(([, a], [, b]) => byPlace(a, b)));
   const findings = [...shown.values()];
   const unchecked = listed.map((one) => reportNotChecked(workspace, one, lineOfListed(one.where)));
