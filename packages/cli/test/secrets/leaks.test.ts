@@ -182,7 +182,12 @@ test('nor does any show one that a deployer gives to a chart', async () => {
   git(root, 'remote', 'add', 'origin', source.repoURL);
   writeFiles(root, deployers(2));
   const env = { WS_SHARED_CACHE_DIR: tempDir() };
-  for (const args of [['validate', '--format', 'html'], ['diff', '--base', 'HEAD'], ['build']]) {
+  for (const args of [
+    ['validate', '--format', 'html'],
+    ['diff', '--base', 'HEAD'],
+    ['validate', '--base', 'HEAD', '--format', 'markdown'],
+    ['build'],
+  ]) {
     const { stdout } = await runChecked(root, [...args, '--offline'], { env });
     if (args[0] === 'build') expect(stdout.match(/Key: \(hidden\)/g)).toHaveLength(3);
   }

@@ -173,7 +173,9 @@ export async function reportOn(
     open.flatMap(([{ unit }, { severity }]) => (severity === 'error' ? [unit] : [])),
   );
   // The workspace's own settings lack what the base does not allow, and that is an edit to announce too.
-  const changedSettings = change?.paths.includes(CONFIG_FILE) ? settingChanges(change.settings, await readSettings(workspace.repo.engine)) : [];
+  const changedSettings = change?.paths.includes(CONFIG_FILE)
+    ? settingChanges(change.settings, await readSettings(workspace.repo.engine))
+    : [];
   const shown = new Map(open.sort(([, a], [, b]) => byPlace(a, b)));
   const findings = [...shown.values()];
   const unchecked = listed.map((one) => reportNotChecked(workspace, one, lineOfListed(one.where)));
