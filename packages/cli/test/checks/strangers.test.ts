@@ -26,6 +26,7 @@ const showing = (what) => `${map('shown')}data: {seen: {{ ${what} | toJson | quo
 const CHART = chart('charts/c', showing('list .Values (.Files.Get "x.yaml") .Release.Name'));
 const MARKED = {
   'x.yaml': map(MARK),
+  'x.json': JSON.stringify({ required: [MARK] }),
   'x.env': `key=${MARK}\n`,
   'base/kustomization.yaml': 'resources: [x.yaml]\n',
   'base/x.yaml': map(MARK),
@@ -288,6 +289,9 @@ it('lets no argument of Helm or git run a program or read the machine, in a remo
       path: 'own',
       helm: { fileParameters: [{ name: `a=${outside}/x.yaml,b`, path: 'values.yaml' }] },
     }),
+    ...chart('schema'),
+    'schema/values.schema.json': JSON.stringify({ $ref: `file://${outside}/x.json` }),
+    'argocd/schema.yaml': application('schema', { path: 'schema' }),
     'argocd/top.yaml': application('top', { path: '.' }),
   });
   const env = {
@@ -297,7 +301,9 @@ it('lets no argument of Helm or git run a program or read the machine, in a remo
     GIT_CONFIG_VALUE_0: `${remote}/`,
   };
   const folders = Object.keys(cases).flatMap((name) => [`local/${name}`, `remote/${name}`]);
-  const { stdout, stderr } = await wsShared(root, ['build', ...folders, 'own', '.'], { env });
+  const { stdout, stderr } = await wsShared(root, ['build', ...folders, 'own', 'schema', '.'], {
+    env,
+  });
   expect(stdout + stderr).not.toContain(MARK);
   expect(readdirSync(marks)).toEqual([]);
   expect(stdout.match(/(?<=from )(?:local|remote)\/\w+/g)).toEqual([

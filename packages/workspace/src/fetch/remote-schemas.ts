@@ -1,6 +1,7 @@
-// Helm downloads whatever a values schema refers to, on every render.
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+// Helm downloads or opens whatever a values schema refers to, on every render.
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { orNothing } from '../files/on-disk.js';
 import { chartFiles, writeChart } from './archive.js';
 
@@ -17,8 +18,8 @@ function documentAt(reference: unknown, base: string): string | undefined {
   return new URL(reference, base).href.replace(/#.*/, '');
 }
 
-/** Whether a reference leads to a URL that the schema does not define itself with an `$id`. */
-function refersToNetwork(schema: unknown): boolean {
+/** The URLs that a schema refers to, and does not define itself with an `$id`. */
+function foreignUrls(schema: unknown): string[] {
   const [defined, wanted] = [new Set<string>(), new Set<string | undefined>()];
   const idKey = /draft-04/.test(`${(schema as { $schema?: unknown } | null)?.$schema}`)
     ? 'id'
@@ -32,33 +33,38 @@ function refersToNetwork(schema: unknown): boolean {
     for (const key of REFERENCE_KEYS) wanted.add(documentAt(node[key], base));
     for (const child of Object.values(node)) pending.push([child, base]);
   }
-  return [...wanted].some(
-    (url = '') => /^https?:/.test(url) && !defined.has(url) && !BUILT_IN.test(url),
-  );
+  return [...wanted].flatMap((url) => (url && !defined.has(url) && !BUILT_IN.test(url) ? url : []));
 }
+
+export const isOnNetwork = (url: string): boolean => /^https?:/.test(url);
+
+/** Helm starts such a path at the top of the machine, and never in the chart. */
+export const fileAt = (url: string): string | undefined =>
+  orNothing(() => fileURLToPath(url.replace(/^file:\/\/[^/]*/, 'file://')));
 
 export function mayHoldSchema(path: string): boolean {
   return SCHEMA.test(path) || SUBCHART_ARCHIVE.test(path);
 }
 
-/** A schema or an archive that cannot be read is for Helm to refuse. */
-export function needsNetwork(path: string, bytes: () => Uint8Array, depth = 0): boolean {
-  const check = (): boolean => {
-    if (SCHEMA.test(path)) return refersToNetwork(JSON.parse(new TextDecoder().decode(bytes())));
-    if (!SUBCHART_ARCHIVE.test(path)) return false;
+/** What the schemas in a file refer to. A schema or an archive that cannot be read is for Helm to refuse. */
+export function urlsInSchemas(path: string, bytes: () => Uint8Array, depth = 0): string[] {
+  const check = (): string[] => {
+    if (SCHEMA.test(path)) return foreignUrls(JSON.parse(new TextDecoder().decode(bytes())));
+    if (!SUBCHART_ARCHIVE.test(path)) return [];
     if (depth === MAX_NESTED_ARCHIVES) throw new Error('the archives are nested too deeply');
-    return [...chartFiles(bytes())].some(([name, inner]) =>
-      needsNetwork(name, () => inner, depth + 1),
+    return [...chartFiles(bytes())].flatMap(([name, inner]) =>
+      urlsInSchemas(name, () => inner, depth + 1),
     );
   };
-  return orNothing(check) ?? false;
+  return orNothing(check) ?? [];
 }
 
-/** Removes the schemas that need the network from a scratch folder. An archive that holds one is unpacked for it. */
+/** Removes the schemas that need the network or a file of this machine from a scratch folder. An archive that holds one is unpacked for it. */
 export function dropRemoteSchemas(folder: string): void {
   for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
-    if (entry.isDirectory() || !needsNetwork(path, () => readFileSync(path))) continue;
+    const urls = entry.isDirectory() ? [] : urlsInSchemas(path, () => readFileSync(path));
+    if (!urls.some((url) => isOnNetwork(url) || existsSync(fileAt(url) ?? ''))) continue;
     if (SUBCHART_ARCHIVE.test(path)) {
       const unpacked = mkdtempSync(join(dirname(path), 'unpacked-'));
       writeChart(chartFiles(readFileSync(path)), unpacked);

@@ -1,18 +1,18 @@
 // What a build does when a chart in the repository has a values schema that needs the network.
 import { printable } from '@ws-shared/system';
 import { unfetched, unreached, type Unfetched, type UnreachedRemote } from '../fetch/failure.js';
-import { mayHoldSchema, needsNetwork } from '../fetch/remote-schemas.js';
+import { fileAt, isOnNetwork, mayHoldSchema, urlsInSchemas } from '../fetch/remote-schemas.js';
 import type { Inputs } from '../graph/index.js';
 import type { Repository } from '../repository.js';
 
-/** Whether a chart among the inputs has a schema that needs the network, in a subchart or an archive too. */
-function hasRemoteSchema({ disk, engine }: Repository, inputs: Inputs): Promise<boolean> {
+/** What the schemas of the charts among the inputs refer to, in a subchart or an archive too. */
+function schemaUrls({ disk, engine }: Repository, inputs: Inputs): Promise<string[]> {
   const paths = disk.paths(inputs).filter(mayHoldSchema);
-  if (paths.length === 0) return Promise.resolve(false);
+  if (paths.length === 0) return Promise.resolve([]);
   const key = paths.map((path) => [path, disk.file(path).digest]);
   const files = paths.map((path) => ({ path, bytes: disk.file(path).bytes ?? Buffer.of() }));
   return engine.query('remote schemas', key, () =>
-    files.some(({ path, bytes }) => needsNetwork(path, () => bytes)),
+    files.flatMap(({ path, bytes }) => urlsInSchemas(path, () => bytes)),
   );
 }
 
@@ -28,7 +28,12 @@ export async function remoteSchemas(
   inputs: Inputs,
   lost: readonly UnreachedRemote[],
 ): Promise<RemoteSchemas> {
-  if (!(await hasRemoteSchema(repo, inputs))) return { unfetched: [] };
+  const urls = await schemaUrls(repo, inputs);
+  const { disk } = repo;
+  // Helm would quote from such a file. One that does not exist is for Helm to refuse.
+  const opensFile = urls.map(fileAt).some((file) => file && disk.observer.follow(disk.real(file)));
+  if (opensFile) return { treatment: 'drop', unfetched: [] };
+  if (!urls.some(isOnNetwork)) return { unfetched: [] };
   const loss = lost.find(({ index }) => index === 'schema');
   return {
     treatment: repo.options.offline || loss ? 'drop' : 'fetch',
