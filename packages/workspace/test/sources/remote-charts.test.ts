@@ -351,8 +351,9 @@ it('fetches no part of a values schema offline, and reports one that is not fetc
     'c/charts/sub/charts/inner/values.schema.json': remote,
     'd/kustomization.yaml': {
       helmGlobals: { chartHome: '..' },
-      helmCharts: [{ name: 'c', namespace: 'd' }],
+      helmCharts: [{ name: 'c', namespace: 'd', valuesFile: 'values.yaml' }],
     },
+    'd/values.yaml': '{}',
     // A schema that refers only to itself needs no network, and still refuses values.
     ...chart('e', {}),
     'e/values.schema.json': schema({
