@@ -3,9 +3,17 @@ import { describeMatch, placeOf, type Route } from '@ws-shared/routing';
 import { hasNginxPattern, lostUrls, type LostUrl } from '@ws-shared/routing/matching';
 import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { DraftFinding, Rule } from '../rule.js';
+import { invalidIngress } from './invalid-ingress.js';
 
 function lostSinceBase(snapshot: Snapshot): LostUrl[] {
-  return snapshot.before ? lostUrls(snapshot.before, snapshot) : [];
+  const { before } = snapshot;
+  const lost = before ? lostUrls(before, snapshot) : [];
+  if (!before || lost.length === 0) return [];
+  // An Ingress that the API server refused served nothing.
+  const resources = [...new Set(lost.map(({ route }) => route.deployed))];
+  const refusals = invalidIngress.check({ ...before, resources }, () => undefined);
+  const refused = new Set(refusals.flatMap((one) => (one.isUnproven ? [] : one.subject)));
+  return lost.filter(({ route }) => !refused.has(route.deployed));
 }
 
 function missedBy(successor: Route, { url, route }: LostUrl): DraftFinding {

@@ -54,8 +54,15 @@ export class Owners {
     const workspace = this.change[side];
     const name = side === 'before' ? unit.destination.cluster : this.laterName(unit);
     return cached(this.clusters, JSON.stringify([side, name ?? [unit.id]]), () => {
+      // An overlay that has nothing but ConfigMaps is built only if the change reaches it.
+      const related = new Set(workspace.related([unit]));
+      const matters = (one: Unit): boolean =>
+        one.isDeployed ||
+        related.has(one) ||
+        one.id === unit.id ||
+        (side === 'after' && this.change.reasons(one) !== undefined);
       const isMember = (one: Unit): boolean =>
-        one.destination.cluster === name && !isUnused(workspace, one);
+        one.destination.cluster === name && !isUnused(workspace, one) && matters(one);
       const members = name === null ? this.of(unit)[side] : workspace.units.filter(isMember);
       return objectsOf(workspace, members);
     });
