@@ -42,6 +42,8 @@ export interface Finding {
   routes?: string[];
   /** Nothing here deploys those routes. */
   routesUndeployed?: true;
+  /** Only `--verbose` looks for it, so it never fails a run. */
+  listedOnly?: true;
   /** With `base`: it was not there at the base. */
   isNew?: boolean;
   /** The line of a commit's message that would accept it. */

@@ -55,6 +55,29 @@ commit. Templates, version ranges and the revisions of other repositories are le
     'Check the spelling. If it is right, fetch the revision, or list the URL under `repositories` in ws-shared.yaml.',
 };
 
+export const unusedValue: RuleDescription = {
+  id: 'unused-value',
+  severity: 'warning',
+  summary: 'A key among the values of a Helm release does nothing.',
+  explanation: `Helm ignores a key that no template reads. So a misspelt \`ingress.enable\`, or a key that a newer chart has renamed,
+leaves the chart's default in force, and the sync succeeds.
+
+A key is reported if the chart does not declare it, no template seems to read it, and Helm gives the same output without it.
+That covers Argo CD's Helm sources, Flux's HelmReleases, kustomize's \`helmCharts\` and the subcharts of a chart of your own.
+
+| Run | Reports |
+| --- | --- |
+| Plain | Keys that are one slip of the hand from a declared key |
+| With \`--base\` | In the releases that the change reaches: each such key that it writes or that its chart upgrade leaves behind, and the misspelt ones. A note counts the other old keys of those releases. |
+| With \`--verbose\` | Also every old key of every release. These are only listed, and never fail a run. |
+
+A plain run does not count the old keys, because that takes at least two more renders of each release that has one.
+
+These are left alone: keys below \`global\` or below a map whose default is empty, keys that hold a YAML anchor, values from
+a Secret, a file that several charts read, and a release whose chart or subchart could not be fetched.`,
+  remedy: "Remove it, or look in the chart's values.yaml for the key that takes its place.",
+};
+
 export const ignoredInput: RuleDescription = {
   id: 'ignored-input',
   severity: 'error',

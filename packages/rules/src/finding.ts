@@ -36,6 +36,8 @@ export interface Finding<At extends Where = Where> {
   cause?: string;
   /** The reason in the annotation that ignores it. Only those who ask for such findings get them. */
   ignored?: string;
+  /** Only `--verbose` looks for it, so it never fails a run. */
+  listedOnly?: true;
   /** The other fields that have the same cause. */
   alsoAt?: Place[];
   /**

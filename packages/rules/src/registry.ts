@@ -59,6 +59,7 @@ import {
   unknownSource,
   unusedAcceptance,
   updateRefused,
+  unusedValue,
 } from './descriptions.js';
 import { DAMAGE_RULES } from './damage-rules.js';
 import { ROUTE_OUTCOMES } from './outcomes.js';
@@ -129,6 +130,7 @@ export const ALL_RULES: readonly RuleDescription[] = [
   ignoredInput,
   outsideFolder,
   chartNamespace,
+  unusedValue,
   ...RULES,
   updateRefused,
   ...DAMAGE_RULES,

@@ -46,6 +46,7 @@ export async function validateOrRecall(
     offline,
     listsUnchecked,
     keepsSeverities,
+    verbose: options.verbose === true,
   };
   const engine = options.engine ?? Engine.open(root, options);
   let fresh: Answer | undefined;

@@ -19,6 +19,8 @@ export interface ReportedFinding {
   routes?: string[];
   /** Nothing here deploys those routes. */
   routesUndeployed?: true;
+  /** Only `--verbose` looks for it, so it never fails a run. */
+  listedOnly?: true;
   /** Under `--base`: it was not there at the base. */
   isNew?: boolean;
   /** It is only a warning, because nothing here deploys its overlay. */

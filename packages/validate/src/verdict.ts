@@ -42,10 +42,10 @@ export function unitName(
 
 /** Whether a finding fails the run. */
 export function counts(
-  { severity, isNew }: Pick<ReportedFinding, 'severity' | 'isNew'>,
+  { severity, isNew, listedOnly }: Pick<ReportedFinding, 'severity' | 'isNew' | 'listedOnly'>,
   { strict, newOnly }: Gate,
 ): boolean {
-  return (severity === 'error' || strict === true) && !(newOnly && isNew === false);
+  return !listedOnly && (severity === 'error' || strict === true) && !(newOnly && isNew === false);
 }
 
 function gapsIn(result: OverlayResult, unseen: readonly UnseenPart[], hasFailed: boolean): Gap[] {

@@ -28,3 +28,4 @@ export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';
 export { valuesHolders } from './builds/secrets.js';
 export { readChartFile } from './sources/helm-dependencies.js';
+export type { DeadValue, ReleaseValues } from './dead-values/find.js';

@@ -1,10 +1,12 @@
+import { INGRESS_CHART } from '@ws-shared/layout';
+import type { ReleaseValues } from './dead-values/find.js';
 import { cached, groupBy } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import type { Deployed } from '@ws-shared/routing/snapshot';
 import { MissingProgram } from '@ws-shared/system';
 import { Assembly, environmentOfUnit } from './assembly.js';
-import { allSettled, Outputs, type Build } from './builds/outputs.js';
+import { allSettled, isBuilt, Outputs, type Build } from './builds/outputs.js';
 import type { Config } from './config/index.js';
 import {
   packDeployment,
@@ -192,6 +194,31 @@ export class Workspace extends Assembly {
   /** The TLS Secrets that an entry of our chart expects from `certs`. Undefined for other objects. */
   selfSignedSecrets({ unit, resource }: UnitObject): string[] | undefined {
     return this.outputs.locator.origin(this.unit(unit), resource)?.selfSignedSecrets;
+  }
+
+  /**
+   * The values of the unit's releases that do nothing. Without `isThorough`, only the misspelt ones.
+   * A file that another chart reads too is left out, since its keys may be meant for that chart.
+   */
+  async deadValues(unit: Unit, isThorough: boolean): Promise<ReleaseValues[]> {
+    const { repo, outputs } = this;
+    const inputs = this.inputs(unit);
+    if (inputs.charts.every((name) => name === INGRESS_CHART)) return [];
+    await this.load([unit]);
+    if (!isBuilt(this.output(unit))) return [];
+    const { plan, key } = await outputs.builder.recipe(unit);
+    const releases = await outputs.query('dead values', unit, [key, isThorough], async () => {
+      const { findDeadValues } = await import('./dead-values/find.js');
+      const [capabilities, { locator }] = [outputs.capabilities(unit), outputs];
+      const context = { repo, unit, inputs, capabilities, locator };
+      return findDeadValues(context, plan, isThorough, outputs.builder.limit);
+    });
+    if (releases.every(({ dead }) => dead.length === 0)) return releases;
+    const { isShared } = await import('./dead-values/shared.js');
+    return releases.map((release) => ({
+      ...release,
+      dead: release.dead.filter(({ file }) => !isShared(outputs, this.units, file)),
+    }));
   }
 
   /** The git URLs and revisions in `objects` that are not in `before`, and that the clone does not know. */

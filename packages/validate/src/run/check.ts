@@ -2,6 +2,7 @@
 import { joinResults, type Finding, type Results } from '@ws-shared/rules/finding';
 import { isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import { analyse, type Analysis, type Question } from '../analysis/analysis.js';
+import { deadValueFindings } from '../analysis/dead-values.js';
 import type { Change } from '../change/change.js';
 import type { Damage } from '../change/damage.js';
 import { compareSides, withoutMasked } from '../change/findings.js';
@@ -15,6 +16,7 @@ import { isNamedManifest, type Plan, type PlanOptions, type Scope } from './plan
 interface CheckOptions extends PlanOptions {
   base?: string;
   offline?: boolean;
+  verbose?: boolean;
   onNotice?: (notice: string) => void;
 }
 
@@ -146,9 +148,13 @@ export async function checkPlan(
   if (options.base !== undefined && !isAlone && (options.shard?.index ?? 1) === 1) {
     parts.push(await pinFindings(workspace, { ...options, base: options.base }));
   }
+  const withValues = options.checks === 'across' ? [] : plan.targets;
+  const values = await deadValueFindings(workspace, withValues, change, options);
+  parts.push({ findings: values.findings, notChecked: [] });
   const { findings, notChecked } = joinResults(parts);
   const compared =
     change && compareSides(change, asked(earlier ?? analysis, options).findings, findings);
+  for (const finding of values.old) compared?.added.delete(finding);
 
   const [targets, all] = [plan.targets, unitsIn(plan)].map(
     (units) => new Set(units.map(({ id }) => id)),

@@ -68,6 +68,7 @@ export function reportFinding(
     overlay: unit?.path ?? null,
     ...distinctId(unit),
     resource: resourceAt(where),
+    ...(finding.listedOnly && { listedOnly: true }),
     ...(takesDown.length > 0 && { routes: [...new Set(takesDown.map(({ url }) => url))].sort() }),
   };
 }

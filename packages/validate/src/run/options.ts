@@ -12,6 +12,8 @@ export interface ValidateOptions extends PlanOptions, WorkspaceOptions, Gate {
   describes?: 'effects' | 'resources';
   /** With a base: these become errors. */
   failOn?: readonly FailOn[];
+  /** Also lists the Helm values that have done nothing all along, which costs renders. */
+  verbose?: boolean;
   /** An overlay that nothing here deploys counts like any other. */
   keepsSeverities?: boolean;
   /** Says what could not be checked, and why. */

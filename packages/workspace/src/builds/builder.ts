@@ -51,7 +51,8 @@ export class Builder {
   /** How long each build of this run took, by its recipe's key. */
   readonly durations = new Map<string, number>();
   private readonly progress = { done: 0, total: 0 };
-  private readonly limit: LimitFunction;
+  /** Holds the number of programs that run at once to `--jobs`. */
+  readonly limit: LimitFunction;
   private readonly hazardsIn: (inputs: Inputs) => Promise<Problem[]>;
 
   constructor(

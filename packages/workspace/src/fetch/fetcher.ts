@@ -10,7 +10,7 @@ import { orNothing } from '../files/on-disk.js';
 import { isExactVersion, namesCommit } from '../graph/remote.js';
 import type { ProgramSettings } from '../sources/programs.js';
 import type { RemoteChart } from '../unit.js';
-import { chartFiles, writeChart } from './archive.js';
+import { chartFiles, writeChart, type ChartFiles } from './archive.js';
 import {
   chartFolder,
   readArchive,
@@ -83,14 +83,18 @@ export class Fetcher {
     });
   }
 
-  /** Writes a chart's files to a folder, without the values schemas that need the network. */
-  layOut(chart: StoredChart, folder: string): void {
+  files(chart: StoredChart): ChartFiles {
     const archive = this.unstored.get(chart.digest) ?? readArchive(this.folder, chart.digest);
     if (archive === undefined) {
       const message = `a chart in ${this.folder} was changed or removed during the run`;
       throw new UsageError({ message, fix: 'Run the command again.' });
     }
-    writeChart(chartFiles(archive), folder);
+    return chartFiles(archive);
+  }
+
+  /** Writes a chart's files to a folder, without the values schemas that need the network. */
+  layOut(chart: StoredChart, folder: string): void {
+    writeChart(this.files(chart), folder);
     dropRemoteSchemas(folder);
   }
 

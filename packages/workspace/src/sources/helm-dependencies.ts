@@ -3,24 +3,9 @@ import { field, listAt, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { aliasIn } from '../fetch/helm-settings.js';
 import type { Repository } from '../repository.js';
-import type { Chart, RemoteChart } from '../unit.js';
+import type { Chart } from '../unit.js';
 import { matchesLock } from './chart-lock.js';
-import type { BuildContext, UnitProblem } from './source.js';
-
-/** A chart that a local chart needs, and does not hold in its `charts/`. */
-export interface Dependency {
-  /** The file that lists it, and its index there. */
-  file: string;
-  index: number;
-  name: string;
-  /** The keys that lead to its values, in those of the outermost chart. */
-  valuesAt: string[];
-  /** The values that switch it on or off; the first that is set decides. */
-  conditions: string[][];
-  /** Where it goes, relative to the outermost chart. */
-  target: string;
-  from: { path: string } | RemoteChart;
-}
+import type { BuildContext, Dependency, UnitProblem } from './source.js';
 
 /** One that cannot be read is for Helm to refuse. */
 export function readChartFile({ graph }: Repository, file: string): unknown {

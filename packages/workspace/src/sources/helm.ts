@@ -3,7 +3,6 @@ import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
 import { splitChartCrds } from '../builds/chart-crds.js';
-import type { StoredChart } from '../fetch/chart-store.js';
 import { unfetched, type Unfetched } from '../fetch/failure.js';
 import { isPinnedChart, type FetchedChart } from '../fetch/fetcher.js';
 import { dropRemoteSchemas } from '../fetch/remote-schemas.js';
@@ -11,12 +10,7 @@ import { withInputs, type LaidOut } from '../files/lay-out.js';
 import type { Role } from '../graph/model.js';
 import { SKIPPED_OFFLINE, type Chart, type HelmSource, type KustomizationEdits } from '../unit.js';
 import { replaceDefaults } from './chart-defaults.js';
-import {
-  missingDependencies,
-  readChartFile,
-  staleLock,
-  type Dependency,
-} from './helm-dependencies.js';
+import { missingDependencies, readChartFile, staleLock } from './helm-dependencies.js';
 import {
   despiteVariables,
   SKIPPED_VARIABLE,
@@ -29,19 +23,16 @@ import {
   missingPath,
   plainInputs,
   settled,
+  type AtHand,
   type BuildContext,
+  type Dependency,
   type LeftOut,
   type Rendered,
+  type Resolved,
   type SourceKind,
   type UnitProblem,
 } from './source.js';
 import { remoteSchemas, unreachedSchema, type RemoteSchemas } from './values-schemas.js';
-
-/** A chart that is at hand: a folder of the repository, or one that was pulled. */
-type AtHand = string | StoredChart;
-
-/** A dependency, with its chart unless that could not be had. */
-type Resolved = Dependency & { chart?: AtHand };
 
 async function findChart(
   chart: Chart,
@@ -77,7 +68,7 @@ function pathProblems(
 }
 
 /** A copy of the chart with its dependencies in place. An empty chart stands in for a missing one. */
-function assemble(
+export function assemble(
   chart: AtHand,
   dependencies: readonly Resolved[],
   copy: string,
@@ -108,7 +99,7 @@ function assemble(
   }
 }
 
-function templateFlags(source: HelmSource, { capabilities }: BuildContext): string[] {
+export function templateFlags(source: HelmSource, { capabilities }: BuildContext): string[] {
   const { kubeVersion, apiVersions = [] } = capabilities;
   return [
     `--name-template=${source.releaseName}`,
@@ -121,7 +112,7 @@ function templateFlags(source: HelmSource, { capabilities }: BuildContext): stri
   ];
 }
 
-function valueFlags(
+export function valueFlags(
   source: HelmSource,
   { repo: { disk } }: BuildContext,
   files: LaidOut,
@@ -364,6 +355,7 @@ export const helm: SourceKind<HelmSource> = {
         pulledDigest(outer),
         dependencies.map((one) => [one.target, pulledDigest(one.chart)]),
       ],
+      charts: [{ chart: outer, dependencies }],
       programs: postRenderers.length > 0 ? ['helm', 'kustomize'] : ['helm'],
       render: () => render(source, context, outer, dependencies, schemas),
     };

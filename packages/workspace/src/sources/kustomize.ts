@@ -369,6 +369,7 @@ export const kustomize: SourceKind<KustomizeSource> = {
         inputs.kustomizations.some(({ undetermined }) => undetermined) ||
         !revisions.every(Boolean) ||
         !inputs.plugins.every((plugin) => isLeftOut(omissions, plugin)),
+      charts: omissions.charts,
       programs: charts > 0 ? ['kustomize', 'helm'] : ['kustomize'],
       render: () => render(source, context, omissions, helmFlags),
     };

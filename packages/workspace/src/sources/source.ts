@@ -3,12 +3,13 @@ import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import type { Resource } from '@ws-shared/manifests';
 import { nearest, type Problem } from '@ws-shared/problems';
 import type { Unseen, UnsetVariable } from '@ws-shared/routing/snapshot';
+import type { StoredChart } from '../fetch/chart-store.js';
 import type { Unfetched, UnreachedRemote } from '../fetch/failure.js';
 import type { Inputs, Mention } from '../graph/index.js';
 import type { Role } from '../graph/model.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
-import type { Capabilities, ObjectField, Source, Unit } from '../unit.js';
+import type { Capabilities, ObjectField, RemoteChart, Source, Unit } from '../unit.js';
 
 /** One without a `file` is shown at the deployer: at `at`, or else at its source. */
 export interface UnitProblem extends Problem {
@@ -40,6 +41,27 @@ export type Rendered =
   | Failure
   | { skipped: string };
 
+/** A chart that a local chart needs, and does not hold in its `charts/`. */
+export interface Dependency {
+  /** The file that lists it, and its index there. */
+  file: string;
+  index: number;
+  name: string;
+  /** The keys that lead to its values, in those of the outermost chart. */
+  valuesAt: string[];
+  /** The values that switch it on or off; the first that is set decides. */
+  conditions: string[][];
+  /** Where it goes, relative to the outermost chart. */
+  target: string;
+  from: { path: string } | RemoteChart;
+}
+
+/** A chart that is at hand: a folder of the repository, or one that was pulled. */
+export type AtHand = string | StoredChart;
+
+/** A dependency, with its chart unless that could not be had. */
+export type Resolved = Dependency & { chart?: AtHand };
+
 /** How a unit is built in this run. */
 export interface Plan {
   leftOut: LeftOut[];
@@ -55,6 +77,8 @@ export interface Plan {
   isVolatile?: boolean;
   /** Its result follows from what was seen while planning, so there is nothing to store. */
   isSettled?: boolean;
+  /** A Helm source's chart, or the charts that were pulled for a kustomization. */
+  charts?: { chart: AtHand; dependencies?: Resolved[]; unpacksTo?: string }[];
   programs: ('kustomize' | 'helm')[];
   render(): Promise<Rendered>;
 }
