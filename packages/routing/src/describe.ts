@@ -1,5 +1,6 @@
 import { memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
+import { NGINX_PREFIX } from './guards/controllers.js';
 import { describeMatcher } from './matchers/matcher.js';
 import type { Backend, Place, Route } from './route.js';
 import { reachedBindings } from './traefik/entrypoints.js';
@@ -62,9 +63,9 @@ export function describeMatch({
 /** A key that is equal for routes that do the same with a request. */
 export const treatmentOf = memoized((route: Route): string => {
   const steps = [route.steps, ...route.backends.map(({ middlewares }) => middlewares)].flat();
-  // A filter has no name, and one that replaces a prefix depends on the route's own.
+  // A filter or an annotation has no name of its own, and one that replaces a prefix depends on the route's own.
   const filters = steps
-    .filter(({ type, reference }) => type === reference)
+    .filter(({ type, reference }) => type === reference || reference.startsWith(NGINX_PREFIX))
     .map(({ settings }) => [settings, settings.path && route.path]);
   return JSON.stringify([
     describeTarget(route),

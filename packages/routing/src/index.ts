@@ -30,7 +30,8 @@ export {
   unknownBeyond,
   type Protection,
 } from './protection.js';
-export { isServed } from './ranking.js';
+export { isServed, takesPlainHttp } from './ranking.js';
+export { honoursNginx } from './readers/nginx-annotations.js';
 export { faultsOf, routesOf } from './readers/index.js';
 export type {
   Backend,

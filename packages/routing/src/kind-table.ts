@@ -49,6 +49,7 @@ export const KINDS: readonly Kind[] = [
     TCPRoute: ROUTE,
     UDPRoute: ROUTE,
     Gateway: ROUTING,
+    ListenerSet: ROUTING,
     GatewayClass: { ...ROUTING, ...CLUSTER_WIDE },
     ReferenceGrant: ROUTING,
   }),
@@ -147,6 +148,10 @@ export const KINDS: readonly Kind[] = [
     Certificate: NAMESPACED,
     ClusterIssuer: CLUSTER_WIDE,
     Issuer: NAMESPACED,
+  }),
+  ...inGroup('external-secrets.io', [], {
+    ClusterSecretStore: CLUSTER_WIDE,
+    SecretStore: NAMESPACED,
   }),
   ...inGroup('snapshot.storage.k8s.io', [], { VolumeSnapshotClass: CLUSTER_WIDE }),
   // Cluster API's kinds look cluster-wide by their names, and their CRDs are rarely in a repository.

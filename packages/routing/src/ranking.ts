@@ -10,9 +10,9 @@ const PROVIDERS: Record<string, string | undefined> = {
   HTTPRoute: 'kubernetesgateway',
 };
 
-function precedence({ traefik, kind }: Route): number {
+function precedence({ traefik, kind, provider }: Route): number {
   const order = traefik && since(traefik, '3.7') ? traefik.precedence : [];
-  const index = order.indexOf(PROVIDERS[kind] ?? '');
+  const index = order.indexOf(provider?.toLowerCase() ?? PROVIDERS[kind] ?? '');
   return index < 0 ? order.length : index;
 }
 
@@ -57,4 +57,21 @@ export function routesAround(routes: readonly Route[], host: string, path: strin
     const starts = new Set(['/', ...[...lengths].map((end) => path.slice(0, end))]);
     return [...starts].map((start) => byPath?.get(start) ?? []).filter((list) => list.length > 0);
   });
+}
+
+/** Whether any route may take plain HTTP requests for that route's host and path on the entrypoint. */
+export function takesPlainHttp(
+  routes: readonly Route[],
+  { host, matcher, traefik }: Route,
+  entrypoint: string,
+): boolean {
+  return routesAround(routes, host, matcher.path.value)
+    .flat()
+    .some(
+      (other) =>
+        other.traefik === traefik &&
+        other.bindings.some(
+          (one) => one.entrypoint === entrypoint && one.scheme !== 'https' && !one.dropped,
+        ),
+    );
 }

@@ -31,6 +31,7 @@ export type FaultCode =
   | 'missing-transport'
   // A reference that cannot resolve
   | 'bare-middleware'
+  | 'missing-file-middleware'
   | 'bare-tls-option'
   | 'no-such-port'
   // Gateway API
@@ -198,6 +199,10 @@ export interface Route {
   controller: 'traefik' | 'other' | 'unknown';
   /** Present when `controller` is `traefik`. */
   traefik?: Traefik;
+  /** Present for an Ingress that Traefik reads as ingress-nginx would. */
+  provider?: 'kubernetesIngressNGINX';
+  /** An annotation of ingress-nginx that makes routers for its host which are not simulated. */
+  notSimulated?: string;
   gateway?: Attachment;
   /**
    * The entrypoints as they are written. Empty for the default ones, and in Gateway API, where the

@@ -16,7 +16,7 @@ import { PROPERTY_SEED, tempDir, testData } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { object } from './manifests.js';
-import { foundation, PASSWORD, traefikSet } from './traefik-sets.js';
+import { AUTH_ADDRESS, foundation, PASSWORD, traefikSet } from './traefik-sets.js';
 
 const port = await freePort();
 const ports = { web: await freePort(), websecure: await freePort(), internal: await freePort() };
@@ -36,6 +36,16 @@ const sets = Array.from({ length: 60 }, (_, index) =>
   }),
 ).flat();
 
+const nginxSets = Array.from({ length: Number(process.env.WS_SHARED_TEST_CASES ?? 25) }).flatMap(
+  (_, index) =>
+    fc.sample(traefikSet(`n${index}`, ['nginx'], { port, ports }, 30), {
+      numRuns: 1,
+      seed: PROPERTY_SEED * 1000 + index,
+      unbiased: true,
+    }),
+);
+const NGINX = '--providers.kubernetesIngressNGINX';
+
 /** Its Service has one name with one that the sets use. */
 const COLLIDING = {
   entrypoint: 'internal',
@@ -54,7 +64,7 @@ const PERMISSIVE = [
 ];
 /** Each run sends a third of every set's requests. */
 const RUNS = [
-  { program: 'traefik', name: 'as its chart runs it', args: [] },
+  { program: 'traefik', name: 'as its chart runs it', args: [NGINX] },
   {
     program: 'traefik',
     name: 'allowing everything',
@@ -62,6 +72,9 @@ const RUNS = [
     args: [
       ...PERMISSIVE,
       '--providers.precedence=kubernetesgateway,kubernetescrd,kubernetes',
+      `${NGINX}.httpEntryPoint=web`,
+      `${NGINX}.httpsEntryPoint=websecure`,
+      `${NGINX}.strictValidatePathType=false`,
       '--entrypoints.web.asDefault',
       '--entrypoints.websecure.asDefault',
     ],
@@ -76,7 +89,7 @@ const RUNS = [
       '--entrypoints.web.http.redirections.entryPoint.priority=52',
     ],
   },
-  { program: 'traefik36', name: 'allowing everything', args: PERMISSIVE },
+  { program: 'traefik36', name: 'allowing everything', args: [...PERMISSIVE, NGINX] },
   { program: 'traefik2', name: 'as its chart runs it', args: [] },
 ];
 
@@ -110,11 +123,12 @@ function occurrences({ winners, losers, steps, response, route, alternatives }) 
     .flatMap((one) => [one.dropped, one.failing?.fault]);
   return [
     winners[0]?.kind,
+    winners[0]?.provider,
     route?.parent && 'parentRefs',
     response.outcome,
     alternatives.some((other) => other.route !== route) && 'tie',
     response.backend?.namesakes?.length && 'name-collision',
-    response.backend?.place.deployed.resource.kind === 'TraefikService' && 'TraefikService',
+    response.backend?.place.subject.resource.kind === 'TraefikService' && 'TraefikService',
     ...steps.filter(({ effect }) => !effect.startsWith('does not apply')).map(({ type }) => type),
     ...new Set(faults.map((fault) => fault?.code)),
   ].filter(Boolean);
@@ -157,7 +171,12 @@ describe.skipIf(testData === undefined)(
         { onOwnAddresses: true },
       );
       await cluster.apply(...shared, ...backends.slices);
-      const own = sets.flatMap((set) => set.resources);
+      const own = JSON.parse(
+        JSON.stringify([...sets, ...nginxSets].flatMap((set) => set.resources)).replaceAll(
+          AUTH_ADDRESS,
+          `http://127.0.0.1:${authenticator.port}`,
+        ),
+      );
       const answers = await Promise.all(own.map((resource) => cluster.create(resource)));
       expect(
         answers.filter(({ status }) => status !== 201).map(({ body }) => body.message),
@@ -206,10 +225,13 @@ describe.skipIf(testData === undefined)(
         const own = sets.flatMap((set) =>
           set.requests.filter((_, position) => position % 3 === index % 3),
         );
+        if (options.args.some((arg) => arg.startsWith(NGINX))) {
+          own.push(...nginxSets.flatMap((set) => set.requests));
+          const loaded = { ...COLLIDING, entrypoint: 'web', url: 'http://nginx.example.com/' };
+          await expect.poll(() => observed(traefik, loaded), { timeout: 30_000 }).not.toBe('404');
+        }
         for (const request of [...own, COLLIDING]) {
           const { entrypoint, url, method, headers, from } = request;
-          // Traefik 2 keeps a stale copy of a path whose stripped prefix had an escape.
-          if (options.program === 'traefik2' && url.includes('%2F')) continue;
           const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
           const trace = simulate(snapshot, requestFor(url, { method, headers: lines, from }), {
             entrypoint,
@@ -218,7 +240,7 @@ describe.skipIf(testData === undefined)(
             predicted(course, headers),
           );
           const actual = await observed(traefik, request);
-          if (!expected.includes(actual)) {
+          if (!expected.includes(actual) && trace.response.outcome !== 'unknown') {
             const way = trace.steps.map(({ name }) => name).join(' > ');
             disagreements.push(
               `${method} ${url} ${lines} from ${from}: ${actual}, not ${expected.join(' or ')} (${way})`,
@@ -242,6 +264,8 @@ describe.skipIf(testData === undefined)(
           'parentRefs',
           'TraefikService',
           'name-collision',
+          'kubernetesIngressNGINX',
+          'rewriteTarget',
         ],
         ...['forwarded', 'redirect', 'refused', 'error', 'none', 'no-handshake'],
         ...[
@@ -297,6 +321,7 @@ describe.skipIf(testData === undefined)(
       // Agreement means little if nothing matches, or if ties excuse most answers.
       for (const counts of [latest, traefik36, traefik2]) {
         expect(counts.requests - counts.none).toBeGreaterThanOrEqual(300);
+        expect(counts.unknown ?? 0).toBeLessThan(counts.requests / 50);
         expect(counts.tie ?? 0).toBeLessThan(counts.requests / 10);
       }
     });

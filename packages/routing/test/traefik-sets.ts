@@ -110,6 +110,15 @@ export function foundation({ port, authAddress, certificate }) {
     }),
     secret('users', { users: 'user:{SHA}5en6G6MezRroT3XKqkdPOmY/BfQ=' }),
     secret('digests', { users: 'user:traefik:00000000000000000000000000000000' }),
+    secret('nginx-users', { auth: 'user:{SHA}5en6G6MezRroT3XKqkdPOmY/BfQ=' }),
+    clusterWide('networking.k8s.io/v1', 'IngressClass', 'nginx', {
+      controller: 'k8s.io/ingress-nginx',
+    }),
+    ingress(
+      'nginx-loaded',
+      [['nginx.example.com', 'Prefix', '/', { service: { name: 'a', port: { number: port } } }]],
+      { ingressClassName: 'nginx' },
+    ),
     secret('certificate', certificate),
     ...Object.entries({ ...working(authAddress), ...BROKEN }).map(([name, spec]) =>
       middleware(name, spec),
@@ -398,6 +407,70 @@ function ingresses(name, domain, port) {
   );
 }
 
+/** Stands for the address of the authentication service, which starts later. */
+export const AUTH_ADDRESS = 'http://login.invalid';
+
+function nginxIngresses(name, domain, port) {
+  const backend = fc
+    .tuple(serviceName, mostly(pick({ number: port }), pick({ name: 'http' }, { number: 1 }), 8))
+    .map(([one, own]) => ({ service: { name: one, port: own } }));
+  const path = fc
+    .tuple(
+      pick(`app.${domain}`, `app.${domain}`, `a.${domain}`, `*.${domain}`),
+      mostly(
+        fc.tuple(pick('Prefix', 'Prefix', 'Exact', 'ImplementationSpecific'), pick(...PATHS)),
+        fc.tuple(
+          mostly(pick('ImplementationSpecific'), pick('Prefix'), 5),
+          pick('/a(/|$)(.*)', '/a/[0-9]+', '/(?!a)'),
+        ),
+        6,
+      ),
+      backend,
+    )
+    .map((parts) => parts.flat());
+  const annotation = pick(
+    { 'auth-url': AUTH_ADDRESS },
+    { 'auth-url': AUTH_ADDRESS, 'enable-global-auth': 'false' },
+    { 'enable-global-auth': 'false' },
+    ...['nginx-users', 'shop/nginx-users', 'gone', 'bank/far'].map((secret) => ({
+      'auth-type': 'basic',
+      'auth-secret': secret,
+    })),
+    { 'auth-type': 'Basic', 'auth-secret': 'nginx-users' },
+    { 'whitelist-source-range': '127.0.0.2/32, 10.0.0.0/8' },
+    { 'allowlist-source-range': '127.0.0.1' },
+    { 'allowlist-source-range': '10.0.0.0/33' },
+    { 'ssl-redirect': 'false' },
+    { 'force-ssl-redirect': 'True' },
+    { 'use-regex': 'true' },
+    ...['/', '/new/$2', 'https://new.example.com/x'].map((to) => ({ 'rewrite-target': to })),
+    { 'app-root': '/a' },
+    { 'permanent-redirect': 'https://new.example.com/', 'permanent-redirect-code': '308' },
+    { 'temporal-redirect': 'https://soon.example.com/' },
+    { 'server-alias': `${name}.example.org, a.${domain}` },
+    { 'configuration-snippet': 'more_set_headers "X-A: b";' },
+  );
+  const one = fc.tuple(
+    some(path, 1, 3),
+    some(annotation, 0, 2),
+    rarely(pick([{ secretName: 'certificate' }]), 3),
+    mostly(pick('field'), pick('annotation'), 5),
+  );
+  return some(one, 2, 3).map((list) =>
+    list.map(([paths, annotations, tls, classBy], index) => {
+      const made = ingress(`${name}-n${index}`, paths, {
+        tls,
+        ingressClassName: classBy === 'field' ? 'nginx' : undefined,
+      });
+      for (const [key, value] of annotations.flatMap(Object.entries))
+        made.metadata.annotations[`nginx.ingress.kubernetes.io/${key}`] = value;
+      if (classBy === 'annotation')
+        made.metadata.annotations['kubernetes.io/ingress.class'] = 'nginx';
+      return made;
+    }),
+  );
+}
+
 function httpRoutes(name, domain, port, ports) {
   const prefix = (value) => ({ type: 'ReplacePrefixMatch', replacePrefixMatch: value });
   const full = { type: 'ReplaceFullPath', replaceFullPath: '/full' };
@@ -480,7 +553,12 @@ function httpRoutes(name, domain, port, ports) {
 /** The objects and requests of one domain. `port` is the Services', and `ports` the entrypoints'. */
 export function traefikSet(name, kinds, { port, ports }, requestCount) {
   const domain = `${name}.example.com`;
-  const readers = { Ingress: ingresses, IngressRoute: ingressRoutes, HTTPRoute: httpRoutes };
+  const readers = {
+    Ingress: ingresses,
+    IngressRoute: ingressRoutes,
+    HTTPRoute: httpRoutes,
+    nginx: nginxIngresses,
+  };
   const request = fc
     .record({
       entrypoint: pick('web', 'web', 'websecure', 'websecure', 'internal'),

@@ -44,6 +44,7 @@ export const KIND_SETS = {
   pods: anyOf(
     routes,
     (type) => kindOf(type)?.podTemplate !== undefined,
+    named('SecretStore', 'ClusterSecretStore'),
     named('Endpoints', 'EndpointSlice', 'ServiceAccount', 'PersistentVolumeClaim'),
     named(...SCALERS.keys()),
     ({ kind }) => /Network\w*Policy$/.test(kind),
@@ -89,6 +90,7 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
     'middleware-not-found',
     'missing-reference-grant',
     'not-watched-by-traefik',
+    'plain-http-not-served',
     'redirect-loop',
     'route-not-admitted',
     'route-removed',
@@ -114,6 +116,7 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
     'network-policy-blocks-route',
     'no-replicas',
     'pod-reference-not-found',
+    'secret-not-made',
     'selector-beside-endpoints',
     'service-selects-other-pods',
     'service-without-endpoints',

@@ -181,10 +181,10 @@ export function judgeReferences(
 ): DraftFinding[] {
   const uses = usesIn(snapshot);
   const isAllFound = uses.every(({ lookup }) => lookup.state === 'found');
-  const replaced = replacementFinder(
-    uses,
-    snapshot.before && !isAllFound ? usesIn(snapshot.before) : [],
-  );
+  const old = snapshot.before && !isAllFound ? usesIn(snapshot.before) : undefined;
+  const replaced = replacementFinder(uses, old ?? []);
+  // An object that the base already relied on is likely to exist, although nothing here makes it.
+  const reliedOn = old && new Set(old.map(({ reference }) => describeReference(reference)));
   const drafts = uses.flatMap((use): DraftFinding | [] => {
     const { lookup, reference } = use;
     if (lookup.state === 'found') return [];
@@ -199,6 +199,10 @@ export function judgeReferences(
       return { ...draft, message, isUnproven: snapshot.isDeployed ? undefined : true };
     }
     if (lookup.state === 'absent') return draftForAbsence(snapshot, use, lookup);
+    if (isWeak && !lookup.isUsual && reliedOn?.has(describeReference(reference)) === false) {
+      const draft = draftForAbsence(snapshot, use, { state: 'absent', evidence: 'others' });
+      return { ...draft, message: `${draft.message}, which this change is the first to refer to` };
+    }
     notChecked({ ...use, reason: `${describeReference(reference)}: ${lookup.reason}` });
     return [];
   });

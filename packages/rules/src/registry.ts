@@ -26,6 +26,8 @@ import { networkPolicyBlocksRoute } from './checks/network-policy-blocks-route.j
 import { noReplicas } from './checks/no-replicas.js';
 import { placeholderHost } from './checks/placeholder-host.js';
 import { podReferenceNotFound } from './checks/pod-reference-not-found.js';
+import { plainHttpNotServed } from './checks/plain-http-not-served.js';
+import { secretNotMade } from './checks/secret-not-made.js';
 import { removedApi } from './checks/removed-api.js';
 import { routeNotAdmitted } from './checks/route-not-admitted.js';
 import { selectorBesideEndpoints } from './checks/selector-beside-endpoints.js';
@@ -81,6 +83,7 @@ export const RULES: readonly Rule[] = [
   classNotFound,
   hostWithoutPaths,
   tlsOnPlainEntrypoint,
+  plainHttpNotServed,
   ignoredNginxAnnotation,
   serviceWithoutEndpoints,
   targetPortNotFound,
@@ -102,6 +105,7 @@ export const RULES: readonly Rule[] = [
   issuerNotFound,
   certificateNotIssued,
   certificateNameRefused,
+  secretNotMade,
   environmentMismatch,
   placeholderHost,
   internalHostExposed,

@@ -4,6 +4,9 @@ import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { isKind, isRouteObject } from '../kinds.js';
+import { wordOf } from '../readers/fields.js';
+import { holdsVariable } from '../snapshot/names.js';
+import { DEMANDS, secretTemplate } from './requests.js';
 
 /** A text of the object, and the field that holds it. */
 export interface Written {
@@ -41,7 +44,6 @@ export interface CertificateOrders {
 
 const GROUP = 'cert-manager.io';
 const ACME = 'kubernetes.io/tls-acme';
-const GO_DURATION = /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|ms|s|m|h))+)$/;
 
 const annotationAt = (key: string): FieldPath => ['metadata', 'annotations', key];
 
@@ -70,6 +72,40 @@ export function asksForCertificates(resource: Resource): boolean {
   return askingAnnotation(resource) !== undefined;
 }
 
+/** The first value that cert-manager refuses. `pathOf` says where the object has each setting. */
+function refusedValues(
+  resource: Resource,
+  pathOf: (demand: (typeof DEMANDS)[number]) => FieldPath | undefined,
+): OrderFault[] {
+  const given = DEMANDS.flatMap((demand) => {
+    const path = pathOf(demand);
+    const value = wordOf((path && field(resource, ...path)) ?? undefined);
+    return path && value ? { demand, path, value } : [];
+  });
+  const settings = (name: string): string | undefined =>
+    given.find(({ demand }) => demand.name === name)?.value;
+  return given
+    .filter(({ demand, value }) => !holdsVariable(value) && !demand.fits(value, settings))
+    .slice(0, 1)
+    .map(({ demand: { what, fix }, path, value }) => ({
+      field: path,
+      message: `"${value}" is not ${what}`,
+      fix,
+    }));
+}
+
+/** The names that the annotations add to each of the object's certificates. */
+function addedNames(resource: Resource): Written[] {
+  return written(resource, ...annotationAt(`${GROUP}/alt-names`)).flatMap(({ text, field }) =>
+    text.split(',').map((name) => ({ text: name, field })),
+  );
+}
+
+/** The annotations that cert-manager puts on the Secrets of an Ingress or a Gateway. */
+export function secretAnnotations(resource: Resource): unknown {
+  return secretTemplate(textAt(resource, ...annotationAt(`${GROUP}/secret-template`)))?.annotations;
+}
+
 function fromCertificate(resource: Resource): CertificateOrders {
   const at = ['spec', 'issuerRef'];
   const name = textAt(resource, ...at, 'name');
@@ -89,7 +125,7 @@ function fromCertificate(resource: Resource): CertificateOrders {
             field: [...at, 'name'],
           },
     orders: written(resource, 'spec', 'secretName').map((secret) => ({ secret, names })),
-    faults: [],
+    faults: refusedValues(resource, ({ field }) => (field ? ['spec', field] : undefined)),
   };
 }
 
@@ -99,9 +135,6 @@ function annotationFaults(resource: Resource, key: string): OrderFault[] {
     key === ANNOTATIONS.clusterIssuer
       ? [ANNOTATIONS.issuer, `${GROUP}/issuer-kind`, `${GROUP}/issuer-group`]
       : [];
-  const durations = ['duration', 'renew-before'].flatMap((name) =>
-    written(resource, ...annotationAt(`${GROUP}/${name}`)),
-  );
   return [
     ...rivals.filter(has).map((rival) => ({
       field: annotationAt(rival),
@@ -113,13 +146,7 @@ function annotationFaults(resource: Resource, key: string): OrderFault[] {
       : [
           { field: annotationAt(key), message: `${key} is empty`, fix: "Write the issuer's name." },
         ]),
-    ...durations
-      .filter(({ text }) => !GO_DURATION.test(text))
-      .map(({ text, field }) => ({
-        field,
-        message: `"${text}" is not a duration`,
-        fix: 'Write it in hours, such as 2160h.',
-      })),
+    ...refusedValues(resource, ({ name }) => annotationAt(`${GROUP}/${name}`)),
   ];
 }
 
@@ -236,8 +263,10 @@ export const certificateOrders = memoized((resource: Resource): CertificateOrder
     group: annotation(`${GROUP}/issuer-group`) ?? GROUP,
     field: annotationAt(key),
   };
+  const asked = isIngress ? fromIngress(resource, key) : fromGateway(resource);
   return {
     ...(key !== ACME && { issuer }),
-    ...(isIngress ? fromIngress(resource, key) : fromGateway(resource)),
+    orders: asked.orders.map((one) => ({ ...one, names: [...one.names, ...addedNames(resource)] })),
+    faults: asked.faults,
   };
 });

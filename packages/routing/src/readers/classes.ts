@@ -15,20 +15,20 @@ export interface Ownership extends Pick<Route, 'className' | 'controller'> {
   fault?: Fault;
 }
 
-const CLASS_ANNOTATION = ['metadata', 'annotations', 'kubernetes.io/ingress.class'];
-const CLASS_FIELD = ['spec', 'ingressClassName'];
+export const CLASS_ANNOTATION = ['metadata', 'annotations', 'kubernetes.io/ingress.class'];
+export const CLASS_FIELD = ['spec', 'ingressClassName'];
 
 const byName = memoized(
   (objects: readonly Deployed[]) =>
     new Map(objects.toReversed().map(({ resource }) => [nameOf(resource), resource])),
 );
 
-function classNamed(snapshot: Snapshot, kind: string, name: string): Resource | undefined {
+export function classNamed(snapshot: Snapshot, kind: string, name: string): Resource | undefined {
   return byName(objectsOfKind(snapshot, kind)).get(name);
 }
 
 /** The API server gives this class to an Ingress that names none. */
-const defaultClass = memoized((snapshot: Snapshot): string | undefined => {
+export const defaultClass = memoized((snapshot: Snapshot): string | undefined => {
   const marked = objectsOfKind(snapshot, 'IngressClass').find(
     ({ resource }) =>
       textAt(resource, 'metadata', 'annotations', 'ingressclass.kubernetes.io/is-default-class') ===
@@ -78,8 +78,14 @@ function choose(
   const isOpen = stated.length > 0 || holdsVariable(className);
   const verdicts = (stated.length > 0 ? stated : all).map((traefik) => {
     const objection = isOpen ? undefined : whyNot(traefik);
-    const reason = objection ?? whyUnwatched(traefik, provider, deployed.resource);
-    const shown = objection === undefined ? { subject: deployed, path: ['kind'] } : place;
+    const isBlind = traefik.providers[provider]?.ignoresClasses && place.path === CLASS_FIELD;
+    const reason =
+      objection ??
+      (isBlind
+        ? 'it has an ingressClassName, and with rbac.namespaced or disableClusterScopeResources Traefik reads no IngressClass'
+        : whyUnwatched(traefik, provider, deployed.resource));
+    const shown =
+      objection === undefined && !isBlind ? { subject: deployed, path: ['kind'] } : place;
     const fault =
       reason === undefined ? oldGroupFault(traefik, deployed) : unwatched(traefik, shown, reason);
     return { traefik, fault, isOtherClass: objection !== undefined };
@@ -119,7 +125,7 @@ export function ingressOwnership(snapshot: Snapshot, deployed: Deployed): Owners
 
   const place = {
     subject: deployed,
-    path: written ? CLASS_FIELD : annotated ? CLASS_ANNOTATION : ['spec'],
+    path: inSpec ? CLASS_FIELD : annotated ? CLASS_ANNOTATION : ['spec'],
   };
   return choose(snapshot, 'kubernetesIngress', className, place, (traefik) => {
     const takesEveryClass =

@@ -80,6 +80,7 @@ const MISSING: Record<string, [code: FaultCode, rule: string] | undefined> = {
   IngressRoute: ['missing-parent', 'traefik-object-not-found'],
   ServersTransport: ['missing-transport', 'traefik-object-not-found'],
   Gateway: ['missing-gateway', 'route-not-admitted'],
+  ListenerSet: ['missing-gateway', 'route-not-admitted'],
 };
 
 /** Whoever silences the finding about an absent object says that the cluster has it. */

@@ -1,12 +1,14 @@
 // HTTPRoute, and Gateway API's routes for gRPC, TLS, TCP and UDP.
+import { resourceId } from '@ws-shared/manifests';
 import { GATEWAY_GROUP } from '../kinds.js';
 import { type HostMatcher } from '../matchers/matcher.js';
 import type { Fault, Place, Route, Scheme } from '../route.js';
 import type { Deployed } from '../snapshot/index.js';
+import { since } from '../traefik/traefik.js';
 import { assemble, readForEach, type Contexts } from './assemble.js';
 import { bindTo } from './bindings.js';
 import { gatewayOwnership } from './classes.js';
-import { at, fault, follow, Trail, type Context } from './context.js';
+import { at, fault, follow, restingOn, Trail, type Context } from './context.js';
 import {
   mapOf,
   mapsOf,
@@ -18,6 +20,7 @@ import {
   type Fields,
 } from './fields.js';
 import {
+  allowsNamespace,
   gatewaysByPort,
   listenersOf,
   objectionOf,
@@ -97,7 +100,7 @@ function placementsUnder(
   const dropped = fault(
     'not-admitted',
     place,
-    `Gateway ${id.namespace}/${id.name} does not admit the route: ${reasons}`,
+    `${gateway.resource.kind} ${id.namespace}/${id.name} does not admit the route: ${reasons}`,
     fix,
   );
   const scheme = chosen.length === 1 ? SCHEMES.get(chosen[0]?.fields.protocol) : undefined;
@@ -176,6 +179,55 @@ function routesUnder(
   );
 }
 
+/** Why the Gateway does not take a ListenerSet's listeners. */
+function refusalOfSet(
+  { snapshot, traefik }: Context,
+  set: Deployed,
+  gateway: Deployed | undefined,
+  place: Place,
+): Fault | undefined {
+  if (traefik && !since(traefik, '3.8')) {
+    const message = `Traefik ${traefik.version} does not read ListenerSets`;
+    const fix = 'Move the listener to the Gateway, and attach the route to that.';
+    return restingOn(traefik, 'version', fault('not-admitted', place, message, fix));
+  }
+  if (gateway === undefined) return undefined;
+  const allowed = mapOf(mapOf(gateway.resource.spec).allowedListeners);
+  const isOpen = mapOf(allowed.namespaces).from !== undefined;
+  if (isOpen && allowsNamespace(snapshot, set.resource, gateway.resource, allowed))
+    return undefined;
+  const message = `${resourceId(gateway.resource)} does not allow ${resourceId(set.resource)}`;
+  return fault(
+    'not-admitted',
+    place,
+    message,
+    "Allow its namespace in the Gateway's allowedListeners.",
+  );
+}
+
+/** A ListenerSet's listeners count as those of its Gateway. */
+function routesUnderSet(
+  contexts: Contexts,
+  trail: Trail,
+  parent: Fields,
+  place: Place,
+  set: Deployed,
+): Route[] {
+  const reference = mapOf(mapOf(set.resource.spec).parentRef);
+  const name = wordOf(reference.name);
+  const namespace = textOf(reference.namespace) ?? writtenNamespace(set.resource);
+  const named = { subject: set, path: ['spec', 'parentRef', 'name'] };
+  const target = follow(contexts(), trail, { kind: 'Gateway', name, namespace }, named);
+  return routesUnder(contexts, place.subject, trail, target.object, (context) => {
+    const refusal = target.fault ?? refusalOfSet(context, set, target.object, place);
+    return placementsUnder(context, parent, place, set).map((one) => ({
+      ...one,
+      gateway: { ...one.gateway, name, namespace: namespace ?? 'default' },
+      dropped: refusal ?? one.dropped,
+    }));
+  });
+}
+
 export function readGatewayRoute(contexts: Contexts, deployed: Deployed): Route[] {
   const { resource } = deployed;
   const parents = mapsOf(mapOf(resource.spec).parentRefs);
@@ -193,8 +245,9 @@ export function readGatewayRoute(contexts: Contexts, deployed: Deployed): Route[
   }
   return parents.flatMap((parent, index) => {
     // Other parents, such as a mesh's Services, carry no traffic from outside.
+    const kind = textOf(parent.kind) ?? 'Gateway';
     if (
-      (parent.kind ?? 'Gateway') !== 'Gateway' ||
+      (kind !== 'Gateway' && kind !== 'ListenerSet') ||
       (parent.group ?? GATEWAY_GROUP) !== GATEWAY_GROUP
     )
       return [];
@@ -203,11 +256,13 @@ export function readGatewayRoute(contexts: Contexts, deployed: Deployed): Route[
       { subject: deployed, path: ['spec', 'parentRefs', index] },
     ];
     const sought = {
-      kind: 'Gateway',
+      kind,
       name: wordOf(parent.name),
       namespace: textOf(parent.namespace) ?? writtenNamespace(resource),
     };
     const { object, fault: missing } = follow(contexts(), trail, sought, at(place, 'name'));
+    if (object && kind === 'ListenerSet')
+      return routesUnderSet(contexts, trail, parent, place, object);
     return routesUnder(contexts, deployed, trail, object, (context) =>
       object
         ? placementsUnder(context, parent, place, object)

@@ -11,14 +11,14 @@ import { markCollisions } from './collisions.js';
 import { oldGroupFault, whyUnwatched, type Context } from './context.js';
 import { readGatewayRoute } from './gateway-route.js';
 import { readIngressRoute } from './ingress-route.js';
-import { readIngress } from './ingress.js';
 import { listenersOf } from './listeners.js';
 import { readMiddleware } from './middlewares.js';
+import { readAnyIngress } from './nginx-ingress.js';
 import { joinParents } from './parents.js';
 import { readTraefikBackend } from './traefik-services.js';
 
 const READERS: Record<string, ((contexts: Contexts, deployed: Deployed) => Route[]) | undefined> = {
-  Ingress: readIngress,
+  Ingress: readAnyIngress,
   IngressRoute: readIngressRoute,
   IngressRouteTCP: readIngressRoute,
   IngressRouteUDP: readIngressRoute,

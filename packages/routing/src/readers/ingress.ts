@@ -1,3 +1,4 @@
+import { memoized } from '@ws-shared/collections';
 import type { FieldPath } from '@ws-shared/problems';
 import { traefikAnnotations, type TraefikAnnotations } from '../annotations.js';
 import { RuleError } from '../matchers/grammar.js';
@@ -5,7 +6,7 @@ import { lowerCaseHost } from '../matchers/hosts.js';
 import { ANY_PATH, bySegments, type HostMatcher } from '../matchers/matcher.js';
 import type { Backend, Fault, PathType, Place, Route, TlsOptions } from '../route.js';
 import type { Deployed } from '../snapshot/index.js';
-import { ASSUMED_TRAEFIK, ruleSyntax } from '../traefik/traefik.js';
+import { ASSUMED_TRAEFIK, ruleSyntax, type ProviderName } from '../traefik/traefik.js';
 import { assemble, markReplaced, readForEach, type Contexts } from './assemble.js';
 import { bind, followTlsOptions, unknownResolver } from './bindings.js';
 import { ingressOwnership, type Ownership } from './classes.js';
@@ -28,7 +29,7 @@ import { ruleText, pathMatcher } from './ingress-rules.js';
  * Finds a host's entry in `spec.tls`: the first that covers it, or else the first without hosts.
  * The entries are indexed, as there may be thousands.
  */
-function certificatesOf(deployed: Deployed): (host: string) => Route['tls'] {
+export const certificatesOf = memoized((deployed: Deployed): ((host: string) => Route['tls']) => {
   const entries = mapsOf(mapOf(deployed.resource.spec).tls);
   const unnamed = entries.findIndex(({ hosts }) => textsOf(hosts).length === 0);
   const firstByName = new Map<string, number>();
@@ -43,7 +44,7 @@ function certificatesOf(deployed: Deployed): (host: string) => Route['tls'] {
     const place = { subject: deployed, path: ['spec', 'tls', index, 'secretName'] };
     return entries[index] && { secretName: textOf(entries[index].secretName), place };
   };
-}
+});
 
 function annotatedTlsOptions(
   context: Context,
@@ -126,7 +127,13 @@ function readRouter(
   };
 }
 
-function readBackend(context: Context, trail: Trail, fields: Fields, place: Place): Backend {
+export function readBackend(
+  context: Context,
+  trail: Trail,
+  fields: Fields,
+  place: Place,
+  provider: ProviderName = 'kubernetesIngress',
+): Backend {
   const { resource } = place.subject;
   const { kind, name: given, port } = mapOf(fields.resource ?? fields.service);
   const name = textOf(given) ?? '';
@@ -139,7 +146,7 @@ function readBackend(context: Context, trail: Trail, fields: Fields, place: Plac
       port: number,
       place: at(place, 'service'),
     };
-    return readService(context, trail, { ...use, provider: 'kubernetesIngress' });
+    return readService(context, trail, { ...use, provider });
   }
   const other = {
     kind: textOf(kind) ?? 'resource',

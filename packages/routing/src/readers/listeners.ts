@@ -13,10 +13,10 @@ import {
   type Snapshot,
 } from '../snapshot/index.js';
 import { entrypointNamed } from '../traefik/entrypoints.js';
-import type { Traefik } from '../traefik/traefik.js';
+import { since, type Traefik } from '../traefik/traefik.js';
 import { entrypointOnPort } from './bindings.js';
 import { gatewayOwnership } from './classes.js';
-import { at, fault, follow, Trail, type Context } from './context.js';
+import { at, fault, follow, restingOn, Trail, type Context } from './context.js';
 import {
   mapOf,
   mapsOf,
@@ -96,13 +96,14 @@ export function sharedHosts(route: Resource, listener: Fields): string[] {
   return [...new Set(hosts)];
 }
 
-function allowsNamespace(
+/** `allowed` is a listener's `allowedRoutes`, or a Gateway's `allowedListeners`. */
+export function allowsNamespace(
   snapshot: Snapshot,
   route: Resource,
   gateway: Resource,
-  listener: Fields,
+  allowed: unknown,
 ): boolean {
-  const { from = 'Same', selector } = mapOf(mapOf(listener.allowedRoutes).namespaces);
+  const { from = 'Same', selector } = mapOf(mapOf(allowed).namespaces);
   const name = writtenNamespace(route);
   // Without a namespace in the manifests, whoever applies them chooses one.
   if (from === 'All' || name === undefined) return true;
@@ -131,7 +132,7 @@ export function objectionOf(
     const fix = `Attach the route to an ${protocols.join(' or ')} listener that allows ${route.kind}s.`;
     return { message: `${subject} takes no ${route.kind}s`, fix };
   }
-  if (!allowsNamespace(snapshot, route, gateway, listener)) {
+  if (!allowsNamespace(snapshot, route, gateway, listener.allowedRoutes)) {
     const message = `${subject} does not allow routes from namespace ${namespaceOf(route)}`;
     return { message, fix: "Ask the Gateway's operator to allow the namespace." };
   }
@@ -175,6 +176,23 @@ function portFault(
     : `Use one of ${all.map(([name, { port }]) => `${port} (${name})`).join(', ')}, or add an entrypoint.`;
   const message = `${subject} is on port ${wordOf(listener.port)}, which no entrypoint of Traefik has, so it serves no route`;
   return fault('listener-port', at(place, 'port'), message, fix);
+}
+
+function channelFault(
+  traefik: Traefik,
+  { name, protocol }: Fields,
+  place: Place,
+): Fault | undefined {
+  // TLSRoute joined the standard channel with Traefik 3.7. Nothing is known of later releases.
+  const isExperimental =
+    (protocol === 'TCP' && !since(traefik, '3.8')) ||
+    (protocol === 'TLS' && !since(traefik, '3.7'));
+  const isOff = traefik.providers.kubernetesGateway?.isStandardChannel && since(traefik, '3.1');
+  if (!isExperimental || !isOff) return undefined;
+  const message = `Traefik does not open listener "${wordOf(name)}", because ${wordOf(protocol)} needs its experimentalChannel`;
+  const fix =
+    'Switch on providers.kubernetesGateway.experimentalChannel, or use an IngressRouteTCP.';
+  return restingOn(traefik, 'version', fault('not-watched', at(place, 'protocol'), message, fix));
 }
 
 /** Traefik on a host's network does listen on 80 and 443, so the listener is taken to work. */
@@ -235,7 +253,12 @@ export const listenersOf = memoized((context: Context) =>
           return {
             ...secret,
             place: at(named, 'name'),
-            fault: refused ?? follow(context, trail, secret, at(named, 'name')).fault,
+            // A ListenerSet may get its Secret from the issuer annotation of its Gateway.
+            fault:
+              refused ??
+              (gateway.resource.kind === 'Gateway'
+                ? follow(context, trail, secret, at(named, 'name')).fault
+                : undefined),
           };
         },
       );
@@ -253,6 +276,7 @@ export const listenersOf = memoized((context: Context) =>
         tls: fields.protocol === 'HTTPS' || fields.protocol === 'TLS' ? tls : undefined,
         fault:
           trail.note(traefik && portFault(traefik, fields, entrypoint, place)) ??
+          trail.note(traefik && channelFault(traefik, fields, place)) ??
           secrets.find((secret) => secret.fault)?.fault,
         trail,
       };

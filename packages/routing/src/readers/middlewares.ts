@@ -16,7 +16,11 @@ import {
   type Context,
 } from './context.js';
 import { mapOf, mapsOf, textOf, textsOf, writtenNamespace, type Fields } from './fields.js';
+import { fileMiddleware } from './file-middlewares.js';
 import { middlewareTypes, whyUnbuildable } from './middleware-types.js';
+
+/** The file provider's chains are read anew for each route, so deep ones could multiply the work. */
+const MAX_FILE_NESTING = 3;
 
 type Definition = Omit<Middleware, 'reference' | 'place'> & { trail: Trail };
 
@@ -110,12 +114,19 @@ function findMiddleware(
   trail: Trail,
   { name, namespace }: { name: string; namespace?: string },
   place: Place,
+  /** The chains of the file provider that lead here. */
+  within: readonly string[] = [],
 ): Middleware {
   const isFull = name.includes('@');
   const reference = isFull ? name : middlewareReference(namespace ?? 'default', name);
   const unknown = { reference, place, settings: {}, links: [], unresolved: [reference] };
   // Another controller does nothing with Traefik's Middlewares.
   if (context.traefik === undefined) return { ...unknown, unresolved: [] };
+  if (within.includes(name) || within.length > MAX_FILE_NESTING) return unknown;
+  const inFile = fileMiddleware(context, trail, name, place, (link) =>
+    followMiddleware(context, trail, { name: link }, place, [...within, name]),
+  );
+  if (inFile) return inFile;
   const sought = { kind: 'Middleware', name, namespace: isFull ? undefined : namespace };
   const target = followToTraefik(context, trail, sought, place);
   if (target.object === undefined) return { ...unknown, fault: target.fault };

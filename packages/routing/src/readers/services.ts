@@ -51,7 +51,7 @@ function externalName(
   { traefik }: Context,
   { provider, name, place }: ServiceUse,
 ): Fault | undefined {
-  if (traefik === undefined) return undefined;
+  if (traefik === undefined || provider === 'kubernetesIngressNGINX') return undefined;
   const subject = `Service ${name} is an ExternalName`;
   const instead = 'a Service without a selector and an EndpointSlice';
   if (provider === 'kubernetesGateway') {
@@ -105,7 +105,10 @@ function serviceFault(
   // The AWS load balancer controller reads this port name as a pointer to an annotation.
   const isOthers =
     !context.traefik && (port === 'use-annotation' || (isAlias && ports.length === 0));
-  const takesAny = isAlias && provider === 'kubernetesCRD' && typeof port === 'number';
+  const takesAny =
+    isAlias &&
+    (provider === 'kubernetesCRD' || provider === 'kubernetesIngressNGINX') &&
+    typeof port === 'number';
   return isUnknown || isOthers || takesAny ? undefined : noSuchPort(use);
 }
 

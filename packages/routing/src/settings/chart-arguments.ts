@@ -92,6 +92,7 @@ function entrypointArguments(chart: ChartValues, name: string, port: unknown): s
     ...options(at, port, 'asDefault'),
     ...options(`${at}.forwardedHeaders`, field(port, 'forwardedHeaders'), 'trustedIPs', 'insecure'),
     ...options(`${at}.http`, http, 'middlewares'),
+    ...scalars(`${at}.http.encodedCharacters`, field(port, 'http', 'encodedCharacters')),
     ...redirectArguments(chart, at, port),
     ...(field(tls, 'enabled')
       ? [`--${at}.http.tls=true`, ...options(`${at}.http.tls`, tls, 'options', 'certResolver')]
@@ -102,7 +103,7 @@ function entrypointArguments(chart: ChartValues, name: string, port: unknown): s
 const PROVIDER_KEYS = {
   kubernetesCRD: ['ingressClass', 'allowCrossNamespace', 'allowExternalNameServices'],
   kubernetesIngress: ['ingressClass', 'allowExternalNameServices'],
-  kubernetesGateway: [],
+  kubernetesGateway: ['experimentalChannel'],
 };
 
 function providerArguments(chart: ChartValues, namespace: string): string[] {
@@ -116,6 +117,9 @@ function providerArguments(chart: ChartValues, namespace: string): string[] {
     return [
       `--${at}`,
       ...options(at, chart.at(at), 'labelSelector', ...keys),
+      ...(name === 'kubernetesIngress' && chart.within(28) && chart.at('rbac.namespaced')
+        ? [`--${at}.disableClusterScopeResources`]
+        : []),
       ...(chart.within(37) ? options(at, chart.at(at), 'strictPrefixMatching') : []),
       ...(chart.within(41) ? options(at, chart.at(at), 'crossProviderNamespaces') : []),
       ...(namespaces.length === 0 && isNamespaced
@@ -123,6 +127,23 @@ function providerArguments(chart: ChartValues, namespace: string): string[] {
         : namespaces),
     ];
   });
+}
+
+/** Each scalar of a map as an argument, `false` included. */
+function scalars(section: string, values: unknown): string[] {
+  return entriesAt(values)
+    .filter(([key, value]) => key !== 'enabled' && typeof value !== 'object' && value !== '')
+    .map(([key, value]) => `--${section}.${key}=${String(value)}`);
+}
+
+function nginxArguments(chart: ChartValues): string[] {
+  const at = 'providers.kubernetesIngressNGINX';
+  const values = [chart.at(at), chart.at('providers.kubernetesIngressNginx')].find((one) =>
+    field(one, 'enabled'),
+  );
+  if (values === undefined || !chart.within(37)) return [];
+  const usual = chart.within(41) ? { httpEntryPoint: 'web', httpsEntryPoint: 'websecure' } : {};
+  return [`--${at}`, ...scalars(at, mergeValues(usual, values))];
 }
 
 export function chartArguments(chart: ChartValues, namespace: string): string[] {
@@ -133,10 +154,6 @@ export function chartArguments(chart: ChartValues, namespace: string): string[] 
         `--${section}.${name}`,
         ...options(`${section}.${name}`, value, 'moduleName'),
       ]);
-  const switchedOn = (provider: string, ...spellings: string[]): string[] =>
-    spellings.some((key) => chart.at(`providers.${key}.enabled`))
-      ? [`--providers.${provider}`]
-      : [];
   return [
     ...(chart.within(0, 35) ? listAt(chart.values, 'globalArguments').map(String) : []),
     ...chart.ports.flatMap(([name, port]) => entrypointArguments(chart, name, port)),
@@ -146,10 +163,8 @@ export function chartArguments(chart: ChartValues, namespace: string): string[] 
     ...named('experimental.localPlugins', 'experimental.localPlugins'),
     ...(chart.within(40) ? options('providers', chart.at('providers'), 'precedence') : []),
     ...providerArguments(chart, namespace),
-    ...switchedOn('file', 'file'),
-    ...(chart.within(38)
-      ? switchedOn('kubernetesIngressNGINX', 'kubernetesIngressNginx', 'kubernetesIngressNGINX')
-      : []),
+    ...(chart.at('providers.file.enabled') ? ['--providers.file'] : []),
+    ...nginxArguments(chart),
     ...(chart.within(0, 32) ? named('certificatesResolvers', 'certResolvers') : []),
     ...(chart.within(33) ? named('certificatesResolvers', 'certificatesResolvers') : []),
     ...listAt(chart.values, 'additionalArguments').map(String),

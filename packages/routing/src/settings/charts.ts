@@ -1,4 +1,5 @@
 // The Traefiks of charts that were not rendered, read from their values.
+import { mergeValues } from '@ws-shared/core';
 import { entriesAt, field, isRecord, parseYamlValue, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { objectsOfKind } from '../snapshot/objects.js';
@@ -7,6 +8,7 @@ import type { Release, Snapshot } from '../snapshot/snapshot.js';
 import type { Origin } from '../traefik/traefik.js';
 import { chartArguments, ChartValues } from './chart-arguments.js';
 import { chartRelease } from './chart-versions.js';
+import { fileMiddlewares } from './dynamic-files.js';
 import { versionInTag, type Exposed, type Installation } from './installation.js';
 import { StaticConfiguration } from './static-configuration.js';
 import { exposedPorts } from './workloads.js';
@@ -64,6 +66,13 @@ export function chartInstallation(release: TraefikRelease): Installation {
       (release.name.includes(chartName) ? release.name : `${release.name}-${chartName}`),
   );
   const args = StaticConfiguration.fromArguments(chartArguments(chart, namespace ?? 'default'));
+  const hasOwnFile =
+    chart.at('providers.file.enabled') &&
+    !release.isPartial &&
+    args.namesIn('providers.file').every((option) => option === 'watch') &&
+    !JSON.stringify([chart.at('volumes'), chart.at('additionalVolumeMounts')]).includes(
+      '/etc/traefik',
+    );
   const hasGatewayClass = chart.hasGatewayProvider && chart.at('gatewayClass.enabled');
   return {
     name,
@@ -84,6 +93,7 @@ export function chartInstallation(release: TraefikRelease): Installation {
     version: imageVersion(chart, traefik),
     // A file takes the place of every argument.
     configuration: args.text('configFile') === undefined ? args : undefined,
+    fileMiddlewares: hasOwnFile ? fileMiddlewares([text('providers.file.content')]) : undefined,
     exposed: exposedByChart(chart),
     chartClasses: {
       ...(Boolean(chart.at('ingressClass.enabled')) && {
@@ -111,7 +121,8 @@ function bundledRelease(config: Deployed): TraefikRelease[] {
   };
   const release = { chart: 'traefik', name, namespace, origin };
   try {
-    const values = parseYamlValue(textAt(resource, 'spec', 'valuesContent') ?? '', name);
+    const content = parseYamlValue(textAt(resource, 'spec', 'valuesContent') ?? '', name);
+    const values = mergeValues(content ?? {}, field(resource, 'spec', 'values') ?? {});
     const isPartial = field(resource, 'spec', 'valuesSecrets') !== undefined;
     return [{ ...release, values, ...(isPartial && { isPartial }) }];
   } catch (error) {

@@ -18,7 +18,7 @@ export interface Exposed {
 /** A Traefik as a workload or as a chart's values describe it. */
 export interface Installation extends Pick<
   Traefik,
-  'name' | 'namespace' | 'podLabels' | 'chartClasses' | 'origin'
+  'name' | 'namespace' | 'podLabels' | 'chartClasses' | 'fileMiddlewares' | 'origin'
 > {
   version: string | undefined;
   /** Missing when it is in a file that we cannot read. */
@@ -72,6 +72,10 @@ function readEntrypoint(config: StaticConfiguration, name: string, exposed: Expo
             permanent: config.flag(`${redirect}.permanent`) ?? true,
             priority: config.number(`${redirect}.priority`),
           }),
+    limitsEscapes:
+      config
+        .namesIn(`${at}.http.encodedCharacters`)
+        .some((key) => config.flag(`${at}.http.encodedCharacters.${key}`) === false) || undefined,
     trustedIPs: config.flag(`${at}.forwardedHeaders.insecure`)
       ? ['0.0.0.0/0', '::/0']
       : config.list(`${at}.forwardedHeaders.trustedIPs`),
@@ -92,9 +96,28 @@ function readEntrypoints(config: StaticConfiguration, exposed: Exposed[]): Traef
   return entrypoints;
 }
 
+function readNginxProvider(config: StaticConfiguration, at: string): Provider {
+  const texts = [
+    'ingressClass',
+    'controllerClass',
+    'httpEntryPoint',
+    'httpsEntryPoint',
+    'globalAuthURL',
+  ];
+  const flags = ['ingressClassByName', 'watchIngressWithoutClass', 'allowSnippetAnnotations'];
+  return withoutMissing({
+    ...Object.fromEntries(texts.map((key) => [key, config.text(`${at}.${key}`)])),
+    ...Object.fromEntries(flags.map((key) => [key, config.flag(`${at}.${key}`) || undefined])),
+    namespaces: config.list(`${at}.watchNamespace`),
+    allowCrossNamespace: config.flag(`${at}.allowCrossNamespaceResources`) || undefined,
+    takesAnyPath: config.flag(`${at}.strictValidatePathType`) === false || undefined,
+  });
+}
+
 function readProvider(config: StaticConfiguration, name: string): Provider {
-  if (name === 'file' || name === 'kubernetesIngressNGINX') return {};
+  if (name === 'file') return {};
   const at = `providers.${name}`;
+  if (name === 'kubernetesIngressNGINX') return readNginxProvider(config, at);
   return withoutMissing({
     ingressClass: config.text(`${at}.ingressClass`),
     namespaces: config.list(`${at}.namespaces`),
@@ -102,6 +125,16 @@ function readProvider(config: StaticConfiguration, name: string): Provider {
     allowCrossNamespace: config.flag(`${at}.allowCrossNamespace`) || undefined,
     allowExternalNameServices: config.flag(`${at}.allowExternalNameServices`) || undefined,
     strictPrefixMatching: config.flag(`${at}.strictPrefixMatching`) || undefined,
+    ignoresClasses:
+      (name === 'kubernetesIngress' &&
+        (config.flag(`${at}.disableClusterScopeResources`) ||
+          config.flag(`${at}.disableIngressClassLookup`))) ||
+      undefined,
+    isStandardChannel:
+      (name === 'kubernetesGateway' &&
+        !config.flag(`${at}.experimentalChannel`) &&
+        !config.hasVariableIn(at)) ||
+      undefined,
     crossProviderNamespaces: config.list(`${at}.crossProviderNamespaces`),
   });
 }

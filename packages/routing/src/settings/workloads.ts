@@ -5,6 +5,7 @@ import { UserError } from '@ws-shared/problems';
 import { objectsOfKind } from '../snapshot/objects.js';
 import type { Deployed } from '../snapshot/deployed.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
+import { fileMiddlewares } from './dynamic-files.js';
 import { versionInTag, type Exposed, type Installation } from './installation.js';
 import { StaticConfiguration } from './static-configuration.js';
 
@@ -95,6 +96,19 @@ function readConfiguration(
   return ['the environment', isWhole ? environment : undefined];
 }
 
+/** The texts that the file provider reads. One that is not known is empty. */
+function dynamicFiles(
+  config: StaticConfiguration | undefined,
+  files: Map<string, string>,
+): (string | undefined)[] {
+  const directory = config?.text('providers.file.directory');
+  const filename = config?.text('providers.file.filename');
+  if (directory === undefined) return filename === undefined ? [] : [files.get(filename)];
+  return [...files].flatMap(([path, text]) =>
+    `${path}/`.startsWith(posix.join(directory, '/')) ? text : [],
+  );
+}
+
 /** Where the ports of Services, and then those of the node, lead in a container. */
 export function exposedPorts(servicePorts: unknown[], containerPorts: unknown[]): Exposed[] {
   const isUdp = (port: unknown): boolean => textAt(port, 'protocol') === 'UDP';
@@ -170,6 +184,9 @@ export function traefikWorkloads(snapshot: Resources): TraefikWorkload[] {
         // Traefik Hub numbers its releases apart.
         version: hub ? undefined : versionInTag(tag),
         configuration,
+        fileMiddlewares: fileMiddlewares(
+          dynamicFiles(configuration, mountedFiles(snapshot, workload, container)),
+        ),
         exposed: exposedPorts(servicePorts, listAt(container, 'ports')),
         origin: {
           from: 'read',

@@ -52,7 +52,8 @@ function redirect(status: number, location: string): Effect {
   };
 }
 
-function moved({ permanent }: Fields, { method }: Request, location: string): Effect {
+function moved({ permanent, fixedStatus }: Fields, { method }: Request, location: string): Effect {
+  if (typeof fixedStatus === 'number') return redirect(fixedStatus, location);
   const statuses = method === 'GET' ? [302, 301] : [307, 308];
   return redirect(statuses[Number(permanent === true)] ?? 302, location);
 }
@@ -203,6 +204,16 @@ const HANDLERS = new Map<string, Handler>(
         request,
         replaceMatches(pattern, request.escapedPath, wordOf(replacement).trim()),
       );
+    },
+    rewriteTarget: ({ regex, replacement }, request) => {
+      const target = wordOf(replacement).trim();
+      const isUrl = /^\w+:\/\//.test(target);
+      const pattern = `(?i)${wordOf(regex) || '^.*'}${isUrl && !wordOf(regex).includes('(') ? '.*' : ''}`;
+      if (!matchesPattern(pattern, request.escapedPath)) return PASSES;
+      const result = replaceMatches(pattern, request.escapedPath, target);
+      if (result === '') return answer('error', 500, 'the path would be empty');
+      if (!isUrl) return withPath(request, result);
+      return redirect(302, result.includes('?') ? result : result + request.search);
     },
     redirectScheme: (settings, request) => {
       const [scheme, port] = [wordOf(settings.scheme), wordOf(settings.port)];

@@ -9,6 +9,7 @@ import { traefiksOf } from '../settings/traefiks.js';
 import type { Snapshot } from '../snapshot/index.js';
 import { entrypointsOf } from '../traefik/entrypoints.js';
 import { bindingOn, concernsHost, describeOutcome, hostPrecision } from './decision.js';
+import { beyondLimits } from './limits.js';
 import { notesOn } from './notes.js';
 import { parseUrl, requestUrl, type Request } from './request.js';
 import { decideBySpecification } from './specification.js';
@@ -56,6 +57,7 @@ function whyUnknown(
 const MIDDLEWARE_FAULTS: readonly (FaultCode | undefined)[] = [
   'missing-middleware',
   'bare-middleware',
+  'missing-file-middleware',
   'invalid-middleware',
 ];
 
@@ -96,7 +98,10 @@ function traceOnce(
   const spec = decideBySpecification(candidates.filter(isReachable), request);
   const [chosen, other] = semantics === 'traefik' ? [traefik, spec] : [spec, traefik];
   const [course, ...alternatives] = coursesAfter(snapshot, chosen, candidates, request);
-  const unknown = semantics === 'traefik' ? whyUnknown(all, chosen, request) : undefined;
+  const situation = { ...chosen, routes, request, courses: [course, ...alternatives] };
+  const unknown =
+    chosen.traefik &&
+    (whyUnknown(all, chosen, request) ?? beyondLimits({ ...situation, traefik: chosen.traefik }));
 
   const differs = (decision: Decision): boolean =>
     describeOutcome(decision) !== describeOutcome(chosen);

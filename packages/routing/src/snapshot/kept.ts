@@ -8,6 +8,8 @@ function pick(value: unknown, keys: readonly string[]): Record<string, unknown> 
   return Object.fromEntries(entriesAt(value).filter(([key]) => keys.includes(key)));
 }
 
+export const CERT_MANAGER_IMAGE = 'cert-manager-controller';
+
 /** Lists keep their length, so that a field's path is the same as in the manifest. */
 function keptContainer(container: unknown): unknown {
   // Traefik's settings are read from its image, its command line and its environment.
@@ -27,6 +29,8 @@ function keptContainer(container: unknown): unknown {
     ...Object.fromEntries(mounts),
     ...(isTraefik && pick(container, ['image', 'command', 'args', 'volumeMounts'])),
     ...(isFlux && pick(container, ['image', 'args'])),
+    ...(textAt(container, 'image')?.includes(CERT_MANAGER_IMAGE) &&
+      pick(container, ['image', 'command', 'args'])),
     ...(env.length > 0 && { env }),
   };
 }
@@ -70,7 +74,14 @@ export function traefikInstallations(objects: readonly Deployed[]): Deployed[] {
 }
 
 function isTraefikFile(key: string, text: unknown): boolean {
-  return /\.ya?ml$/.test(key) && /^entryPoints:/im.test(String(text));
+  const isDynamic =
+    /^(?:http|tcp|tls):/m.test(String(text)) &&
+    /^ +(?:middlewares|routers|options):/m.test(String(text));
+  return /\.ya?ml$/.test(key) && (isDynamic || /^entryPoints:/im.test(String(text)));
+}
+
+export function isCertManagerFile(text: unknown): boolean {
+  return String(text).includes('controller.config.cert-manager.io/');
 }
 
 const EXCLUSIONS = 'resource.exclusions';
@@ -86,7 +97,7 @@ export function argoExclusions(resource: Resource): string | undefined {
 
 function isValueKept(resource: Resource, key: string, text: unknown): boolean {
   if (key === EXCLUSIONS) return isArgoSettings(resource);
-  return resource.kind === 'ConfigMap' && isTraefikFile(key, text);
+  return resource.kind === 'ConfigMap' && (isTraefikFile(key, text) || isCertManagerFile(text));
 }
 
 /** This annotation repeats the whole object, with a Secret's values. */
@@ -94,7 +105,7 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**
  * Cuts an object down as the table of kinds says. A Secret or a ConfigMap keeps its keys and none of
- * its values but Traefik's static configuration and Argo CD's exclusions. A workload keeps what its
+ * its values but the configuration of Traefik and cert-manager, and Argo CD's exclusions. A workload keeps what its
  * pods offer and need.
  */
 export function keptFields(resource: Resource): Resource {

@@ -1,10 +1,11 @@
 import { cached, memoized } from '@ws-shared/collections';
 import { resourceId, textAt } from '@ws-shared/manifests';
 import { isClusterScoped } from '../kinds.js';
+import { traefiksOf } from '../settings/traefiks.js';
 import { CRD_PROVIDER, fitsPattern, holdsVariable, normalised, splits } from './names.js';
 import { findNamesake } from './namesakes.js';
 import { indexOfKind } from './objects.js';
-import { possibleMakers, type Entry } from './operators.js';
+import { MADE_AT_RUN_TIME, possibleMakers, type Entry } from './operators.js';
 import type { Absent, Found, Lookup, NotSeen, Reference, ObjectName } from './reference.js';
 import type { Deployed } from './deployed.js';
 import type { Provided, Snapshot, Unseen } from './snapshot.js';
@@ -144,7 +145,15 @@ function findSuppliers(snapshot: Snapshot, reference: Reference): PossibleSuppli
     const key = resourceId(resource);
     return { state: 'unseen', reason: `the operator of ${key} may make it`, key, spellsName: true };
   });
-  return [...operators, ...units].sort((a, b) => Number(b.spellsName) - Number(a.spellsName));
+  const applications = MADE_AT_RUN_TIME.filter(
+    (made) =>
+      made.kind === kind && readings(reference).some((one) => fitsPattern(made.name, one.name)),
+  ).map(({ by }): PossibleSupplier => {
+    return { state: 'unseen', reason: `${by} makes it while it runs`, key: by, spellsName: true };
+  });
+  return [...applications, ...operators, ...units].sort(
+    (a, b) => Number(b.spellsName) - Number(a.spellsName),
+  );
 }
 
 const suppliersByName = memoized<Snapshot, Map<string, PossibleSupplier[]>>(() => new Map());
@@ -182,6 +191,11 @@ function judgeRemoval(
   return fresh && notSeen(fresh);
 }
 
+/** Without deployers, the overlays of a declared environment are taken for its cluster. */
+function isCluster({ isDeployed, environment }: Snapshot): boolean {
+  return isDeployed || (environment !== undefined && !environment.builtIn);
+}
+
 function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSeen {
   const { kind, from } = reference;
   const undecidable = whyUndecidable(snapshot, reference);
@@ -202,7 +216,7 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
   const isClose = namesake?.object.unit === from?.unit || !OPERATED_KINDS.has(kind);
   const [supplier] = possibleSuppliers(snapshot, reference);
   if (supplier && (supplier.spellsName || !namesake || !isClose)) return notSeen(supplier);
-  if (namesake && (isClose || snapshot.isDeployed)) {
+  if (namesake && (isClose || isCluster(snapshot))) {
     return { state: 'absent', evidence: 'namesake', namesake };
   }
 
@@ -215,12 +229,15 @@ function judgeAbsence(snapshot: Snapshot, reference: Reference): Absent | NotSee
     indexOfKind(snapshot.resources, kind).inNamespace(namespace).length > 0;
   if (kind === 'Service' && BOOTSTRAPPED.test(namespace) && !definesAnyThere()) {
     const reason = `what runs in ${namespace} is installed before any deployer`;
-    return { state: 'unseen', reason, hasNoSupplier: true };
+    return { state: 'unseen', reason, hasNoSupplier: true, isUsual: true };
   }
   const hasOthers = [snapshot, elsewhere].some(
     (part) => part && indexOfKind(part.resources, kind).entries.length > 0,
   );
-  if (!hasOthers)
+  // Whoever installs Traefik from the repository does not make its objects by hand.
+  const isTraefiks =
+    SHARED_KINDS.has(kind) && traefiksOf(snapshot).some(({ origin }) => origin.source);
+  if (!hasOthers && !isTraefiks)
     return { state: 'unseen', reason: `no unit defines any ${kind}`, hasNoSupplier: true };
   return {
     state: 'absent',

@@ -1,4 +1,5 @@
 import { textAt } from '@ws-shared/manifests';
+import { isClusterScoped } from '../kinds.js';
 import { CRD_PROVIDER, normalised, splits } from './names.js';
 import { indexOfKind } from './objects.js';
 import type { Entry } from './operators.js';
@@ -9,6 +10,8 @@ import type { Deployed } from './deployed.js';
 const SIBLING_KINDS: Record<string, string | undefined> = {
   Issuer: 'ClusterIssuer',
   ClusterIssuer: 'Issuer',
+  SecretStore: 'ClusterSecretStore',
+  ClusterSecretStore: 'SecretStore',
   Service: 'TraefikService',
   TraefikService: 'Service',
 };
@@ -59,7 +62,7 @@ export function findNamesake(
 
   const sibling = Object.hasOwn(SIBLING_KINDS, kind) ? SIBLING_KINDS[kind] : undefined;
   const others = sibling === undefined ? undefined : indexOfKind(resources, sibling);
-  const isScopeOpen = kind === 'ClusterIssuer' || sibling === 'ClusterIssuer';
+  const isScopeOpen = isClusterScoped(kind) || isClusterScoped(sibling ?? '');
   return (
     as('namespace', from && index.inUnit(from.unit, name)[0]) ??
     as('name', renamed({ kind, name, namespace })) ??

@@ -1,7 +1,7 @@
 // What operators make of the custom resources that a cluster's units deploy.
 import { groupBy, memoized } from '@ws-shared/collections';
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { asksForCertificates } from '../certificates/cert-manager.js';
+import { asksForCertificates, secretAnnotations } from '../certificates/cert-manager.js';
 import { apiGroup, type TypeMeta } from '../kinds.js';
 import { normalised, runsOfParts } from './names.js';
 import type { Deployed } from './deployed.js';
@@ -31,10 +31,19 @@ interface Product {
 
 type Reader = (spec: unknown, name: string | undefined, resource: Resource) => Product[];
 
-const external = (spec: unknown, name: string | undefined): Product => ({
-  name: textAt(spec, 'target', 'name') ?? name,
-  annotations: field(spec, 'target', 'template', 'metadata', 'annotations'),
-});
+/** Without a template, External Secrets copies the ExternalSecret's own annotations. */
+function external(spec: unknown, name: string | undefined, metadata: unknown): Product[] {
+  const target = field(spec, 'target');
+  if (/^(?:Merge|None)$/.test(textAt(target, 'creationPolicy') ?? '')) return [];
+  const template = field(target, 'template');
+  return [
+    {
+      kind: textAt(target, 'manifest', 'kind'),
+      name: textAt(target, 'name') ?? name,
+      annotations: field(template ? field(template, 'metadata') : metadata, 'annotations'),
+    },
+  ];
+}
 const destination: Reader = (spec) => [{ name: textAt(spec, 'destination', 'name') }];
 const namedAfterIt: Reader = (_, name) => [{ name }];
 
@@ -62,19 +71,25 @@ const READERS = new Map<string, Reader>(
     ],
     Ingress: (spec, _, resource) =>
       asksForCertificates(resource)
-        ? listAt(spec, 'tls').map((entry) => ({ name: textAt(entry, 'secretName') }))
+        ? listAt(spec, 'tls').map((entry) => ({
+            name: textAt(entry, 'secretName'),
+            annotations: secretAnnotations(resource),
+          }))
         : [],
     Gateway: (spec, _, resource) =>
       (asksForCertificates(resource) ? listAt(spec, 'listeners') : [])
         .flatMap((listener) => listAt(listener, 'tls', 'certificateRefs'))
-        .map((reference) => ({ name: textAt(reference, 'name') })),
-    ExternalSecret: (spec, name) => [external(spec, name)],
-    ClusterExternalSecret: (spec, name) => [
-      {
-        ...external(field(spec, 'externalSecretSpec'), textAt(spec, 'externalSecretName') ?? name),
-        isEverywhere: true,
-      },
-    ],
+        .map((reference) => ({
+          name: textAt(reference, 'name'),
+          annotations: secretAnnotations(resource),
+        })),
+    ExternalSecret: (spec, name, { metadata }) => external(spec, name, metadata),
+    ClusterExternalSecret: (spec, name) =>
+      external(
+        field(spec, 'externalSecretSpec'),
+        textAt(spec, 'externalSecretName') ?? name,
+        field(spec, 'externalSecretMetadata'),
+      ).map((product) => ({ ...product, isEverywhere: true })),
     SealedSecret: (spec, name) => [
       { name, annotations: field(spec, 'template', 'metadata', 'annotations') },
     ],
@@ -138,18 +153,36 @@ const READERS = new Map<string, Reader>(
   } satisfies Record<string, Reader>),
 );
 
+/** The objects that an application makes while it runs, from settings that no manifest holds. */
+export const MADE_AT_RUN_TIME: readonly { kind: string; name: string; by: string }[] = [
+  { kind: 'Service', name: 'ak-outpost-*', by: 'authentik' },
+  { kind: 'Middleware', name: 'ak-outpost-*', by: 'authentik' },
+];
+
 const REFLECTOR = 'reflector.v1.k8s.emberstack.com/reflection-';
 
 /** The namespaces that reflector, replicator or kubed copy an object to. `*` is any of them. */
 function copiedTo(annotations: unknown): string[] {
   const value = (key: string): string | undefined => textAt(annotations, key);
   let list = value('replicator.v1.mittwald.de/replicate-to');
-  if (value(`${REFLECTOR}auto-enabled`)?.toLowerCase() === 'true') {
-    list = value(`${REFLECTOR}auto-namespaces`) ?? value(`${REFLECTOR}allowed-namespaces`) ?? '*';
+  const isOn = (key: string): boolean => value(REFLECTOR + key)?.toLowerCase() === 'true';
+  if (isOn('allowed') && isOn('auto-enabled')) {
+    const [wanted, allowed] = [
+      value(`${REFLECTOR}auto-namespaces`),
+      value(`${REFLECTOR}allowed-namespaces`),
+    ];
+    const isAllowed = (name: string): boolean =>
+      name === '*' || namespacesIn(allowed ?? '*').some((one) => one === '*' || one === name);
+    if (wanted !== undefined) return namespacesIn(wanted).filter(isAllowed);
+    list = allowed ?? '*';
   }
   const byLabel = ['replicator.v1.mittwald.de/replicate-to-matching', 'kubed.appscode.com/sync'];
   if (byLabel.some((key) => field(annotations, key) !== undefined)) list = '*';
-  // The items are regular expressions. One that is more than a name may match any namespace.
+  return namespacesIn(list);
+}
+
+/** The items are regular expressions. One that is more than a name may match any namespace. */
+function namespacesIn(list: string | undefined): string[] {
   return (list?.split(',') ?? []).map((item) =>
     /^\s*[a-z0-9-]+\s*$/.test(item) ? item.trim() : '*',
   );

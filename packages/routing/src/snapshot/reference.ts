@@ -50,6 +50,8 @@ export interface NotSeen {
   unseen?: Unseen;
   /** Nothing that we know of could supply it, but nothing shows that the units should. */
   hasNoSupplier?: true;
+  /** Clusters usually come with it, so even a new reference to it is no cause for a warning. */
+  isUsual?: true;
 }
 
 export type Lookup = Found | Absent | NotSeen;

@@ -34,6 +34,8 @@ export interface Unseen extends SourceLine {
   kinds?: string[];
   /** It includes a remote base or a chart, and so holds names that its files do not spell. */
   hasRemoteInput?: boolean;
+  /** The addresses of its remote manifests and bases, if those are all of its remote input. */
+  remotes?: string[];
   /** The hosts in the values of a chart that was not rendered. */
   declared?: (SourceLine & { host: string })[];
   /** The release, if the part is Traefik's chart, whose values hold its settings. */

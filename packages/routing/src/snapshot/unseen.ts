@@ -4,6 +4,7 @@ import { cached, groupBy, memoized } from '@ws-shared/collections';
 import { normalised, runsOfParts, splits } from './names.js';
 import type { ObjectName } from './reference.js';
 import type { Snapshot, Unseen } from './snapshot.js';
+import { remoteMayHold } from './upstream.js';
 
 export interface Supplier {
   unseen: Unseen;
@@ -66,7 +67,14 @@ function supplies(unseen: Unseen, { kind, name, namespace }: ObjectName): Suppli
   if (!mayDeployTo(unseen, namespace)) return undefined;
   // Traefik's chart makes only the Middlewares that its values write out.
   const { chart, isPartial } = unseen.release ?? {};
-  if (!isOpaque(unseen) || (kind === 'Middleware' && chart === 'traefik' && !isPartial)) {
+  const isImplausible = unseen.remotes?.every(
+    (url) => !remoteMayHold(url, { kind, name, namespace }, unseen.namespace),
+  );
+  if (
+    !isOpaque(unseen) ||
+    isImplausible ||
+    (kind === 'Middleware' && chart === 'traefik' && !isPartial)
+  ) {
     const isSpelt =
       spells(unseen, name) && (unseen.kinds !== undefined || spellsKind(unseen, kind));
     return isSpelt ? { unseen, spellsName: true } : undefined;

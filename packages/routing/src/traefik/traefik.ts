@@ -31,6 +31,8 @@ export interface Entrypoint {
   middlewares?: readonly string[];
   /** `to` is an entrypoint or `:port`. By default it is to https, permanent, and before all routes. */
   redirect?: { to: string; scheme?: string; permanent?: boolean; priority?: number };
+  /** Its `encodedCharacters` refuse some escapes in a path. */
+  limitsEscapes?: boolean;
   /** The peers whose X-Forwarded headers it keeps. `insecure` is `0.0.0.0/0` and `::/0`. */
   trustedIPs?: readonly string[];
   /**
@@ -49,11 +51,27 @@ export interface Provider {
   allowCrossNamespace?: boolean;
   allowExternalNameServices?: boolean;
   strictPrefixMatching?: boolean;
+  /** It may not read IngressClasses, and so ignores every Ingress with an `ingressClassName`. */
+  ignoresClasses?: boolean;
+  /** It is known to run without `experimentalChannel`. */
+  isStandardChannel?: boolean;
   /** The namespaces that may refer to another provider's objects. Missing for all. */
   crossProviderNamespaces?: readonly string[];
+
+  // Only the ingress-nginx provider has these.
+  controllerClass?: string;
+  ingressClassByName?: boolean;
+  watchIngressWithoutClass?: boolean;
+  httpEntryPoint?: string;
+  httpsEntryPoint?: string;
+  globalAuthURL?: string;
+  allowSnippetAnnotations?: boolean;
+  /** Its `strictValidatePathType` is off. */
+  takesAnyPath?: boolean;
 }
 
-export type ProviderName = 'kubernetesIngress' | 'kubernetesCRD' | 'kubernetesGateway';
+export type ProviderName =
+  'kubernetesIngress' | 'kubernetesCRD' | 'kubernetesGateway' | 'kubernetesIngressNGINX';
 
 export type SettingName =
   | 'version'
@@ -76,11 +94,8 @@ export interface Traefik {
   podLabels?: Record<string, string>;
   /** The release, such as `3.7.1` or `2.11`. */
   version: string;
-  /**
-   * The providers that are switched on. The settings of `file` and `kubernetesIngressNGINX` are not
-   * known.
-   */
-  providers: Partial<Record<ProviderName | 'file' | 'kubernetesIngressNGINX', Provider>>;
+  /** The providers that are switched on. */
+  providers: Partial<Record<ProviderName | 'file', Provider>>;
   /** Classes that it is said to serve, whatever their names and its providers' `ingressClass`. */
   classes: readonly string[];
   /** The IngressClass and GatewayClass that its chart makes, if the chart was not rendered. */
@@ -95,6 +110,8 @@ export interface Traefik {
   certResolvers?: readonly string[];
   /** Missing when they are not known. */
   plugins?: readonly string[];
+  /** The middlewares of its file provider by name. Missing unless all of its files were read. */
+  fileMiddlewares?: Readonly<Record<string, unknown>>;
   /** What its plugins are for, by their names in lower case, and its middlewares by Traefik's names. */
   roles?: Readonly<Record<string, Role>>;
   /** Where each setting that `origins` does not name came from. */

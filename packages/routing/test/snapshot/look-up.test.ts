@@ -110,6 +110,7 @@ describe('without a base', () => {
   const reflected = (namespaces) => ({
     metadata: {
       annotations: {
+        'reflector.v1.k8s.emberstack.com/reflection-allowed': 'true',
         'reflector.v1.k8s.emberstack.com/reflection-auto-enabled': 'true',
         'reflector.v1.k8s.emberstack.com/reflection-auto-namespaces': namespaces,
       },

@@ -1,10 +1,10 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { field, listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { routesOf } from '@ws-shared/routing';
-import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { objectsOfKind, type Deployed, type Snapshot } from '@ws-shared/routing/snapshot';
 import { usesByForwardAuth } from '../forward-auth.js';
 import { nameOf } from '../reading.js';
-import { judgeReferences, usesByRoutes } from '../references.js';
+import { judgeReferences, usesByRoutes, type Use } from '../references.js';
 import { draftsForFaults } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
@@ -51,6 +51,24 @@ function withPortsOffered(snapshot: Snapshot, draft: DraftFinding): DraftFinding
   };
 }
 
+/** An overlay whose own Service no route uses most likely meant that one. */
+function routeUses(snapshot: Snapshot): Use[] {
+  const uses = usesByRoutes(snapshot, 'Service', 'TraefikService');
+  if (snapshot.isDeployed) return uses;
+  const id = (object?: Deployed): string | undefined => object && resourceId(object.resource);
+  const used = new Set(uses.map(({ lookup }) => lookup.state === 'found' && id(lookup.object)));
+  const idle = objectsOfKind(snapshot, 'Service').filter((service) => !used.has(id(service)));
+  const units = new Set(idle.map(({ unit }) => unit));
+  return uses.map((use) =>
+    use.lookup.state === 'unseen' &&
+    use.lookup.hasNoSupplier &&
+    use.reference.kind === 'Service' &&
+    units.has(use.subject.unit)
+      ? { ...use, lookup: { state: 'absent', evidence: 'others' } }
+      : use,
+  );
+}
+
 export const backendNotFound: Rule = {
   id: 'backend-not-found',
   severity: 'error',
@@ -72,7 +90,7 @@ gets 500. An identity provider may make that Service itself, so one that is mere
     ...draftsForFaults(snapshot, ['no-such-port']).map((one) => withPortsOffered(snapshot, one)),
     ...judgeReferences(
       snapshot,
-      (one) => [...usesByRoutes(one, 'Service', 'TraefikService'), ...usesByForwardAuth(one)],
+      (one) => [...routeUses(one), ...usesByForwardAuth(one)],
       notChecked,
     ),
   ],

@@ -1,9 +1,14 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { routesOf } from '@ws-shared/routing';
-import { certificateOrders, servedCertificate } from '@ws-shared/routing/certificates';
+import {
+  certificateOrders,
+  certManagerWithoutGateways,
+  servedCertificate,
+} from '@ws-shared/routing/certificates';
 import { listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
-import type { Snapshot } from '@ws-shared/routing/snapshot';
-import type { Rule } from '../rule.js';
+import { lookUp, objectsOfKind, type Snapshot } from '@ws-shared/routing/snapshot';
+import { unsolvedNames } from '../acme-solvers.js';
+import type { DraftFinding, Rule } from '../rule.js';
 
 const routesByObject = memoized((snapshot: Snapshot) =>
   groupBy(routesOf(snapshot), ({ resource }) => resourceId(resource)),
@@ -20,34 +25,77 @@ function hostsOf(snapshot: Snapshot, resource: Resource): string[] {
     .map(({ host }) => host);
 }
 
+function refusedRequests(snapshot: Snapshot): DraftFinding[] {
+  return snapshot.resources.flatMap((subject) =>
+    certificateOrders(subject.resource).faults.map(({ field: path, message, fix, hosts }) => {
+      if (subject.resource.kind === 'Certificate')
+        return {
+          subject,
+          path,
+          message: `cert-manager refuses the Certificate, because ${message}`,
+          fix,
+        };
+      const isLeftWithout = (hosts ?? hostsOf(snapshot, subject.resource)).some(
+        (host) => servedCertificate(snapshot, host).state === 'absent',
+      );
+      return {
+        subject,
+        path,
+        message: `cert-manager issues no certificate, because ${message}`,
+        fix,
+        ...(!isLeftWithout && { isUnproven: true as const }),
+      };
+    }),
+  );
+}
+
+function unreadGateways(snapshot: Snapshot): DraftFinding[] {
+  const controller = certManagerWithoutGateways(snapshot);
+  if (controller === undefined) return [];
+  // The Secret that a Gateway asks for counts as made, so other makers are sought without Gateways.
+  const resources = snapshot.resources.filter(({ resource }) => resource.kind !== 'Gateway');
+  const rest = { ...snapshot, resources, before: undefined };
+  return objectsOfKind(snapshot, 'Gateway').flatMap((subject) => {
+    const { issuer, orders } = certificateOrders(subject.resource);
+    if (!issuer || orders.length === 0) return [];
+    const namespace = subject.resource.metadata?.namespace;
+    const isLeftWithout = orders.some(({ secret }) => {
+      const lookup = lookUp(rest, { kind: 'Secret', name: secret.text, namespace, from: subject });
+      return lookup.state === 'absent' || (lookup.state === 'unseen' && lookup.hasNoSupplier);
+    });
+    return {
+      subject,
+      path: issuer.field,
+      message: `cert-manager issues no certificate, because ${resourceId(controller.resource)} is not set to read Gateways`,
+      fix: "Set config.enableGatewayAPI to true in cert-manager's values, or write a Certificate.",
+      ...(!(isLeftWithout && snapshot.isDeployed) && { isUnproven: true as const }),
+    };
+  });
+}
+
 export const certificateNotIssued: Rule = {
   id: 'certificate-not-issued',
   severity: 'error',
-  summary: 'An object has an issuer annotation for which cert-manager issues nothing.',
+  summary: 'An object asks cert-manager for a certificate that it will not issue.',
   explanation: `cert-manager only records an event, and Traefik presents its default certificate. It passes over:
 
-- an object that names both an Issuer and a ClusterIssuer, or has a duration that it cannot read;
+- an object that names both an Issuer and a ClusterIssuer, or has an annotation that it cannot read, such as a duration in days or the key algorithm \`ecdsa\`;
 - an Ingress without \`spec.tls\`, or with one \`secretName\` in two entries;
 - an entry without \`hosts\` or without \`secretName\`;
 - a listener without a hostname, or with its Secret in another namespace;
+- every Gateway, unless cert-manager is run with \`--enable-gateway-api\` or \`enableGatewayAPI\`;
 - any IngressRoute or HTTPRoute, whose annotations it never reads.
 
-It is an error if a host is then left without a certificate, and otherwise a warning.`,
+It is an error if a host is then left without a certificate, and otherwise a warning.
+
+Two more cases are errors. cert-manager refuses a Certificate whose \`renewBefore\` is not shorter than its \`duration\`. And an
+ACME order never completes if no solver's \`dnsZones\` or \`dnsNames\` take one of its names. Where only a solver's
+\`matchLabels\` stand in the way, that is a warning.`,
   remedy: 'Mend the request, or remove the annotation.',
   acrossOverlays: true,
-  check: (snapshot) =>
-    snapshot.resources.flatMap((subject) =>
-      certificateOrders(subject.resource).faults.map(({ field, message, fix, hosts }) => {
-        const isLeftWithout = (hosts ?? hostsOf(snapshot, subject.resource)).some(
-          (host) => servedCertificate(snapshot, host).state === 'absent',
-        );
-        return {
-          subject,
-          path: field,
-          message: `cert-manager issues no certificate, because ${message}`,
-          fix,
-          ...(!isLeftWithout && { isUnproven: true as const }),
-        };
-      }),
-    ),
+  check: (snapshot) => [
+    ...refusedRequests(snapshot),
+    ...unsolvedNames(snapshot),
+    ...unreadGateways(snapshot),
+  ],
 };

@@ -1,5 +1,6 @@
 import { groupBy } from '@ws-shared/collections';
-import { textAt } from '@ws-shared/manifests';
+import { listAt, textAt } from '@ws-shared/manifests';
+import type { FieldPath } from '@ws-shared/problems';
 import { routesOf, traefiksOf, type Route } from '@ws-shared/routing';
 import {
   lookUp,
@@ -8,6 +9,7 @@ import {
   type Lookup,
   type Snapshot,
 } from '@ws-shared/routing/snapshot';
+import { issuerUses } from '../issuers.js';
 import { nameOf, namespaceOf } from '../reading.js';
 import { judgeReferences, type Use } from '../references.js';
 import type { Rule } from '../rule.js';
@@ -31,21 +33,27 @@ function lookUpClass(snapshot: Snapshot, kind: string, name: string, from: Deplo
         lookup.hasNoSupplier &&
         snapshot.isDeployed &&
         fromCharts.length > 0;
-  if (!isMerelyAbsent) return lookup;
+  if (!isMerelyAbsent)
+    return lookup.state === 'unseen' && BUNDLED.test(name) ? { ...lookup, isUsual: true } : lookup;
   return BUNDLED.test(name)
-    ? { state: 'unseen', reason: 'clusters often come with that class', hasNoSupplier: true }
+    ? {
+        state: 'unseen',
+        reason: 'clusters often come with that class',
+        hasNoSupplier: true,
+        isUsual: true,
+      }
     : { state: 'absent', evidence: 'others' };
 }
 
 function usesIn(snapshot: Snapshot): Use[] {
-  const use = (subject: Deployed, kind: string, key: string, routes: Route[]): Use | [] => {
+  const use = (subject: Deployed, kind: string, key: FieldPath, routes: Route[]): Use | [] => {
     // The annotation kubernetes.io/ingress.class needs no object.
-    const name = textAt(subject.resource, 'spec', key);
+    const name = textAt(subject.resource, 'spec', ...key);
     if (name === undefined) return [];
     const lookup = lookUpClass(snapshot, kind, name, subject);
     return {
       subject,
-      path: ['spec', key],
+      path: ['spec', ...key],
       reference: { kind, name, from: subject },
       lookup,
       routes,
@@ -57,24 +65,37 @@ function usesIn(snapshot: Snapshot): Use[] {
     ({ deployed }) => deployed,
   );
   const byGateway = groupBy(routes, ({ gateway }) => `${gateway?.namespace}/${gateway?.name}`);
+  const issuers = new Set(
+    issuerUses(snapshot).flatMap(({ lookup }) => (lookup.state === 'found' && lookup.object) || []),
+  );
   return [
     ...[...ingresses].flatMap(([subject, own]) =>
-      use(subject, 'IngressClass', 'ingressClassName', own),
+      use(subject, 'IngressClass', ['ingressClassName'], own),
     ),
     ...objectsOfKind(snapshot, 'Gateway').flatMap((subject) => {
       const { resource } = subject;
       const attached = byGateway.get(`${namespaceOf(resource) ?? 'default'}/${nameOf(resource)}`);
-      return use(subject, 'GatewayClass', 'gatewayClassName', attached ?? []);
+      return use(subject, 'GatewayClass', ['gatewayClassName'], attached ?? []);
     }),
+    ...[...issuers].flatMap((subject) =>
+      listAt(subject.resource, 'spec', 'acme', 'solvers').flatMap((_, index) =>
+        use(
+          subject,
+          'IngressClass',
+          ['acme', 'solvers', index, 'http01', 'ingress', 'ingressClassName'],
+          [],
+        ),
+      ),
+    ),
   ];
 }
 
 export const classNotFound: Rule = {
   id: 'class-not-found',
   severity: 'error',
-  summary: 'An Ingress or a Gateway names a class that the cluster lacks.',
+  summary: 'An Ingress, a Gateway or an ACME solver names a class that the cluster lacks.',
   explanation: `No controller takes up an object whose IngressClass or GatewayClass does not exist, and nothing is logged.
-The class is [judged by its evidence](../references.md).
+With an issuer's HTTP solver, that shows only when the next renewal fails. The class is [judged by its evidence](../references.md).
 
 The classes of Traefik's chart count even if it was not rendered, and so do an environment's \`traefikClasses\`. One that
 distributions and clouds bring along, such as \`traefik\`, \`gce\` or \`cilium\`, is reported only if the change took it away.`,

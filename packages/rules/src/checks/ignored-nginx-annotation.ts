@@ -1,7 +1,7 @@
 import { groupBy } from '@ws-shared/collections';
 import { ANNOTATIONS, middlewareReference } from '@ws-shared/core/naming';
-import { entriesAt } from '@ws-shared/manifests';
-import { isAssumed, protectionOf, routesOf, type Route } from '@ws-shared/routing';
+import { entriesAt, textAt } from '@ws-shared/manifests';
+import { honoursNginx, isAssumed, protectionOf, routesOf, type Route } from '@ws-shared/routing';
 import { annotationPath, nameOf, namespaceOf } from '../reading.js';
 import { onEveryCopy } from '../routes.js';
 import type { DraftFinding, NoteNotChecked, Rule } from '../rule.js';
@@ -162,6 +162,14 @@ function lostFeatures(
   ];
 }
 
+function lostMiddlewares({ resource }: Route): Omit<DraftFinding, 'subject'>[] {
+  const path = annotationPath(ANNOTATIONS.middlewares);
+  if (!textAt(resource, ...path)) return [];
+  const message = `Traefik's ingress-nginx provider ignores ${ANNOTATIONS.middlewares}`;
+  const fix = "Give the Ingress Traefik's own class, or use the annotations of ingress-nginx.";
+  return [{ path, message, fix, isUnproven: true }];
+}
+
 export const ignoredNginxAnnotation: Rule = {
   id: 'ignored-nginx-annotation',
   severity: 'error',
@@ -172,6 +180,9 @@ Middleware to write. One that the route already has a Traefik counterpart for is
 
 Annotations that change how requests are answered, such as \`rewrite-target\` or \`backend-protocol\`, are one warning
 for the Ingress. Those that only tune nginx, such as \`proxy-body-size\` and the timeouts, are left alone.
+
+For an Ingress that [Traefik's ingress-nginx provider](../traefik.md#the-ingress-nginx-provider) takes, only what that provider
+ignores is reported. Before Traefik 3.7 that includes the allow-lists.
 
 An Ingress without a class is not checked unless the cluster is known to run Traefik.`,
   remedy: 'Replace the annotation with a Traefik Middleware.',
@@ -188,11 +199,12 @@ An Ingress without a class is not checked unless the cluster is known to run Tra
           .map(([key, value]) => [key.slice(PREFIX.length), String(value ?? '')]),
       );
       const [route] = routes;
-      if (annotations.size === 0) return [];
-      const isNginxClass =
-        route.className?.includes('nginx') && route.traefik?.providers.kubernetesIngressNGINX;
-      if (isNginxClass) return [];
+      const { provider, traefik } = route;
+      for (const key of annotations.keys())
+        if (provider && traefik && honoursNginx(traefik, key)) annotations.delete(key);
+      if (annotations.size === 0 && !provider) return [];
       const faults = [
+        ...(provider ? lostMiddlewares(route) : []),
         ...lostGuards(route, annotations, notChecked),
         ...lostFeatures(routes, annotations),
       ];

@@ -4,8 +4,8 @@ import { draftsForFaults } from '../routes.js';
 import type { Rule } from '../rule.js';
 
 function secretsOfMiddlewares(snapshot: Snapshot): Use[] {
-  return usesByRoutes(snapshot, 'Secret').filter(
-    ({ subject }) => subject.resource.kind === 'Middleware',
+  return usesByRoutes(snapshot, 'Secret').filter(({ subject }) =>
+    ['Middleware', 'Ingress'].includes(subject.resource.kind),
   );
 }
 
@@ -20,6 +20,7 @@ export const invalidMiddleware: Rule = {
 - a regular expression that Go refuses, such as one with a look-ahead;
 - a missing \`address\`, \`scheme\`, \`prefix\`, \`expression\` or \`secret\`, and \`headers\` that set nothing;
 - an authentication Secret that is absent, judged like any other reference;
+- an \`auth-type\` or \`auth-secret\` that the ingress-nginx provider cannot use. Traefik 3.7 then serves the route without a password;
 - a chain that contains itself;
 - in an HTTPRoute, a Middleware with a dot in its name, which Traefik then misses, and a redirect with a status other than 301 and 302.`,
   remedy: 'Correct the Middleware as the message says.',

@@ -32,7 +32,8 @@ as \`<namespace>-<name>@kubernetescrd\`; without the provider it is never found.
 IngressRoute's middlewares, an HTTPRoute's ExtensionRef filters, a Service's annotation and the links of a chain.
 
 Each is [judged by its evidence](../references.md), so one that is merely absent is a warning. A Middleware without
-a namespace matches in any. One of another provider, such as \`auth@file\`, is not checked.`,
+a namespace matches in any. A name such as \`auth@file\` is checked where all of the file provider's files are in
+the chart's values or in a ConfigMap. One of any other provider is not checked.`,
   remedy: 'Define the Middleware, or refer to one as <namespace>-<name>@kubernetescrd.',
   acrossOverlays: true,
   check(snapshot, notChecked) {
@@ -50,6 +51,7 @@ a namespace matches in any. One of another provider, such as \`auth@file\`, is n
         (one) => usesByRoutes(one, 'Middleware', 'MiddlewareTCP'),
         notChecked,
       ),
+      ...draftsForFaults(snapshot, ['missing-file-middleware']),
       ...draftsForFaults(snapshot, ['bare-middleware']).map((one) => withLikelyName(snapshot, one)),
     ];
   },

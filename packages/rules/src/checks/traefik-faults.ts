@@ -25,6 +25,7 @@ export const invalidRoute = reporting(['invalid-route'], {
 - a \`healthCheck\` on a Service that is no ExternalName, or a \`scheme\` other than http, https and h2c;
 - a TraefikService that has no type or contains itself;
 - a reference to a TLSOption named \`default\`;
+- under the ingress-nginx provider, a snippet that is not allowed, or special characters in a path that is not ImplementationSpecific;
 - a priority among the highest 1,000, which Traefik keeps for itself.`,
   remedy: 'Correct the field as the message says.',
 });

@@ -81,7 +81,10 @@ const verdicts = (...args) =>
 
 describe('a healthy route', () => {
   const copied = {
-    annotations: { 'reflector.v1.k8s.emberstack.com/reflection-auto-enabled': 'true' },
+    annotations: {
+      'reflector.v1.k8s.emberstack.com/reflection-allowed': 'true',
+      'reflector.v1.k8s.emberstack.com/reflection-auto-enabled': 'true',
+    },
   };
   test.each([
     ['an annotation', [asking()]],

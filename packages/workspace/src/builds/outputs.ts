@@ -37,7 +37,7 @@ import {
 import { outlineResources, pickResources } from './resources.js';
 import { BuiltObjects, type Built } from './objects.js';
 import { secretsCopied } from './secrets.js';
-import { describe, installsTraefik, namesSpelt } from './unseen.js';
+import { describe, installsTraefik, namesSpelt, remoteAddresses } from './unseen.js';
 
 /** What a unit gives its cluster, as far as snapshots keep it. */
 export interface Output {
@@ -334,6 +334,7 @@ export class Outputs {
         ...place,
         names: releaseName ? [...names, releaseName] : names,
         hasRemoteInput: kinds === undefined && (inputs.remotes.length > 0 || inputs.usesHelm),
+        ...remoteAddresses(inputs, what, locator),
         ...(hidesTraefik && { hidesTraefik }),
       };
     });

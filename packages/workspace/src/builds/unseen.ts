@@ -106,6 +106,20 @@ export async function describe(unit: Unit, part: LeftOut, locator: Locator): Pro
   };
 }
 
+/** The addresses of what is missing, without their logins and queries, unless a chart is missing too. */
+export function remoteAddresses(
+  inputs: Inputs,
+  { mention, chart, kinds }: LeftOut,
+  locator: Locator,
+): Pick<Unseen, 'remotes'> {
+  const all = inputs.remotes.map(({ url }) => url);
+  const named = mention && traceMention(locator, mention).value;
+  const own = all.filter((url) => url === named);
+  const urls = own.length > 0 || inputs.usesHelm ? own : all;
+  if (urls.length === 0 || chart !== undefined || kinds !== undefined) return {};
+  return { remotes: urls.map((url) => url.replace(/\/\/[^/]*@/, '//').replace(/\?.*/s, '')) };
+}
+
 const TRAEFIK_CHART_OR_IMAGE =
   /\b(?:chart|image|repository|url)["']?: *["']?(?:\S*\/)?traefik(?![\w/.-])/;
 
