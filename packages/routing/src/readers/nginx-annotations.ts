@@ -80,8 +80,7 @@ function password(context: Context, trail: Trail, annotations: NginxAnnotations)
   const failure = reason
     ? trail.note(fault('invalid-middleware', annotations.place('auth-type'), message, fix))
     : follow(context, trail, { kind: 'Secret', name, namespace }, place).fault;
-  if (failure === undefined) return step;
-  return context.traefik && since(context.traefik, '3.7') ? [] : { ...step, fault: failure };
+  return failure ? [] : step;
 }
 
 function allowList(trail: Trail, annotations: NginxAnnotations): Middleware | [] {

@@ -4,19 +4,20 @@ import { textAt } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { lowerCaseHost } from '../matchers/hosts.js';
 import { ANY_PATH, bySegments, type PathMatcher } from '../matchers/matcher.js';
-import { patternError } from '../matchers/patterns.js';
+import { patternError, quotePattern } from '../matchers/patterns.js';
 import type { Route } from '../route.js';
 import { traefiksOf } from '../settings/traefiks.js';
 import { objectsOfKind, type Deployed, type Snapshot } from '../snapshot/index.js';
 import { since, type Traefik } from '../traefik/traefik.js';
 import { assemble, type Contexts } from './assemble.js';
-import { bind, knownEntrypoints } from './bindings.js';
+import { bind } from './bindings.js';
 import { CLASS_ANNOTATION, CLASS_FIELD } from './classes.js';
 import { fault, Trail, type Context } from './context.js';
 import { mapOf, mapsOf, textOf, type Fields } from './fields.js';
-import { certificatesOf, readBackend, readIngress } from './ingress.js';
+import { readBackend, readIngress } from './ingress.js';
 import { clientCertificate, NginxAnnotations, nginxSteps } from './nginx-annotations.js';
 import { isNginxClass, nginxRefusal, unlessNginxRuns } from './nginx-classes.js';
+import { sidesOf } from './nginx-schemes.js';
 
 const rulesOf = ({ resource }: Deployed): Fields[] => mapsOf(mapOf(resource.spec).rules);
 
@@ -68,7 +69,7 @@ function locationsOf(deployed: Deployed): Location[] {
 const call = (name: string, text: string): string => `${name}(${JSON.stringify(text)})`;
 
 /** The length of the rule that the provider writes is the route's priority. */
-function rankOf(hosts: string[], { by, value }: PathMatcher): number {
+function rankOf(hosts: string[], { by, value }: PathMatcher, traefik: Traefik): number {
   const either = (rules: string[]): string =>
     rules.length > 1 ? `(${rules.join(' || ')})` : rules.join('');
   const path = {
@@ -77,7 +78,13 @@ function rankOf(hosts: string[], { by, value }: PathMatcher): number {
     text: value ? [call('PathPrefix', value)] : [],
     segments: [call('Path', value), call('PathPrefix', `${value}/`)],
   }[by];
-  const named = hosts.filter(Boolean).map((host) => call('Host', host));
+  const named = hosts
+    .filter(Boolean)
+    .map((host) =>
+      host.startsWith('*.') && !since(traefik, '3.7')
+        ? call('HostRegexp', `^[a-zA-Z0-9-]+${quotePattern(host.slice(1))}$`)
+        : call('Host', host),
+    );
   return Buffer.byteLength([either(named), either(path)].filter(Boolean).join(' && '));
 }
 
@@ -90,7 +97,6 @@ function readLocation(
   const { snapshot } = context;
   const { host, entry, field, backendField, hostField } = location;
   const annotations = new NginxAnnotations(traefik, deployed);
-  const { httpEntryPoint, httpsEntryPoint } = traefik.providers.kubernetesIngressNGINX ?? {};
   const hosts = hostsIn(snapshot)(traefik);
   const isCurrent = since(traefik, '3.7');
   const path = textOf(entry.path) ?? '';
@@ -131,36 +137,14 @@ function readLocation(
       refusal ?? steps.find((step) => step.fault)?.fault ?? (isSkipped ? unloaded : undefined),
   };
 
-  const hasTls = mapsOf(mapOf(deployed.resource.spec).tls).length > 0;
-  const isForced = annotations.flag('force-ssl-redirect');
-  const upgrade = { scheme: 'https', fixedStatus: 308 };
-  const upgrading = {
-    steps: [
-      annotations.step(isForced ? 'force-ssl-redirect' : 'ssl-redirect', 'redirectScheme', upgrade),
-    ],
-    backends: [],
-    redirect: { status: 308, scheme: 'https' },
-    dropped: refusal ?? (isSkipped ? unloaded : undefined),
-  };
-  const plainEntrypoints = knownEntrypoints(context).filter(
-    (name) => !traefik.entrypoints[name]?.tls && !traefik.entrypoints[name]?.isUdp,
+  const sides = sidesOf(
+    context,
+    traefik,
+    annotations,
+    host,
+    serving,
+    refusal ?? (isSkipped ? unloaded : undefined),
   );
-  const sides = [
-    {
-      scheme: 'http' as const,
-      names: httpEntryPoint ? [httpEntryPoint] : plainEntrypoints,
-      entrypoints: httpEntryPoint ? [httpEntryPoint] : [],
-      ...(isForced || (hasTls && annotations.flag('ssl-redirect') !== false) ? upgrading : serving),
-    },
-    {
-      scheme: 'https' as const,
-      names: httpsEntryPoint ? [httpsEntryPoint] : [],
-      entrypoints: httpsEntryPoint ? [httpsEntryPoint] : [],
-      tls: certificatesOf(deployed)(host),
-      ...serving,
-    },
-  ];
-
   const aliases = host
     ? annotations.list('server-alias').filter((one) => !hosts.all.has(lowerCaseHost(one)))
     : [];
@@ -174,7 +158,7 @@ function readLocation(
       place,
       hasTls: isSecure,
       tlsOptions: isSecure ? clientCertificate(annotations) : undefined,
-      likelyScheme: side.scheme,
+      likelyScheme: side.scheme ?? 'http',
     });
     return [host, ...aliases].map(lowerCaseHost).map((value) =>
       assemble(context, { className, controller: 'traefik', traefiks: [traefik] }, trail, {
@@ -183,12 +167,12 @@ function readLocation(
         provider: 'kubernetesIngressNGINX',
         matcher: {
           host: value
-            ? { on: 'host', by: isCurrent && value.startsWith('*.') ? 'label' : 'whole', value }
+            ? { on: 'host', by: value.startsWith('*.') ? 'label' : 'whole', value }
             : undefined,
           path: test,
           conditions: [],
         },
-        rank: isDefaultBackend ? -(2 ** 31) : rankOf([host, ...aliases], test),
+        rank: isDefaultBackend ? -(2 ** 31) : rankOf([host, ...aliases], test, traefik),
         dropped: side.dropped ?? dropped,
       }),
     );

@@ -127,6 +127,8 @@ function alongRoute(
       ? courses.slice(0, MAX_COURSES)
       : end({ outcome: 'none', status: 404 });
   }
+  // The ingress-nginx provider puts `noop@internal` behind its redirect to HTTPS.
+  if (route.provider && route.redirect) return end({ outcome: 'answered', status: 418 });
   if (failing || backends.length === 0)
     return end({ outcome: 'error', status: failing?.status ?? 503 });
   const targets = backends

@@ -20,7 +20,7 @@ export const invalidMiddleware: Rule = {
 - a regular expression that Go refuses, such as one with a look-ahead;
 - a missing \`address\`, \`scheme\`, \`prefix\`, \`expression\` or \`secret\`, and \`headers\` that set nothing;
 - an authentication Secret that is absent, judged like any other reference;
-- an \`auth-type\` or \`auth-secret\` that the ingress-nginx provider cannot use. Traefik 3.7 then serves the route without a password;
+- an \`auth-type\` or \`auth-secret\` that the ingress-nginx provider cannot use. Traefik then serves the route without a password;
 - a chain that contains itself;
 - in an HTTPRoute, a Middleware with a dot in its name, which Traefik then misses, and a redirect with a status other than 301 and 302.`,
   remedy: 'Correct the Middleware as the message says.',
