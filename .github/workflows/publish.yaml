@@ -69,7 +69,7 @@ jobs:
         run: |
           version=${GITHUB_REF_NAME#v}
           if [ "$TRUSTED" != true ] && [ -z "$NPM_TOKEN" ]; then
-            echo "Publishing to npm is not set up. See docs/releasing.md."
+            echo "Publishing to npm is not set up. See docs/versions.md#publishing."
             exit 0
           fi
           if [ -n "$NPM_TOKEN" ]; then
