@@ -57,7 +57,9 @@ spec:
   template:
     metadata: { labels: { app: shop }, annotations: { roll: {{ uuidv4 | quote }} } }
     spec:
-      containers: [{ name: shop, image: "example.com:5000/shop:${version}" }]
+      containers:
+        - { name: shop, image: "example.com:5000/shop:${version}" }
+        - { name: proxy, image: "v${version[0]}.example.com/proxy:1" }
       volumes: [{ name: data, persistentVolumeClaim: { claimName: ${claim} } }]
 ---
 apiVersion: networking.k8s.io/v1
@@ -92,7 +94,7 @@ test('one run tells all of a chart upgrade, in the same order in the comment and
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(
     inOrder(
-      '### ❌ Failed: 2 new errors',
+      '### ❌ Failed: 3 new errors',
       '`validate.rules.duplicate-route`: off is added',
       '**New findings**',
       `\n${TRAILER}\n`,
@@ -100,6 +102,7 @@ test('one run tells all of a chart upgrade, in the same order in the comment and
       '**Broken**: `http://shop.example.com/`',
       'Chart `shop` `1.0.0` → `2.0.0`',
       'Image `example.com:5000/shop` `1.0.0` → `2.0.0`',
+      'Image `proxy` `v1.example.com/proxy:1` → `v2.example.com/proxy:1`',
       '<details>',
       'CRDs: 1 changed (`carts.shop.example.com`); no longer served: v1 of',
       'Version labels change on 2 resources',
@@ -112,7 +115,7 @@ test('one run tells all of a chart upgrade, in the same order in the comment and
 
   expect((await run(root, 'validate')).stdout).toMatch(
     inOrder(
-      'Failed. 2 errors',
+      'Failed. 3 errors',
       'changes the checks',
       TRAILER,
       'Deletions',

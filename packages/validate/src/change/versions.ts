@@ -7,6 +7,7 @@ import type { Reached, Sides } from './change.js';
 import type { VersionChange } from './model.js';
 
 type Named = [name: string, version: string];
+type Move = Omit<VersionChange, 'kind' | 'units'>;
 
 function chartsOf(workspace: Workspace, unit: Unit): Named[] {
   const { source } = unit;
@@ -32,10 +33,7 @@ function imagesOf(workspace: Workspace, unit: Unit): Named[] {
   });
 }
 
-function moves(
-  old: readonly Named[],
-  now: readonly Named[],
-): Omit<VersionChange, 'kind' | 'units'>[] {
+function moves(old: readonly Named[], now: readonly Named[]): Move[] {
   const only = (name: string, side: readonly Named[], other: readonly Named[]): string[] => [
     ...new Set(
       side
@@ -51,6 +49,16 @@ function moves(
     if (gone.length + come.length === 0) return [];
     const before = (gone.length > 0 ? gone : all(name, old)).join(', ') || null;
     return { name, before, after: (come.length > 0 ? come : all(name, now)).join(', ') || null };
+  });
+}
+
+/** An image that moves to another registry is one move, with its whole reference on each side. */
+function acrossRegistries(all: readonly Move[]): Move[] {
+  return [...groupBy(all, ({ name }) => posix.basename(name))].flatMap(([name, group]) => {
+    const gone = group.find(({ after }) => after === null);
+    const come = group.find(({ before }) => before === null);
+    if (!gone || !come || group.length > 2) return group;
+    return { name, before: `${gone.name}:${gone.before}`, after: `${come.name}:${come.after}` };
   });
 }
 
@@ -73,7 +81,11 @@ export async function versionChanges(
     const images = isComparable ? moves(imagesOf(before, old), imagesOf(after, now)) : [];
     return [
       ...charts.map((move) => ({ kind: 'chart' as const, ...move, unit: now.id })),
-      ...images.map((move) => ({ kind: 'image' as const, ...move, unit: now.id })),
+      ...acrossRegistries(images).map((move) => ({
+        kind: 'image' as const,
+        ...move,
+        unit: now.id,
+      })),
     ];
   });
   const groups = groupBy(all, (one) => JSON.stringify({ ...one, unit: undefined }));
