@@ -115,6 +115,7 @@ A chart that writes no namespace into its objects is left alone.`,
 
 export const updateRefused: RuleDescription = {
   id: 'update-refused',
+  needsBase: true,
   severity: 'error',
   summary: 'The API server would refuse to change an object in this way.',
   explanation: `The new object is valid, but the cluster has the old one, and some fields are fixed once an object is made. The
