@@ -46,6 +46,14 @@ import { unknownTraefikAnnotation } from './checks/unknown-traefik-annotation.js
 import { unservedBackend } from './checks/unserved-backend.js';
 import { routeRemoved, urlNotServed } from './checks/url-not-served.js';
 import { missingNamespace } from './checks/missing-namespace.js';
+import { claimCannotBind } from './checks/claim-cannot-bind.js';
+import { invalidApplication } from './checks/invalid-application.js';
+import { notPermittedByProject } from './checks/not-permitted-by-project.js';
+import { notWatchedByArgoCd } from './checks/not-watched-by-argo-cd.js';
+import { objectWithoutNamespace } from './checks/object-without-namespace.js';
+import { repeatedObject } from './checks/repeated-object.js';
+import { rootUnderNonRoot } from './checks/root-under-non-root.js';
+import { syncOrder } from './checks/sync-order.js';
 import { projectNotFound } from './checks/project-not-found.js';
 import { sharedObject } from './checks/shared-object.js';
 import {
@@ -91,6 +99,8 @@ export const RULES: readonly Rule[] = [
   selectorBesideEndpoints,
   excludedEndpoints,
   podReferenceNotFound,
+  rootUnderNonRoot,
+  claimCannotBind,
   networkPolicyBlocksRoute,
   noReplicas,
   claimNotMounted,
@@ -122,6 +132,12 @@ export const RULES: readonly Rule[] = [
   ...FLUX_RULES,
   sharedObject,
   projectNotFound,
+  invalidApplication,
+  notPermittedByProject,
+  notWatchedByArgoCd,
+  repeatedObject,
+  objectWithoutNamespace,
+  syncOrder,
   missingNamespace,
 ];
 

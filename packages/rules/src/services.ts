@@ -124,3 +124,14 @@ export function declaredPorts(
 export function declaresTarget(pod: PodTemplate, servicePort: unknown): boolean {
   return declaredPorts(pod).some(({ number }) => number === containerPort(pod, servicePort));
 }
+
+/** The routes that lead to each workload's pods. */
+export const routesByPod = memoized((snapshot: Snapshot): Map<PodTemplate, Route[]> => {
+  const behind = routedServices(snapshot).flatMap(({ pods, routes }) =>
+    pods.map((pod) => ({ pod, routes })),
+  );
+  const groups = [...groupBy(behind, ({ pod }) => pod)];
+  return new Map(
+    groups.map(([pod, own]) => [pod, [...new Set(own.flatMap(({ routes }) => routes))]]),
+  );
+});

@@ -1,12 +1,13 @@
 import { groupBy } from '@ws-shared/collections';
 import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
 import type { Problem } from '@ws-shared/problems';
-import { apiGroup } from '@ws-shared/routing';
 import type { Unseen } from '@ws-shared/routing/snapshot';
 import { hideSecrets } from '@ws-shared/system/secrets';
 import { withoutSecrets } from '@ws-shared/system/secrets/objects';
 import {
   valuesHolders,
+  applicationKey,
+  withoutOverridden,
   type Selection,
   type Unit,
   type Workspace,
@@ -48,28 +49,18 @@ function unseenProblems(workspace: Workspace, unit: Unit): Problem[] {
     });
 }
 
-/** The sources of one Application share this key, since Argo CD syncs them as one. */
-function applicationKey({ id, deployer }: Unit): string {
-  return deployer?.tool === 'argocd' ? `${deployer.unit}\n${deployer.id}` : id;
-}
-
-/** Where an Application has an object twice, Argo CD applies the last. */
-function withoutOverridden(built: readonly BuiltUnit[]): BuiltUnit[] {
-  const sourceIndex = ({ unit }: BuiltUnit): number =>
-    unit.deployer?.field.find((step) => typeof step === 'number') ?? 0;
-  const overridden = new Set<Resource>();
-  const ofArgoCd = built.filter(({ unit }) => unit.deployer?.tool === 'argocd');
-  for (const sources of groupBy(ofArgoCd, ({ unit }) => applicationKey(unit)).values()) {
-    const named = sources
-      .toSorted((a, b) => sourceIndex(a) - sourceIndex(b))
-      .flatMap(({ resources }) => resources.filter(({ metadata }) => metadata?.name));
-    for (const copies of groupBy(named, (one) => `${apiGroup(one)}/${resourceId(one)}`).values()) {
-      for (const copy of copies.slice(0, -1)) overridden.add(copy);
-    }
-  }
+function asApplied(built: readonly BuiltUnit[]): BuiltUnit[] {
+  const objects = built.flatMap(({ unit, resources }) =>
+    resources.map((resource) => ({ unit: unit.id, resource })),
+  );
+  const applied = withoutOverridden(
+    objects,
+    built.map(({ unit }) => unit),
+  );
+  const byUnit = groupBy(applied, ({ unit }) => unit);
   return built.map((one) => ({
     ...one,
-    resources: one.resources.filter((resource) => !overridden.has(resource)),
+    resources: byUnit.get(one.unit.id)?.map(({ resource }) => resource) ?? [],
   }));
 }
 
@@ -102,7 +93,7 @@ export async function buildUnits(
     const resources = withoutSecrets(all, { copies, valuesHolders: holders });
     built.push({ unit, resources, secrets: secrets.map(resourceId) });
   }
-  return { built: withoutOverridden(built), missing: hideSecrets(missing, workspace.secrets) };
+  return { built: asApplied(built), missing: hideSecrets(missing, workspace.secrets) };
 }
 
 /** What the clusters get. An overlay that nothing deploys is built only when it is named. */

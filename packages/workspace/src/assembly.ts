@@ -15,6 +15,7 @@ import { placeRemarks } from './builds/findings.js';
 import { allSettled, type Output, type Outputs } from './builds/outputs.js';
 import { withSchemaFaults } from './builds/schemas.js';
 import type { Config, Environment } from './config/index.js';
+import { withoutOverridden } from './deployers/application/overridden.js';
 import { remarksOn, type Deployment } from './deployers/deployment.js';
 import { once, type Answers } from './engine/reads.js';
 import type { Inputs } from './graph/index.js';
@@ -220,7 +221,7 @@ export class Assembly {
         ? own.filter(({ resource }) => !adopted.has(resourceId(resource)))
         : own;
     });
-    const resources = withNamespaces(objects, destinationsOf(members));
+    const resources = withoutOverridden(withNamespaces(objects, destinationsOf(members)), members);
     return {
       cluster: destination.cluster,
       isDeployed: isDeployed && isWhole,
@@ -259,15 +260,18 @@ export class Assembly {
     ]);
     return [...units].flatMap(({ id: unit, deployer, destination }) => {
       if (deployer === undefined) return [];
-      const { id, tool, project, createsNamespace, resource } = deployer;
+      const { id, tool, project, generated, remoteProject, createsNamespace, resource } = deployer;
+      const object = objects.get(resourceId(resource));
       const createdNamespace = createsNamespace ? destination.namespace : undefined;
       return {
         unit,
         id,
         tool,
         project,
+        application: generated ?? (tool === 'argocd' && !object ? resource : undefined),
+        remoteProject,
         createdNamespace,
-        object: objects.get(resourceId(resource)),
+        object,
       };
     });
   }

@@ -2,6 +2,7 @@ export { isBuilt, type Build, type Output } from './builds/outputs.js';
 export type { BuildDraft } from './builds/findings.js';
 export { pickResources } from './builds/resources.js';
 export { applyMethod } from './deployers/apply-method.js';
+export { applicationKey, withoutOverridden } from './deployers/application/overridden.js';
 export type { SetAside } from './deployers/deployment.js';
 export { objectSyncOptions, SYNC_OPTIONS_ANNOTATION } from './deployers/sync-options.js';
 export { cacheFolder } from './engine/store.js';

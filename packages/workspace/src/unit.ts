@@ -169,11 +169,13 @@ export interface Deployer extends Readonly<UnitObject> {
   readonly field: FieldPath;
   /** Argo CD's project. */
   readonly project?: string;
+  /** Its AppProject, if it deploys to another cluster. */
+  readonly remoteProject?: Resource;
   /** It creates the destination's namespace. */
   readonly createsNamespace?: boolean;
   /** The sync options of Argo CD's Application, a generated one too. */
   readonly syncOptions?: readonly string[];
-  /** The `metadata` and `spec.syncPolicy` of the Application that an ApplicationSet generates. */
+  /** The Application that an ApplicationSet generates, without the settings of its sources. */
   readonly generated?: Resource;
   /** The files and folders, and the other units, that were read to describe the unit. */
   readonly reads: { readonly paths: readonly string[]; readonly units: readonly string[] };

@@ -89,7 +89,7 @@ export class Workspace extends Assembly {
   /** All that decides the unit's result, besides the contents of its inputs. */
   fingerprint(unit: Unit): string {
     const { source, destination, deployer, isDeployed, hasVariables, doubt } = unit;
-    const { project, createsNamespace, syncOptions } = deployer ?? {};
+    const { project, remoteProject, createsNamespace, syncOptions } = deployer ?? {};
     const described = [
       source,
       destination,
@@ -98,6 +98,7 @@ export class Workspace extends Assembly {
       hasVariables,
       doubt,
       project,
+      remoteProject,
       createsNamespace,
       syncOptions,
     ];

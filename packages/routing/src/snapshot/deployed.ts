@@ -51,6 +51,8 @@ export interface Deployed {
   domains?: EnvironmentValues['domains'];
   /** It comes from a chart's `crds/` folder, and so belongs to no release. */
   isChartCrd?: true;
+  /** Its unit defines it differently before this, and Argo CD drops that definition. */
+  isRepeated?: true;
   /** How its unit uses the shared components. Only an object with a component's label needs this. */
   components?: ComponentUse;
   /** Its unit takes the values file that is generated for the environment. */

@@ -1,6 +1,6 @@
 export { podTemplatePath } from '../kinds.js';
-export { argoExclusions, keptFields, traefikInstallations } from './kept.js';
-export { lookUp } from './look-up.js';
+export { keptFields, traefikInstallations } from './kept.js';
+export { isProvided, lookUp } from './look-up.js';
 export {
   describeAbsence,
   describeReference,
@@ -12,6 +12,7 @@ export {
   containerPort,
   containersOf,
   podsOf,
+  podTemplates,
   podTemplatesIn,
   type PodLookup,
   type PodTemplate,

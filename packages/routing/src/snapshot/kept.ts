@@ -10,6 +10,11 @@ function pick(value: unknown, keys: readonly string[]): Record<string, unknown> 
 
 export const CERT_MANAGER_IMAGE = 'cert-manager-controller';
 
+function keptUser(holder: unknown): object {
+  const securityContext = pick(field(holder, 'securityContext'), ['runAsUser', 'runAsNonRoot']);
+  return Object.keys(securityContext).length > 0 ? { securityContext } : {};
+}
+
 /** Lists keep their length, so that a field's path is the same as in the manifest. */
 function keptContainer(container: unknown): unknown {
   // Traefik's settings are read from its image, its command line and its environment.
@@ -27,6 +32,7 @@ function keptContainer(container: unknown): unknown {
   return {
     ...pick(container, ['name', 'ports', 'envFrom', 'restartPolicy']),
     ...Object.fromEntries(mounts),
+    ...keptUser(container),
     ...(isTraefik && pick(container, ['image', 'command', 'args', 'volumeMounts'])),
     ...(isFlux && pick(container, ['image', 'args'])),
     ...(textAt(container, 'image')?.includes(CERT_MANAGER_IMAGE) &&
@@ -46,7 +52,7 @@ function keptPodSpec(spec: unknown): unknown {
     'hostNetwork',
     'volumes',
   ];
-  return { ...pick(spec, keys), ...Object.fromEntries(containers) };
+  return { ...pick(spec, keys), ...keptUser(spec), ...Object.fromEntries(containers) };
 }
 
 function withKeptPods(value: unknown, [step, ...rest]: FieldPath): unknown {
@@ -84,20 +90,16 @@ export function isCertManagerFile(text: unknown): boolean {
   return String(text).includes('controller.config.cert-manager.io/');
 }
 
-const EXCLUSIONS = 'resource.exclusions';
+/** The settings of Argo CD that rules read, by the name of their ConfigMap. */
+const ARGO_CD_SETTINGS = new Map([
+  ['argocd-cm', ['resource.exclusions', 'globalProjects']],
+  ['argocd-cmd-params-cm', ['application.namespaces', 'applicationsetcontroller.namespaces']],
+]);
 
-function isArgoSettings({ kind, metadata }: Resource): boolean {
-  return kind === 'ConfigMap' && metadata?.name === 'argocd-cm';
-}
-
-/** The kinds that Argo CD never applies, as YAML. Undefined for any object but its argocd-cm. */
-export function argoExclusions(resource: Resource): string | undefined {
-  return isArgoSettings(resource) ? (textAt(resource, 'data', EXCLUSIONS) ?? '') : undefined;
-}
-
-function isValueKept(resource: Resource, key: string, text: unknown): boolean {
-  if (key === EXCLUSIONS) return isArgoSettings(resource);
-  return resource.kind === 'ConfigMap' && (isTraefikFile(key, text) || isCertManagerFile(text));
+function isValueKept({ kind, metadata }: Resource, key: string, text: unknown): boolean {
+  if (kind !== 'ConfigMap') return false;
+  const settings = ARGO_CD_SETTINGS.get(metadata?.name ?? '');
+  return settings?.includes(key) ?? (isTraefikFile(key, text) || isCertManagerFile(text));
 }
 
 /** This annotation repeats the whole object, with a Secret's values. */
@@ -105,8 +107,8 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /**
  * Cuts an object down as the table of kinds says. A Secret or a ConfigMap keeps its keys and none of
- * its values but the configuration of Traefik and cert-manager, and Argo CD's exclusions. A workload keeps what its
- * pods offer and need.
+ * its values but the configuration of Traefik and cert-manager, and a few settings of Argo CD. A
+ * workload keeps what its pods offer and need.
  */
 export function keptFields(resource: Resource): Resource {
   const { apiVersion, kind, metadata } = resource;

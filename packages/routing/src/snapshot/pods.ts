@@ -57,6 +57,10 @@ const indexOf = memoized((resources: readonly Deployed[]) => {
   };
 });
 
+export function podTemplates({ resources }: Snapshot): PodTemplate[] {
+  return indexOf(resources).all;
+}
+
 export function podTemplatesIn(
   { resources }: Snapshot,
   namespace: string | undefined,
@@ -228,10 +232,7 @@ export function podsOf(snapshot: Snapshot, service: Deployed): PodLookup {
 }
 
 /** Each container with its path. */
-export function containersOf({
-  workload,
-  path,
-}: Pick<PodTemplate, 'workload' | 'path'>): {
+export function containersOf({ workload, path }: Pick<PodTemplate, 'workload' | 'path'>): {
   container: unknown;
   path: FieldPath;
   keepsRunning: boolean;

@@ -57,6 +57,10 @@ export interface UnitDeployer {
   object?: Deployed;
   /** Argo CD's project. */
   project?: string;
+  /** The Application, if it is in another cluster, or an outline of it if it is generated. */
+  application?: Resource;
+  /** Its AppProject, if that is in another cluster. */
+  remoteProject?: Resource;
   createdNamespace?: string;
 }
 

@@ -1,29 +1,8 @@
-import { listAt, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
-import { UserError } from '@ws-shared/problems';
-import { apiGroup } from '@ws-shared/routing';
-import { argoExclusions, objectsOfKind } from '@ws-shared/routing/snapshot';
+import { resourceId } from '@ws-shared/manifests';
+import { objectsOfKind } from '@ws-shared/routing/snapshot';
+import { isExcluded } from '../argo-cd/installation.js';
 import type { DraftFinding, Rule } from '../rule.js';
 import { routedServices } from '../services.js';
-
-function entriesIn(text: string): unknown[] {
-  try {
-    return listAt(parseYaml(text, 'argocd-cm')[0]);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return [];
-  }
-}
-
-/** An empty list stands for all. An entry for particular clusters may not be for this one. */
-function excludes(entry: unknown, resource: Resource): boolean {
-  const lists = (key: string, value?: string): boolean => {
-    const items = listAt(entry, key);
-    return items.length === 0 || items.some((item) => item === '*' || item === value);
-  };
-  return (
-    lists('apiGroups', apiGroup(resource)) && lists('kinds', resource.kind) && lists('clusters')
-  );
-}
 
 export const excludedEndpoints: Rule = {
   id: 'excluded-endpoints',
@@ -43,23 +22,16 @@ and otherwise a warning.`,
       ({ lookup, endpoints }) => !lookup && endpoints.length > 0,
     );
     if (written.length === 0) return [];
-    const settings = objectsOfKind(snapshot, 'ConfigMap').flatMap(({ resource }) => {
-      const text = argoExclusions(resource);
-      return text === undefined ? [] : [entriesIn(text)];
-    });
-    if (settings.length === 0) return [];
     const { deployers = [], before } = snapshot;
     const underArgo = new Set(
       deployers.flatMap(({ tool, unit }) => (tool === 'argocd' ? unit : [])),
     );
     return written.flatMap(({ service, endpoints, routes }): DraftFinding | [] => {
       const [subject] = endpoints;
-      const isExcluded = endpoints.every(
-        ({ resource, unit }) =>
-          underArgo.has(unit) &&
-          settings.every((entries) => entries.some((entry) => excludes(entry, resource))),
+      const isPassedOver = endpoints.every(
+        ({ resource, unit }) => underArgo.has(unit) && isExcluded(snapshot, resource),
       );
-      if (subject === undefined || !isExcluded) return [];
+      if (subject === undefined || !isPassedOver) return [];
       const id = resourceId(subject.resource);
       const isNew =
         before &&

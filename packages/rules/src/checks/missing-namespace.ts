@@ -1,6 +1,7 @@
 import { groupBy } from '@ws-shared/collections';
 import { listAt, textAt } from '@ws-shared/manifests';
 import { holdsVariable, lookUp, type UnitDeployer, type Unseen } from '@ws-shared/routing/snapshot';
+import { isNewNamespace } from '../namespaces.js';
 import type { Rule } from '../rule.js';
 
 function mayAddNamespace({ cause, namespace, names = [] }: Unseen, name: string): boolean {
@@ -46,10 +47,13 @@ function fixFor(deployer: UnitDeployer | undefined, name: string): string | unde
 
 export const missingNamespace: Rule = {
   id: 'missing-namespace',
-  severity: 'warning',
+  severity: 'error',
   summary: 'A unit deploys to a namespace that nothing creates.',
   explanation: `The sync fails until the namespace exists. It does if a unit of the cluster holds it, if a deployer creates
 it, or if a deployer itself lives in it. A HelmRelease cannot create the namespace that it lives in.
+
+It is an error if the change since \`--base\` takes the Namespace away. It is also an error if the change is the first to
+use the namespace, and the repository creates all its others. Otherwise someone may have made it by hand, so it is a warning.
 
 Where the repository creates no namespace at all, they are taken to be made elsewhere, and none is checked. Nor is one
 that an Application in an unbuilt unit may create, or that a chart which was not rendered may add beside its own,
@@ -80,7 +84,7 @@ elsewhere, so that is not checked unless the change since \`--base\` takes away 
       placed,
       ({ unit, resource }) => `${unit} ${resource.metadata?.namespace}`,
     );
-    return [...groups.values()].flatMap(([subject]) => {
+    const missing = [...groups.values()].flatMap(([subject]) => {
       const name = subject.resource.metadata?.namespace ?? '';
       if (created.has(name) || homes.has(name) || holdsVariable(name)) return [];
       const lookup = lookUp(snapshot, { kind: 'Namespace', name });
@@ -104,32 +108,29 @@ elsewhere, so that is not checked unless the change since \`--base\` takes away 
       const isAbsent =
         lookup.state === 'absent' ||
         (lookup.unseen ? lookup.unseen.cause === 'chart' : created.size > 0);
+      const isSure = !('unseen' in lookup);
       const release = selfMade.get(name)?.[0].object;
       if (isAbsent && release) {
         const message = `only this release creates the namespace ${name}, but it cannot be applied until that exists`;
         const fix =
           'Add the Namespace, or move the release to one that exists and set targetNamespace.';
-        return {
-          subject: release,
-          path,
-          message,
-          fix,
-          cause: name,
-          ...(!isRemoved && { isUnproven: true as const }),
-        };
+        return { subject: release, path, message, name, fix, isRemoved, isSure };
       }
       if (isAbsent) {
         const fix = fixFor(deployed.get(subject.unit), name);
-        return {
-          subject,
-          path,
-          message: `nothing creates the namespace ${name}`,
-          fix,
-          cause: name,
-        };
+        const message = `nothing creates the namespace ${name}`;
+        return { subject, path, message, name, fix, isRemoved, isSure };
       }
       notChecked({ subject, path, reason: lookup.reason });
       return [];
     });
+    const makesSomeByHand = missing.some(
+      ({ name, isRemoved }) => !isRemoved && !isNewNamespace(snapshot, name),
+    );
+    return missing.map(({ name, isRemoved, isSure, ...draft }) => ({
+      ...draft,
+      cause: name,
+      ...(!isRemoved && (makesSomeByHand || !isSure) && { isUnproven: true as const }),
+    }));
   },
 };

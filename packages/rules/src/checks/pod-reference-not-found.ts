@@ -1,10 +1,10 @@
 import { groupBy, memoized } from '@ws-shared/collections';
-import { entriesAt, resourceId, textAt } from '@ws-shared/manifests';
+import { resourceId, textAt } from '@ws-shared/manifests';
 import { lookUp, type Lookup, type Reference, type Snapshot } from '@ws-shared/routing/snapshot';
-import { needsOf, type Need } from '../pod-needs.js';
+import { keysIn, needsOf, runningPods, type Need } from '../pod-needs.js';
 import { judgeReferences, type Use } from '../references.js';
 import type { DraftFinding, Rule } from '../rule.js';
-import { routedServices } from '../services.js';
+import { routesByPod } from '../services.js';
 
 const OFTEN_MADE_BY_HAND = ['Secret', 'PersistentVolumeClaim'];
 
@@ -32,43 +32,34 @@ function weighed(snapshot: Snapshot, { kind, from }: Reference, lookup: Lookup):
 }
 
 const usesIn = memoized((snapshot: Snapshot): (Use & Pick<Need, 'keys'>)[] => {
-  const behind = routedServices(snapshot).flatMap(({ pods, routes }) =>
-    pods.map((pod) => ({ pod, routes })),
-  );
-  return [...groupBy(behind, ({ pod }) => pod)].flatMap(([pod, group]) => {
+  const routed = routesByPod(snapshot);
+  return [...new Set([...routed.keys(), ...runningPods(snapshot)])].flatMap((pod) => {
     const { workload: subject, namespace } = pod;
-    const routes = [...new Set(group.flatMap((one) => one.routes))];
-    return [...groupBy(needsOf(pod), ({ kind, name }) => `${kind}/${name}`).values()].map(
-      (needs) => {
-        const [{ kind, name, path }] = needs;
-        const reference = { kind, name, namespace, from: subject };
-        const lookup = weighed(snapshot, reference, lookUp(snapshot, reference));
-        return {
-          subject,
-          path,
-          reference,
-          lookup,
-          routes,
-          keys: needs.flatMap(({ keys }) => keys),
-        };
-      },
-    );
+    const routes = routed.get(pod) ?? [];
+    const all = needsOf(pod).filter(({ isUnmounted }) => !isUnmounted);
+    return [...groupBy(all, ({ kind, name }) => `${kind}/${name}`).values()].map((needs) => {
+      const [{ kind, name, path }] = needs;
+      const reference = { kind, name, namespace, from: subject };
+      const lookup = weighed(snapshot, reference, lookUp(snapshot, reference));
+      return {
+        subject,
+        path,
+        reference,
+        lookup,
+        routes,
+        keys: needs.flatMap(({ keys }) => keys),
+      };
+    });
   });
 });
 
-function keysOf(lookup: Lookup): string[] {
-  const resource = lookup.state === 'found' ? lookup.object?.resource : undefined;
-  return ['data', 'stringData', 'binaryData'].flatMap((map) =>
-    entriesAt(resource, map).map(([key]) => key),
-  );
-}
-
 function missingKeys(snapshot: Snapshot): DraftFinding[] {
   return usesIn(snapshot).flatMap(({ subject, reference, lookup, routes, keys }) => {
-    if (lookup.state !== 'found' || !lookup.object || keys.length === 0) return [];
-    const id = resourceId(lookup.object.resource);
-    const present = keysOf(lookup);
-    const earlier = snapshot.before ? keysOf(lookUp(snapshot.before, reference)) : [];
+    const holder = lookup.state === 'found' ? (lookup.object ?? lookup.madeBy) : undefined;
+    const present = keys.length > 0 ? keysIn(lookup) : undefined;
+    if (holder === undefined || present === undefined) return [];
+    const id = resourceId(holder.resource);
+    const earlier = (snapshot.before && keysIn(lookUp(snapshot.before, reference))) ?? [];
     return keys.flatMap((path): DraftFinding | [] => {
       const key = textAt(subject.resource, ...path) ?? '';
       const isRemoved = earlier.includes(key);
@@ -92,12 +83,12 @@ function missingKeys(snapshot: Snapshot): DraftFinding[] {
 export const podReferenceNotFound: Rule = {
   id: 'pod-reference-not-found',
   severity: 'error',
-  summary:
-    'The pods behind a route need a ConfigMap, Secret, ServiceAccount or volume claim that is not there.',
+  summary: 'A pod needs a ConfigMap, Secret, ServiceAccount or volume claim that is not there.',
   explanation: `The running pods go on, so the outage comes with their next restart: new ones stay in
 \`Pending\`, \`CreateContainerConfigError\` or \`ContainerCreating\`, or are never made. The rule follows \`env\`, \`envFrom\`,
-volumes and \`serviceAccountName\`, and the keys that they name. A reference with \`optional: true\` is left alone,
-and so are pods that no route leads to.
+volumes and \`serviceAccountName\`, and the keys that they name. A reference with \`optional: true\` is left alone.
+So are a ConfigMap or Secret in a volume that no container mounts, and a workload that is suspended or scaled to nothing
+and that no route leads to. The keys of a SealedSecret or an ExternalSecret count as its Secret's.
 
 Each reference is [judged by its evidence](../references.md). A Secret counts as there if a Certificate, an
 ExternalSecret or the like makes it. Secrets are often made by hand or by a job, so one that is merely absent is not
@@ -105,8 +96,10 @@ checked, and one whose namesake is in another unit is a warning. The same goes f
 StatefulSet's template may make. A ConfigMap that is merely absent is a warning even if no other is defined.`,
   remedy: 'Restore the object, correct its name, or mark the reference optional.',
   acrossOverlays: true,
-  check: (snapshot, notChecked) => [
-    ...judgeReferences(snapshot, usesIn, notChecked),
-    ...missingKeys(snapshot),
-  ],
+  check(snapshot, notChecked) {
+    const routed = new Set([...routesByPod(snapshot).keys()].map(({ workload }) => workload));
+    // Every Secret that is made by hand would be listed, so only those on a route's way are.
+    const note: typeof notChecked = (one) => routed.has(one.subject) && notChecked(one);
+    return [...judgeReferences(snapshot, usesIn, note), ...missingKeys(snapshot)];
+  },
 };

@@ -1,7 +1,8 @@
 // Rules that report what the route readers found, so that `validate` and `route` cannot disagree.
-import { resourceId } from '@ws-shared/manifests';
+import { resourceId, textAt } from '@ws-shared/manifests';
 import { traefiksOf, type FaultCode } from '@ws-shared/routing';
-import type { Snapshot } from '@ws-shared/routing/snapshot';
+import { apiGroup, OLD_TRAEFIK_GROUP, TRAEFIK_GROUP } from '@ws-shared/routing/kinds';
+import { objectsOfKind, type Snapshot } from '@ws-shared/routing/snapshot';
 import type { RuleDescription } from '../finding.js';
 import { draftsForFaults } from '../routes.js';
 import type { DraftFinding, Rule } from '../rule.js';
@@ -30,16 +31,35 @@ export const invalidRoute = reporting(['invalid-route'], {
   remedy: 'Correct the field as the message says.',
 });
 
-export const traefikApiGroup = reporting(['old-api-group'], {
+/** Traefik's CRDs have had only the new group since version 3. */
+function hasOnlyNewCrds(snapshot: Snapshot): boolean {
+  const groups = objectsOfKind(snapshot, 'CustomResourceDefinition').map(({ resource }) =>
+    textAt(resource, 'spec', 'group'),
+  );
+  return groups.includes(TRAEFIK_GROUP) && !groups.includes(OLD_TRAEFIK_GROUP);
+}
+
+export const traefikApiGroup: Rule = {
   id: 'traefik-api-group',
   severity: 'error',
   summary: 'An object uses traefik.containo.us, which Traefik 3 does not read.',
   explanation: `The old CRDs often stay in a cluster after an upgrade, so the sync succeeds. Traefik 3 then ignores the
 object, and drops every route that refers to it. Traefik 2.10 and 2.11 read both groups.
 
-It is a warning where Traefik's version is only assumed.`,
+It is a warning where Traefik's version is only assumed. But if the repository installs Traefik's CRDs without the old
+group, it is an error all the same: those are the CRDs of Traefik 3, and a new cluster refuses the object.`,
   remedy: 'Write "apiVersion: traefik.io/v1alpha1".',
-});
+  acrossOverlays: true,
+  check(snapshot, notChecked) {
+    // This rule runs after any edit, and reading the routes is costly.
+    if (!snapshot.resources.some(({ resource }) => apiGroup(resource) === OLD_TRAEFIK_GROUP))
+      return [];
+    const drafts = draftsForFaults(snapshot, ['old-api-group'], notChecked);
+    return hasOnlyNewCrds(snapshot)
+      ? drafts.map((draft) => ({ ...draft, isUnproven: undefined }))
+      : drafts;
+  },
+};
 
 export const notWatchedByTraefik = reporting(['not-watched'], {
   id: 'not-watched-by-traefik',

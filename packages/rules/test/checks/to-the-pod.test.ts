@@ -207,10 +207,10 @@ describe('pod-reference-not-found', () => {
   const check = checker('pod-reference-not-found');
   const projected = {
     volumes: [
-      { projected: { sources: [{ configMap: { name: 'files', items: [{ key: 'a' }] } }] } },
+      { name: 'files', projected: { sources: [{ configMap: { name: 'files', items: [{ key: 'a' }] } }] } },
     ],
   };
-  const app = [ROUTE, web(), workload({ pod: projected })];
+  const app = [ROUTE, web(), workload({ pod: projected, container: { volumeMounts: [{ name: 'files' }] } })];
   const files = (data) => object('v1', 'ConfigMap', 'files', { data });
 
   test('follows a projected volume to its key', () => {
@@ -454,7 +454,7 @@ describe('missing-namespace', () => {
     expect(verdict(check(deployedWith('Prune=true')))).toBe('warning');
     expect(verdict(check(declining))).toBe('unchecked');
     expect(verdict(check({ ...declining, before: creating }))).toBe('warning');
-    expect(verdict(check({ ...declining, ...since([namespace('shop')]) }))).toBe('warning');
+    expect(verdict(check({ ...declining, ...since([namespace('shop')]) }))).toBe('error');
   });
 
   test('does not advise an option that is set', () => {

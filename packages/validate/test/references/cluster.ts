@@ -115,6 +115,7 @@ export function application(name, { routeKind, workloadKind, port, isSecretExter
             name: 'main',
             image: 'registry.example.com/app:1',
             ports: [{ name: 'http', containerPort: port }],
+            volumeMounts: [{ name: 'keys', mountPath: '/keys' }],
             env: [
               {
                 name: 'MODE',

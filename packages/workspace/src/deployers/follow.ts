@@ -5,6 +5,7 @@ import { allSettled, type Outputs } from '../builds/outputs.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 import { APPS_CHART, unrenderedDeployers } from './application/apps-chart.js';
+import { withoutOverridden } from './application/overridden.js';
 import { argoBuildOptions } from './application/settings.js';
 import { groupTrees, rootName } from './clusters.js';
 import { readerContext, type ClusterView, type Reads } from './context.js';
@@ -120,7 +121,7 @@ export class Follower {
       members.map(async (member) => {
         const { unit } = member;
         member.objects = [
-          ...(await this.outputs.resources(unit)),
+          ...withoutOverridden(await this.outputs.resources(unit), [unit]),
           ...(await unrenderedDeployers(unit, this.outputs)),
         ];
       }),

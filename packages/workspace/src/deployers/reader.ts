@@ -10,7 +10,10 @@ export const MAX_UNITS = 10_000;
 export interface UnitDraft
   extends
     Pick<Unit, 'source' | 'hasVariables' | 'holdsSecrets' | 'doubt'>,
-    Pick<Deployer, 'field' | 'project' | 'createsNamespace' | 'syncOptions' | 'generated'> {
+    Pick<
+      Deployer,
+      'field' | 'project' | 'remoteProject' | 'createsNamespace' | 'syncOptions' | 'generated'
+    > {
   /** The id of a generated Application. Default: the id of the resource that was read. */
   deployerId?: string;
   namespace?: string;

@@ -1,6 +1,6 @@
 // Sources that are read and not built: Argo CD's directories, and single files.
 import { posix } from 'node:path';
-import { isRecord, isResource, parseYaml, type Resource } from '@ws-shared/manifests';
+import { globPattern, isRecord, isResource, parseYaml, type Resource } from '@ws-shared/manifests';
 import { Refusal, UserError, type FieldPath, type Problem } from '@ws-shared/problems';
 import type { Repository } from '../repository.js';
 import type { DirectorySource, ManifestSource } from '../unit.js';
@@ -101,26 +101,6 @@ export const manifest: SourceKind<ManifestSource> = {
     render: () => readManifest(source, repo, unit.isDeployed),
   }),
 };
-
-/** In Argo CD's globs for a directory, `*` and `?` match a slash too. */
-function globPattern(glob: string): RegExp {
-  let depth = 0;
-  const source = glob.replace(/\\.|\[!?[^\]]+\]|\*+|[^\w/]/g, (token) => {
-    if (token.startsWith('*')) return '.*';
-    if (token === '?') return '.';
-    if (token.length > 2) return token.replace(/^\[!/, '[^');
-    if (token === '{') depth += 1;
-    else if (token === '}' && depth > 0) depth -= 1;
-    else if (token !== ',' || depth === 0) return token.slice(-1).replace(/\W/, '\\$&');
-    return { '{': '(?:', '}': ')', ',': '|' }[token];
-  });
-  try {
-    return new RegExp(`^${source}$`);
-  } catch {
-    // Argo CD takes a glob that it cannot read to match nothing.
-    return /(?!)/;
-  }
-}
 
 function directoryFiles(
   { path, recurse, include, exclude }: DirectorySource,

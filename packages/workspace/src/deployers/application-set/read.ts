@@ -12,6 +12,7 @@ import {
 import type { FieldPath } from '@ws-shared/problems';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
 import { mergePatch } from '../../locate/traced.js';
+import { applicationOutline } from '../application/permissions.js';
 import { readApplication } from '../application/read.js';
 import type { ReaderContext, Reading } from '../reader.js';
 import {
@@ -110,7 +111,7 @@ function inTemplate(reading: Reading, application: Resource): Reading {
     units: reading.units?.map(({ source, ...draft }) => ({
       ...draft,
       deployerId: resourceId(application),
-      generated: { ...application, spec: { syncPolicy: field(application, 'spec', 'syncPolicy') } },
+      generated: applicationOutline(application),
       field: moved(draft.field),
       source: {
         ...source,

@@ -8,6 +8,7 @@ import type { ReaderContext, Reading, UnitDraft } from '../reader.js';
 import { applicationSyncOptions } from '../sync-options.js';
 import { helmSource, remoteChart, withoutPinnedValues } from './helm.js';
 import { kustomizeSource } from './kustomize.js';
+import { projectOf } from './permissions.js';
 import { resolvePath, revisionOf, type ApplicationSource } from './source.js';
 
 const TOOLS = ['kustomize', 'helm', 'directory', 'plugin'];
@@ -94,9 +95,10 @@ async function readSource(
     .map((key) => textAt(application, 'spec', 'destination', key))
     .find(Boolean);
   const syncOptions = applicationSyncOptions(application);
+  const isRemote = cluster !== undefined && !THIS_CLUSTER.test(cluster);
   const common = {
     namespace,
-    cluster: cluster === undefined || THIS_CLUSTER.test(cluster) ? undefined : cluster,
+    ...(isRemote && { cluster, remoteProject: projectOf(application, context) }),
     project: textAt(application, 'spec', 'project'),
     createsNamespace: syncOptions.includes('CreateNamespace=true'),
     ...(syncOptions.length > 0 && { syncOptions }),

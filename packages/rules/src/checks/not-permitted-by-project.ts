@@ -1,0 +1,241 @@
+import { groupBy, memoized } from '@ws-shared/collections';
+import {
+  entriesAt,
+  listAt,
+  matchesSelector,
+  field,
+  resourceId,
+  textAt,
+  type Resource,
+} from '@ws-shared/manifests';
+import { apiGroup, scopeFinder } from '@ws-shared/routing/kinds';
+import {
+  holdsVariable,
+  lookUp,
+  type Deployed,
+  type Snapshot,
+  type UnitDeployer,
+} from '@ws-shared/routing/snapshot';
+import {
+  applicationsIn,
+  argoObjects,
+  placeIn,
+  projectName,
+  sourcePaths,
+  type Application,
+} from '../argo-cd/applications.js';
+import { isExcluded, listSetting, projectScopedTypes } from '../argo-cd/installation.js';
+import { clusterOf, permitsDestination, permitsSource, refusingList } from '../argo-cd/projects.js';
+import { isNewNamespace } from '../namespaces.js';
+import { nameOf, namespaceOf } from '../reading.js';
+import type { DraftFinding, Rule } from '../rule.js';
+
+const projectsIn = memoized((snapshot: Snapshot) =>
+  groupBy(
+    argoObjects(snapshot, 'AppProject').map(({ resource }) => resource),
+    nameOf,
+  ),
+);
+
+const globalProjectsIn = memoized((snapshot: Snapshot) =>
+  listSetting(snapshot, 'globalProjects').flat(),
+);
+
+/** The Application's project, with the lists that it inherits from global projects. */
+function projectOf(snapshot: Snapshot, application: Resource): Resource | undefined {
+  const named = projectsIn(snapshot).get(projectName(application)) ?? [];
+  const beside = named.filter((one) => namespaceOf(one) === namespaceOf(application));
+  const [project, rival] = beside.length > 0 ? beside : named;
+  if (project === undefined || rival) return undefined;
+  const parents = globalProjectsIn(snapshot)
+    .filter((entry) =>
+      matchesSelector(field(entry, 'labelSelector'), project.metadata?.labels ?? {}),
+    )
+    .map((entry) => projectsIn(snapshot).get(textAt(entry, 'projectName'))?.[0]);
+  if (parents.length === 0) return project;
+  if (parents.includes(undefined)) return undefined;
+  const lists = ['cluster', 'namespace']
+    .flatMap((scope) => [`${scope}ResourceWhitelist`, `${scope}ResourceBlacklist`])
+    .concat('sourceRepos', 'destinations')
+    .map((key) => [key, [project, ...parents].flatMap((one) => listAt(one, 'spec', key))] as const)
+    .filter(([, items]) => items.length > 0);
+  return { ...project, spec: Object.fromEntries([...entriesAt(project.spec), ...lists]) };
+}
+
+/** Flux may fill in a variable of the project. */
+const isOpen = memoized((project: Resource) => holdsVariable(JSON.stringify(project.spec)));
+
+/** Says whether the project surely refuses the namespace, probably does, or permits it. */
+function destinationVerdict(
+  snapshot: Snapshot,
+  project: Resource,
+  application: Resource,
+  namespace: string | undefined,
+): Pick<DraftFinding, 'isUnproven'> | undefined {
+  const { certain, likely } = clusterOf(application);
+  if (permitsDestination(project, likely, namespace) || holdsVariable(namespace)) return undefined;
+  const mayBeAdded =
+    projectScopedTypes(snapshot).has('cluster') ||
+    listAt(project.spec, 'destinations').length === 0;
+  return mayBeAdded || permitsDestination(project, certain, namespace) ? { isUnproven: true } : {};
+}
+
+function refusedFields(snapshot: Snapshot, application: Application): DraftFinding[] {
+  const { resource } = application;
+  const project = projectOf(snapshot, resource);
+  if (project === undefined || isOpen(project)) return [];
+  const refuses = `the project ${nameOf(project)} does not permit`;
+  const mayBeAdded =
+    projectScopedTypes(snapshot).has('repository') ||
+    listAt(project.spec, 'sourceRepos').length === 0;
+  const sources = sourcePaths(resource).flatMap((path): DraftFinding | [] => {
+    const url = textAt(resource, ...path, 'repoURL');
+    if (url === undefined || permitsSource(project, url)) return [];
+    const shown = url.replace(/\/\/[^/]*:[^/]*@/, '//');
+    return {
+      ...placeIn(application, ...path, 'repoURL'),
+      message: `${refuses} the source ${shown}`,
+      fix: 'Add it to the project\'s sourceRepos. There a "*" in a URL stops at a slash, and a final slash counts.',
+      cause: `${resourceId(application.subject.resource)} ${refuses} ${shown}`,
+      ...(mayBeAdded && { isUnproven: true }),
+    };
+  });
+  const namespace = textAt(resource, 'spec', 'destination', 'namespace');
+  const { name, server } = clusterOf(resource).certain;
+  const cluster = name ?? server;
+  const verdict = destinationVerdict(snapshot, project, resource, namespace);
+  if (verdict === undefined || cluster === undefined || holdsVariable(cluster)) return sources;
+  const place = namespace ? `the namespace ${namespace}` : 'a destination without a namespace';
+  return sources.concat({
+    ...placeIn(application, 'spec', 'destination', ...(namespace ? ['namespace'] : [])),
+    message: `${refuses} ${place} on ${cluster}, so ${resourceId(resource)} does not sync`,
+    fix: "Add it to the project's destinations, or change the Application's.",
+    ...verdict,
+  });
+}
+
+const scopesIn = memoized(({ resources }: Snapshot) =>
+  scopeFinder(resources.map(({ resource }) => resource)),
+);
+
+function refusedObject(
+  snapshot: Snapshot,
+  project: Resource,
+  application: Resource,
+  subject: Deployed,
+): DraftFinding | [] {
+  const { resource, guessedScope } = subject;
+  const scope = scopesIn(snapshot)(resource);
+  const object = { group: apiGroup(resource), kind: resource.kind, name: nameOf(resource) ?? '' };
+  const asClusterWide = refusingList(project, object, 'cluster');
+  const asNamespaced = refusingList(project, object, 'namespace');
+  const isClusterWide = scope === 'Cluster' || guessedScope !== undefined;
+  const list = isClusterWide ? asClusterWide : asNamespaced;
+  // Without its CRD, a kind may have the other scope, which the project may permit.
+  const isInDoubt = scope === undefined && !(isClusterWide ? asNamespaced : asClusterWide);
+  const refuses = `the project ${nameOf(project)} does not permit`;
+  if (list !== undefined) {
+    const entry = `{ group: "${object.group}", kind: ${object.kind} }`;
+    return {
+      subject,
+      path: ['kind'],
+      message: `${refuses} ${resourceId(resource)}, so nothing of ${resourceId(application)} syncs`,
+      fix: list.endsWith('Whitelist')
+        ? `Add ${entry} to the project's ${list}.`
+        : `Take it out of the project's ${list}, or deploy it with another project.`,
+      cause: `${resourceId(application)} ${entry}`,
+      ...(isInDoubt && { isUnproven: true }),
+    };
+  }
+  const namespace = namespaceOf(resource);
+  // The Application's own namespace is judged at the Application.
+  if (!namespace || namespace === textAt(application, 'spec', 'destination', 'namespace'))
+    return [];
+  const verdict = destinationVerdict(snapshot, project, application, namespace);
+  if (verdict === undefined) return [];
+  return {
+    subject,
+    path: ['metadata', 'namespace'],
+    message: `${refuses} the namespace ${namespace}, so nothing of ${resourceId(application)} syncs`,
+    fix: "Add it to the project's destinations, or move the object.",
+    cause: `${resourceId(application)} ${namespace}`,
+    ...verdict,
+    ...(isInDoubt && { isUnproven: true }),
+  };
+}
+
+/** Argo CD asks the project about the Namespace only while it has yet to create it. */
+function refusedCreation(
+  snapshot: Snapshot,
+  project: Resource,
+  { createdNamespace: name, object: subject, id }: UnitDeployer,
+): DraftFinding | [] {
+  if (name === undefined || subject === undefined || !snapshot.units.includes(subject.unit))
+    return [];
+  const list = refusingList(project, { group: '', kind: 'Namespace', name }, 'cluster');
+  if (!list || lookUp(snapshot, { kind: 'Namespace', name }).state === 'found') return [];
+  const creators = snapshot.deployers?.filter((one) => one.createdNamespace === name) ?? [];
+  if (creators.some((one) => one.project !== nameOf(project))) return [];
+  const template = subject.resource.kind === 'ApplicationSet' ? ['spec', 'template'] : [];
+  return {
+    subject,
+    path: [...template, 'spec', 'syncPolicy', 'syncOptions'],
+    message: `the project ${nameOf(project)} does not permit ${id} to create the namespace ${name}`,
+    fix: `Permit { group: "", kind: Namespace } in the project's ${list}, or make the namespace elsewhere.`,
+    cause: `${id} creates`,
+    ...(!isNewNamespace(snapshot, name) && { isUnproven: true }),
+  };
+}
+
+function refusedObjects(snapshot: Snapshot): DraftFinding[] {
+  const { deployers = [], resources, unseen, units } = snapshot;
+  const [byUnit, members] = [groupBy(resources, ({ unit }) => unit), new Set(units)];
+  const guessed = new Set(unseen.flatMap(({ cause, unit }) => (cause === 'partial' ? unit : [])));
+  return deployers.flatMap((deployer) => {
+    const { unit, object, remoteProject } = deployer;
+    const application = deployer.application ?? object?.resource;
+    if (deployer.tool !== 'argocd' || application === undefined || !members.has(unit)) return [];
+    const project = object ? projectOf(snapshot, application) : remoteProject;
+    if (project === undefined || isOpen(project)) return [];
+    // Another cluster's argocd-cm may pick the project by its labels, for a global one to add to it.
+    const isInDoubt = guessed.has(unit) || (!object && project.metadata?.labels !== undefined);
+    return (byUnit.get(unit) ?? [])
+      .filter(({ resource }) => !isExcluded(snapshot, resource))
+      .flatMap((subject) => refusedObject(snapshot, project, application, subject))
+      .concat(refusedCreation(snapshot, project, deployer))
+      .map((draft) => (isInDoubt ? { ...draft, isUnproven: true as const } : draft));
+  });
+}
+
+export const notPermittedByProject: Rule = {
+  id: 'not-permitted-by-project',
+  severity: 'error',
+  summary:
+    "An Application's project does not permit its source, its destination or one of its objects.",
+  explanation: `Argo CD then syncs nothing of the Application. The rule holds each Application, a generated one too, to the
+AppProject that the repository defines:
+
+- \`sourceRepos\` must take every source. Within a URL, \`*\` stops at a slash and \`**\` does not.
+- \`destinations\` must take the destination, and the namespace of every object. A pattern that starts with \`!\` denies.
+- A cluster-wide kind must be in \`clusterResourceWhitelist\`, so a project without that list permits none. The other
+  three lists of kinds count too, and so do the \`globalProjects\` of an argocd-cm in the repository.
+
+It is a warning where Argo CD may know more than the repository shows: a Secret of a repository or cluster names a project,
+the project lists no source or no destination, its own cluster may have another name than \`in-cluster\`, or a kind's scope is
+a guess. \`CreateNamespace=true\` needs the kind Namespace only until the namespace exists, so that is an error only for one
+that is new since \`--base\`.`,
+  remedy: 'Widen the project, or move the Application to another.',
+  acrossOverlays: true,
+  check(snapshot, notChecked) {
+    const drafts = [
+      ...applicationsIn(snapshot).flatMap((one) => refusedFields(snapshot, one)),
+      ...refusedObjects(snapshot),
+    ];
+    const hidden =
+      drafts.length > 0 && snapshot.unseen.find(({ names }) => names?.includes('globalProjects'));
+    if (!hidden) return drafts;
+    const reason = `${hidden.file} may add a global project, but ${hidden.reason}`;
+    for (const draft of drafts) notChecked({ ...draft, reason });
+    return [];
+  },
+};
