@@ -12,8 +12,9 @@ export default defineConfig({
       'packages/{routing,rules}/test/**/*.test.ts',
       'packages/workspace/test/config/**/*.test.ts',
     ],
-    exclude: ['**/*{agreement,real-traefik,chart,charts}.test.ts', '**/node_modules/**'],
-    // These tests share no state, and importing the packages once for each file would take most of the time.
-    isolate: false,
+    exclude: [
+      '**/{*agreement,real-*,*chart,charts,component,kind-table,traefik-annotations}.test.ts',
+      '**/node_modules/**',
+    ],
   },
 });

@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { run } from '@ws-shared/system';
 import { GO_SETTINGS } from '@ws-shared/workspace';
-import { compare, median, type Benchmark, type Result } from './measure.js';
+import type { Benchmark } from './measure.js';
 import { REAL_OVERLAYS } from './repository/layout.js';
 import { times } from './repository/resources.js';
 import { seconds, Subject } from './repository/subject.js';
+import { warmRows } from './warm.js';
 
 function serialLoop({ repo, overlays, kustomizations, report }: Subject): number {
   const start = performance.now();
@@ -53,37 +54,9 @@ export const benchmark: Benchmark = async () => {
   console.log(
     `     validate: its kustomize builds alone take ${seconds(floor)}, ${(serial / floor).toFixed(2)}×`,
   );
-  const [unchanged, route] = compare(
-    21,
-    () => real.unchanged().milliseconds,
-    () => real.route('').milliseconds,
+  const cold = (first.milliseconds + second.milliseconds) / 2;
+  console.log(
+    `     validate: cold ${seconds(cold)}, ${(serial / cold).toFixed(2)}× a serial loop of ${seconds(serial)}`,
   );
-  const newRoute = median(times(7, (index) => real.route(`new-${index}`).milliseconds));
-  const [newImage, movedRoute] = compare(
-    11,
-    () => real.newImage().milliseconds,
-    () => real.movedRoute().milliseconds,
-  );
-  const faster = (name: string, milliseconds: number, atLeast: number): Result => ({
-    name: `validate ${name}, against a serial kustomize loop`,
-    detail: `${seconds(milliseconds)} against ${seconds(serial)}`,
-    value: serial / milliseconds,
-    unit: '×',
-    target: { atLeast },
-  });
-  const noSlower = (name: string, milliseconds: number): Result => ({
-    name: `a warm route, ${name}, against an unchanged validate`,
-    detail: `${seconds(milliseconds)} against ${seconds(unchanged)}`,
-    value: milliseconds / unchanged,
-    unit: '×',
-    target: { atMost: 1 },
-  });
-  return [
-    faster('cold', (first.milliseconds + second.milliseconds) / 2, 2.5),
-    faster('unchanged', unchanged, 100),
-    faster('after an edit of an image', newImage, 50),
-    faster('after an edit of a route in both clusters', movedRoute, 50),
-    noSlower('asked again', route),
-    noSlower('not asked before', newRoute),
-  ];
+  return warmRows('the generated repository', real.repo);
 };

@@ -1,12 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { cliPath, createRepo, tempDir } from '@ws-shared/testkit';
 import { repositoryFiles } from './layout.js';
 
-/** Two overlays are built on it, one in each cluster. */
-const EDITED_BASE = 'apps/app-1/base';
 const PRINT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(`peak=${process.resourceUsage().maxRSS}`))';
 
@@ -30,7 +28,6 @@ export class Subject {
   /** The report of the last cold run. */
   report: Report = { overlays: [], findings: [] };
   private readonly cache = tempDir();
-  private edits = 0;
 
   constructor(size: number) {
     const files = repositoryFiles(size);
@@ -53,38 +50,12 @@ export class Subject {
     return run;
   }
 
+  /** Throws unless the findings are those of the cold run, and nothing was built. */
   unchanged(): Run {
-    return this.warm(0);
-  }
-
-  newImage(): Run {
-    return this.edited('deployment.yaml', /image: .*/, `image: example.com/app:${++this.edits}`);
-  }
-
-  /** Unlike a new image, this changes what the rules read. */
-  movedRoute(): Run {
-    return this.edited('ingress.yaml', /path: \/.*/, `path: /v${++this.edits}`);
-  }
-
-  route(path: string): Run {
-    const url = `https://app-3.prod.example.com/${path}`;
-    const run = this.run(0, 'route', url, '--env', 'prod', '--json');
-    if (!run.stdout.includes('apps/app-3/')) throw new Error(`route found nothing: ${run.stdout}`);
-    return run;
-  }
-
-  private edited(name: string, pattern: RegExp, replacement: string): Run {
-    const file = join(this.repo, EDITED_BASE, name);
-    writeFileSync(file, readFileSync(file, 'utf8').replace(pattern, replacement));
-    return this.warm(2);
-  }
-
-  /** Throws unless the findings are those of the cold run, and just the expected number was built. */
-  private warm(builds: number): Run {
     const run = this.run(1, 'validate', '--json');
     const { overlays, findings } = JSON.parse(run.stdout) as Report;
     const built = overlays.filter(({ cached }) => !cached).length;
-    if (built !== builds) throw new Error(`validate built ${built} overlays, not ${builds}`);
+    if (built > 0) throw new Error(`an unchanged validate built ${built} overlays`);
     if (isDeepStrictEqual(findings, this.report.findings)) return run;
     throw new Error('a warm validate had other findings than a cold one');
   }
