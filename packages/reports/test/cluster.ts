@@ -55,6 +55,16 @@ const chart = (name, values = {}) =>
     helm: { valuesObject: values },
   });
 
+const TRAEFIK_ARGUMENTS = [
+  '--entrypoints.web.address=:80',
+  '--entrypoints.websecure.address=:443',
+  '--entrypoints.websecure.http.middlewares=shop-bouncer@kubernetescrd',
+  '--experimental.plugins.home-made.moduleName=example.com/home-made',
+  '--experimental.plugins.home-made.version=v1.0.0',
+  '--providers.kubernetescrd',
+  '--providers.kubernetesingress',
+];
+
 const tls = { secretName: 'wildcard' };
 
 function filesWith(paths: Record<string, string>) {
@@ -68,6 +78,17 @@ function filesWith(paths: Record<string, string>) {
       chart('grafana', { ingress: { enabled: true, hosts: ['grafana.example.com'] } }),
       chart('loki'),
       chart('tempo'),
+    ),
+    'ws-shared.yaml': toYaml({ environments: { prod: { values: { domains: { publicDomainSuffix: 'example.com' } } } } }),
+    'prod/traefik.yaml': documents(
+      object('apps/v1', 'Deployment', 'shop', 'traefik', {
+        selector: { matchLabels: { app: 'traefik' } },
+        template: {
+          metadata: { labels: { app: 'traefik' } },
+          spec: { containers: [{ name: 'traefik', image: 'traefik:v3.6.0', args: TRAEFIK_ARGUMENTS }] },
+        },
+      }),
+      middleware('bouncer', { plugin: { 'home-made': { enabled: true } } }),
     ),
     'a-samples/kustomization.yaml': 'resources: [ingress.yaml]\n',
     'a-samples/ingress.yaml': documents(...samples),
@@ -100,8 +121,9 @@ function filesWith(paths: Record<string, string>) {
 }
 
 async function reportOn(root: string, base?: string): Promise<string> {
-  const { report, snapshots, places } = await validate(root, { offline: true, base });
-  return formatReport('html', report, context({ root, snapshots, places }));
+  const options = { offline: true, base, describes: 'effects' };
+  const { report, snapshots, places, diff } = await validate(root, options);
+  return formatReport('html', report, context({ root, snapshots, places, diff }));
 }
 
 /** `/old` is broken at first. Then a change moves its line and breaks `/new` as well. */

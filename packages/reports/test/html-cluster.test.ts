@@ -18,9 +18,9 @@ const isOnScreen = (page, selector) =>
     return top >= 0 && bottom <= innerHeight && bottom > top;
   });
 
-describe.each([1280, 390])('the HTML report of a repository, %i px wide', (width) => {
+describe.each([[1366, 657], [390, 844]])('the HTML report of a repository, at %i by %i', (width, height) => {
   const open = (fragment = '', html = reports.after) =>
-    openPage(html, { viewport: { width, height: 844 } }, fragment);
+    openPage(html, { viewport: { width, height } }, fragment);
 
   it('leads with what is deployed and new, open and labelled with its cluster', async () => {
     const page = await open();
@@ -33,7 +33,60 @@ describe.each([1280, 390])('the HTML report of a repository, %i px wide', (width
     expect(await texts(page, '.aside h3')).toEqual([
       'In units that nothing here deploys 12 findings',
     ]);
-    expect(await isOnScreen(page, '.finding[open] .title')).toBe(true);
+    expect(await isOnScreen(page, '.finding[open] .fix')).toBe(true);
+    expect(await texts(page, '.environment h3')).toEqual(['lab', 'prod']);
+  });
+
+  it('says what the change does before the rest of the repository', async () => {
+    const page = await open();
+    expect((await texts(page, 'h2')).slice(0, 3)).toEqual(['Findings 2', 'This change 1', 'Environments']);
+    expect((await texts(page, '#change tbody tr'))[0]).toContain('api.example.com/new');
+  });
+
+  it('lists the hosts with an open path, as many as the headline counts', async () => {
+    const page = await open();
+    const exposed = ['api', 'hooks', 'metrics', 'workshop'].map((name) => `${name}.example.com`);
+    await page.getByRole('link', { name: '4 hosts with no known authentication' }).click();
+    expect(await texts(page, '.zone:not(.declared) .host > :first-child')).toEqual(exposed);
+    expect(await page.getByRole('checkbox', { name: 'No known authentication' }).isChecked()).toBe(true);
+    expect(await texts(page, '#routes tr:has-text("hooks") .access')).toEqual([
+      'no known authentication unknown: plugin home-made',
+    ]);
+    await page.keyboard.press('Escape');
+    await search(page, 'no auth');
+    expect(await texts(page, '.zone:not(.undeployed) .host > :first-child')).toEqual(exposed);
+  });
+
+  it('counts the public hosts alike in the headline, the map and the note on the filter', async () => {
+    const page = await open();
+    await page.getByRole('link', { name: '5 public hosts' }).click();
+    expect(await texts(page, '.zone h3')).toEqual(['Public 5 hosts']);
+    expect((await texts(page, '.filtered'))[0]).toContain('5 hosts');
+  });
+
+  it("shows an entrypoint's middlewares in the table, and a route's findings under its URL", async () => {
+    const page = await open();
+    await search(page, 'https://shop.example.com/');
+    expect(await texts(page, '#routes td:nth-child(5) small')).toEqual(['unknown plugin bouncer', 'forwardAuth sso', 'gzip']);
+    await search(page, 'http://sample3.example.com');
+    expect(await texts(page, '.finding b')).toEqual(['invalid-ingress']);
+  });
+
+  it('opens a link to a host at that host, and keeps "Show all" through a reload', async () => {
+    const page = await open('#host=workshop.example.com');
+    expect(await isOnScreen(page, '.host[value="workshop.example.com"]')).toBe(true);
+    await page.keyboard.press('Escape');
+    await page.locator('#routes .more').click();
+    await expect.poll(() => page.url(), { timeout: 10_000 }).toMatch(/#all=routes$/);
+    await page.reload();
+    expect(await texts(page, '#routes tbody tr')).toHaveLength(20);
+  });
+
+  it('gives the reason for "cannot tell" by keyboard', async () => {
+    const page = await open();
+    const doubt = page.locator(`${tree('metrics.example.com')} .doubt`, { hasText: 'login@file' });
+    await doubt.locator('summary').press('Enter');
+    expect(await doubt.innerText()).toContain('is not in what was built');
   });
 
   it('does not call a cluster healthy when three of its four overlays were skipped', async () => {
@@ -97,12 +150,14 @@ describe.each([1280, 390])('the HTML report of a repository, %i px wide', (width
     const facts = (host) => texts(page, `${tree(host)} :is(.fact, .service)`);
     expect(await facts('shop.example.com')).toEqual([
       ...['certificate *.example.com', 'HTTP redirects to HTTPS'],
-      ...['forwardAuth sso', 'gzip', 'shop/web:80'],
+      ...['unknown plugin bouncer', 'forwardAuth sso', 'gzip', 'shop/web:80'],
     ]);
-    expect(await facts('workshop.example.com')).toEqual(['no TLS', 'no auth', 'workshop/web:80']);
+    expect(await facts('workshop.example.com')).toEqual(['no TLS', 'no known authentication', 'workshop/web:80']);
     expect(await facts('metrics.example.com')).toEqual([
-      ...['certificate *.example.com', 'cannot tell: login@file', 'shop/web:9090'],
+      ...['certificate *.example.com', 'unknown plugin bouncer', 'cannot tell: login@file'],
+      ...['no known authentication', 'shop/web:9090'],
     ]);
+    expect(await texts(page, `${tree('shop.example.com')} .path small`)).toEqual(['HTTPS']);
     expect((await texts(page, '.zone.declared'))[0]).toMatch(
       /^Cannot tell 1 host .*grafana\.example\.com.*argocd\/apps\.yaml:\d+$/,
     );
@@ -186,7 +241,7 @@ describe.each([1280, 390])('the HTML report of a repository, %i px wide', (width
     await search(page, 'legacy');
     expect(await texts(page, '.verdict :is(h1, .filtered)')).toEqual([
       'Failed. 2 errors (1 new)',
-      'That is the whole run. Filtered by “legacy”: 1 error, 0 warnings, 1 route.',
+      'That is the whole run. Filtered by “legacy”: 1 error, 0 warnings, 1 host, 1 route.',
     ]);
   });
 });

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { compareText, groupBy } from '@ws-shared/collections';
 import type { FieldPath } from '@ws-shared/problems';
 import { urlOf, type Place, type Route } from '@ws-shared/routing';
-import type { Deployed } from '@ws-shared/routing/snapshot';
+import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
 import { mergeFindings, type ReportedFinding, type MergedFinding } from '@ws-shared/validate';
 import { servicesBehind } from './route-facts.js';
 
@@ -11,6 +11,7 @@ export interface PageFinding extends MergedFinding {
   id: string;
   environments: string[];
   hosts: string[];
+  urls: string[];
   /** As `namespace/name`. */
   services: string[];
 }
@@ -45,22 +46,24 @@ function objectsBehind({ references }: Route): Deployed[] {
 function spotOf({
   rule,
   severity,
+  undeployed,
   file,
   line,
   resource,
   message,
 }: Omit<ReportedFinding, 'overlay'>): string {
-  return JSON.stringify([rule, severity, file, line, resource, message]);
+  return JSON.stringify([rule, severity, undeployed, file, line, resource, message]);
 }
 
 export function linkFindings(
   found: readonly ReportedFinding[],
   places: readonly (readonly Place[])[],
-  page: { routes: Route[]; hosts: ReadonlySet<string>; environmentOf: ReadonlyMap<string, string> },
+  page: { routes: ReadonlyMap<Route, Snapshot>; hosts: ReadonlySet<string>; environmentOf: ReadonlyMap<string, string> },
 ): { findings: PageFinding[]; findingsOn: Map<Route, PageFinding[]> } {
-  const written = groupBy(page.routes, ({ deployed }) => deployed);
+  const written = groupBy(page.routes.keys(), ({ deployed }) => deployed);
+  // A route that is not deployed may use an object of any cluster, whose findings are not its own.
   const leading = groupBy(
-    page.routes.flatMap((route) => objectsBehind(route).map((object) => ({ route, object }))),
+    [...page.routes].flatMap(([route, { units }]) => objectsBehind(route).flatMap((object) => (units.includes(object.unit) ? { route, object } : []))),
     ({ object }) => object,
   );
   const routesAt = ({ subject, path }: Place): Route[] =>
@@ -93,6 +96,7 @@ export function linkFindings(
         ...new Set(merged.overlays.flatMap((name) => page.environmentOf.get(name) ?? [])),
       ],
       hosts: [...new Set([...routes.map(({ host }) => host || '*'), ...named])],
+      urls: [...new Set(routes.map(urlOf))],
       services: [...new Set([service ?? [], ...routes.map(servicesBehind)].flat())],
     };
     return { finding, routes };

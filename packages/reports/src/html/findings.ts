@@ -1,10 +1,10 @@
-import { markup, type Content, type Markup } from '../text/markup.js';
 import { groupBy } from '@ws-shared/collections';
 import { firstFew } from '@ws-shared/problems';
 import { unitName } from '@ws-shared/validate/answer';
 import type { FormatContext } from '../formats/context.js';
 import { excerptReader, type ExcerptReader } from '../formats/excerpts.js';
 import { takesDown } from '../formats/summary.js';
+import { markup, type Content, type Markup } from '../text/markup.js';
 import type { PageFinding } from './finding-links.js';
 import { icon } from './icons.js';
 import type { Page } from './model.js';
@@ -39,20 +39,22 @@ function source({ file, line }: PageFinding, excerpt: ExcerptReader): Content {
   return lines.length > 0 && markup`<pre class="source"><code>${lines}</code></pre>`;
 }
 
+const isOutage = ({ routes, routesUndeployed }: PageFinding): boolean => !!routes && !routesUndeployed;
+
 function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptReader): Markup {
   const { id, severity, rule, message, fix, file, line, resource, overlays, routes = [] } = finding;
-  const { environments, hosts, services, isNew } = finding;
+  const { environments, hosts, urls, services, isNew } = finding;
   const facets = filterable({
     environments: environments.length > 0 ? environments : undefined,
     hosts,
     services,
-    words: [...overlays, ...routes],
+    words: [...overlays, ...routes, ...urls],
   });
   const age = isNew
     ? markup`<span class="tag new">new</span>`
     : markup`<span class="tag">there before</span>`;
   const [headline = '', ...rest] = message.trim().split('\n');
-  return markup`<details id="${id}" class="finding ${severity}" ${isOpen && 'open'} data-item ${facets}>
+  return markup`<details id="${id}" class="finding ${severity}" ${isOpen && 'open'} data-item ${isOutage(finding) && 'data-kept'} ${facets}>
     <summary>${icon(severity, severity)}<span class="title"><b>${rule}</b>
     ${isNew !== undefined && age}${environments.map(environmentTag)}
     <code class="place">${breakable(file)}:${line}</code></span>
@@ -69,7 +71,9 @@ function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptRead
 export function findingsSection({ findings }: Page, context: FormatContext): Content {
   if (findings.length === 0) return null;
   const excerpt = excerptReader(context);
-  const deployed = findings.filter(({ undeployed }) => !undeployed);
+  const rank = (one: PageFinding): number =>
+    (one.isNew === false ? 4 : 0) + (one.severity === 'error' ? 0 : 2) + (isOutage(one) ? 0 : 1);
+  const deployed = findings.filter(({ undeployed }) => !undeployed).sort((a, b) => rank(a) - rank(b));
   const undeployed = findings.filter(({ undeployed }) => undeployed);
   const first = markup`<div data-list="6"><h2>Findings ${LIST_COUNT}</h2><div class="card" data-body>
     ${deployed.map((one, index) => findingItem(one, index === 0, excerpt))}</div>${LIST_MORE}</div>`;

@@ -13,7 +13,7 @@ import { decide, unitName } from '@ws-shared/validate/answer';
 import type { FormatContext } from '../formats/context.js';
 import { caveatsOf, type Caveat } from '../formats/not-checked.js';
 import { linkFindings, type PageFinding } from './finding-links.js';
-import { routeFacts, type RouteFacts } from './route-facts.js';
+import { onlyUpgrades, routeFacts, type RouteFacts } from './route-facts.js';
 
 /** No environment can have these names, since they have a space. */
 export const NO_ENVIRONMENT = 'no environment';
@@ -67,6 +67,8 @@ export interface Page {
   environmentOf: ReadonlyMap<string, string>;
   findings: PageFinding[];
   routes: PageRoute[];
+  /** The routes that the map draws, for each host in each exposure. Every count of hosts is of these. */
+  hosts: Routes[];
   declared: PageDeclaredHost[];
 }
 
@@ -81,6 +83,23 @@ function environmentLabel({
 
 export function isUndeployed(environment: string): boolean {
   return environment.endsWith(NOT_DEPLOYED);
+}
+
+/** A deployed route that neither authentication nor an allow-list is known to protect. */
+export function isOpen({ access, environment }: PageRoute): boolean {
+  return access.level === 'open' && !isUndeployed(environment);
+}
+
+function hostsOf(routes: readonly PageRoute[]): Routes[] {
+  const sites = groupBy(routes, ({ site }) => site);
+  // A redirect to HTTPS is a fact of its host, and needs a row only if there is more to say.
+  const drawn = routes.filter(
+    (route) =>
+      !onlyUpgrades(route) ||
+      route.findings.length > 0 ||
+      sites.get(route.site)?.every(onlyUpgrades),
+  );
+  return [...groupBy(drawn, ({ exposure, site }) => `${exposure} ${site}`).values()];
 }
 
 const { compare } = new Intl.Collator('en', { numeric: true });
@@ -116,6 +135,7 @@ export function buildPage(report: Report, context: FormatContext): Page {
   const described = snapshots.flatMap((snapshot, index) =>
     [...routeSummaries(snapshot)].map(([route, summary]) => ({
       route,
+      snapshot,
       shown: {
         ...routeFacts(snapshot, route, summary),
         environment: environmentIn(snapshot, summary.overlay),
@@ -133,7 +153,7 @@ export function buildPage(report: Report, context: FormatContext): Page {
     return [...groupBy(hosts, ({ host }) => host).values()].map(([first]) => first);
   });
   const { findings, findingsOn } = linkFindings(report.findings, places, {
-    routes: described.map(({ route }) => route),
+    routes: new Map(described.map(({ route, snapshot }) => [route, snapshot])),
     hosts: new Set([...described.map(({ shown }) => shown), ...declared].map(({ host }) => host)),
     environmentOf,
   });
@@ -148,6 +168,7 @@ export function buildPage(report: Report, context: FormatContext): Page {
   declared.sort(
     (a, b) => compareEnvironments(a.environment, b.environment) || compare(a.host, b.host),
   );
+  const shown = hideSecrets({ routes: routes.sort(compareRoutes), declared }, context.secrets);
   return {
     report,
     gate,
@@ -156,6 +177,7 @@ export function buildPage(report: Report, context: FormatContext): Page {
     environments: [...new Set(environmentOf.values())].sort(compareEnvironments),
     environmentOf,
     findings,
-    ...hideSecrets({ routes: routes.sort(compareRoutes), declared }, context.secrets),
+    ...shown,
+    hosts: hostsOf(shown.routes),
   };
 }

@@ -1,7 +1,7 @@
-import type { Exposure } from '@ws-shared/routing';
+import { ACCESS_WORDS, type Exposure } from '@ws-shared/routing';
 import { markup, type Content, type Markup } from '../text/markup.js';
 import { icon, type IconName } from './icons.js';
-import { EXPOSURES, NO_ENVIRONMENT, type PageRoute } from './model.js';
+import { EXPOSURES, isOpen, isUndeployed, NO_ENVIRONMENT, type PageRoute } from './model.js';
 
 /** `tone` is a class that sets the colours: an exposure, a severity or a status. */
 export function badge(tone: IconName, text: string): Markup {
@@ -30,10 +30,12 @@ export function findingLinks({ findings }: PageRoute): Content {
   );
 }
 
-/** What the filters know of a row. One without `environments` or `exposure` passes that filter. */
+/** What the filters know of a row. One without `environments`, `exposure` or `isOpen` passes that filter. */
 export interface Facets {
   environments?: readonly string[];
-  exposure?: Exposure;
+  /** A route that is not deployed is exposed to nobody. */
+  exposure?: Exposure | 'none';
+  isOpen?: boolean;
   hosts?: readonly string[];
   services?: readonly string[];
   /** Searched along with the row's own text. */
@@ -53,12 +55,15 @@ export function filterableRoute(route: PageRoute): Markup {
   const { environment, exposure, host, url, match, resource, overlay, entry, tls, steps } = route;
   return filterable({
     environments: [environment],
-    exposure,
+    exposure: isUndeployed(environment) ? 'none' : exposure,
+    isOpen: isOpen(route),
     hosts: [host],
     services: servicesOf([route]),
     // The map and the table show different parts of a route, and a search should find it in both.
     words: [
       route.plainHttp === 'served' ? 'no TLS' : null,
+      route.access.level === 'open' ? 'no auth' : null,
+      ACCESS_WORDS[route.access.level],
       ...[url, match, resource, overlay, entry, tls, route.fault, EXPOSURES[exposure].label],
       ...[
         ...route.middlewares,

@@ -1,12 +1,16 @@
 // What a route does with a request, in the words of the map.
+import { CONFIG_FILE } from '@ws-shared/layout';
 import { textAt } from '@ws-shared/manifests';
 import {
+  accessOf,
   describeBackend,
   entrypointNamed,
   protectionOf,
   reachedBindings,
+  servingBindings,
   stepsOn,
   usualEntrypoint,
+  type Access,
   type Backend,
   type Middleware,
   type Route,
@@ -16,15 +20,18 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { RouteSummary } from '@ws-shared/validate';
 
 export interface Fact {
-  kind: 'certificate' | 'redirect' | 'authentication' | 'allow-list' | 'plain' | 'doubt' | 'note';
+  kind: 'certificate' | 'redirect' | 'authentication' | 'allow-list' | 'plain' | 'open' | 'doubt' | 'note';
   text: string;
-  /** Shown on hover. */
+  /** The reason for a doubt, which opens on request. Any other fact's is shown on hover. */
   detail?: string;
   /** A middleware's, such as `rateLimit`. */
   type?: string;
 }
 
 export interface RouteFacts extends RouteSummary {
+  access: Access;
+  /** How clients reach it, such as `HTTPS` or `HTTP and HTTPS`. */
+  schemes: string;
   /** What becomes of a request without TLS. `none` if the route gets none. */
   plainHttp: 'served' | 'redirected' | 'unknown' | 'none';
   /** Null unless it takes requests over TLS. */
@@ -101,40 +108,41 @@ function certificate(snapshot: Snapshot, route: Route): Fact | null {
   return { kind: 'doubt', text, detail: served?.reason };
 }
 
-function steps(route: Route, { upgradesOnly }: RouteSummary): Fact[] {
-  if (route.traefik === undefined) {
-    const owner = route.className ? `class ${route.className}` : 'another controller';
-    return [{ kind: 'doubt', text: `cannot tell: ${owner}`, detail: 'Only Traefik is simulated.' }];
-  }
+function schemes(route: Route, { url }: RouteSummary): string {
+  const serving = servingBindings(route);
+  const known = (serving.length > 0 ? serving : reachedBindings(route)).flatMap(({ scheme }) => scheme ?? []);
+  const all = known.length > 0 ? known : url.split(':', 1);
+  return [...new Set(all)].sort().join(' and ').replace(/\b(?!and\b)\w+/g, (word) => word.toUpperCase());
+}
+
+function steps(route: Route): Fact[] {
   const { authentication, allowLists, unknown } = protectionOf(route);
   const describe = (step: Middleware): Fact => {
     const { type, reference, deployed, allowList } = step;
     const name =
       textAt(deployed?.resource, 'metadata', 'name') ?? reference.replace(/@kubernetescrd$/, '');
+    if (unknown.includes(step) && type) {
+      const detail = `${reference} may protect the route. Say what its plugin is under traefik.plugins in ${CONFIG_FILE}.`;
+      return { kind: 'doubt', text: `unknown plugin ${name}`, detail };
+    }
     if (unknown.includes(step)) {
-      const what = type ? 'a plugin' : 'not in what was built';
-      return {
-        kind: 'doubt',
-        text: `cannot tell: ${name}`,
-        detail: `${reference} is ${what}. It may authenticate.`,
-      };
+      const detail = `${reference} is not in what was built. It may authenticate.`;
+      return { kind: 'doubt', text: `cannot tell: ${name}`, detail };
     }
     const detail = `${type}: ${allowList?.join(', ') ?? reference}`;
     if (authentication.includes(step))
       return { kind: 'authentication', text: `${type} ${name}`, detail };
     return { kind: allowLists.includes(step) ? 'allow-list' : 'note', text: name, detail, type };
   };
-  const all = [
-    ...new Set([...authentication.filter(({ type }) => type === 'clientAuth'), ...stepsOn(route)]),
-  ];
-  const isOpen = authentication.length + unknown.length === 0;
-  const forwards = route.protocol === 'http' && route.backends.length > 0 && !upgradesOnly;
-  const open: Fact = {
-    kind: 'note',
-    text: 'no auth',
-    detail: 'Traefik asks for no credentials. The Service itself may.',
+  // A client certificate and another controller's guards are no middlewares, and come before those.
+  const middlewares = route.traefik ? stepsOn(route) : [];
+  const guards = [...authentication, ...allowLists, ...unknown].filter((one) => !middlewares.includes(one));
+  const foreign: Fact = {
+    kind: 'doubt',
+    text: route.className ? `class ${route.className}` : 'another controller',
+    detail: 'Only Traefik is simulated. Of other controllers, the usual ways to authenticate are read.',
   };
-  return [...all.map(describe), ...(isOpen && forwards && !route.dropped ? [open] : [])];
+  return [...(route.traefik ? [] : [foreign]), ...[...new Set([...guards, ...middlewares])].map(describe)];
 }
 
 function targets({ backends, children }: Route, { backend }: RouteSummary): RouteFacts['targets'] {
@@ -149,9 +157,11 @@ function targets({ backends, children }: Route, { backend }: RouteSummary): Rout
 export function routeFacts(snapshot: Snapshot, route: Route, summary: RouteSummary): RouteFacts {
   return {
     ...summary,
+    access: accessOf(route),
+    schemes: schemes(route, summary),
     plainHttp: plainHttp(route, summary),
     certificate: summary.upgradesOnly ? null : certificate(snapshot, route),
-    steps: steps(route, summary),
+    steps: steps(route),
     targets: targets(route, summary),
   };
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '@ws-shared/collections';
+import { ACCESS_WORDS } from '@ws-shared/routing';
 import { markup, type Content, type Markup } from '../text/markup.js';
 import { icon, type IconName } from './icons.js';
 import {
@@ -33,6 +34,7 @@ const MIN_HOSTS_FOR_OVERVIEW = 25;
 const FACT_ICONS: Partial<Record<Fact['kind'], IconName>> = {
   certificate: 'lock',
   plain: 'unlocked',
+  open: 'unlocked',
   redirect: 'redirect',
   authentication: 'key',
   'allow-list': 'confined',
@@ -51,7 +53,10 @@ interface Tree {
 
 function factNode({ kind, text, detail }: Fact): Markup {
   const shape = FACT_ICONS[kind];
-  return markup`<span class="fact ${kind}" ${detail && markup`title="${detail}"`}>${shape && icon(shape)}<span>${text}</span></span>`;
+  const label = markup`${shape && icon(shape)}<span>${text}</span>`;
+  if (kind === 'doubt' && detail)
+    return markup`<details class="fact doubt"><summary>${label}</summary><p>${detail}</p></details>`;
+  return markup`<span class="fact ${kind}" ${detail && markup`title="${detail}"`}>${label}</span>`;
 }
 
 function serviceKey({ site }: PageRoute, service: string): string {
@@ -70,15 +75,17 @@ function targetNodes(route: PageRoute, publicServices: ReadonlySet<string>): Mar
   });
 }
 
-function pathRow(route: PageRoute, tree: Tree, publicServices: ReadonlySet<string>): Markup {
-  const { match, fault, plainHttp, certificate } = route;
-  const isOddOneOut =
-    plainHttp === 'served' && !certificate && tree.routes.some((one) => one.certificate);
+function pathRow(route: PageRoute, publicServices: ReadonlySet<string>): Markup {
+  const { match, fault, schemes, access: { level } } = route;
+  // The steps already show authentication and allow-lists.
+  const access: Fact[] = ['open', 'sign-in', 'redirect'].includes(level)
+    ? [{ kind: level === 'open' ? 'open' : 'note', text: ACCESS_WORDS[level] }]
+    : [];
   return markup`<li class="branch" ${filterableRoute(route)}><div class="way">
     <span class="node path${fault !== null && ' broken'}" title="${fault ?? match}">
     <code>${match.replace(/^(?:Prefix|ImplementationSpecific) /, '')}</code>
-    ${fault !== null && markup`<small>not served</small>`}${findingLinks(route)}</span>
-    ${isOddOneOut && factNode({ kind: 'plain', text: 'no TLS' })}${route.steps.map(factNode)}</div>
+    <small>${fault === null ? schemes : 'not served'}</small>${findingLinks(route)}</span>
+    ${[...route.steps, ...access].map(factNode)}</div>
     <div class="targets">${targetNodes(route, publicServices)}</div></li>`;
 }
 
@@ -91,7 +98,7 @@ function hostNode(host: string, tag: Content, facts: readonly Fact[]): Markup {
 function hostTree(tree: Tree, publicServices: ReadonlySet<string>): Markup {
   const { id, routes, facts, tag } = tree;
   return markup`<li class="tree" id="${id}" data-item>${hostNode(routes[0].host, tag, facts)}
-    <ul>${routes.map((route) => pathRow(route, tree, publicServices))}</ul></li>`;
+    <ul>${routes.map((route) => pathRow(route, publicServices))}</ul></li>`;
 }
 
 function declaredTree({ host, environment, place, reason }: PageDeclaredHost, page: Page): Markup {
@@ -131,16 +138,8 @@ function overview(trees: readonly Tree[]): Content {
 
 function treesOf(page: Page): Tree[] {
   const sites = groupBy(page.routes, ({ site }) => site);
-  // A redirect to HTTPS is a fact of its host, and needs a row only if there is more to say.
-  const drawn = page.routes.filter(
-    (route) =>
-      !onlyUpgrades(route) ||
-      route.findings.length > 0 ||
-      sites.get(route.site)?.every(onlyUpgrades),
-  );
-  const groups = [...groupBy(drawn, ({ exposure, site }) => `${exposure} ${site}`).values()];
   const namesakes = groupBy(sites.values(), ([{ environment, host }]) => `${environment} ${host}`);
-  return groups.map((routes, index) => {
+  return page.hosts.map((routes, index) => {
     const [{ site, host, environment, overlay }] = routes;
     const isAmbiguous = (namesakes.get(`${environment} ${host}`)?.length ?? 0) > 1;
     const isTagged = page.environments.length > 1 && environment !== NOT_DEPLOYED;
@@ -165,7 +164,7 @@ const DECLARED = {
 const UNDEPLOYED = {
   tone: 'skipped undeployed',
   label: 'Not deployed',
-  meaning: 'In overlays that nothing in this repository deploys.',
+  meaning: 'In units that nothing in this repository deploys.',
 };
 
 /** A tree of host, paths and Services for each host, in a zone for each exposure. */

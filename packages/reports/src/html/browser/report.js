@@ -8,12 +8,14 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const form = document.querySelector('.filters');
 const { q: search, environment } = form.elements;
 const chips = all('[name=exposure]', form);
+const openChip = form.querySelector('[name=access]');
 const findings = all('.finding');
 const [openAtFirst] = findings.filter(({ open }) => open);
 
-const NO_FILTERS = { q: '', environment: '', exposure: '', host: '', service: '' };
+const NO_FILTERS = { q: '', environment: '', exposure: '', access: '', host: '', service: '' };
 const NO_TARGET = { finding: '', section: '' };
-let view = { ...NO_FILTERS, ...NO_TARGET };
+/** `all` has the keys of the lists that show every item. */
+let view = { ...NO_FILTERS, ...NO_TARGET, all: '' };
 
 /** Its own text, and that of the headings that it stands under. */
 function searchText(row, words) {
@@ -23,11 +25,16 @@ function searchText(row, words) {
   return [row.textContent, ...headings, words].join('\n').toLowerCase().replace(/ +/g, ' ');
 }
 
+function keyOf(list) {
+  const section = list.closest('main > section');
+  return list === section ? section.id : `${section.id}-${all('[data-list]', section).indexOf(list) + 1}`;
+}
+
 const lists = all('[data-list]').map((element) => ({
   element,
+  key: keyOf(element),
   limit: Number(element.dataset.list),
   more: element.querySelector('[data-more]'),
-  isExpanded: false,
   items: all('[data-item]', element).map((item) => ({
     item,
     rows: (item.matches('[data-row]') ? [item] : all('[data-row]', item)).map((row) => {
@@ -44,19 +51,22 @@ function currentFilter() {
   const phrase = terms.join(' ');
   const wanted = everyRow.some(({ text }) => text.includes(phrase)) ? [phrase] : terms;
   const exposures = view.exposure.split(',');
-  return ({ environments, exposure, hosts = [], services = [], text }) =>
+  return ({ environments, exposure, isOpen = true, hosts = [], services = [], text }) =>
     (!view.environment || !environments || environments.includes(view.environment)) &&
     (!view.exposure || !exposure || exposures.includes(exposure)) &&
+    (!view.access || isOpen) &&
     (!view.host || hosts.includes(view.host)) &&
     (!view.service || services.includes(view.service)) &&
     wanted.every((term) => text.includes(term));
 }
 
 const isFiltered = () => Object.keys(NO_FILTERS).some((name) => view[name].trim() !== '');
+const expandedKeys = () => view.all.split(',').filter(Boolean);
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function showList(list, accepts) {
-  const { element, items, more, isExpanded } = list;
+  const { element, items, more, key } = list;
+  const isExpanded = expandedKeys().includes(key);
   const limit = list.limit || (isFiltered() ? 6 : 0);
   const matching = items.filter(({ item, rows }) => {
     const missed = rows.filter((one) => one.row.classList.toggle('missed', !accepts(one)));
@@ -66,8 +76,8 @@ function showList(list, accepts) {
   // Hiding a couple of items behind a button would save no room.
   const isLong = matching.length > (limit && limit + 2);
   matching.forEach(({ item }, index) => {
-    const isLinked = view.finding !== '' && item.id === view.finding;
-    item.classList.toggle('folded', isLong && !isExpanded && index >= limit && !isLinked);
+    const isKept = 'kept' in item.dataset || (view.finding !== '' && item.id === view.finding);
+    item.classList.toggle('folded', isLong && !isExpanded && index >= limit && !isKept);
   });
 
   const { noun } = element.dataset;
@@ -93,6 +103,7 @@ function showFilterNote() {
   const shares = [
     count('.finding.error', 'error'),
     count('.finding.warning', 'warning'),
+    count('.zone:not(.declared, .undeployed) .tree', 'host'),
     count('#routes [data-item]', 'route'),
   ];
   note.hidden = filters.length === 0;
@@ -105,6 +116,7 @@ function showControls() {
   if (search.value !== view.q) search.value = view.q;
   environment.value = view.environment;
   for (const chip of chips) chip.checked = view.exposure.split(',').includes(chip.value);
+  if (openChip) openChip.checked = view.access !== '';
   for (const button of all('[data-pick][aria-pressed]')) {
     button.setAttribute('aria-pressed', button.value === view[button.dataset.pick]);
   }
@@ -174,7 +186,9 @@ function reveal() {
     finding.open = true;
     finding.querySelector('summary').focus({ preventScroll: true });
   }
-  (document.getElementById(view.section) ?? finding)?.scrollIntoView();
+  const isAboutHosts = view.host || view.service || view.exposure || view.access;
+  const id = view.section || (isAboutHosts && !finding && 'map');
+  (id ? document.getElementById(id) : finding)?.scrollIntoView();
 }
 
 function restore() {
@@ -189,7 +203,9 @@ function restore() {
 function follow(link) {
   const id = link.hash.slice(1);
   const finding = findings.find((one) => one.id === id);
-  change(finding ? { ...(finding.hidden && NO_FILTERS), finding: id } : { section: id });
+  if (finding) change({ ...(finding.hidden && NO_FILTERS), finding: id });
+  else if (!id.includes('=')) change({ section: id });
+  else change({ ...NO_FILTERS, finding: '', ...Object.fromEntries(new URLSearchParams(id)) });
   reveal();
 }
 
@@ -206,9 +222,10 @@ function pick(control) {
 
 for (const list of lists) {
   list.more.addEventListener('click', () => {
-    list.isExpanded = !list.isExpanded;
-    render();
-    if (!list.isExpanded) list.more.scrollIntoView({ block: 'nearest' });
+    const others = expandedKeys().filter((key) => key !== list.key);
+    const wasExpanded = others.length < expandedKeys().length;
+    change({ all: [...others, ...(wasExpanded ? [] : [list.key])].join() }, { replaces: true });
+    if (wasExpanded) list.more.scrollIntoView({ block: 'nearest' });
   });
 }
 
@@ -245,6 +262,8 @@ form.addEventListener('input', ({ target }) => {
     isTyping = true;
   } else if (target === environment) {
     change({ environment: environment.value });
+  } else if (target === openChip) {
+    change({ access: openChip.checked ? openChip.value : '' });
   } else {
     change({ exposure: chips.flatMap((chip) => (chip.checked ? chip.value : [])).join() });
   }
