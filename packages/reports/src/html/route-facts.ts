@@ -122,7 +122,7 @@ function steps(route: Route): Fact[] {
     const name =
       textAt(deployed?.resource, 'metadata', 'name') ?? reference.replace(/@kubernetescrd$/, '');
     if (unknown.includes(step) && type) {
-      const detail = `${reference} may protect the route. Say what its plugin is under traefik.plugins in ${CONFIG_FILE}.`;
+      const detail = `${reference} may protect the route. Say what it is for under traefik.roles in ${CONFIG_FILE}.`;
       return { kind: 'doubt', text: `unknown plugin ${name}`, detail };
     }
     if (unknown.includes(step)) {
