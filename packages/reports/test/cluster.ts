@@ -61,6 +61,7 @@ const TRAEFIK_ARGUMENTS = [
   '--entrypoints.websecure.http.middlewares=shop-bouncer@kubernetescrd',
   '--experimental.plugins.home-made.moduleName=example.com/home-made',
   '--experimental.plugins.home-made.version=v1.0.0',
+  '--providers.file.directory=/mounted',
   '--providers.kubernetescrd',
   '--providers.kubernetesingress',
 ];
@@ -79,13 +80,17 @@ function filesWith(paths: Record<string, string>) {
       chart('loki'),
       chart('tempo'),
     ),
-    'ws-shared.yaml': toYaml({ environments: { prod: { values: { domains: { publicDomainSuffix: 'example.com' } } } } }),
+    'ws-shared.yaml': toYaml({
+      environments: { prod: { values: { domains: { publicDomainSuffix: 'example.com' } } } },
+    }),
     'prod/traefik.yaml': documents(
       object('apps/v1', 'Deployment', 'shop', 'traefik', {
         selector: { matchLabels: { app: 'traefik' } },
         template: {
           metadata: { labels: { app: 'traefik' } },
-          spec: { containers: [{ name: 'traefik', image: 'traefik:v3.6.0', args: TRAEFIK_ARGUMENTS }] },
+          spec: {
+            containers: [{ name: 'traefik', image: 'traefik:v3.6.0', args: TRAEFIK_ARGUMENTS }],
+          },
         },
       }),
       middleware('bouncer', { plugin: { 'home-made': { enabled: true } } }),

@@ -18,7 +18,10 @@ const isOnScreen = (page, selector) =>
     return top >= 0 && bottom <= innerHeight && bottom > top;
   });
 
-describe.each([[1366, 657], [390, 844]])('the HTML report of a repository, at %i by %i', (width, height) => {
+describe.each([
+  [1366, 657],
+  [390, 844],
+])('the HTML report of a repository, at %i by %i', (width, height) => {
   const open = (fragment = '', html = reports.after) =>
     openPage(html, { viewport: { width, height } }, fragment);
 
@@ -39,7 +42,11 @@ describe.each([[1366, 657], [390, 844]])('the HTML report of a repository, at %i
 
   it('says what the change does before the rest of the repository', async () => {
     const page = await open();
-    expect((await texts(page, 'h2')).slice(0, 3)).toEqual(['Findings 2', 'This change 1', 'Environments']);
+    expect((await texts(page, 'h2')).slice(0, 3)).toEqual([
+      'Findings 2',
+      'This change 1',
+      'Environments',
+    ]);
     expect((await texts(page, '#change tbody tr'))[0]).toContain('api.example.com/new');
   });
 
@@ -48,7 +55,9 @@ describe.each([[1366, 657], [390, 844]])('the HTML report of a repository, at %i
     const exposed = ['api', 'hooks', 'metrics', 'workshop'].map((name) => `${name}.example.com`);
     await page.getByRole('link', { name: '4 hosts with no known authentication' }).click();
     expect(await texts(page, '.zone:not(.declared) .host > :first-child')).toEqual(exposed);
-    expect(await page.getByRole('checkbox', { name: 'No known authentication' }).isChecked()).toBe(true);
+    expect(await page.getByRole('checkbox', { name: 'No known authentication' }).isChecked()).toBe(
+      true,
+    );
     expect(await texts(page, '#routes tr:has-text("hooks") .access')).toEqual([
       'no known authentication unknown: plugin home-made',
     ]);
@@ -67,7 +76,11 @@ describe.each([[1366, 657], [390, 844]])('the HTML report of a repository, at %i
   it("shows an entrypoint's middlewares in the table, and a route's findings under its URL", async () => {
     const page = await open();
     await search(page, 'https://shop.example.com/');
-    expect(await texts(page, '#routes td:nth-child(5) small')).toEqual(['unknown plugin bouncer', 'forwardAuth sso', 'gzip']);
+    expect(await texts(page, '#routes td:nth-child(5) small')).toEqual([
+      'unknown plugin bouncer',
+      'forwardAuth sso',
+      'gzip',
+    ]);
     await search(page, 'http://sample3.example.com');
     expect(await texts(page, '.finding b')).toEqual(['invalid-ingress']);
   });
@@ -152,7 +165,11 @@ describe.each([[1366, 657], [390, 844]])('the HTML report of a repository, at %i
       ...['certificate *.example.com', 'HTTP redirects to HTTPS'],
       ...['unknown plugin bouncer', 'forwardAuth sso', 'gzip', 'shop/web:80'],
     ]);
-    expect(await facts('workshop.example.com')).toEqual(['no TLS', 'no known authentication', 'workshop/web:80']);
+    expect(await facts('workshop.example.com')).toEqual([
+      'no TLS',
+      'no known authentication',
+      'workshop/web:80',
+    ]);
     expect(await facts('metrics.example.com')).toEqual([
       ...['certificate *.example.com', 'unknown plugin bouncer', 'cannot tell: login@file'],
       ...['no known authentication', 'shop/web:9090'],

@@ -69,7 +69,8 @@ describe('the HTML report at 500 routes', () => {
     await page.keyboard.insertText('APP42 /api');
     expect(await texts(page, '#routes th code')).toEqual(['/api']);
     expect(await texts(page, '.host > :first-child')).toEqual(['app42.lab.example.com']);
-    expect(await texts(page, '.empty')).toContain('No finding matches the filters.');
+    expect(await texts(page, '.finding .message')).toEqual([expect.stringContaining('app42.')]);
+    expect(await texts(page, '.empty')).toContain('No unit matches the filters.');
 
     await press('Escape', 'Tab', 'ArrowDown', 'Tab', 'Space');
     expect(await count()).toBe('102 of 500');

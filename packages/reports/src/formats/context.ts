@@ -19,7 +19,7 @@ export interface FormatContext extends Gate {
   snapshots: readonly Snapshot[];
   /** What each finding is about, in the report's order. With them `html` ties findings to routes. */
   places?: readonly (readonly Place[])[];
-  /** What the change does, under a base. Only `terminal` and `markdown` show it. */
+  /** What the change does, under a base. Only `terminal`, `markdown` and `html` show it. */
   diff?: Diff;
   /** What went to stderr as notes. `markdown` repeats them, since its reader sees no log. */
   notices?: readonly string[];

@@ -17,13 +17,22 @@ function row(what: string, subject: string, details: string, hosts: string[] = [
 export function changeSection(report: Report, { diff }: FormatContext): Content {
   if (diff === undefined) return null;
   const rows = [
-    ...settingLines(report).map((line) => row('Settings', line, 'It changes the checks themselves.')),
+    ...settingLines(report).map((line) =>
+      row('Settings', line, 'It changes the checks themselves.'),
+    ),
     ...notableDeletions(diff).map(({ resource, reason, dataSurvives }) =>
       row(dataSurvives ? 'Deleted' : 'Deleted with its data', resource, reason),
     ),
-    ...plainDeletions(diff).map(({ label, resources }) => row('Deleted', firstFew(resources, 20), label)),
+    ...plainDeletions(diff).map(({ label, resources }) =>
+      row('Deleted', firstFew(resources, 20), label),
+    ),
     ...routeLines(diff.routes).map(({ heading, url, backend, place, details, causes }) =>
-      row(heading, url, [`${backend} (${place})`, ...causes, ...details].join('; '), url.split('/').slice(2, 3)),
+      row(
+        heading,
+        url,
+        [`${backend} (${place})`, ...causes, ...details].join('; '),
+        url.split('/').slice(2, 3),
+      ),
     ),
     ...diff.versions.map((one) => row(capitalised(one.kind), one.name, versionMove(one))),
   ];

@@ -58,12 +58,20 @@ function spotOf({
 export function linkFindings(
   found: readonly ReportedFinding[],
   places: readonly (readonly Place[])[],
-  page: { routes: ReadonlyMap<Route, Snapshot>; hosts: ReadonlySet<string>; environmentOf: ReadonlyMap<string, string> },
+  page: {
+    routes: ReadonlyMap<Route, Snapshot>;
+    hosts: ReadonlySet<string>;
+    environmentOf: ReadonlyMap<string, string>;
+  },
 ): { findings: PageFinding[]; findingsOn: Map<Route, PageFinding[]> } {
   const written = groupBy(page.routes.keys(), ({ deployed }) => deployed);
   // A route that is not deployed may use an object of any cluster, whose findings are not its own.
   const leading = groupBy(
-    [...page.routes].flatMap(([route, { units }]) => objectsBehind(route).flatMap((object) => (units.includes(object.unit) ? { route, object } : []))),
+    [...page.routes].flatMap(([route, { units }]) =>
+      objectsBehind(route).flatMap((object) =>
+        units.includes(object.unit) ? { route, object } : [],
+      ),
+    ),
     ({ object }) => object,
   );
   const routesAt = ({ subject, path }: Place): Route[] =>

@@ -39,7 +39,8 @@ function source({ file, line }: PageFinding, excerpt: ExcerptReader): Content {
   return lines.length > 0 && markup`<pre class="source"><code>${lines}</code></pre>`;
 }
 
-const isOutage = ({ routes, routesUndeployed }: PageFinding): boolean => !!routes && !routesUndeployed;
+const isOutage = ({ routes, routesUndeployed }: PageFinding): boolean =>
+  !!routes && !routesUndeployed;
 
 function findingItem(finding: PageFinding, isOpen: boolean, excerpt: ExcerptReader): Markup {
   const { id, severity, rule, message, fix, file, line, resource, overlays, routes = [] } = finding;
@@ -73,7 +74,9 @@ export function findingsSection({ findings }: Page, context: FormatContext): Con
   const excerpt = excerptReader(context);
   const rank = (one: PageFinding): number =>
     (one.isNew === false ? 4 : 0) + (one.severity === 'error' ? 0 : 2) + (isOutage(one) ? 0 : 1);
-  const deployed = findings.filter(({ undeployed }) => !undeployed).sort((a, b) => rank(a) - rank(b));
+  const deployed = findings
+    .filter(({ undeployed }) => !undeployed)
+    .sort((a, b) => rank(a) - rank(b));
   const undeployed = findings.filter(({ undeployed }) => undeployed);
   const first = markup`<div data-list="6"><h2>Findings ${LIST_COUNT}</h2><div class="card" data-body>
     ${deployed.map((one, index) => findingItem(one, index === 0, excerpt))}</div>${LIST_MORE}</div>`;

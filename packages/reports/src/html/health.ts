@@ -142,7 +142,13 @@ export function environmentsSection(page: Page): Content {
     <ul class="environments">${deployed.map((name) => environmentCard(page, name))}</ul></section>`;
 }
 
-export function overlaysSection({ report, outcome, routes, declared, environmentOf }: Page): Content {
+export function overlaysSection({
+  report,
+  outcome,
+  routes,
+  declared,
+  environmentOf,
+}: Page): Content {
   const ordered = STATE_ORDER.flatMap((state) =>
     report.overlays.filter((unit) => stateOf(unit, outcome) === state),
   ).sort((a, b) => Number(a.undeployed ?? false) - Number(b.undeployed ?? false));

@@ -39,8 +39,11 @@ function filters({ environments, routes, declared }: Page): Markup {
       (name) => markup`<label class="chip ${name}"><input class="unseen" type="checkbox"
         name="exposure" value="${name}">${icon(name)}${EXPOSURES[name].label}</label>`,
     )}
-    ${routes.some(isOpen) && markup`<label class="chip unlocked"><input class="unseen" type="checkbox"
-      name="access" value="open">${icon('unlocked')}No known authentication</label>`}
+    ${
+      routes.some(isOpen) &&
+      markup`<label class="chip unlocked"><input class="unseen" type="checkbox"
+      name="access" value="open">${icon('unlocked')}No known authentication</label>`
+    }
     ${picks}<button type="reset">Clear</button></form>`;
 }
 

@@ -20,7 +20,15 @@ import type { Snapshot } from '@ws-shared/routing/snapshot';
 import type { RouteSummary } from '@ws-shared/validate';
 
 export interface Fact {
-  kind: 'certificate' | 'redirect' | 'authentication' | 'allow-list' | 'plain' | 'open' | 'doubt' | 'note';
+  kind:
+    | 'certificate'
+    | 'redirect'
+    | 'authentication'
+    | 'allow-list'
+    | 'plain'
+    | 'open'
+    | 'doubt'
+    | 'note';
   text: string;
   /** The reason for a doubt, which opens on request. Any other fact's is shown on hover. */
   detail?: string;
@@ -110,9 +118,14 @@ function certificate(snapshot: Snapshot, route: Route): Fact | null {
 
 function schemes(route: Route, { url }: RouteSummary): string {
   const serving = servingBindings(route);
-  const known = (serving.length > 0 ? serving : reachedBindings(route)).flatMap(({ scheme }) => scheme ?? []);
+  const known = (serving.length > 0 ? serving : reachedBindings(route)).flatMap(
+    ({ scheme }) => scheme ?? [],
+  );
   const all = known.length > 0 ? known : url.split(':', 1);
-  return [...new Set(all)].sort().join(' and ').replace(/\b(?!and\b)\w+/g, (word) => word.toUpperCase());
+  return [...new Set(all)]
+    .sort()
+    .join(' and ')
+    .replace(/\b(?!and\b)\w+/g, (word) => word.toUpperCase());
 }
 
 function steps(route: Route): Fact[] {
@@ -136,13 +149,19 @@ function steps(route: Route): Fact[] {
   };
   // A client certificate and another controller's guards are no middlewares, and come before those.
   const middlewares = route.traefik ? stepsOn(route) : [];
-  const guards = [...authentication, ...allowLists, ...unknown].filter((one) => !middlewares.includes(one));
+  const guards = [...authentication, ...allowLists, ...unknown].filter(
+    (one) => !middlewares.includes(one),
+  );
   const foreign: Fact = {
     kind: 'doubt',
     text: route.className ? `class ${route.className}` : 'another controller',
-    detail: 'Only Traefik is simulated. Of other controllers, the usual ways to authenticate are read.',
+    detail:
+      'Only Traefik is simulated. Of other controllers, the usual ways to authenticate are read.',
   };
-  return [...(route.traefik ? [] : [foreign]), ...[...new Set([...guards, ...middlewares])].map(describe)];
+  return [
+    ...(route.traefik ? [] : [foreign]),
+    ...[...new Set([...guards, ...middlewares])].map(describe),
+  ];
 }
 
 function targets({ backends, children }: Route, { backend }: RouteSummary): RouteFacts['targets'] {

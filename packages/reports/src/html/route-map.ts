@@ -76,7 +76,12 @@ function targetNodes(route: PageRoute, publicServices: ReadonlySet<string>): Mar
 }
 
 function pathRow(route: PageRoute, publicServices: ReadonlySet<string>): Markup {
-  const { match, fault, schemes, access: { level } } = route;
+  const {
+    match,
+    fault,
+    schemes,
+    access: { level },
+  } = route;
   // The steps already show authentication and allow-lists.
   const access: Fact[] = ['open', 'sign-in', 'redirect'].includes(level)
     ? [{ kind: level === 'open' ? 'open' : 'note', text: ACCESS_WORDS[level] }]

@@ -27,7 +27,9 @@ function searchText(row, words) {
 
 function keyOf(list) {
   const section = list.closest('main > section');
-  return list === section ? section.id : `${section.id}-${all('[data-list]', section).indexOf(list) + 1}`;
+  return list === section
+    ? section.id
+    : `${section.id}-${all('[data-list]', section).indexOf(list) + 1}`;
 }
 
 const lists = all('[data-list]').map((element) => ({
