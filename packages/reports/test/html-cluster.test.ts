@@ -37,7 +37,7 @@ describe.each([
       'In units that nothing here deploys 12 findings',
     ]);
     expect(await isOnScreen(page, '.finding[open] .fix')).toBe(true);
-    expect(await texts(page, '.environment h3')).toEqual(['lab', 'prod']);
+    expect(await texts(page, '.environment h3')).toEqual(['default', 'lab', 'prod']);
   });
 
   it('says what the change does before the rest of the repository', async () => {
