@@ -318,3 +318,19 @@ test('no patch shows a marked Secret value in its context, wherever the change i
     { seed: PROPERTY_SEED, numRuns: 1000 },
   );
 });
+
+test('nor does build or diff show a file that git ignores, which a generator names', async () => {
+  const root = createRepo({
+    '.gitignore': 'local.*\n',
+    'app/kustomization.yaml': 'resources: []\n',
+  });
+  writeFiles(root, {
+    'app/local.json': `{"word": "${MARK}a"}\n`,
+    'app/local.env': `WORD=${MARK}b\n`,
+    'app/kustomization.yaml': toYaml({
+      configMapGenerator: [{ name: 'local', files: ['local.json'], envs: ['local.env'] }],
+    }),
+  });
+  for (const args of [['build'], ['diff', '--base', 'HEAD']])
+    expect((await runChecked(root, args)).stdout).toContain('WORD: (hidden)');
+});

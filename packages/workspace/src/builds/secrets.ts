@@ -32,6 +32,13 @@ function sourceFiles({ disk }: Repository, inputs: Inputs): SecretOrigins['sourc
   }));
 }
 
+/** A generator may name a file that git ignores, such as the credentials that a CI step has written. */
+function ignoredGeneratorFiles(repo: Repository, { files }: Inputs): string[] {
+  return files.flatMap(({ path, field: [key] }) =>
+    /^configMapGenerator$/i.test(`${key}`) && repo.isIgnoredByGit(path) ? repo.disk.text(path) : [],
+  );
+}
+
 /** All that a program's complaint about the unit may not quote. */
 export function secretOrigins(repo: Repository, unit: Unit, inputs: Inputs): SecretOrigins {
   const handedOn = [...(unit.secrets ?? []), ...closedTextsIn(givenValues(unit))];
@@ -49,5 +56,10 @@ export function secretsCopied(
     repo.disk.matches(file, /^(?:replacements|vars):/m),
   );
   const sources = copiesValues ? sourceFiles(repo, inputs) : [];
-  return copiesIn(shown, resources, { sources, handedOn: unit.secrets }, givenValues(unit));
+  // Only the whole output has a ConfigMap's data.
+  const ignored = (shown === undefined ? ignoredGeneratorFiles(repo, inputs) : []).flatMap(
+    (text) => [text, ...text.split(/\r?\n/).map((line) => line.slice(line.indexOf('=') + 1))],
+  );
+  const handedOn = [...(unit.secrets ?? []), ...ignored];
+  return copiesIn(shown, resources, { sources, handedOn }, givenValues(unit));
 }
