@@ -358,7 +358,11 @@ export class Outputs {
   }
 
   /** Gives each object what the API server says against it when the unit's deployer applies it. */
-  private async withApiFaults(unit: Unit, built: Built, resources: Deployed[]): Promise<Deployed[]> {
+  private async withApiFaults(
+    unit: Unit,
+    built: Built,
+    resources: Deployed[],
+  ): Promise<Deployed[]> {
     const isClientSide = ({ resource }: Deployed): boolean => {
       const { tool, way } = applyMethod(unit, resource);
       return tool === 'argocd' && way === 'client-side';
