@@ -22,6 +22,7 @@ const waits = (why: string): Fate => ({ outcome: 'waits', why });
 const deleted = (why: string): Fate => ({ outcome: 'deleted', why });
 
 const ARGO_CD_FINALIZER = /^resources-finalizer\.argocd\.argoproj\.io(?:\/|$)/;
+const UNTRACKED_CRD = kept('Argo CD does not track or delete CRDs');
 const HELM_POLICY = 'helm.sh/resource-policy';
 const FLUX_EXCLUSIONS = { prune: 'disabled', reconcile: 'disabled', ssa: 'ignore' };
 
@@ -57,6 +58,7 @@ function syncOption(
 function argoCdPrunes(deployer: Deployer, resource: Resource, isEmptied: boolean): Fate {
   const { id, generated, resource: written } = deployer;
   const automated = field(generated ?? written, 'spec', 'syncPolicy', 'automated');
+  if (isKind(resource, 'CustomResourceDefinition')) return UNTRACKED_CRD;
   const option = syncOption('Prune', deployer, resource);
   if (option) return option;
   if (field(automated, 'prune') !== true || field(automated, 'enabled') === false)
@@ -76,10 +78,16 @@ function argoCdCascades(deployer: Deployer, resource: Resource): Fate {
   } else if (!finalizers.some((name) => ARGO_CD_FINALIZER.test(String(name)))) {
     return kept(`${id} has no resources finalizer`);
   }
-  if (isKind(resource, 'CustomResourceDefinition'))
-    return kept('Argo CD deletes no CRD with its Application');
+  if (isKind(resource, 'CustomResourceDefinition')) return UNTRACKED_CRD;
   if (hasHelmKeep(resource)) return kept(`it has ${HELM_POLICY}: keep`);
-  return syncOption('Delete', deployer, resource) ?? deleted(`the finalizer of ${id} deletes it`);
+  // Prune=confirm asks before a cascade too, although Prune=false does not stop one.
+  const pruning = syncOption('Prune', deployer, resource);
+  const asked = pruning?.outcome === 'waits' ? pruning : undefined;
+  return (
+    syncOption('Delete', deployer, resource) ??
+    asked ??
+    deleted(`the finalizer of ${id} deletes it`)
+  );
 }
 
 function fluxExclusion({ metadata }: Resource): Fate | undefined {
