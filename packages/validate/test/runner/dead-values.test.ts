@@ -16,6 +16,8 @@ const web = (folder, major) => ({
     metrics: { enabled: false, labels: { a: 'b' } },
     settings: { known: 1 },
   }),
+  // Neither the helper's name nor its field is the key `service.type`.
+  [`${folder}/templates/_helpers.tpl`]: '{{ define "web.service" }}{{ .type }}{{ end }}',
   [`${folder}/templates/all.yaml`]: `apiVersion: v1
 kind: ConfigMap
 metadata: { name: {{ .Release.Name }} }

@@ -12,13 +12,15 @@ interface Reference {
 }
 
 const ACTION = /\{\{(?!-?\s*\/\*)[^]*?\}\}/g;
+/** A name such as `"chart.service"` looks like a chain of fields. */
+const HELPER_NAME = /(?<=\b(?:define|include|template) +)"(?![^"]*[rR]ender)[^"]*"/g;
 /** `index .Values.a "b"` and `(.Values.a).b` both read `a.b`. */
 const CHAIN = /(?:\)?\.[A-Za-z_]\w*)+(?:\)? +"[\w./-]+")*/g;
 const PRINTS = /\bto(?:Yaml|\w*Json|Toml)|tplvalues|[rR]ender\b/;
 const PRINTS_ITS_DOT = /(?:to(?:Yaml|\w*Json|Toml) \.(?!\w)|\s\. *\| *to(?:Yaml|\w*Json|Toml))/;
 
 function referencesIn(file: string, text: string): Reference[] {
-  const actions = text.match(ACTION) ?? [];
+  const actions = (text.match(ACTION) ?? []).map((action) => action.replace(HELPER_NAME, ''));
   return actions.flatMap((action, index) => {
     const isPrinted =
       PRINTS.test(action) ||
