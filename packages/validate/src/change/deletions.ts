@@ -4,29 +4,11 @@ import { resourceId, type Resource } from '@ws-shared/manifests';
 import { firstFew } from '@ws-shared/problems';
 import type { Change } from './change.js';
 import { containerTest, holdsData, leavesClaims, whyRetained } from './data-kinds.js';
+import type { Deletion } from './model.js';
 import type { Owners } from './owners.js';
 import { isContained, removalsIn, type Removal } from './removals.js';
 
-/** An object that the change takes from its deployer, or that is deleted with another. */
-export interface Deletion {
-  /** The object's id, such as `PersistentVolumeClaim/shop/data`. */
-  resource: string;
-  kind: string;
-  environment: string | null;
-  /** The id of the unit that has it at the base. */
-  unit: string;
-  /** The deployer deletes it by itself. Otherwise it is left behind, or waits for a person. */
-  isPruned: boolean;
-  holdsData: boolean;
-  /** Merging the change destroys none of its data. True for an object that holds none. */
-  dataSurvives: boolean;
-  /** A sentence that says what becomes of the object, and why. */
-  reason: string;
-  /** The unit that has the object now, if it only moves. `isPruned` says if the first deletes it meanwhile. */
-  movedTo?: string;
-  /** The deployer, Namespace or CRD that takes it along. */
-  deletedWith?: string;
-}
+export type { Deletion };
 
 /** A deletion with what it was worked out from. */
 export interface Judged {

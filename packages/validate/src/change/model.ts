@@ -1,7 +1,6 @@
 import type { Problem } from '@ws-shared/problems';
 import type { AcceptedFinding, FieldChange, ReportedFinding } from '../report.js';
 import type { RouteSummary } from '../route-summary.js';
-import type { Deletion } from './deletions.js';
 
 export type ChangeKind = 'added' | 'removed' | 'changed';
 
@@ -76,6 +75,27 @@ export interface OverlayChange {
   random?: string[];
   /** Why it is broken or was not compared. */
   problems: Problem[];
+}
+
+/** An object that the change takes from its deployer, or that is deleted with another. */
+export interface Deletion {
+  /** The object's id, such as `PersistentVolumeClaim/shop/data`. */
+  resource: string;
+  kind: string;
+  environment: string | null;
+  /** The id of the unit that has it at the base. */
+  unit: string;
+  /** The deployer deletes it by itself. Otherwise it is left behind, or waits for a person. */
+  isPruned: boolean;
+  holdsData: boolean;
+  /** Merging the change destroys none of its data. True for an object that holds none. */
+  dataSurvives: boolean;
+  /** A sentence that says what becomes of the object, and why. */
+  reason: string;
+  /** The unit that has the object now, if it only moves. `isPruned` says if the first deletes it meanwhile. */
+  movedTo?: string;
+  /** The deployer, Namespace or CRD that takes it along. */
+  deletedWith?: string;
 }
 
 export interface VersionChange {
