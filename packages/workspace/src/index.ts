@@ -30,3 +30,4 @@ export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';
 export { valuesHolders } from './builds/secrets.js';
 export { readChartFile } from './sources/helm-dependencies.js';
 export type { DeadValue, ReleaseValues } from './dead-values/find.js';
+export { isHook } from './deployers/hooks.js';

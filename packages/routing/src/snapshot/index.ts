@@ -33,3 +33,4 @@ export {
 } from './snapshot.js';
 export { fitsPattern, holdsVariable, replaceVariables, wordsIn } from './names.js';
 export { unseenHolding } from './unseen.js';
+export { hooksOf } from './hooks.js';

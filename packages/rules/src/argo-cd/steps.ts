@@ -1,5 +1,6 @@
 // The order in which Argo CD applies an Application's objects: by phase, and then by wave.
 import { field, textAt, type Resource } from '@ws-shared/manifests';
+import { hooksOf } from '@ws-shared/routing/snapshot';
 import { annotationOf } from '../reading.js';
 
 const PHASES = ['PreSync', 'Sync', 'PostSync'] as const;
@@ -18,11 +19,9 @@ export interface Step {
 }
 
 function hookPhases(resource: Resource): Phase[] {
-  const items = (key: string): string[] =>
-    (annotationOf(resource, key) ?? '').split(',').map((item) => item.trim());
-  const own = items('argocd.argoproj.io/hook');
-  const named = PHASES.filter((phase) => own.includes(phase));
-  const helm = items('helm.sh/hook').map((item) => HELM_PHASES.get(item));
+  const hooks = hooksOf(resource);
+  const named = PHASES.filter((phase) => hooks.argoCd.includes(phase));
+  const helm = hooks.helm.map((hook) => HELM_PHASES.get(hook));
   return named.length > 0 ? named : PHASES.filter((phase) => helm.includes(phase));
 }
 

@@ -34,13 +34,6 @@ function hasHelmKeep(resource: Resource): boolean {
   return annotation(resource, HELM_POLICY)?.trim().toLowerCase() === 'keep';
 }
 
-/** A hook is no part of what a deployer keeps in step. Flux's Kustomizations know no hooks. */
-export function isHook({ deployer, source }: Unit, resource: Resource): boolean {
-  const isHelmHook = ![undefined, 'crd-install'].includes(annotation(resource, 'helm.sh/hook'));
-  if (deployer?.tool !== 'argocd') return isHelmHook && source.kind === 'helm';
-  return isHelmHook || annotation(resource, 'argocd.argoproj.io/hook') !== undefined;
-}
-
 /** The object's own annotation wins over the Application's option. */
 function syncOption(
   name: string,

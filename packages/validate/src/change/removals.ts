@@ -2,14 +2,13 @@
 import { groupBy, memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import { holdsVariable, type Deployed } from '@ws-shared/routing/snapshot';
-import { isBuilt, type Unit } from '@ws-shared/workspace';
+import { isHook, isBuilt, type Unit } from '@ws-shared/workspace';
 import { partsLeftOut } from '../build.js';
 import { isUnused } from '../run/plan.js';
 import { reachedUnits, type Change } from './change.js';
 import { containerTest } from './data-kinds.js';
 import { objectsOf, Owners, type Owner } from './owners.js';
 import {
-  isHook,
   OUTCOMES,
   together,
   whenDeployerGoes,

@@ -1,5 +1,6 @@
 // How a unit's deployer sends one of its objects to the API server.
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { hooksOf } from '@ws-shared/routing/snapshot';
 import type { ApplyMethod } from '@ws-shared/rules/api-server/updates';
 import type { Deployer, Unit } from '../unit.js';
 import { objectSyncOptions } from './sync-options.js';
@@ -17,9 +18,7 @@ function byArgoCd(
   const has = (option: string): boolean => own.includes(option) || syncOptions.includes(option);
   const isServerSide = has('ServerSideApply=true') && !own.includes('ServerSideApply=false');
   const way = has('Replace=true') ? 'replace' : isServerSide ? 'server-side' : 'client-side';
-  const isHook = ['argocd.argoproj.io/hook', 'helm.sh/hook'].some((key) =>
-    annotation(resource, key),
-  );
+  const isHook = Object.values(hooksOf(resource)).flat().length > 0;
   const spec = field(owner, 'template', 'spec') ?? owner;
   const ignored = listAt(spec, 'ignoreDifferences').filter((rule) =>
     [resource.kind, '*'].includes(textAt(rule, 'kind') ?? ''),
@@ -74,7 +73,7 @@ function byHelm({ tool, resource: { spec } }: Deployer, resource: Resource): App
         : isClientSide || tool === 'k3s'
           ? clientSide
           : undefined,
-    recreates: reinstalls || annotation(resource, 'helm.sh/hook') !== undefined,
+    recreates: reinstalls || hooksOf(resource).helm.length > 0,
   };
 }
 

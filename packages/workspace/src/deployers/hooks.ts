@@ -1,19 +1,24 @@
-import { textAt, type Resource } from '@ws-shared/manifests';
+import type { Resource } from '@ws-shared/manifests';
+import { hooksOf } from '@ws-shared/routing/snapshot';
 import type { Unit } from '../unit.js';
 
-const HELM_HOOKS_OF_A_SYNC = /\b(?:pre|post)-(?:install|upgrade)\b|\bcrd-install\b/;
-const ARGO_CD_HOOKS_OF_A_SYNC = /\b(?:Pre|Post)?Sync\b/;
+const HOOK_OF_A_SYNC = /^(?:(?:Pre|Post)?Sync|(?:pre|post)-(?:install|upgrade))$/;
+
+/** The hooks that the unit's deployer sees. Argo CD prefers its own, and Flux's Kustomizations know none. */
+function hooksIn({ deployer, source }: Unit, resource: Resource): string[] {
+  const isArgoCd = deployer?.tool === 'argocd';
+  if (!isArgoCd && source.kind !== 'helm') return [];
+  const { argoCd, helm } = hooksOf(resource);
+  return isArgoCd && argoCd.length > 0 ? argoCd : helm;
+}
+
+/** A hook is no part of what a deployer keeps in step. */
+export function isHook(unit: Unit, resource: Resource): boolean {
+  return hooksIn(unit, resource).length > 0;
+}
 
 /** False for a hook that only a test, a failure or a deletion runs, or that is marked `Skip`. */
-export function isApplied({ deployer, source }: Unit, resource: Resource): boolean {
-  const isArgoCd = deployer?.tool === 'argocd';
-  // Flux's Kustomizations know no hooks.
-  if (deployer === undefined || (!isArgoCd && source.kind !== 'helm')) return true;
-  const annotations = resource.metadata?.annotations;
-  if (!annotations) return true;
-  const hooks = (key: string): string | undefined => textAt(annotations, key);
-  const own = isArgoCd ? hooks('argocd.argoproj.io/hook') : undefined;
-  if (own !== undefined) return ARGO_CD_HOOKS_OF_A_SYNC.test(own);
-  const helm = hooks('helm.sh/hook');
-  return helm === undefined || HELM_HOOKS_OF_A_SYNC.test(helm);
+export function isApplied(unit: Unit, resource: Resource): boolean {
+  const hooks = unit.deployer && resource.metadata?.annotations ? hooksIn(unit, resource) : [];
+  return hooks.length === 0 || hooks.some((hook) => HOOK_OF_A_SYNC.test(hook));
 }
