@@ -215,7 +215,7 @@ describe.skipIf(testData === undefined)(
           template: { spec: { containers: [container] } },
         });
         const snapshot = snapshotOf([...resources, workload], { isDeployed: true });
-        expect(routesOf(snapshot)[0].traefik).toMatchObject({
+        expect(routesOf(snapshot).find((route) => route.traefik).traefik).toMatchObject({
           version: traefik.version,
           origin: { from: 'read' },
         });
