@@ -12,7 +12,7 @@ An object that moves to another deployer is deleted too if the first prunes it b
 
 It is an error if the deployer deletes the object by itself and the data goes with it. It is a warning if somebody has
 to prune or confirm first, if the object is left behind, or if its volume is retained.
-[What a change deletes](../deletions.md) lists the settings that decide this.
+[What a change deletes](../diff.md#what-a-change-deletes) lists the settings that decide this.
 
 It is checked only with \`--base\`.`,
   remedy:
