@@ -6,15 +6,22 @@ export const dataLoss: RuleDescription = {
   needsBase: true,
   severity: 'error',
   summary: 'A change deletes an object that holds data.',
-  explanation: `The object is a PersistentVolumeClaim, a database operator's cluster, a Namespace that holds one of those, or a CRD
-that has objects. It is deleted when it is removed or renamed, when a chart no longer renders it, or when its deployer goes.
-An object that moves to another deployer is deleted too if the first prunes it before the second has taken it over.
+  explanation: `The rule watches these objects:
 
-It is an error if the deployer deletes the object by itself and the data goes with it. It is a warning if somebody has
-to prune or confirm first, if the object is left behind, or if its volume is retained.
-[What a change deletes](../diff.md#what-a-change-deletes) lists the settings that decide this.
+- a PersistentVolumeClaim, or the cluster object of a database operator;
+- a Namespace that holds one of those;
+- a CRD that has objects.
 
-It is checked only with \`--base\`.`,
+A change deletes such an object if it removes or renames it, if a chart no longer renders it, or if
+it removes the object's deployer. Moving the object to another deployer deletes it too, if the old
+deployer prunes it before the new one has taken it over.
+
+The finding is an error if the deployer deletes the object automatically and the data goes with it.
+It is a warning if somebody has to prune or confirm first, if the object is left behind in the
+cluster, or if its volume is retained. [What a change deletes](../diff.md#what-a-change-deletes) lists the settings
+that decide this.
+
+The rule runs only with \`--base\`.`,
   remedy:
     'Keep the object under its name, or protect it from pruning in an earlier change. If the data may go, accept this finding.',
 };

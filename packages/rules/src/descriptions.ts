@@ -5,16 +5,19 @@ export const buildFailed: RuleDescription = {
   id: 'build-failed',
   severity: 'error',
   summary: 'An overlay, a chart or a directory does not build.',
-  explanation: `Argo CD builds an overlay with the same kustomize and Helm. While that fails, nothing in the
-overlay syncs, and no other rule can check it. The finding quotes the tool's own error.
+  explanation: `The check builds each unit as its deployer would. While the build fails, nothing in the unit syncs,
+and no other rule can check it. The finding quotes the error of kustomize or Helm.
 
-A build that runs past its time limit fails too, and so does a manifest file that cannot be read.
+The rule also reports:
 
-So does what would stop the deployer before it builds: a path, values file or component that does not
-exist, or \`helmCharts\` under Flux or under an Argo CD without \`--enable-helm\`. Those findings are at the
-deployer's line.
+- a build that runs past its time limit, and a manifest file that cannot be read;
+- a chart or a chart version that its repository does not have, and a \`Chart.lock\` that Argo CD
+  would refuse;
+- a path, values file or component that a deployer names and that does not exist;
+- \`helmCharts\` in a unit that is deployed by Flux, or by an Argo CD without \`--enable-helm\`.
 
-So do a chart or a version that its repository lacks, and a \`Chart.lock\` that Argo CD would refuse.`,
+The last two stop the deployer before it builds anything, so their findings point at the deployer's
+line.`,
   remedy: 'Mend what the error names. `kustomize build --enable-helm <overlay>` shows it in full.',
 };
 
@@ -22,10 +25,11 @@ export const notFetched: RuleDescription = {
   id: 'not-fetched',
   severity: 'error',
   summary: 'A chart, a remote base or a remote file could not be fetched.',
-  explanation: `Its server was away, stayed busy or asked for a login. Nothing that it holds was checked, so the
-run cannot tell whether it syncs. The rest of its unit is built and checked as it is offline.
+  explanation: `The server did not answer, stayed busy or asked for a login. The objects that would have come from
+it were not checked, so the run cannot tell whether they sync. The rest of the unit is built and
+checked as it would be offline.
 
-A run with \`--offline\` fetches nothing, and never has this finding.`,
+A run with \`--offline\` fetches nothing, so it never has this finding.`,
   remedy: `Correct the address, run the check again, or [log in](../charts.md#private-repositories-in-ci). If only the cluster can reach the server, make this rule a warning or pass \`--offline\`.`,
 };
 
@@ -33,9 +37,15 @@ export const invalidDeployer: RuleDescription = {
   id: 'invalid-deployer',
   severity: 'error',
   summary: 'Argo CD or Flux cannot tell what a deployer is to deploy.',
-  explanation: `An Application names a \`$ref\` that no source has, a template of an ApplicationSet does not render, or the
-path of a Flux Kustomization does not exist. The deployer then shows an error and applies nothing, so
-whatever it stands for cannot be checked either. A misspelt \`kind\`, such as \`Aplication\`, is reported too.`,
+  explanation: `A deployer is an object that tells Argo CD or Flux what to deploy, such as an Application or a Flux
+Kustomization. The rule reports:
+
+- an Application that uses a \`$ref\` which none of its sources defines;
+- an ApplicationSet whose template does not render;
+- a Flux Kustomization whose path does not exist;
+- a misspelt \`kind\`, such as \`Aplication\`.
+
+Such a deployer applies nothing, and what it was meant to deploy is not checked.`,
   remedy: 'Correct the field that the finding points at.',
 };
 
@@ -45,12 +55,14 @@ export const unknownSource: RuleDescription = {
   severity: 'warning',
   summary:
     'A change points a deployer at a git repository or revision that this clone does not know.',
-  explanation: `The checks read the working tree, whatever revision a deployer names. A slip in \`repoURL\` or \`targetRevision\`, or in
-the \`url\` or \`ref\` of a Flux source, therefore shows in no build, but it stops the sync.
+  explanation: `The checks read your working tree, whichever revision a deployer names. A typo in \`repoURL\` or
+\`targetRevision\`, or in the \`url\` or \`ref\` of a Flux source, therefore breaks no build here, but it
+stops the sync.
 
-It is checked only with \`--base\`, and without the network. A URL is known if it is a remote of the clone, is listed under
-\`repositories\`, or was named at the base. A new revision of this repository is known if the clone has that branch, tag or
-commit. Templates, version ranges and the revisions of other repositories are left alone.`,
+The rule runs only with \`--base\`, and does not use the network. It knows a URL that is a remote of
+your clone, is listed under \`repositories\`, or was already in use at the base. It knows a new
+revision of this repository if your clone has that branch, tag or commit. It does not check
+templates, version ranges or the revisions of other repositories.`,
   remedy:
     'Check the spelling. If it is right, fetch the revision, or list the URL under `repositories` in ws-shared.yaml.',
 };
@@ -59,22 +71,28 @@ export const unusedValue: RuleDescription = {
   id: 'unused-value',
   severity: 'warning',
   summary: 'A key among the values of a Helm release does nothing.',
-  explanation: `Helm ignores a key that no template reads. So a misspelt \`ingress.enable\`, or a key that a newer chart has renamed,
-leaves the chart's default in force, and the sync succeeds.
+  explanation: `Helm ignores a key that no template reads. If you write \`ingress.enable\` for \`ingress.enabled\`, or a
+newer chart renames a key, the sync succeeds and the chart's default stays in force.
 
-A key is reported if the chart does not declare it, no template seems to read it, and Helm gives the same output without it.
-That covers Argo CD's Helm sources, Flux's HelmReleases, kustomize's \`helmCharts\` and the subcharts of a chart of your own.
+A key counts as unused if the chart does not declare it, no template seems to read it, and Helm
+gives the same output without it. The rule covers Argo CD's Helm sources, Flux's HelmReleases,
+kustomize's \`helmCharts\` and the subcharts of your own charts.
 
-| Run | Reports |
+| Run | Unused keys that it reports |
 | --- | --- |
-| Plain | Keys that are one slip of the hand from a declared key |
-| With \`--base\` | In the releases that the change reaches: each such key that it writes or that its chart upgrade leaves behind, and the misspelt ones. A note counts the other old keys of those releases. |
-| With \`--verbose\` | Also every old key of every release. These are only listed, and never fail a run. |
+| Without options | Keys that look like a typo of a key that the chart declares. |
+| With \`--base\` | In the releases that the change reaches: the typos, the keys that the change writes, and the keys that its chart upgrade leaves unused. A note counts the older unused keys of those releases. |
+| With \`--verbose\` | Also the older unused keys of every release. These are only listed, and never fail a run. |
 
-A plain run does not count the old keys, because that takes at least two more renders of each release that has one.
+A run without options does not count the older keys, because that takes at least two more renders of
+each release that has one.
 
-These are left alone: keys below \`global\` or below a map whose default is empty, keys that hold a YAML anchor, values from
-a Secret, a file that several charts read, and a release whose chart or subchart could not be fetched.`,
+The rule does not report:
+
+- keys below \`global\`, or below a map whose default is empty;
+- keys that hold a YAML anchor;
+- values that come from a Secret, or from a file that several charts read;
+- the values of a release whose chart or subchart could not be fetched.`,
   remedy: "Remove it, or look in the chart's values.yaml for the key that takes its place.",
 };
 
@@ -82,11 +100,10 @@ export const ignoredInput: RuleDescription = {
   id: 'ignored-input',
   severity: 'error',
   summary: 'A build reads a file that git ignores.',
-  explanation: `The build works on this machine, but Argo CD, Flux and CI work on a clone, which lacks the file. The usual
-case is a \`.env\` file of a \`secretGenerator\`.
+  explanation: `The build works on your machine, but Argo CD, Flux and CI work on a clone, which does not have the
+ignored file. The usual case is the \`.env\` file of a \`secretGenerator\`.
 
-For an overlay that is only ever applied by hand, switch the rule off or list the overlay in
-\`validate.ignore\`.`,
+If the unit is only ever applied by hand, list it in \`validate.ignore\` or switch the rule off.`,
   remedy: 'Commit the file, or stop reading it. Keep a secret in an encrypted or external Secret.',
 };
 
@@ -94,9 +111,13 @@ export const outsideFolder: RuleDescription = {
   id: 'outside-folder',
   severity: 'warning',
   summary: 'An overlay that Argo CD deploys reads a file outside its folder.',
-  explanation: `By default, Argo CD lets a kustomization read only the files in and below its own folder. It may still
-name a base or a component elsewhere. The repository holds no \`argocd-cm\`, so it cannot be told whether your
-Argo CD allows more. Where it holds one, the build follows it, and fails if Argo CD's would.`,
+  explanation: `By default, Argo CD lets a kustomization read only the files in and below its own folder. For
+example, it refuses the patch \`../shared/patch.yaml\`. A base or a component may still be in another
+folder.
+
+The finding appears only if the repository holds no \`argocd-cm\`, so that the check cannot tell
+whether your Argo CD allows more. If the repository holds one, the build follows its settings, and
+fails where Argo CD's build would fail.`,
   remedy:
     "Move the file into the folder, or into a base. If Argo CD's kustomize.buildOptions allow it, set validate.loadRestrictor to LoadRestrictionsNone in ws-shared.yaml.",
 };
@@ -105,11 +126,12 @@ export const chartNamespace: RuleDescription = {
   id: 'chart-namespace',
   severity: 'error',
   summary: "A helmCharts entry without a namespace puts its objects in Argo CD's own.",
-  explanation: `Argo CD runs kustomize, and so Helm, inside its repository server. With no \`namespace\` on the entry or on
-its kustomization, \`.Release.Namespace\` is that server's namespace and not the Application's destination.
-An Ingress then lands in \`argocd\`, apart from its Service, and its host answers 404.
+  explanation: `Argo CD runs kustomize, and through it Helm, inside its repository server. If neither the
+\`helmCharts\` entry nor its kustomization sets \`namespace\`, then \`.Release.Namespace\` is the
+namespace of that server, and not the Application's destination. For example, the chart's Ingress
+lands in \`argocd\`, apart from its Service, and its host answers 404.
 
-A chart that writes no namespace into its objects is left alone.`,
+A chart that writes no namespace into its objects is not reported.`,
   remedy: "Give the entry the destination's namespace.",
 };
 
@@ -118,11 +140,13 @@ export const updateRefused: RuleDescription = {
   needsBase: true,
   severity: 'error',
   summary: 'The API server would refuse to change an object in this way.',
-  explanation: `The new object is valid, but the cluster has the old one, and some fields are fixed once an object is made. The
-sync fails until someone deletes the object. It is checked only with \`--base\`, which stands for what the cluster has.
+  explanation: `Some fields cannot be changed once an object exists, such as the selector of a Deployment. The new
+manifest is valid by itself, but the sync fails until someone deletes the old object. The rule runs
+only with \`--base\`, and takes the base to be what the cluster has.
 
-[Updates](../schemas.md#updates) lists the fields, and the options of Argo CD, Flux and Helm that let a change through. The
-finding is a warning where the repository has no deployer for the object, or where only the cluster knows the outcome.`,
+[Updates](../schemas.md#updates) lists these fields, and the options of Argo CD, Flux and Helm that
+let such a change through. The finding is a warning if the repository has no deployer for the
+object, or if the outcome depends on something that only the cluster knows.`,
   remedy: 'Undo the change, give the object a new name, or let its deployer make it anew.',
 };
 
@@ -130,11 +154,15 @@ export const expectationFailed: RuleDescription = {
   id: 'expectation-failed',
   severity: 'error',
   summary: "Routing does not meet one of an environment's expectations.",
-  explanation: `An environment's \`expectations\` in \`ws-shared.yaml\` state what becomes of a URL (its Service, status,
-redirect or forwarded path), or that a host is public or behind authentication. They are checked against all of the
-environment's overlays, in the way that Traefik routes. A tie that could go the wrong way fails too.
+  explanation: `In \`ws-shared.yaml\`, an environment's \`expectations\` state what must happen to a URL: which Service
+gets it, with which path, or which status or redirect it is answered with. They can also state that
+a host is public or behind authentication.
 
-They count as not checked when one of those overlays was not built, or when a plugin may make them hold.`,
+The rule tests each expectation against all units of the environment, routing requests as Traefik
+does. If two routes tie and one of them would break the expectation, it fails too.
+
+An expectation is not checked if one of the environment's units was not built, or if a Traefik
+plugin may make it hold.`,
   remedy:
     '`ws-shared route <url>` shows where the request goes. Change the routes or the expectation.',
 };
@@ -143,11 +171,12 @@ export const unusedAcceptance: RuleDescription = {
   id: 'unused-acceptance',
   severity: 'warning',
   summary: 'An entry under `accept` has ended, or matches no finding.',
-  explanation: `An entry that outlives its finding would accept the next one without anybody's say. One that has ended
-accepts nothing, so its findings count again.
+  explanation: `An entry that stays after its finding is gone would silently accept the next finding that matches
+it. An entry that has passed its end date accepts nothing, so its findings count again.
 
-Only a run of every rule on every unit reports that an entry matches nothing, and only if the finding cannot lie in a part
-that was not checked. An entry for a rule that needs \`--base\` is reported once its object, host or file is gone.`,
+An entry that matches nothing is reported only by a run of every rule on every unit, and only if its
+finding cannot lie in a part that was not checked. An entry for a rule that needs \`--base\` is
+reported once the object, host or file that it names is gone.`,
   remedy: 'Remove the entry, or correct it to what the finding prints.',
 };
 
@@ -156,10 +185,12 @@ export const pinRegression: RuleDescription = {
   needsBase: true,
   severity: 'error',
   summary: 'The shared submodule moved to an older commit by accident.',
-  explanation: `\`git pull\` does not move a submodule's checkout. The next \`git commit -a\` then records the old
-commit again, and merging it rolls every overlay back to older charts and components.
+  explanation: `\`git pull\` does not move a submodule's checkout, so the next \`git commit -a\` records the old commit
+again. Merging that change rolls every unit that uses the submodule back to older charts and
+components.
 
-It is checked only with \`--base\`. A move made by \`ws-shared pin\` is deliberate and is left alone.`,
+The rule runs only with \`--base\`. A move made with \`ws-shared pin\` is deliberate, and is not
+reported.`,
   remedy:
     'Restore the newer version with `ws-shared pin <ref>`. To go back on purpose, pin the older one the same way.',
 };
@@ -169,9 +200,9 @@ export const pinUnreachable: RuleDescription = {
   needsBase: true,
   severity: 'error',
   summary: "The shared submodule's remote does not have the pinned commit.",
-  explanation: `The commit exists only where it was made. Everything builds there, but Argo CD and every fresh
-clone fail to check the submodule out, so no overlay of the repository syncs.
+  explanation: `The pinned commit exists only in the clone where it was made. Everything builds there, but Argo CD
+and every fresh clone fail to check out the submodule, so no unit of the repository syncs.
 
-It is checked only with \`--base\`.`,
+The rule runs only with \`--base\`.`,
   remedy: 'Push the commit with `ws-shared dev push`, or pin a published one with `ws-shared pin`.',
 };

@@ -14,25 +14,25 @@ export const ROUTE_OUTCOMES = {
   broken: outcome(
     'broken',
     'A URL that was served is not served after the change.',
-    'Its route is dropped or hidden, or has no Service, port or pod.',
+    'Traefik drops the route of this URL, another route hides it, or its Service, port or pods are missing.',
     'Mend the cause that the finding names.',
   ),
   'lost-protection': outcome(
     'lost-protection',
     'A route loses its authentication, allow-list or internal entrypoint.',
-    "A new path that bypasses its host's authentication counts too.",
+    'The route had this protection at the base. A new path that is served without the authentication that the rest of its host has is reported too.',
     'Give the route its protection back.',
   ),
   public: outcome(
     'public',
     'A route becomes public.',
-    'It was absent, confined or not served at the base.',
+    'At the base, the route did not exist, was not served, or was confined to internal clients.',
     'Use an internal domain or an allow-list.',
   ),
   removed: outcome(
     'removed',
     'A route is removed.',
-    'It is gone from its unit, or its deployer is.',
+    'The change removes the route from its unit, or removes the deployer of that unit.',
     'Restore the route.',
   ),
 };

@@ -7,9 +7,10 @@ const index = `${NOTICE}
 
 # Rules
 
-\`ws-shared validate\` runs these on what your overlays build to. An error means that the cluster would
-refuse or misroute something, and fails the run. A warning is a likely fault. A reference that leads
-outside the builds, such as a Service from an operator, is counted as "not checked" and is no finding.
+\`ws-shared validate\` builds your units and runs these rules on the result. An error means that the cluster
+would refuse, misroute or lose something, and it fails the run. A warning marks a likely mistake. A reference
+that leads outside the builds, for example to a Service that an operator creates, is counted as "not checked"
+and is not a finding.
 \`ws-shared explain <rule>\` prints a rule's page.
 
 | Rule | Default | Reports |
@@ -33,7 +34,7 @@ validate:
 
 ## Where a finding points
 
-It names the file and line that set the field, through any \`namePrefix\`, \`nameSuffix\` and \`namespace\`.
+A finding names the file and line that set the field, through any \`namePrefix\`, \`nameSuffix\` and \`namespace\`.
 
 | The field comes from | The finding points at |
 | --- | --- |

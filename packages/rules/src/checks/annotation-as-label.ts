@@ -18,8 +18,12 @@ export const annotationAsLabel: Rule = {
   id: 'annotation-as-label',
   severity: 'warning',
   summary: 'An annotation for Traefik or cert-manager is written under labels.',
-  explanation: `The API server accepts the label, and nothing reads it: no certificate is issued, or the route goes without its
-setting. The rule looks at Ingresses, Gateways and Services, and leaves a label alone if the annotation is there too.`,
+  explanation: `The API server accepts a label such as \`cert-manager.io/cluster-issuer\`, but cert-manager and
+Traefik read their settings only from annotations. As a result no certificate is issued, or the
+route goes without its setting.
+
+The rule looks at Ingresses, Gateways and Services. It does not report a label if the object also
+has the annotation.`,
   remedy: 'Move it to metadata.annotations.',
   check: (snapshot) =>
     ['Ingress', 'Gateway', 'Service'].flatMap((kind) =>

@@ -31,20 +31,27 @@ export const authenticationBypass: Rule = {
   id: 'authentication-bypass',
   severity: 'warning',
   summary: 'A path is served without the authentication that the rest of its host has.',
-  explanation: `Middlewares belong to a route, not to a host. A route for \`/api\` beside a guarded one for \`/\` takes its
-requests past the guard. So does a plain HTTP route beside a guarded HTTPS one.
+  explanation: `A Middleware protects one route, and not its whole host. If the route for \`/\` has a login and a
+second route for \`/api\` has none, anyone can reach \`/api\`. A plain HTTP route beside a protected
+HTTPS route opens the site in the same way.
 
-Authentication is \`basicAuth\`, \`digestAuth\`, \`forwardAuth\` or a TLSOption that demands a client certificate,
-through chains, parents and entrypoints. Left alone are:
+The rule counts \`basicAuth\`, \`digestAuth\`, \`forwardAuth\` and a TLSOption that demands a client
+certificate as authentication, also when they come from a chain, a parent route or an entrypoint. It
+does not report:
 
-- a route that redirects, limits addresses, or has a plugin or an undefined Middleware that the guarded route lacks;
-- a route to the authentication service itself, its usual paths, ACME challenges and CORS preflight requests;
+- a route that redirects or limits client addresses;
+- a route with a plugin or an undefined Middleware that the protected route lacks, since that may be
+  a login;
+- a route to the authentication service itself or for its usual paths, for ACME challenges, or for
+  CORS preflight requests;
 - a route on another entrypoint, such as an internal one;
-- an open route that is wider than the guarded one, as \`/\` is beside \`/admin\`.
+- an open route that is wider than the protected one, such as an open \`/\` beside a protected
+  \`/admin\`.
 
-A path that is given a \`priority\` above the guarded route of its own IngressRoute is taken as a meant exception. It is
-reported by the change that opens it, under \`--base\`, and afterwards listed as not checked. \`api@internal\` has no login
-of its own, so it is always reported.`,
+If an IngressRoute gives an open path a \`priority\` above its own protected route, the rule takes
+that as a deliberate exception. Under \`--base\`, it reports the change that opens the path.
+Afterwards it lists the path as not checked. A path to \`api@internal\` is always reported, because
+Traefik's API has no login of its own.`,
   remedy:
     'Give the route the same Middleware. If it is meant to be open, annotate it with `ws-shared/ignore: authentication-bypass`.',
   acrossOverlays: true,

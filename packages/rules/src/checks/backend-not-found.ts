@@ -73,17 +73,23 @@ export const backendNotFound: Rule = {
   id: 'backend-not-found',
   severity: 'error',
   summary: "A route's Service is not there, or lacks the port.",
-  explanation: `The cluster accepts the route, and Traefik answers 404, or 500 for an HTTPRoute. The usual causes are a
-renamed Service, a chart entry without \`service.namespace\`, the pods' \`targetPort\` in place of the Service's
-\`port\`, and a kustomize prefix or suffix, which reaches an Ingress's backends but not those of an HTTPRoute or
-an IngressRoute.
+  explanation: `The API server accepts the route, but Traefik answers 404, or 500 for an HTTPRoute. The usual causes
+are:
 
-The Service is looked for in all of the cluster's units, through TraefikServices too, and is
-[judged by its evidence](../references.md). An object without a namespace is taken to land beside the others of
-its unit.
+- the Service was renamed;
+- an entry of the ingress chart lacks \`service.namespace\`;
+- the route names the pods' \`targetPort\` in place of the Service's \`port\`;
+- kustomize adds a prefix or suffix to the Service's name. It updates the backends of an Ingress,
+  but not those of an HTTPRoute or an IngressRoute.
 
-The Service in a \`forwardAuth\` address, such as \`http://login.auth.svc\`, is followed too: without it every request
-gets 500. An identity provider may make that Service itself, so one that is merely absent is not checked.`,
+The rule looks for the Service in all units of the environment, and follows TraefikServices. It
+assumes that an object without a namespace lands in the same namespace as the rest of its unit.
+[References](../references.md) explains when a missing Service is an error, a warning or not
+checked.
+
+The rule also looks for the Service in a \`forwardAuth\` address, such as \`http://login.auth.svc\`,
+because every request gets 500 without it. An identity provider may create that Service itself, so
+it is not checked if the only evidence is that no unit defines it.`,
   remedy: "Name a port that the Service has, from a route in the Service's namespace.",
   acrossOverlays: true,
   check: (snapshot, notChecked) => [

@@ -52,16 +52,19 @@ export const branchNotFollowed: Rule = {
   id: 'branch-not-followed',
   severity: 'error',
   summary: 'An Application is labelled to follow a branch, but the component misses a part of it.',
-  explanation: `The argocd-branch-targetrevision component builds these without an error, and Argo CD goes on deploying
-the old revision:
+  explanation: `The argocd-branch-targetrevision component misses two kinds of source. The build succeeds, and Argo
+CD goes on deploying their old revision:
 
 - a git source with neither \`path\` nor \`ref\`;
-- \`sources\` beside \`source\`, without \`${STRATEGY_LABEL}: multisource\`.
+- the \`sources\` of an object that also has \`source\`, unless it has the label
+  \`${STRATEGY_LABEL}: multisource\`.
 
-A label with nothing to act on is a warning: \`${SOURCE_TYPE_LABEL}: helm\` without a Helm parameter
-\`${PARAMETER}\`, or an object that has only chart sources.
+The rule also reports a branch whose name looks like a number, such as \`1.10\`, in a source that had
+no \`targetRevision\`. The component writes it there as a number, and not as text.
 
-A branch named like a number, such as \`1.10\`, also turns into one in a source that had no \`targetRevision\`.`,
+The finding is a warning if a label has nothing to act on. That is the case for
+\`${SOURCE_TYPE_LABEL}: helm\` without a Helm parameter \`${PARAMETER}\`, and for an object that has
+only chart sources.`,
   remedy: `Give the source a path ("." for the top folder), and label an object that has sources with ${STRATEGY_LABEL}: multisource.`,
   check: ({ resources }) =>
     followers(resources).flatMap((subject) => [...idleLabels(subject), ...missedSources(subject)]),

@@ -55,13 +55,16 @@ export const branchOverwrite: Rule = {
   id: 'branch-overwrite',
   severity: 'error',
   summary: "The branch component overwrites a package's version or another repository's revision.",
-  explanation: `The argocd-branch-targetrevision component writes the branch into every git generator and every source
-with a \`path\` or a \`ref\`. It leaves a plain \`chart\` source alone, but cannot tell whose repository a
-source is. Argo CD then fails to find the branch, or deploys someone else's branch of that name. Reported are:
+  explanation: `The argocd-branch-targetrevision component writes your branch into every git generator, and into
+every source that has a \`path\` or a \`ref\`. It does not touch a plain \`chart\` source, but it cannot
+tell your repository from someone else's. Argo CD then fails to find the branch there, or deploys
+someone else's branch of the same name.
+
+The rule reports it when the branch is written into:
 
 - an \`oci://\` source, or a \`chart\` source that also has a \`path\` or \`ref\`;
-- a source whose manifest names a version or a full commit;
-- sources and generators of one object that are in different repositories.
+- a source that its manifest pins to a version or a full commit;
+- sources or generators of one object that are in different repositories.
 
 A revision that a patch of the overlay sets back is not reported.`,
   remedy:

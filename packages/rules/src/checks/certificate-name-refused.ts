@@ -51,12 +51,18 @@ export const certificateNameRefused: Rule = {
   id: 'certificate-name-refused',
   severity: 'error',
   summary: 'A certificate has a name that its public CA would refuse.',
-  explanation: `One such name fails the whole order, so its other hosts go without a certificate too. A public CA refuses
-a private name such as \`shop.local\` or \`web.shop.svc\`, a private address, a malformed name, and a
-wildcard that only HTTP solvers could prove. Let's Encrypt also refuses a name beside its own wildcard.
+  explanation: `One refused name fails the whole order, so the certificate's other hosts get no certificate either.
+A public certificate authority (CA) refuses:
 
-It applies where the issuer is among the cluster's units, and its ACME server is that of Let's Encrypt,
-ZeroSSL, Google, Buypass or SSL.com.`,
+- a private name, such as \`shop.local\` or \`web.shop.svc\`, and a private IP address;
+- a name that is not a valid host name;
+- a wildcard, if the issuer has only HTTP solvers.
+
+Let's Encrypt also refuses a name that a wildcard in the same certificate covers, such as
+\`shop.example.com\` beside \`*.example.com\`.
+
+The rule applies only if a unit of the environment defines the issuer, and its ACME server is that
+of Let's Encrypt, ZeroSSL, Google, Buypass or SSL.com.`,
   remedy: 'Remove the name, or use another issuer.',
   acrossOverlays: true,
   holdsForVariables: true,

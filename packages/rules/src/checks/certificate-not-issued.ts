@@ -77,20 +77,23 @@ export const certificateNotIssued: Rule = {
   id: 'certificate-not-issued',
   severity: 'error',
   summary: 'An object asks cert-manager for a certificate that it will not issue.',
-  explanation: `cert-manager only records an event, and Traefik presents its default certificate. It passes over:
+  explanation: `When cert-manager cannot act on a request, it only records an event, and Traefik presents its
+default certificate. cert-manager issues no certificate for:
 
-- an object that names both an Issuer and a ClusterIssuer, or has an annotation that it cannot read, such as a duration in days or the key algorithm \`ecdsa\`;
-- an Ingress without \`spec.tls\`, or with one \`secretName\` in two entries;
-- an entry without \`hosts\` or without \`secretName\`;
-- a listener without a hostname, or with its Secret in another namespace;
-- every Gateway, unless cert-manager is run with \`--enable-gateway-api\` or \`enableGatewayAPI\`;
-- any IngressRoute or HTTPRoute, whose annotations it never reads.
+- an object that names both an Issuer and a ClusterIssuer;
+- an object with an annotation that it cannot read, such as a duration in days or the key algorithm
+  \`ecdsa\`;
+- an Ingress without \`spec.tls\`, or with the same \`secretName\` in two entries;
+- an entry of \`spec.tls\` without \`hosts\` or without \`secretName\`;
+- a Gateway's listener that has no hostname, or whose Secret is in another namespace;
+- any Gateway, unless cert-manager runs with \`--enable-gateway-api\` or \`enableGatewayAPI\`;
+- any IngressRoute or HTTPRoute, because it never reads their annotations.
 
-It is an error if a host is then left without a certificate, and otherwise a warning.
+The finding is an error if this leaves a host without a certificate, and otherwise a warning.
 
-Two more cases are errors. cert-manager refuses a Certificate whose \`renewBefore\` is not shorter than its \`duration\`. And an
-ACME order never completes if no solver's \`dnsZones\` or \`dnsNames\` take one of its names. Where only a solver's
-\`matchLabels\` stand in the way, that is a warning.`,
+Two more cases are errors. cert-manager refuses a Certificate whose \`renewBefore\` is not shorter
+than its \`duration\`. An ACME order never completes if one of its names matches no solver's
+\`dnsZones\` or \`dnsNames\`. If only a solver's \`matchLabels\` fail to match, the finding is a warning.`,
   remedy: 'Mend the request, or remove the annotation.',
   acrossOverlays: true,
   check: (snapshot) => [

@@ -71,12 +71,15 @@ export const claimCannotBind: Rule = {
   id: 'claim-cannot-bind',
   severity: 'error',
   summary: 'A PersistentVolumeClaim cannot bind to the volume that it names.',
-  explanation: `The claim stays \`Pending\`, and so does every pod that mounts it. The volume in \`volumeName\` must be large enough,
-have the claim's class and volume mode, and offer its access modes. Kubernetes checks none of that if the volume's \`claimRef\`
-names the claim. A volume also binds to one claim only.
+  explanation: `A claim that cannot bind stays \`Pending\`, and so does every pod that mounts it. The volume that the
+claim names in \`volumeName\` must be large enough, have the claim's storage class and volume mode,
+and offer its access modes. Kubernetes checks none of this if the volume's \`claimRef\` names the
+claim. A volume can also be bound to only one claim.
 
-Kubernetes checks only as it binds, so a claim that was bound before its volume was edited goes on working. That is why it is an
-error for a claim that is new since \`--base\`, and otherwise a warning. A volume that the repository does not define is not judged.`,
+Kubernetes makes these checks only at the moment of binding, so a claim that was bound before its
+volume was edited goes on working. The finding is therefore an error for a claim that is new since
+\`--base\`, and otherwise a warning. A claim is not reported if the repository does not define its
+volume.`,
   remedy: 'Make the claim and the volume agree.',
   acrossOverlays: true,
   check(snapshot) {

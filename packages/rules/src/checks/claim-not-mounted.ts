@@ -40,10 +40,12 @@ export const claimNotMounted: Rule = {
   severity: 'warning',
   needsBase: true,
   summary: 'After a change, no pod mounts a claim any more.',
-  explanation: `The data is still in the claim, but the application starts without it, and what it writes is lost with its pod.
-This happens when a new version of a chart reads the volume from another key.
+  explanation: `The data is still in the PersistentVolumeClaim, but the application starts without it, and whatever
+it writes is lost with its pod. For example, this happens when a new version of a chart expects the
+claim's name under another key of its values.
 
-It is checked only with \`--base\`. A claim that the change removes is left to [data-loss](data-loss.md).`,
+The rule runs only with \`--base\`. If the change removes the claim itself, [data-loss](data-loss.md)
+reports that instead.`,
   remedy: 'Mount the claim again. If its data is no longer needed, remove the claim.',
   acrossOverlays: true,
   check(snapshot) {

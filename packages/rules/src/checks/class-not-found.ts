@@ -94,11 +94,14 @@ export const classNotFound: Rule = {
   id: 'class-not-found',
   severity: 'error',
   summary: 'An Ingress, a Gateway or an ACME solver names a class that the cluster lacks.',
-  explanation: `No controller takes up an object whose IngressClass or GatewayClass does not exist, and nothing is logged.
-With an issuer's HTTP solver, that shows only when the next renewal fails. The class is [judged by its evidence](../references.md).
+  explanation: `No controller serves an object whose IngressClass or GatewayClass does not exist, and nothing is
+logged. If the class is that of an issuer's HTTP solver, you notice only when the next renewal
+fails. [References](../references.md) explains when a missing class is an error, a warning or not
+checked.
 
-The classes of Traefik's chart count even if it was not rendered, and so do an environment's \`traefikClasses\`. One that
-distributions and clouds bring along, such as \`traefik\`, \`gce\` or \`cilium\`, is reported only if the change took it away.`,
+The classes that Traefik's chart creates count as present even if the chart was not rendered, and so
+do those in the environment's \`traefikClasses\`. A class that often comes with a distribution or a
+cloud, such as \`traefik\`, \`gce\` or \`cilium\`, is reported only if the change removed it.`,
   remedy: 'Use a class that the cluster has, or deploy its controller.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => judgeReferences(snapshot, usesIn, notChecked),

@@ -42,15 +42,15 @@ export const componentLabel: Rule = {
   id: 'component-label',
   severity: 'error',
   summary: 'A label that switches a shared component on has a value that it does not know.',
-  explanation: `The components select by exact label value, so \`"True"\` or \`"yes"\` builds without an error and
-changes nothing.
+  explanation: `The shared components select objects by the exact value of a label. With a value such as \`"True"\` or
+\`"yes"\`, the build succeeds, but the component does not change the object.
 
-| label | values |
+| Label | Known values |
 | --- | --- |
 | \`${MANAGED_LABEL}\` | \`"true"\`, \`"false"\` |
 | \`${BRANCH_LABEL}\` | \`"true"\`, \`"false"\` |
 | \`${STRATEGY_LABEL}\` | \`multisource\` |
-| \`${SOURCE_TYPE_LABEL}\` | any; a misspelling of \`helm\` is reported |`,
+| \`${SOURCE_TYPE_LABEL}\` | Any value. Only a misspelling of \`helm\` is reported. |`,
   remedy: 'Use one of the known values, in quotes, or remove the label.',
   check: ({ resources }) =>
     resources.flatMap((subject) => {

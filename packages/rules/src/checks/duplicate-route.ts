@@ -78,20 +78,28 @@ export const duplicateRoute: Rule = {
   id: 'duplicate-route',
   severity: 'error',
   summary: 'Two routes have the same host and path, and share an entrypoint.',
-  explanation: `Traefik serves one of them and logs nothing, and the winner can flip whenever it reloads. The rule
-compares the Ingresses, IngressRoutes and HTTPRoutes of one cluster, and reports each object of a conflict.
+  explanation: `Traefik serves only one of the two routes and logs nothing, and it may pick the other one whenever
+it reloads. The rule compares the Ingresses, IngressRoutes and HTTPRoutes of one environment, and
+reports each object of a conflict.
 
-A route that names no entrypoint is on every default one. One Traefik serves every class of its
-controller, and Gateways whose listeners have one port share an entrypoint. ImplementationSpecific counts
-as Prefix. Another controller's routes conflict within one class, or one listener.
+Routes can conflict even though their manifests differ:
 
-It is a warning when both routes treat a request alike, or when their classes differ and Traefik's
-settings are only assumed. It leaves alone:
+- A route that names no entrypoint is on every default entrypoint.
+- One Traefik serves all classes of its controller, so two classes do not keep routes apart.
+- Gateways whose listeners have the same port share an entrypoint.
+- The path type ImplementationSpecific counts as Prefix.
+
+The routes of a controller other than Traefik conflict only within one class or one listener.
+
+The finding is a warning if both routes treat a request in the same way, or if their classes differ
+and Traefik's settings are not known. The rule does not report:
 
 - the same route on different entrypoints, in different Traefiks or in different environments;
-- a plain route beside a TLS one, such as a redirect to HTTPS beside the site;
-- one object that several overlays build, and a route that Traefik drops for more than a bad annotation;
-- routes with different priorities, or Exact beside Prefix, where the winner is certain;
+- a plain HTTP route beside a TLS route, such as a redirect to HTTPS beside the site;
+- one object that several units build;
+- a route that Traefik drops, unless a bad annotation is the only reason;
+- routes with different priorities, or an Exact path beside a Prefix path, because the winner is
+  certain;
 - ingress-nginx canaries and AWS load balancer conditions, which split traffic on purpose.`,
   remedy: 'Remove one of the two, or give it another host, path or entrypoint.',
   acrossOverlays: true,

@@ -134,19 +134,24 @@ export const environmentMismatch: Rule = {
   severity: 'error',
   summary:
     "A generated or managed route has a suffix, issuer or TLS that is not its environment's.",
-  explanation: `This happens when an overlay is copied from another environment, or its generated files are stale.
-The route then answers for another cluster's host, or gets the wrong certificate or none.
+  explanation: `This happens when an overlay is copied from another environment, or when its generated files are out
+of date. The route then answers for another environment's host, or gets the wrong certificate or
+none.
 
-The rule compares what the chart generates, and each Ingress labelled
-\`ingress.ctoaas.co/managed: "true"\`, with the environment's values in \`ws-shared.yaml\`. A managed
-Ingress may have internal hosts only. A generated host under the public suffix with no twin under the
-internal one is a warning.
+The rule compares two kinds of route with the environment's values in \`ws-shared.yaml\`: those that
+the ingress chart generates, and Ingresses with the label \`ingress.ctoaas.co/managed: "true"\`. A
+managed Ingress may have only internal hosts.
 
-It leaves alone:
+The chart gives every public host a matching internal host. A generated host under the public suffix
+that has no match under the internal suffix probably belongs to another environment, and is a
+warning.
 
-- hand-written routes without the label, and chart entries with \`domains.hosts\`;
-- whatever the environment's values do not state;
-- an Ingress without an issuer whose Secret another of its overlay fills, or is not named after it.`,
+The rule does not report:
+
+- hand-written routes without the label, and chart entries that set \`domains.hosts\`;
+- a setting that the environment's values do not state;
+- the lack of an issuer on an Ingress, if another route of its unit requests the same Secret, or if
+  the Secret is not named after the Ingress and so is taken to be one that you provide.`,
   remedy:
     "Run `ws-shared generate`, and remove what overrides the environment's value. If it is meant to differ, annotate the object with `ws-shared/ignore: environment-mismatch`.",
   check: (snapshot) => {

@@ -8,13 +8,13 @@ export const excludedEndpoints: Rule = {
   id: 'excluded-endpoints',
   severity: 'error',
   summary: "Argo CD is set never to apply the hand-written endpoints of a route's Service.",
-  explanation: `Argo CD passes over the kinds in \`resource.exclusions\` of argocd-cm, and from version 3 its manifests list
-Endpoints and EndpointSlice there. The Application is synced, the Service has no endpoints, and Traefik answers 503
-or 404.
+  explanation: `Argo CD does not apply the kinds that \`resource.exclusions\` in argocd-cm lists. From version 3, its
+installation manifests list Endpoints and EndpointSlice there. The Application shows as synced, but
+the Service has no endpoints, and Traefik answers 503 or 404.
 
-The rule needs argocd-cm among the cluster's objects. Endpoints that were applied before the exclusion stay in the
-cluster, but no change to them arrives. So it is an error only where the change since \`--base\` brings the endpoints,
-and otherwise a warning.`,
+The rule applies only if a unit of the environment holds argocd-cm. Endpoints that were applied
+before the exclusion stay in the cluster, although later edits to them never arrive. The finding is
+therefore an error if the change since \`--base\` adds the endpoints, and otherwise a warning.`,
   remedy: 'Take Endpoints and EndpointSlice out of resource.exclusions in argocd-cm.',
   acrossOverlays: true,
   check(snapshot) {

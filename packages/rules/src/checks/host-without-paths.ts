@@ -19,12 +19,14 @@ export const hostWithoutPaths: Rule = {
   id: 'host-without-paths',
   severity: 'error',
   summary: 'A rule of an Ingress has a host and no paths.',
-  explanation: `The API server accepts it, and Traefik answers 404. The usual cause is a strategic-merge patch that sets
-only the host: \`spec.rules\` has no merge key, so the patch replaces the whole list.
+  explanation: `The API server accepts such an Ingress, but Traefik answers 404 for the host. The usual cause is a
+strategic-merge patch that sets only the host. \`spec.rules\` has no merge key, so the patch replaces
+the whole list, and the paths are lost.
 
-It is left alone if another route serves the host, unless the Ingress had paths at \`--base\`, and where another
-controller sends the host to the \`defaultBackend\`. With an external-dns annotation it is a warning, as the
-Ingress may be there for the DNS record alone.`,
+The host is not reported if another route serves it, unless this Ingress had paths at \`--base\`. Nor
+is it reported if a controller other than Traefik sends it to the \`defaultBackend\`. The finding is a
+warning for an Ingress with an external-dns annotation, because that Ingress may exist only to
+create the DNS record.`,
   remedy:
     'Repeat http.paths in the patch, or use a JSON patch that replaces only /spec/rules/0/host.',
   acrossOverlays: true,

@@ -174,17 +174,20 @@ export const ignoredNginxAnnotation: Rule = {
   id: 'ignored-nginx-annotation',
   severity: 'error',
   summary: 'An Ingress that Traefik serves relies on an annotation of ingress-nginx.',
-  explanation: `Traefik passes over every \`${PREFIX}*\` annotation. Where that was the authentication, the
-allow-list or the demand for a client certificate, the site is open to everyone: an error, whose fix is the
-Middleware to write. One that the route already has a Traefik counterpart for is left alone.
+  explanation: `Traefik ignores every \`${PREFIX}*\` annotation. The finding depends on what the annotation did:
 
-Annotations that change how requests are answered, such as \`rewrite-target\` or \`backend-protocol\`, are one warning
-for the Ingress. Those that only tune nginx, such as \`proxy-body-size\` and the timeouts, are left alone.
+- If it set up authentication, an allow-list or a demand for a client certificate, the site is now
+  open to everyone. This is an error, and the finding shows what to write in its place. It is not
+  reported if the route already has the same protection from Traefik.
+- If it changed how requests are answered, as \`rewrite-target\` and \`backend-protocol\` do, the
+  Ingress gets one warning for all such annotations.
+- If it only tuned nginx, as \`proxy-body-size\` and the timeouts do, it is not reported.
 
-For an Ingress that [Traefik's ingress-nginx provider](../traefik.md#the-ingress-nginx-provider) takes, only what that provider
-ignores is reported. Before Traefik 3.7 that includes the allow-lists.
+If [Traefik's ingress-nginx provider](../traefik.md#the-ingress-nginx-provider) serves the Ingress,
+the rule reports only the annotations that this provider ignores. Before Traefik 3.7, those include
+the allow-lists.
 
-An Ingress without a class is not checked unless the cluster is known to run Traefik.`,
+An Ingress without a class is not checked unless the environment is known to run Traefik.`,
   remedy: 'Replace the annotation with a Traefik Middleware.',
   acrossOverlays: true,
   holdsForVariables: true,

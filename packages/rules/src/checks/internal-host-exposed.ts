@@ -31,16 +31,20 @@ export const internalHostExposed: Rule = {
   severity: 'warning',
   summary: 'An internal host shares an entrypoint with a public one, and has no allow-list.',
   explanation: `Keeping a name out of public DNS does not protect it. Traefik answers anyone who reaches the
-entrypoint and sends the internal name as the \`Host\` header. Only a separate entrypoint, a Gateway
-on ports of its own, an \`ipAllowList\` Middleware or \`ClientIP\` in the rule stops that.
+entrypoint and sends the internal name in the \`Host\` header. To stop that, the route needs a
+separate entrypoint, a Gateway with ports of its own, an \`ipAllowList\` Middleware, or \`ClientIP\` in
+its rule.
 
-The environment's suffixes in \`ws-shared.yaml\` tell internal hosts from public ones. If it states no
-public suffix, the suffixes that each overlay gives the chart do, for the routes that the chart makes.
+The rule tells internal hosts from public ones by the environment's domain suffixes in
+\`ws-shared.yaml\`. If the environment states no public suffix, the rule looks only at the routes that
+the ingress chart generates, and uses the suffixes that each unit gives the chart.
 
-It leaves alone a redirect, and the internal host of a route that the same object also serves
-publicly. Two cases are counted as not checked: a route with a Middleware that the repository does not
-define, which may be an allow-list, and an overlay that is in no environment, such as an example,
-because nothing says that it is served at all.`,
+A redirect is not reported. Nor is an internal host if the same object also serves the same path and
+backend on a public host. Two cases are not checked:
+
+- a route with a Middleware that the repository does not define, because that may be an allow-list;
+- a unit that is in no environment, such as an example, because nothing says that it is served at
+  all.`,
   remedy:
     'For a chart entry, set confineInternal.entrypoints or confineInternal.allowList in the values. They reach no other route: give that an internal entrypoint or an ipAllowList Middleware.',
   acrossOverlays: true,

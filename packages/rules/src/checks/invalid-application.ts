@@ -37,10 +37,13 @@ export const invalidApplication: Rule = {
   id: 'invalid-application',
   severity: 'error',
   summary: 'Argo CD refuses the destination or a source of an Application.',
-  explanation: `The API server takes such an Application, and Argo CD marks it with \`InvalidSpecError\` and syncs nothing.
+  explanation: `The API server accepts such an Application, but Argo CD marks it with \`InvalidSpecError\` and syncs
+nothing. Argo CD requires that:
 
-A destination needs either \`name\` or \`server\`, and may not have both. A source needs a \`repoURL\`, and a \`path\` or a
-\`chart\`; one of several sources may have a \`ref\` instead. A chart needs a \`targetRevision\`.`,
+- the destination has either \`name\` or \`server\`, but not both;
+- each source has a \`repoURL\`;
+- each source has a \`path\` or a \`chart\`, although an entry of \`sources\` may have a \`ref\` instead;
+- a source with a \`chart\` has a \`targetRevision\`.`,
   remedy: 'Correct the field as the message says.',
   acrossOverlays: true,
   holdsForVariables: true,

@@ -55,17 +55,20 @@ export const invalidIngress: Rule = {
   severity: 'error',
   summary: 'The API server would refuse an Ingress.',
   explanation: `kustomize and Helm build such an Ingress without complaint, and then the sync fails. The rule
-refuses what kube-apiserver 1.34 refuses on creation with strict field validation, and nothing else:
+reports exactly what kube-apiserver 1.34 refuses when it creates an Ingress with strict field
+validation:
 
 - a misspelt \`kind\` or \`apiVersion\`;
 - unknown fields, and values of the wrong type, such as an annotation \`true\` without quotes;
-- bad names, labels, annotation keys, finalizers and owner references;
-- a host with capitals, a port or a misplaced \`*\`, or that is an IP address;
+- invalid names, labels, annotation keys, finalizers and owner references;
+- a host that has capital letters, a port or a misplaced \`*\`, or that is an IP address;
 - a missing \`pathType\`, a relative path, and \`//\`, \`/./\`, \`/../\` or \`%2f\` in a Prefix or Exact path;
-- a backend without exactly one of \`service\` and \`resource\`, or of a port's \`name\` and \`number\`;
+- a backend that has both or neither of \`service\` and \`resource\`, and a port that has both or
+  neither of \`name\` and \`number\`;
 - a \`kubernetes.io/ingress.class\` annotation that differs from \`ingressClassName\`.
 
-Oddities that the server accepts pass here too, such as a host label of 64 characters.`,
+An odd value that the API server accepts is not reported, such as a host with 64 characters between
+two dots.`,
   remedy: 'Correct the field as the message says.',
   isRefusal: true,
   check: ({ resources }) =>

@@ -13,16 +13,20 @@ export const invalidMiddleware: Rule = {
   id: 'invalid-middleware',
   severity: 'error',
   summary: 'Traefik cannot build a Middleware, so it drops the routes that use it.',
-  explanation: `Those routes answer 404, or another route takes their requests. Reported are:
+  explanation: `The routes that use such a Middleware answer 404, or another route takes their requests. The rule
+reports:
 
-- no type, two types, or a type or plugin that this Traefik lacks;
+- a Middleware with no type, with two types, or with a type or plugin that your Traefik does not
+  have;
 - an empty or malformed \`sourceRange\`;
 - a regular expression that Go refuses, such as one with a look-ahead;
 - a missing \`address\`, \`scheme\`, \`prefix\`, \`expression\` or \`secret\`, and \`headers\` that set nothing;
-- an authentication Secret that is absent, judged like any other reference;
-- an \`auth-type\` or \`auth-secret\` that the ingress-nginx provider cannot use. Traefik then serves the route without a password;
+- a missing Secret of an authentication Middleware, which is judged like any other missing object;
+- an \`auth-type\` or \`auth-secret\` annotation that the ingress-nginx provider cannot use, in which
+  case Traefik serves the route without a password;
 - a chain that contains itself;
-- in an HTTPRoute, a Middleware with a dot in its name, which Traefik then misses, and a redirect with a status other than 301 and 302.`,
+- in an HTTPRoute, a Middleware with a dot in its name, which Traefik fails to find, and a redirect
+  with a status other than 301 or 302.`,
   remedy: 'Correct the Middleware as the message says.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => [

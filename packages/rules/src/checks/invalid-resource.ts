@@ -34,19 +34,22 @@ export const invalidResource: Rule = {
   id: 'invalid-resource',
   severity: 'error',
   summary: 'The API server would refuse an object.',
-  explanation: `kustomize and Helm build such an object without complaint, and then the sync fails: a required
-field is missing, a value has the wrong type or is out of range, or fields contradict each other, as
+  explanation: `kustomize and Helm build such an object without complaint, and then the sync fails. A required field
+is missing, a value has the wrong type or is out of range, or two fields contradict each other, as
 in an HTTPRoute rule with both a redirect and backends.
 
-A built-in kind is also held to what its schema does not say: names and labels, a mount without a volume, ports that
-repeat, a request above its limit, a schedule. Some faults depend on the deployer. Server-side apply refuses two variables of
-one name, and client-side apply an object above 256 KiB.
+For Kubernetes' built-in kinds, the rule also makes checks that go beyond the schema. It reports
+invalid names, labels and schedules, a mount without a volume, a repeated port, and a resource
+request above its limit. Some findings depend on how the deployer applies the object: server-side
+apply refuses two environment variables with the same name, and client-side apply refuses an object
+above 256 KiB.
 
-A custom resource is checked against its CRD where the cluster's units hold it. Otherwise routes, Gateways,
-Traefik's objects, Certificates and deployers are checked against bundled schemas; see
-[Schemas](../schemas.md). A value that a bundled schema does not list is a warning, unless it is a
-slip for one that it does: your cluster's release may be newer. Of a TCPRoute, TLSRoute or UDPRoute without its
-CRD, only the metadata is checked.`,
+A custom resource is checked against its CRD if a unit of the environment holds that CRD. Otherwise
+routes, Gateways, Traefik's objects, Certificates and deployers are checked against bundled schemas;
+see [Schemas](../schemas.md). Your cluster may run a newer release than the bundled schema
+describes, so a value that the schema does not list is only a warning, unless it looks like a typo
+of a listed value. For a TCPRoute, TLSRoute or UDPRoute whose CRD is not in the repository, only the
+metadata is checked.`,
   remedy: 'Correct the field as the message says.',
   acrossOverlays: true,
   holdsForVariables: true,

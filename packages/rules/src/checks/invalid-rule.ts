@@ -6,8 +6,11 @@ export const invalidRule: Rule = {
   id: 'invalid-rule',
   severity: 'error',
   summary: "A route's rule does not parse, or is in another Traefik version's syntax.",
-  explanation: `The API server accepts any \`match\`. Traefik drops a route whose rule it cannot parse: single quotes, a line
-break before \`&&\`, an unknown matcher, or a regular expression that Go refuses.
+  explanation: `The API server accepts any text in \`match\`, but Traefik drops a route whose rule it cannot parse.
+The usual causes are single quotes, a line break before \`&&\`, an unknown matcher, and a regular
+expression that Go refuses.
+
+The syntax also changed between Traefik 2 and 3:
 
 | Traefik 2 | Traefik 3 |
 | --- | --- |
@@ -17,11 +20,13 @@ break before \`&&\`, an unknown matcher, or a regular expression that Go refuses
 | \`HostRegexp("{name:.+}.example.com")\` | \`HostRegexp("^.+[.]example[.]com$")\` |
 | \`Query("a=b")\` | \`Query("a", "b")\` |
 
-Traefik 3 parses the last three, but they match nothing. So does a wildcard in \`Host\` before 3.7. A route
-with \`syntax: v2\`, or a Traefik with \`core.defaultRuleSyntax: v2\`, keeps the old meaning.
+Traefik 3 parses the old form in the last three rows, but the route then matches no request. Before
+Traefik 3.7, a wildcard in \`Host\` matches no request either. The old forms keep working in a route
+with \`syntax: v2\`, and in a Traefik with \`core.defaultRuleSyntax: v2\`.
 
-It is a warning where the verdict depends on a version that is only assumed. So is a rule of more than
-${MAX_RULE_LENGTH.toLocaleString('en')} characters or ${MAX_RULE_DEPTH} levels of nesting, which is not read.`,
+The finding is a warning if it depends on Traefik's version and that version is not known. A rule
+with more than ${MAX_RULE_LENGTH.toLocaleString('en')} characters or ${MAX_RULE_DEPTH} levels of
+nesting is not read, and gets a warning too.`,
   remedy: 'Correct the rule as the message says.',
   acrossOverlays: true,
   // A variable within a host or a path does not mend the rule's syntax.

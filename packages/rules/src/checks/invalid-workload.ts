@@ -84,10 +84,12 @@ export const invalidWorkload: Rule = {
   id: 'invalid-workload',
   severity: 'error',
   summary: "The API server would refuse a workload's selector.",
-  explanation: `A Deployment, StatefulSet, DaemonSet or ReplicaSet must select the pods of its own template, and not by an empty
-selector. Otherwise the sync fails: a new workload gets no pods, and an existing one keeps its old ones.
+  explanation: `The selector of a Deployment, StatefulSet, DaemonSet or ReplicaSet must match the labels of its own
+pod template, and must not be empty. Otherwise the sync fails: a new workload gets no pods, and an
+existing workload keeps its old pods.
 
-A selector cannot be changed either, which [\`update-refused\`](update-refused.md) reports.`,
+The selector of an existing workload cannot be changed either. [\`update-refused\`](update-refused.md)
+reports that.`,
   remedy: 'Give the pod template every label that the selector asks for.',
   acrossOverlays: true,
   check: (snapshot, notChecked) =>

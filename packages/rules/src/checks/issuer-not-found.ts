@@ -20,11 +20,13 @@ export const issuerNotFound: Rule = {
   id: 'issuer-not-found',
   severity: 'error',
   summary: 'A certificate names an issuer that is absent, or is of the other kind.',
-  explanation: `The Certificate then waits for ever, and Traefik presents its default certificate. The usual cause is
-a ClusterIssuer that is named by \`cert-manager.io/issuer\`, or by an \`issuerRef\` without \`kind\`.
+  explanation: `The Certificate waits for its issuer for ever, and Traefik presents its default certificate. The
+usual cause is that a ClusterIssuer is named in the annotation \`cert-manager.io/issuer\`, or in an
+\`issuerRef\` without \`kind\`. Both of those mean an Issuer in the object's own namespace.
 
-It is an error if the change took the issuer away, or if its namesake is of the other kind or in another
-namespace. It is a warning if it is merely absent. An external issuer is not checked.`,
+The finding is an error if the change removed the issuer, or if an issuer with that name exists but
+is of the other kind or in another namespace. It is a warning if the only evidence is that no unit
+defines the issuer. An external issuer is not checked.`,
   remedy:
     'Name an issuer that the cluster has, or list this one under "provided" in ws-shared.yaml.',
   acrossOverlays: true,

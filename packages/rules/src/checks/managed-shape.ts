@@ -62,17 +62,18 @@ export const managedShape: Rule = {
   id: 'managed-shape',
   severity: 'error',
   summary: 'The ingress-management component cannot get a managed Ingress right.',
-  explanation: `The component is pure kustomize, which has no loops. These shapes build, but to something wrong:
+  explanation: `The component is written in plain kustomize, which has no loops, so it cannot handle every Ingress.
+In these cases the build succeeds, but the result is wrong:
 
-| shape | result |
+| The managed Ingress has | Result |
 | --- | --- |
-| a rule without a host | it answers for every host |
-| a host outside the suffix that a later patch sets | an external host stays |
-| \`spec.tls\` of its own without hosts, or without a secret name for the issuer to fill | no certificate is issued |
-| the label set by the overlay's own patches or labels | these run after the component |
+| A rule without a host | The rule answers for every host. |
+| A host outside the internal suffix, set by a later patch | The Ingress keeps that external host. |
+| Its own \`spec.tls\` without hosts, or without a \`secretName\` for the issuer to fill | No certificate is issued. |
+| A managed label that the overlay's own patches or labels add | The component runs before those, so it does not see the label. |
 
-A host that it leaves incomplete is reported by \`placeholder-host\`, and one that it leaves off the
-certificate by \`tls-host-uncovered\`.`,
+\`placeholder-host\` reports a host that the component fails to complete. \`tls-host-uncovered\` reports
+a host that it leaves out of the certificate.`,
   remedy:
     'Give the Ingress one bare host and no spec.tls, or use `ws-shared transform` in place of the component.',
   check: (snapshot) =>

@@ -7,8 +7,11 @@ export const managedUnused: Rule = {
   id: 'managed-unused',
   severity: 'warning',
   summary: 'An Ingress is labelled as managed, but its overlay does not use the component.',
-  explanation: `The label does nothing by itself, so the Ingress gets neither the class nor the TLS of its environment.
-One that still has a bare host is left to \`placeholder-host\`.`,
+  explanation: `The label only marks an Ingress for the ingress-management component. Without the component, the
+Ingress gets neither the class nor the TLS settings of its environment.
+
+If the Ingress also still has an incomplete host, such as \`shop\`, then \`placeholder-host\` reports it
+instead.`,
   remedy:
     'Add kustomize/components/ingress-management to the components of the overlay and run `ws-shared generate`, or pipe the output through `ws-shared transform`.',
   check: (snapshot) =>

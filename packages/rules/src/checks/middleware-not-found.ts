@@ -27,13 +27,19 @@ export const middlewareNotFound: Rule = {
   id: 'middleware-not-found',
   severity: 'error',
   summary: 'A route uses a Middleware that is not there.',
-  explanation: `Traefik drops a route whose middleware is missing, and answers 404. An annotation names a Middleware
-as \`<namespace>-<name>@kubernetescrd\`; without the provider it is never found. The rule also follows an
-IngressRoute's middlewares, an HTTPRoute's ExtensionRef filters, a Service's annotation and the links of a chain.
+  explanation: `Traefik drops a route whose Middleware is missing, and answers 404. An annotation must name a
+Middleware as \`<namespace>-<name>@kubernetescrd\`. For example, the Middleware \`login\` in the
+namespace \`shop\` is \`shop-login@kubernetescrd\`, and Traefik never finds it as \`shop-login\`.
 
-Each is [judged by its evidence](../references.md), so one that is merely absent is a warning. A Middleware without
-a namespace matches in any. A name such as \`auth@file\` is checked where all of the file provider's files are in
-the chart's values or in a ConfigMap. One of any other provider is not checked.`,
+Besides the annotation of an Ingress, the rule follows an IngressRoute's \`middlewares\`, an
+HTTPRoute's ExtensionRef filters, a Service's annotation and the members of a chain. A Middleware
+whose manifest has no namespace counts as present in every namespace.
+
+The finding is a warning if the only evidence is that no unit defines the Middleware.
+[References](../references.md) explains when it is an error or not checked.
+
+A name such as \`auth@file\` is checked only if all files of Traefik's file provider are in its
+chart's values or in a ConfigMap. A Middleware from any other provider is not checked.`,
   remedy: 'Define the Middleware, or refer to one as <namespace>-<name>@kubernetescrd.',
   acrossOverlays: true,
   check(snapshot, notChecked) {

@@ -49,16 +49,23 @@ export const missingNamespace: Rule = {
   id: 'missing-namespace',
   severity: 'error',
   summary: 'A unit deploys to a namespace that nothing creates.',
-  explanation: `The sync fails until the namespace exists. It does if a unit of the cluster holds it, if a deployer creates
-it, or if a deployer itself lives in it. A HelmRelease cannot create the namespace that it lives in.
+  explanation: `The sync fails until the namespace exists. The rule counts a namespace as existing if a unit of the
+environment defines it, if a deployer creates it, or if a deployer is itself in it. A HelmRelease
+cannot create the namespace that it is in, because that namespace has to exist before the
+HelmRelease is applied.
 
-It is an error if the change since \`--base\` takes the Namespace away. It is also an error if the change is the first to
-use the namespace, and the repository creates all its others. Otherwise someone may have made it by hand, so it is a warning.
+The finding is an error if the change since \`--base\` removes the Namespace. It is also an error if
+the change is the first to use the namespace, and the repository creates all its other namespaces.
+Otherwise it is a warning, because someone may have created the namespace by hand.
 
-Where the repository creates no namespace at all, they are taken to be made elsewhere, and none is checked. Nor is one
-that an Application in an unbuilt unit may create, or that a chart which was not rendered may add beside its own,
-such as \`cilium-secrets\`. An Application that writes out \`CreateNamespace=false\` says that its destination is made
-elsewhere, so that is not checked unless the change since \`--base\` takes away what made it.`,
+A namespace is not checked if:
+
+- the repository creates no namespace at all, so that they are probably all created elsewhere;
+- an Application in a unit that failed to build may create it;
+- a chart that was not rendered may create it beside its own, as Cilium's chart does with
+  \`cilium-secrets\`;
+- it is the destination of an Application that explicitly sets \`CreateNamespace=false\`, unless the
+  change since \`--base\` removes what created it.`,
   remedy:
     'Add the Namespace, set CreateNamespace=true in syncPolicy.syncOptions, or list it under `provided` in ws-shared.yaml.',
   acrossOverlays: true,

@@ -27,13 +27,13 @@ export const missingReferenceGrant: Rule = {
   id: 'missing-reference-grant',
   severity: 'error',
   summary: 'An HTTPRoute uses a backend in another namespace without a ReferenceGrant.',
-  explanation: `A namespace must agree to get another's traffic. Without a ReferenceGrant in the backend's namespace, from
-HTTPRoutes of the route's namespace, the requests for that backend are answered with 500.
+  explanation: `In Gateway API, a namespace must agree to receive traffic from the routes of another namespace. For
+example, an HTTPRoute in \`web\` may use a Service in \`shop\` only if \`shop\` has a ReferenceGrant for
+HTTPRoutes from \`web\`. Without the grant, requests for that backend get 500. A listener whose Secret
+is in another namespace needs a grant too.
 
-A listener's Secret in another namespace needs one too.
-
-It is an error if the change took the grant away. Otherwise it is a warning, because the grant may be installed
-from elsewhere.`,
+The finding is an error if the change removed the grant. Otherwise it is a warning, because the
+grant may be installed from outside the repository.`,
   remedy:
     "Add a ReferenceGrant to the backend's namespace. The chart writes one for `paths[].service.namespace`.",
   acrossOverlays: true,

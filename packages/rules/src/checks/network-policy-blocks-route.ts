@@ -161,13 +161,17 @@ export const networkPolicyBlocksRoute: Rule = {
   id: 'network-policy-blocks-route',
   severity: 'warning',
   summary: "A NetworkPolicy shuts Traefik out of the port of a route's pods.",
-  explanation: `Once any NetworkPolicy selects a pod, only what some policy allows reaches it, and Traefik answers 502 or 504.
-A policy's port is the pod's, not the Service's. The rule checks the ingress policies of the pods, and the
-egress policies of Traefik.
+  explanation: `Once any NetworkPolicy selects a pod, only the connections that some policy allows can reach it. If
+no policy allows Traefik, Traefik answers 502 or 504. The port in a policy is the pod's port: if a
+Service sends port 80 to 8080, the policy must allow 8080. The rule checks both the ingress policies
+of the route's pods and the egress policies of Traefik's pods.
 
-It is a warning because not every network plugin enforces policies. It is not checked where a policy of another
-kind, such as a CiliumNetworkPolicy, might let Traefik in, or where the answer depends on an \`ipBlock\` or on labels
-of Traefik or its namespace that no unit shows. Pods on the host's network are left alone.`,
+The finding is a warning because not every network plugin enforces policies. Pods on the host's
+network are not reported. A connection is not checked if:
+
+- a policy of another kind, such as a CiliumNetworkPolicy, might allow it;
+- the answer depends on an \`ipBlock\`;
+- the answer depends on labels of Traefik's pods or namespace that no unit shows.`,
   remedy: "Add a rule that allows Traefik's namespace and pods on that port.",
   acrossOverlays: true,
   check(snapshot, notChecked) {

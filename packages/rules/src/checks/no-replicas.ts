@@ -9,10 +9,14 @@ export const noReplicas: Rule = {
   severity: 'warning',
   needsBase: true,
   summary: 'A change leaves a route with a workload that has no replicas.',
-  explanation: `Everything syncs, and the site is down. It is a warning because applications are also stopped on purpose.
+  explanation: `Everything syncs, but no pod answers the route, so the site is down. The finding is a warning
+because applications are sometimes stopped on purpose.
 
-It is checked only with \`--base\`, so a workload that was stopped already is left alone. So is one that an autoscaler, KEDA,
-Flagger, a Rollout or Sablier scales, and a Service that selects another workload with replicas.`,
+The rule runs only with \`--base\`. It does not report:
+
+- a workload that was already stopped at the base;
+- a workload that is scaled by an autoscaler, KEDA, Flagger, a Rollout or Sablier;
+- a workload whose Service also selects another workload that has replicas.`,
   remedy: 'Give the workload a replica, or remove the route while it is stopped.',
   acrossOverlays: true,
   check(snapshot) {

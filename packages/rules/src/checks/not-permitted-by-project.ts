@@ -212,18 +212,28 @@ export const notPermittedByProject: Rule = {
   severity: 'error',
   summary:
     "An Application's project does not permit its source, its destination or one of its objects.",
-  explanation: `Argo CD then syncs nothing of the Application. The rule holds each Application, a generated one too, to the
-AppProject that the repository defines:
+  explanation: `If the project refuses any part of an Application, Argo CD syncs none of it. The rule compares each
+Application, including generated ones, with its AppProject, if the repository defines that project:
 
-- \`sourceRepos\` must take every source. Within a URL, \`*\` stops at a slash and \`**\` does not.
-- \`destinations\` must take the destination, and the namespace of every object. A pattern that starts with \`!\` denies.
-- A cluster-wide kind must be in \`clusterResourceWhitelist\`, so a project without that list permits none. The other
-  three lists of kinds count too, and so do the \`globalProjects\` of an argocd-cm in the repository.
+- \`sourceRepos\` must match every source. Within a URL, \`*\` stops at a slash and \`**\` does not, so
+  \`https://git.example.com/*\` does not match \`https://git.example.com/team/shop\`.
+- \`destinations\` must match the Application's destination, and the namespace of every object. A
+  pattern that starts with \`!\` denies what it matches.
+- \`clusterResourceWhitelist\` must list every cluster-wide kind, so a project without that list
+  permits none. The rule also applies \`clusterResourceBlacklist\`, \`namespaceResourceWhitelist\` and
+  \`namespaceResourceBlacklist\`.
 
-It is a warning where Argo CD may know more than the repository shows: a Secret of a repository or cluster names a project,
-the project lists no source or no destination, its own cluster may have another name than \`in-cluster\`, or a kind's scope is
-a guess. \`CreateNamespace=true\` needs the kind Namespace only until the namespace exists, so that is an error only for one
-that is new since \`--base\`.`,
+If the repository holds an argocd-cm with \`globalProjects\`, the project inherits from those too.
+
+The finding is a warning if Argo CD may permit more than the repository shows:
+
+- the Secret of a repository or a cluster names a project;
+- the project lists no source or no destination;
+- Argo CD's own cluster may have a name other than \`in-cluster\`;
+- it is not known whether a kind is cluster-wide.
+
+With \`CreateNamespace=true\`, the project has to permit the kind Namespace only until the namespace
+exists. That finding is therefore an error only for a namespace that is new since \`--base\`.`,
   remedy: 'Widen the project, or move the Application to another.',
   acrossOverlays: true,
   check(snapshot, notChecked) {

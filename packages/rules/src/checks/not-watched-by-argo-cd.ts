@@ -77,16 +77,20 @@ export const notWatchedByArgoCd: Rule = {
   severity: 'error',
   summary:
     'An Application, ApplicationSet or AppProject is in a namespace where Argo CD does not look.',
-  explanation: `The parent syncs and is healthy, and the child deploys nothing. The usual cause is a child without a
-namespace, which gets its parent's destination.
+  explanation: `Argo CD ignores such an object. Its parent Application syncs and shows as healthy, but the child
+deploys nothing. The usual cause is a child Application without a namespace, which then lands in its
+parent's destination namespace.
 
-Argo CD reads its own namespace. An Application elsewhere needs its namespace both in \`application.namespaces\` of
-argocd-cmd-params-cm and in the \`sourceNamespaces\` of its project. An ApplicationSet needs it in
+By default, Argo CD reads only its own namespace. An Application in another namespace works only if
+that namespace is listed both in \`application.namespaces\` of argocd-cmd-params-cm and in the
+\`sourceNamespaces\` of its project. For an ApplicationSet, the namespace must be listed in
 \`applicationsetcontroller.namespaces\`.
 
-It is an error for an Application that a deployer applies, if the repository holds Argo CD's settings. Otherwise it is a
-warning, and the roots show where Argo CD runs. A namespace with \`argo\` or \`gitops\` in its name may hold an Argo CD that was
-installed by hand, so it is never an error.`,
+The finding is an error for an Application that a deployer applies, if the repository holds Argo
+CD's settings. Otherwise it is a warning. Without those settings, the rule assumes that Argo CD runs
+in the namespace of the root Applications, which are applied by hand. A namespace with \`argo\` or
+\`gitops\` in its name may hold an Argo CD that was installed by hand, so an object there never gets
+an error.`,
   remedy: "Set metadata.namespace to Argo CD's own.",
   acrossOverlays: true,
   check(snapshot) {

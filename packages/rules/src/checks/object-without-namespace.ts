@@ -23,12 +23,13 @@ export const objectWithoutNamespace: Rule = {
   id: 'object-without-namespace',
   severity: 'error',
   summary: 'An object needs a namespace, and its deployer gives it none.',
-  explanation: `Unlike kubectl, neither Argo CD nor Flux falls back on \`default\`. An Application without
-\`destination.namespace\`, or a Flux Kustomization without \`targetNamespace\`, applies nothing while one of its objects lacks a
-namespace.
+  explanation: `Unlike kubectl, neither Argo CD nor Flux falls back on the namespace \`default\`. If one object lacks
+a namespace, an Application without \`destination.namespace\` applies nothing at all. The same is true
+of a Flux Kustomization without \`targetNamespace\`.
 
-A custom kind is left alone unless its CRD is in the repository or its scope is well known. It is a warning in a unit that
-a plugin builds, since the plugin may add the namespace.`,
+A custom resource is reported only if its CRD is in the repository, or if its kind is well known to
+need a namespace. The finding is a warning in a unit that a plugin builds, because the plugin may
+add the namespace.`,
   remedy: 'Set the namespace in the object, in its kustomization, or in its deployer.',
   acrossOverlays: true,
   check(snapshot) {

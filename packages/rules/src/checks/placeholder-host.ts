@@ -30,12 +30,13 @@ export const placeholderHost: Rule = {
   id: 'placeholder-host',
   severity: 'error',
   summary: "A managed Ingress still has a placeholder in place of its environment's host.",
-  explanation: `An Ingress labelled \`ingress.ctoaas.co/managed: "true"\` has a bare host such as \`shop\`, or one
-such as \`api.shop.placeholder.local\`, for the ingress-management component to complete. If it
-comes out of the build that way, the cluster accepts it and nobody can reach it.
+  explanation: `An Ingress with the label \`ingress.ctoaas.co/managed: "true"\` is written with an incomplete host,
+such as \`shop\` or \`api.shop.placeholder.local\`. The ingress-management component is meant to
+complete it with the environment's suffix. If the host is still incomplete after the build, the API
+server accepts the Ingress, but nobody can reach it.
 
-The same goes for what the chart generates with a placeholder as its suffix. Hosts of an
-unlabelled, hand-written Ingress are left alone, whatever they look like.`,
+The rule also reports a route that the ingress chart generates with a placeholder as its suffix. It
+never reports the hosts of a hand-written Ingress without the label.`,
   remedy:
     'Add the ingress-management component to the overlay, or write the full host and remove the managed label.',
   check: (snapshot) =>

@@ -27,11 +27,13 @@ export const plainHttpNotServed: Rule = {
   id: 'plain-http-not-served',
   severity: 'warning',
   summary: 'A route with TLS also lists the plain HTTP entrypoint, where it answers nothing.',
-  explanation: `A router of Traefik answers HTTP or HTTPS, never both. With \`router.tls: "true"\`, or \`spec.tls\` on an
-IngressRoute, it takes only TLS connections, on \`web\` too. A visitor who types the bare host name gets a 404, and a
-redirect Middleware on that route never runs.
+  explanation: `A Traefik router answers either HTTP or HTTPS, never both. An Ingress with \`router.tls: "true"\`, or
+an IngressRoute with \`spec.tls\`, accepts only TLS connections, even on the entrypoint \`web\`. A
+visitor who opens the host with \`http://\` gets 404, and a redirect Middleware on that route never
+runs.
 
-It is left alone if that entrypoint redirects, or if another route takes the host's plain requests.`,
+The route is not reported if the plain entrypoint itself redirects, or if another route serves the
+host over plain HTTP.`,
   remedy:
     "Have Traefik's plain entrypoint redirect to HTTPS, or add a route without TLS for it. If HTTP is not wanted, take that entrypoint off the list.",
   acrossOverlays: true,

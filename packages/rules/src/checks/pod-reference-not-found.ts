@@ -84,16 +84,27 @@ export const podReferenceNotFound: Rule = {
   id: 'pod-reference-not-found',
   severity: 'error',
   summary: 'A pod needs a ConfigMap, Secret, ServiceAccount or volume claim that is not there.',
-  explanation: `The running pods go on, so the outage comes with their next restart: new ones stay in
-\`Pending\`, \`CreateContainerConfigError\` or \`ContainerCreating\`, or are never made. The rule follows \`env\`, \`envFrom\`,
-volumes and \`serviceAccountName\`, and the keys that they name. A reference with \`optional: true\` is left alone.
-So are a ConfigMap or Secret in a volume that no container mounts, and a workload that is suspended or scaled to nothing
-and that no route leads to. The keys of a SealedSecret or an ExternalSecret count as its Secret's.
+  explanation: `Pods that are already running carry on, so the outage comes only with their next restart. The new
+pods then stay in \`Pending\`, \`CreateContainerConfigError\` or \`ContainerCreating\`, or are never
+created.
 
-Each reference is [judged by its evidence](../references.md). A Secret counts as there if a Certificate, an
-ExternalSecret or the like makes it. Secrets are often made by hand or by a job, so one that is merely absent is not
-checked, and one whose namesake is in another unit is a warning. The same goes for a PersistentVolumeClaim, which a
-StatefulSet's template may make. A ConfigMap that is merely absent is a warning even if no other is defined.`,
+The rule follows \`env\`, \`envFrom\`, volumes and \`serviceAccountName\`, and checks the keys that they
+name. A Secret counts as present if a Certificate, an ExternalSecret or a similar object creates it,
+and the keys of a SealedSecret or an ExternalSecret count as the keys of its Secret. The rule does
+not report:
+
+- a reference with \`optional: true\`;
+- a ConfigMap or Secret in a volume that no container mounts;
+- a workload that is suspended or has no replicas, unless a route leads to it.
+
+[References](../references.md) explains when a missing object is an error, a warning or not checked.
+This rule differs from that in two ways:
+
+- Secrets and PersistentVolumeClaims are often created by hand or by a job, and a StatefulSet's
+  template may create a claim. A Secret or claim is therefore not checked if the only evidence is
+  that no unit defines it. If another unit has one of the same name, for example in another
+  namespace, the finding is a warning.
+- A ConfigMap that no unit defines is a warning even if the repository defines no other ConfigMap.`,
   remedy: 'Restore the object, correct its name, or mark the reference optional.',
   acrossOverlays: true,
   check(snapshot, notChecked) {

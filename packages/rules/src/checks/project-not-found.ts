@@ -7,10 +7,12 @@ export const projectNotFound: Rule = {
   id: 'project-not-found',
   severity: 'error',
   summary: 'An Application names an Argo CD project that does not exist.',
-  explanation: `Argo CD syncs nothing for an Application whose project it does not have. \`default\` always exists.
+  explanation: `Argo CD syncs nothing for an Application whose project does not exist. The project \`default\` always
+exists.
 
-It is an error if the change removed the project, or if one with nearly that name is here. It is a warning if
-the cluster's units only define other projects, and is not checked if they define none.`,
+The finding is an error if the change removed the project, or if the repository has a project with
+nearly the same name. It is a warning if the environment's units define only other projects. If they
+define no project at all, the name is not checked.`,
   remedy: 'Correct the name, add the AppProject, or list it under `provided` in ws-shared.yaml.',
   acrossOverlays: true,
   check(snapshot, notChecked) {

@@ -6,13 +6,14 @@ export const redirectLoop: Rule = {
   id: 'redirect-loop',
   severity: 'error',
   summary: "A route's redirect leads back to itself, so browsers give up.",
-  explanation: `The usual cause is an HTTPRoute that redirects to HTTPS and has no \`sectionName\`: it is on the HTTPS listener
-too, and wins there. Others are two hosts that redirect to each other, and a \`redirectRegex\` whose result
-it matches again.
+  explanation: `The usual cause is an HTTPRoute that redirects to HTTPS and has no \`sectionName\`. That route is
+attached to the HTTPS listener too, where it redirects each request to itself. Other causes are two
+hosts that redirect to each other, and a \`redirectRegex\` that matches its own result.
 
-The rule follows a GET request for each redirecting route's own host and path, as
-\`ws-shared route --follow\` does. It is a warning if a tie, a plugin or a gate lies within the loop. Redirects that a
-backend sends are not seen.`,
+For each route that redirects, the rule follows a GET request for the route's own host and path, as
+\`ws-shared route --follow\` does. The finding is a warning if the loop passes through a tie between
+routes, a plugin, or a Middleware that may stop the request, such as a login. Redirects that the
+application itself sends are not checked.`,
   remedy:
     'Attach the redirect only to the plain listener or entrypoint, or narrow what it matches.',
   acrossOverlays: true,

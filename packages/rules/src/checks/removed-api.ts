@@ -8,11 +8,12 @@ export const removedApi: Rule = {
   id: 'removed-api',
   severity: 'error',
   summary: 'An object uses an API version that Kubernetes no longer serves.',
-  explanation: `The sync fails on such an object, for example a \`batch/v1beta1\` CronJob or a PodSecurityPolicy. An environment
-whose \`kubeVersion\` is older than the removal gets no finding. In a release that Helm installs it is a warning, since the
-chart may choose another version when it sees the real cluster.
+  explanation: `The sync fails on an object such as a \`batch/v1beta1\` CronJob or a PodSecurityPolicy. The object is
+not reported if the environment's \`kubeVersion\` is older than the release that removed the API. In a
+release that Helm installs, the finding is a warning, because the chart may choose another API
+version when it sees the real cluster.
 
-The other rules pass over a \`v1beta1\` Ingress until it is converted:
+The other rules do not check a \`v1beta1\` Ingress until you convert it. These fields differ:
 
 | v1beta1 | v1 |
 | --- | --- |

@@ -45,14 +45,19 @@ export const repeatedObject: Rule = {
   id: 'repeated-object',
   severity: 'error',
   summary: 'Two Applications, or two objects in one source of an Application, have one name.',
-  explanation: `Argo CD applies the last definition in a source and drops the others. A copied Application that keeps its name
-thus takes the place of the original, whose objects are pruned. That is an error if the change since \`--base\` brings it.
-Any other object that one source defines in two ways is a warning.
+  explanation: `If one source defines an object twice, Argo CD applies the last definition and drops the others. For
+example, if you copy an Application and keep its name, the copy takes the place of the original, and
+the original's objects are pruned.
 
-Two ApplicationSets that generate one name are an error, since only one can own the Application. A generated Application
-that is also written out is a warning.
+| Case | Finding |
+| --- | --- |
+| The change since \`--base\` repeats an Application or ApplicationSet within one source | Error |
+| Any other object has two different definitions in one source | Warning |
+| Two ApplicationSets generate the same Application, which only one can own | Error |
+| An ApplicationSet generates an Application that also has a manifest | Warning |
 
-A later source may replace an object of an earlier one. That is how Argo CD overrides a chart, so it is no finding.`,
+In an Application with several sources, a later source may replace an object of an earlier one. That
+is Argo CD's way to override part of a chart, so it is not reported.`,
   remedy: 'Give each its own name, or remove one.',
   acrossOverlays: true,
   holdsForVariables: true,

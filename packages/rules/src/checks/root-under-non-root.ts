@@ -9,11 +9,13 @@ export const rootUnderNonRoot: Rule = {
   id: 'root-under-non-root',
   severity: 'error',
   summary: 'A container is to run as user 0, which runAsNonRoot forbids.',
-  explanation: `The API server takes the workload, and the kubelet refuses to start the container with
-\`CreateContainerConfigError\`. A container's own \`securityContext\` overrules the pod's, field by field. The usual cause is an
-init container that is given \`runAsUser: 0\` in order to change a volume's owner.
+  explanation: `The API server accepts the workload, but the kubelet refuses to start the container, with
+\`CreateContainerConfigError\`. A container inherits each field of the pod's \`securityContext\` that it
+does not set itself. The usual cause is a pod with \`runAsNonRoot: true\` whose init container sets
+\`runAsUser: 0\` to change the owner of a volume.
 
-The user that an image names is not known, so a container without \`runAsUser\` is left alone.`,
+The rule does not know which user an image runs as, so it does not report a container without
+\`runAsUser\`.`,
   remedy: "Set runAsNonRoot: false in that container's securityContext, or run it as another user.",
   check: (snapshot) =>
     runningPods(snapshot).flatMap((pod) =>

@@ -80,13 +80,17 @@ export const secretNotMade: Rule = {
   id: 'secret-not-made',
   severity: 'error',
   summary: 'An ExternalSecret or a SealedSecret will not give its Secret.',
-  explanation: `The sync succeeds, but the Secret never comes, and the pods that need it do not start.
+  explanation: `The sync succeeds, but the Secret is never created, so the pods that need it do not start. The rule
+reports three causes:
 
-- An ExternalSecret's store is [judged by its evidence](../references.md). The usual cause is a ClusterSecretStore that
-  is named without \`kind\`, which then means SecretStore.
-- \`creationPolicy: Merge\` and \`None\` create no Secret. That is a warning if a pod needs the Secret and nothing else makes it.
-- A SealedSecret can be decrypted only under the name and namespace that it was sealed for, unless its scope is wider.
-  It is a warning if its template has others, as it does after a move or under a kustomize \`namespace\`.`,
+- The store that an ExternalSecret names is missing. Often a ClusterSecretStore is named without
+  \`kind\`, which then defaults to SecretStore. [References](../references.md) explains when a missing
+  store is an error, a warning or not checked.
+- An ExternalSecret has \`creationPolicy: Merge\` or \`None\`, which creates no Secret. This is a
+  warning if a pod needs the Secret and nothing else creates it.
+- A SealedSecret has a different name or namespace than its template, for example because it was
+  moved or kustomize set its \`namespace\`. It can be decrypted only under the name and namespace that
+  it was sealed for, unless it was sealed with a wider scope. This is a warning.`,
   remedy: 'Correct the object as the message says.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => [

@@ -6,11 +6,13 @@ export const selectorBesideEndpoints: Rule = {
   id: 'selector-beside-endpoints',
   severity: 'error',
   summary: "A route's Service has both a selector and hand-written endpoints.",
-  explanation: `Kubernetes writes the endpoints of a Service that has a selector. It overwrites a hand-written Endpoints
-object, so the addresses there get no request. The usual cause is \`commonLabels\`, or \`labels\` with
-\`includeSelectors\`, which gives a selector to a Service for a host outside the cluster.
+  explanation: `If a Service has a selector, Kubernetes manages its endpoints and overwrites a hand-written
+Endpoints object, so the addresses in that object get no requests. The usual case is a Service for a
+host outside the cluster, to which kustomize adds a selector through \`commonLabels\`, or through
+\`labels\` with \`includeSelectors\`.
 
-A hand-written EndpointSlice is kept, and shares the requests with whatever pods match. That is a warning.`,
+Kubernetes does keep a hand-written EndpointSlice, but its addresses then share the requests with
+any pods that match the selector. That finding is a warning.`,
   remedy:
     'Remove the selector. If kustomize adds it, use "labels" without includeSelectors in place of commonLabels.',
   acrossOverlays: true,

@@ -27,11 +27,13 @@ export const serviceSelectsOtherPods: Rule = {
   id: 'service-selects-other-pods',
   severity: 'warning',
   summary: "A route's Service also selects pods that do not have its port.",
-  explanation: `A \`targetPort\` that is a number makes an endpoint of every ready pod that the selector matches. If a worker, a
-database or a Job shares the labels of the web server, it gets a share of the requests, and those answer 502.
+  explanation: `If \`targetPort\` is a number, every ready pod that matches the selector becomes an endpoint, whether
+or not it listens on that port. When a worker, a database or a Job has the same labels as the web
+server, it gets a share of the requests, and those requests answer 502.
 
-It is reported where one workload declares the port and another does not. A named \`targetPort\` is left alone, since
-only pods with a port of that name become endpoints.`,
+The rule reports a Service if one of the workloads that it selects declares the port and another
+does not. A named \`targetPort\` is not reported, because only pods with a port of that name become
+endpoints.`,
   remedy: 'Narrow the selector, or give targetPort a name.',
   acrossOverlays: true,
   check: (snapshot) =>

@@ -78,18 +78,27 @@ export const serviceWithoutEndpoints: Rule = {
   id: 'service-without-endpoints',
   severity: 'error',
   summary: "The selector of a route's Service matches no pod.",
-  explanation: `Everything syncs, and Traefik answers 503 or 404. The selector is compared with the pod templates of
-the Service's namespace in all of the cluster's units, and with the labels that their controllers add.
+  explanation: `Everything syncs, but Traefik answers 503 or 404. The rule compares the selector with every pod
+template in the Service's namespace, in all units of the environment. It includes the labels that
+controllers add to their pods.
 
-It is an error if it matched at \`--base\`, or if the Service's unit has a workload of the same name, one that has
-the labels itself and not on its pods, or the pods in another namespace. Otherwise it is a warning.
+The finding is an error if the selector matched at \`--base\`. It is also an error if the Service's
+own unit has a workload that was evidently meant:
 
-It is not checked where a chart that was not rendered or an operator's resource may run pods in the
-namespace, or where a StatefulSet lacks only a label that its pods may set themselves, such as a leader's.
-\`provided\` with \`kind: Pod\` and the Service's name says that the pods come from elsewhere.
+- a workload with the same name as the Service;
+- a workload that has the labels in its own metadata, but not in its pod template;
+- a workload whose pods have the labels, but are in another namespace.
 
-A Service with no selector is reported only if the change took away its selector or its endpoints. Pods that their own
-workload does not select either are left to [invalid-workload](invalid-workload.md).`,
+Otherwise the finding is a warning.
+
+The Service is not checked if an operator, or a chart that was not rendered, may run pods in its
+namespace. Nor is it checked if a StatefulSet lacks only a label that its pods may set themselves,
+such as one that marks the leader. If the pods come from outside the repository, add an item with
+\`kind: Pod\` and the Service's name under \`provided\` in \`ws-shared.yaml\`.
+
+A Service without a selector is reported only if the change removed its selector or its endpoints.
+If the workload's own selector does not match its pods either,
+[invalid-workload](invalid-workload.md) reports that instead.`,
   remedy:
     'Deploy the workload, or give the Service the labels of its pod template as the selector.',
   acrossOverlays: true,

@@ -55,18 +55,25 @@ export const shadowedRoute: Rule = {
   id: 'shadowed-route',
   severity: 'error',
   summary: 'A path can never win, because Traefik tries another one first.',
-  explanation: `Traefik does not rank Ingress paths as the specification does. It tries the route with the longest
-rule first, unless \`router.priority\` says otherwise. \`PathPrefix("/")\` is longer than \`Path("/foo")\`, so
-Exact \`/foo\` beside Prefix \`/\` never gets a request, and nothing is logged. A wildcard host can hide a
-named one in the same way. At equal priority the winner changes between reloads, which is reported too.
+  explanation: `Traefik does not rank paths as the Ingress specification does. It tries the route with the longest
+rule text first, unless \`router.priority\` says otherwise. For example, \`PathPrefix("/")\` is longer
+than \`Path("/foo")\`, so an Exact path \`/foo\` beside a Prefix path \`/\` never gets a request, and
+nothing is logged. The rule also reports two such routes with equal priority, because the winner
+then changes between reloads.
 
-IngressRoutes and HTTPRoutes are ranked in the same list, so any kind can hide any other. Before Traefik
-3.7, and in rule syntax v2, a wildcard host makes a long rule that beats a named host.
+Ingresses, IngressRoutes and HTTPRoutes are ranked in one list, so any kind can hide any other. A
+wildcard host can hide a named host too: before Traefik 3.7, and in rule syntax v2, a wildcard
+becomes a long rule that is tried first.
 
-A route is left alone if it wins on one of its entrypoints, if the other route has the same backend and
-middlewares, or if different Traefiks serve the two. Regular expressions for paths are not compared with other
-paths, and the same path twice is left to \`duplicate-route\`. Between two classes it is a warning, unless
-Traefik's settings are known.`,
+The finding is a warning if the two routes have different classes and Traefik's settings are not
+known. A route is not reported if:
+
+- it wins on at least one of its entrypoints;
+- the other route has the same backend and Middlewares;
+- different Traefiks serve the two routes.
+
+A path that is a regular expression is not compared with other paths. Two routes with the same path
+are reported by \`duplicate-route\` instead.`,
   remedy:
     'Give the hidden path an Ingress of its own with a higher `router.priority`. `ws-shared route <url>` shows the order.',
   acrossOverlays: true,

@@ -48,12 +48,19 @@ export const sharedObject: Rule = {
   id: 'shared-object',
   severity: 'error',
   summary: 'Two deployers own one object.',
-  explanation: `Two Applications that hold the same object take it from each other on every sync, and pruning either one
-deletes it for both. Two Flux Kustomizations overwrite each other in the same way.
+  explanation: `Two Applications that hold the same object take it from each other on every sync, and if either one
+prunes it, it is gone for both. Two Flux Kustomizations overwrite each other in the same way. All
+objects that a unit shares with one other deployer are reported as one finding.
 
-It is an error where the two define the object differently, and a warning where they define it alike. The labels and
-annotations of a Namespace or a CRD may differ. Under Flux so may any labels, and an object with \`ssa: IfNotPresent\`. Hooks, the files in a chart's \`crds/\` folder, the sources of one
-Application, and a root that is applied by hand are left alone. All that a unit shares with one other deployer is one finding.`,
+The finding is an error if the two definitions differ, and a warning if they are the same. The
+comparison ignores the labels and annotations of a Namespace or a CRD. Under Flux it ignores the
+labels of every object, and an object with \`ssa: IfNotPresent\` gets only a warning.
+
+The rule does not report:
+
+- hooks, and the files in a chart's \`crds/\` folder;
+- an object that is in two sources of the same Application;
+- an object that a deployer shares with a root, which is a unit that is applied by hand.`,
   remedy: 'Keep the object in one of the units, or give each its own name or namespace.',
   acrossOverlays: true,
   holdsForVariables: true,

@@ -117,14 +117,21 @@ export const syncOrder: Rule = {
   id: 'sync-order',
   severity: 'error',
   summary: 'A hook or a wave needs an object that Argo CD applies only later.',
-  explanation: `Argo CD applies an Application by phase and then by wave, and waits for each step to be healthy. A pod cannot start
-without its ConfigMaps, Secrets, claims and ServiceAccount. If one of them comes in a later step, the sync waits for ever.
-Helm's \`pre-install\` and \`pre-upgrade\` hooks both run before every sync, and \`helm.sh/hook-weight\` counts as a wave.
+  explanation: `Argo CD applies an Application phase by phase and wave by wave, and waits for each step to be
+healthy before it starts the next. A pod cannot start without its ConfigMaps, Secrets, claims and
+ServiceAccount, so if one of them comes in a later step, the sync waits for ever. For example, a
+\`PreSync\` migration Job cannot read a Secret that is applied in the main sync.
 
-It is an error if the object, or the key that the pod reads, is new since \`--base\`. Otherwise an earlier sync may have
-applied it, and it is a warning: only a new cluster would be stuck.
+Under Argo CD, Helm's \`pre-install\` and \`pre-upgrade\` hooks both run before every sync, and
+\`helm.sh/hook-weight\` counts as a wave.
 
-It is also a warning if a claim comes before all of its pods, and its StorageClass has \`WaitForFirstConsumer\`.`,
+The finding is an error if the needed object, or the key that the pod reads from it, is new since
+\`--base\`. Otherwise it is a warning, because an earlier sync may have applied the object, and only a
+new cluster would be stuck.
+
+The rule also warns of a claim that comes in an earlier step than all of its pods, if its
+StorageClass has \`WaitForFirstConsumer\`. Argo CD then waits for the claim to bind, while the claim
+waits for a pod.`,
   remedy: 'Move the needed object to an earlier wave or phase.',
   acrossOverlays: true,
   check(snapshot) {

@@ -91,14 +91,14 @@ export const targetPortNotFound: Rule = {
   id: 'target-port-not-found',
   severity: 'error',
   summary: "A route's Service sends to a port that none of its pods has.",
-  explanation: `A named \`targetPort\` must be the name of a port, with the same protocol, of a container or a sidecar.
-Otherwise the Service gets no endpoints for that port, and Traefik answers 503 or 404. Hand-written
-endpoints must give the port the name that the Service gives it.
+  explanation: `If a Service's \`targetPort\` is a name, a container or sidecar of its pods must have a port with that
+name and the same protocol. Otherwise the Service gets no endpoints for that port, and Traefik
+answers 503 or 404. In hand-written endpoints, the port must have the same name as in the Service.
 
-A \`targetPort\` that is a number works whether or not a container declares it. It is a warning only if it
-was declared at \`--base\` and the containers now declare others.
+A \`targetPort\` that is a number works whether or not a container declares it. It gets a warning only
+if a container declared it at \`--base\`, and the containers now declare other ports.
 
-Only the ports that a route uses are checked.`,
+The rule checks only the ports that a route uses.`,
   remedy: 'Name the port in the container, or set targetPort to its number.',
   acrossOverlays: true,
   check: (snapshot) =>

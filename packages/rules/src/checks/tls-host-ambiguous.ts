@@ -22,11 +22,13 @@ export const tlsHostAmbiguous: Rule = {
   id: 'tls-host-ambiguous',
   severity: 'warning',
   summary: 'Two certificates have the same name, so chance decides which one clients get.',
-  explanation: `Traefik keeps the certificates of all routes in one store and picks by name, whichever route named the
-Secret. So a staging or self-signed certificate can be served in place of the trusted one, and either
-one's failure to renew takes the host down at random.
+  explanation: `Traefik keeps the certificates of all routes in one store, and picks one by the host name that the
+client asks for. It does not matter which route named the Secret. If two certificates list the same
+host, Traefik may serve a staging or self-signed one in place of the trusted one. If either
+certificate fails to renew, the host may go down at random.
 
-Copies of one certificate are left alone, and so is a wildcard that one issuer makes in several namespaces.`,
+The rule does not report copies of one certificate, or a wildcard certificate that one issuer
+creates in several namespaces.`,
   remedy:
     'Keep one certificate for the name. Other routes of the host get it without naming its Secret.',
   acrossOverlays: true,

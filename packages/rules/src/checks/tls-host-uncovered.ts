@@ -160,17 +160,25 @@ export const tlsHostUncovered: Rule = {
   id: 'tls-host-uncovered',
   severity: 'error',
   summary: 'A host is served over TLS, but no certificate names it.',
-  explanation: `Traefik then presents its default certificate, and browsers refuse the site. It picks among the Secrets
-of all routes, Gateways and the default TLSStore by the names in each certificate, and does not read
-\`spec.tls.hosts\`. In a certificate, \`*\` stands for exactly one label: \`*.example.com\` does not cover
-\`api.shop.example.com\`.
+  explanation: `For such a host Traefik presents its default certificate, and browsers refuse the site. Traefik
+picks from the Secrets of all routes, all Gateways and the default TLSStore, by the names inside
+each certificate. It does not read \`spec.tls.hosts\`. In a certificate, \`*\` stands for exactly one
+label, so \`*.example.com\` covers \`shop.example.com\` but not \`api.shop.example.com\`.
 
-The names are known where cert-manager makes the Secret, from a Certificate or an issuer annotation.
-It is an error if the route's own certificate lacks the host, or if the change took the name away. It
-is a warning if only the default certificate lacks it, or if nothing is known of an Ingress's Secret and
-\`spec.tls\` does not list the host. A Secret that is sealed, external or written by hand is not checked.
-A route with a certificate resolver is left alone. A host that the ingress-management component leaves out
-of \`spec.tls\` is always an error.`,
+The rule knows the names in a certificate if cert-manager creates its Secret, from a Certificate or
+an issuer annotation. A Secret that is sealed, external or written by hand is not checked. A route
+with a certificate resolver is not reported.
+
+| Case | Finding |
+| --- | --- |
+| The route's own certificate lacks the host | Error |
+| The change removed the host from the certificate that served it | Error |
+| The ingress-management component leaves the host out of \`spec.tls\` | Error |
+| The route relies on the default certificate, which lacks the host | Warning |
+| Nothing is known about an Ingress's Secret, and \`spec.tls\` does not list the host | Warning |
+
+The first two cases are only warnings for a wildcard host, or if Traefik has a file provider or a
+resolver, which may add certificates.`,
   remedy: 'Add the host to spec.tls[].hosts, or serve it from an Ingress without TLS.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => {

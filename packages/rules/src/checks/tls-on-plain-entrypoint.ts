@@ -20,11 +20,13 @@ export const tlsOnPlainEntrypoint: Rule = {
   id: 'tls-on-plain-entrypoint',
   severity: 'error',
   summary: 'An Ingress has spec.tls, but is only on entrypoints that do not terminate TLS.',
-  explanation: `To Traefik, \`spec.tls\` only supplies a certificate. A route speaks HTTPS if its entrypoint has TLS, or if it has
-\`router.tls: "true"\`. With neither, the host answers plain HTTP, and \`https://\` gets a 404.
+  explanation: `For Traefik, \`spec.tls\` only supplies a certificate, and does not switch on HTTPS. A route is served
+over HTTPS if its entrypoint has TLS, or if it has the annotation \`router.tls: "true"\`. With
+neither, the host answers plain HTTP, and \`https://\` gets 404.
 
-It is left alone if another route serves the host over HTTPS, as in the usual pair of a redirect and a TLS
-route. It is a warning while Traefik's entrypoints are only assumed.`,
+The Ingress is not reported if another route serves the host over HTTPS, as in the usual pair of a
+redirect and a TLS route. The finding is a warning if Traefik's entrypoints are not known and have
+to be assumed.`,
   remedy:
     'Add websecure to the annotation traefik.ingress.kubernetes.io/router.entrypoints, or remove spec.tls.',
   acrossOverlays: true,

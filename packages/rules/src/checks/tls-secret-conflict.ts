@@ -21,14 +21,18 @@ export const tlsSecretConflict: Rule = {
   id: 'tls-secret-conflict',
   severity: 'error',
   summary: 'Two objects ask cert-manager to fill the same Secret.',
-  explanation: `cert-manager fills a Secret for one Certificate, the one that came first. The other's hosts never reach
-the certificate, and deleting the first stops the renewals for both.
+  explanation: `cert-manager fills a Secret for only one Certificate, the one that came first. The hosts of the
+second object never get into the certificate, and deleting the first object stops the renewals for
+both.
 
-A Certificate asks for its Secret, and so does an Ingress or a Gateway with \`cert-manager.io/cluster-issuer\`,
-\`cert-manager.io/issuer\` or \`kubernetes.io/tls-acme\`. Any number of objects without these may share the
-Secret. An annotation asks for nothing beside a Certificate that is named after the Secret. Two that ask for
-the same hosts are a warning, and nothing if both are Gateways. Objects with no namespace are compared
-only within their overlay.`,
+A Certificate requests its Secret from cert-manager. So does an Ingress or a Gateway with the
+annotation \`cert-manager.io/cluster-issuer\`, \`cert-manager.io/issuer\` or \`kubernetes.io/tls-acme\`.
+Any number of objects without these annotations may use the same Secret. If a Certificate has the
+same name as its Secret, cert-manager ignores the annotations for that Secret, so they cause no
+conflict.
+
+The finding is a warning if both objects request the same hosts, and two Gateways that do so are not
+reported. An object without a namespace is compared only with the objects of its own unit.`,
   remedy:
     'Give each its own secretName, or list all the hosts in one and remove the issuer annotation from the other.',
   acrossOverlays: true,

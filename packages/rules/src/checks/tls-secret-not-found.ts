@@ -50,13 +50,17 @@ export const tlsSecretNotFound: Rule = {
   id: 'tls-secret-not-found',
   severity: 'error',
   summary: 'Nothing makes a TLS Secret, or it is made in another namespace.',
-  explanation: `For an Ingress, an IngressRoute or a TLSStore, Traefik then presents its default certificate. A Gateway's
-listener serves nothing.
+  explanation: `If the Secret of an Ingress, an IngressRoute or a TLSStore is missing, Traefik presents its default
+certificate. If the Secret of a Gateway's listener is missing, that listener serves nothing.
 
-A Secret is made by a manifest, a Certificate, an issuer annotation, an ExternalSecret, a SealedSecret
-or the like, or is copied by reflector or replicator. It is an error if the change took it away, or if
-its namesake is in another namespace. It is a warning if it is merely absent, or if another certificate
-serves its hosts. One that a chart, an operator or an encrypted file may supply is not checked.`,
+A Secret counts as present if it has a manifest, if reflector or replicator copies it, or if it is
+created by a Certificate, an issuer annotation, an ExternalSecret, a SealedSecret or a similar
+object.
+
+The finding is an error if the change removed the Secret, or if a Secret with that name exists in
+another namespace. It is a warning if the only evidence is that no unit defines the Secret, or if
+another certificate covers its hosts. A Secret that a chart, an operator or an encrypted file may
+supply is not checked.`,
   remedy:
     'Add a Certificate with that secretName, or list the Secret under "provided" in ws-shared.yaml.',
   acrossOverlays: true,

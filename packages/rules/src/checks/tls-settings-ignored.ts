@@ -80,11 +80,13 @@ export const tlsSettingsIgnored: Rule = {
   id: 'tls-settings-ignored',
   severity: 'error',
   summary: 'Traefik ignores a TLSOption or a TLSStore, because another competes with it.',
-  explanation: `TLS options are chosen by host, before any path is known. When the routes of one host and entrypoint differ
-in theirs, Traefik uses the default ones for all. That is an error if it ends the check of client certificates, and
-otherwise a warning.
+  explanation: `Traefik chooses the TLS options by host, before it knows the path of the request. If the routes of
+one host and entrypoint name different options, it uses the default options for all of them. For
+example, \`/admin\` cannot demand a client certificate while \`/\` on the same host does not. The
+finding is an error if a check of client certificates is lost in this way, and otherwise a warning.
 
-A cluster may have one TLSOption and one TLSStore named \`default\`. Traefik ignores them if two namespaces have one.`,
+A cluster may also have only one TLSOption and one TLSStore named \`default\`. If two namespaces each
+have one, Traefik ignores both.`,
   remedy: 'Give every route of the host the same TLS options.',
   acrossOverlays: true,
   holdsForVariables: true,

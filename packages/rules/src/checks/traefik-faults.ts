@@ -19,15 +19,19 @@ export const invalidRoute = reporting(['invalid-route'], {
   id: 'invalid-route',
   severity: 'error',
   summary: 'Traefik cannot build an IngressRoute or a TraefikService.',
-  explanation: `The API server accepts these, and Traefik drops the routes:
+  explanation: `The API server accepts the following, but Traefik drops the routes:
 
-- \`tls\`, \`entryPoints\` or \`observability\` on an IngressRoute that has \`parentRefs\`, services on one that has children too, or parents that no entrypoint leads to;
-- a name such as \`api@internal\` without \`kind: TraefikService\`;
-- a \`healthCheck\` on a Service that is no ExternalName, or a \`scheme\` other than http, https and h2c;
-- a TraefikService that has no type or contains itself;
+- an IngressRoute with \`parentRefs\` that also sets \`tls\`, \`entryPoints\` or \`observability\`, or whose
+  parents are not reached from any entrypoint;
+- an IngressRoute that has both services and child routes;
+- a service name such as \`api@internal\` without \`kind: TraefikService\`;
+- a \`healthCheck\` on a Service that is not of type ExternalName;
+- a \`scheme\` other than \`http\`, \`https\` or \`h2c\`;
+- a TraefikService that has no type, or that contains itself;
 - a reference to a TLSOption named \`default\`;
-- under the ingress-nginx provider, a snippet that is not allowed, or special characters in a path that is not ImplementationSpecific;
-- a priority among the highest 1,000, which Traefik keeps for itself.`,
+- under the ingress-nginx provider, a snippet that is not allowed, or special characters in a path
+  whose type is not ImplementationSpecific;
+- one of the 1,000 highest possible priorities, which Traefik reserves for itself.`,
   remedy: 'Correct the field as the message says.',
 });
 
@@ -43,11 +47,13 @@ export const traefikApiGroup: Rule = {
   id: 'traefik-api-group',
   severity: 'error',
   summary: 'An object uses traefik.containo.us, which Traefik 3 does not read.',
-  explanation: `The old CRDs often stay in a cluster after an upgrade, so the sync succeeds. Traefik 3 then ignores the
-object, and drops every route that refers to it. Traefik 2.10 and 2.11 read both groups.
+  explanation: `The CRDs of the old API group often stay in a cluster after an upgrade, so the sync succeeds.
+Traefik 3 then ignores the object, and drops every route that refers to it. Traefik 2.10 and 2.11
+read both the old group and \`traefik.io\`.
 
-It is a warning where Traefik's version is only assumed. But if the repository installs Traefik's CRDs without the old
-group, it is an error all the same: those are the CRDs of Traefik 3, and a new cluster refuses the object.`,
+The finding is a warning if Traefik's version is not known and has to be assumed. It is still an
+error if the repository installs Traefik's CRDs without the old group, because those are the CRDs of
+Traefik 3, and a new cluster would refuse the object.`,
   remedy: 'Write "apiVersion: traefik.io/v1alpha1".',
   acrossOverlays: true,
   check(snapshot, notChecked) {
@@ -65,13 +71,16 @@ export const notWatchedByTraefik = reporting(['not-watched'], {
   id: 'not-watched-by-traefik',
   severity: 'error',
   summary: "An object is meant for Traefik, but no Traefik's settings let it read it.",
-  explanation: `A provider passes over an object when it is switched off, watches other namespaces, has a label selector
-that the object fails, or wants another class. The Gateway provider is off in Traefik's Helm chart.
+  explanation: `Traefik reads each kind of object through a provider. The object is ignored if that provider is
+switched off, watches only other namespaces, has a label selector that the object does not match, or
+is set to another class. In Traefik's Helm chart, the Gateway provider is off by default.
 
-Without \`ingressClass\`, a provider takes the \`kubernetes.io/ingress.class\` annotation only if it is
-\`traefik\`, whatever IngressClasses exist. \`spec.ingressClassName\` may name any IngressClass of Traefik's.
+If the provider has no \`ingressClass\` setting, the annotation \`kubernetes.io/ingress.class\` works
+only with the value \`traefik\`, whichever IngressClasses exist. \`spec.ingressClassName\` may name any
+IngressClass that belongs to Traefik.
 
-It is a warning where the settings are only assumed, and for a name ending in \`@file\` when the file provider is off.`,
+The finding is a warning if Traefik's settings are not known and have to be assumed. It is also a
+warning for a name that ends in \`@file\` while the file provider is off.`,
   remedy: "Change the object's class, namespace or labels, or the provider's settings.",
 });
 
@@ -79,9 +88,11 @@ export const unknownCertResolver = reporting(['unknown-cert-resolver'], {
   id: 'unknown-cert-resolver',
   severity: 'error',
   summary: 'A route names a certificate resolver that its Traefik lacks.',
-  explanation: `Traefik still serves the route, but asks for no certificate. Unless another one covers the host, browsers
-get its self-signed default. The rule needs Traefik's resolvers, which are read from the cluster's units or
-stated in \`ws-shared.yaml\`.`,
+  explanation: `Traefik still serves the route, but requests no certificate for it. Unless another certificate
+covers the host, browsers get Traefik's self-signed default certificate.
+
+The rule applies only if Traefik's resolvers are known. They are read from the environment's units,
+or you can state them in \`ws-shared.yaml\`.`,
   remedy: 'Name a resolver that Traefik has, or remove the setting.',
 });
 
@@ -93,12 +104,15 @@ export const crossNamespaceReference: Rule = {
   id: 'cross-namespace-reference',
   severity: 'error',
   summary: "One of Traefik's objects refers into another namespace, which this Traefik forbids.",
-  explanation: `\`allowCrossNamespace\` is off unless it is switched on. An IngressRoute or TraefikService may then use only the
-Services, Middlewares, TLSOptions and parents of its own namespace, and none as \`<name>@kubernetescrd\`. The same
-holds for the links of a chain from Traefik 2.11.43 and 3.6.14. Traefik drops the routes.
+  explanation: `Traefik's setting \`allowCrossNamespace\` is off by default. While it is off, an IngressRoute or a
+TraefikService may use only the Services, Middlewares, TLSOptions and parent routes of its own
+namespace, and may not name any of them as \`<name>@kubernetescrd\`. From Traefik 2.11.43 and 3.6.14,
+the same applies to the members of a chain. Traefik drops a route that breaks this limit.
 
-An Ingress annotation may name any namespace's Middleware, unless \`crossProviderNamespaces\` leaves its
-namespace out. It is a warning where the setting is only assumed.`,
+The annotation of an Ingress may name a Middleware in any namespace, unless
+\`crossProviderNamespaces\` is set and does not list the namespace of the Ingress.
+
+The finding is a warning if Traefik's setting is not known and has to be assumed.`,
   remedy:
     'Put both objects in one namespace, or switch on providers.kubernetesCRD.allowCrossNamespace.',
   acrossOverlays: true,
@@ -123,8 +137,11 @@ export const externalNameService = reporting(['external-name'], {
   id: 'external-name-service',
   severity: 'error',
   summary: 'A backend is an ExternalName Service, which this Traefik refuses.',
-  explanation: `The Ingress and CRD providers each need \`allowExternalNameServices\`; without it the route is dropped. In
-Gateway API, Traefik never takes one, and answers 500. It is a warning where the setting is only assumed.`,
+  explanation: `Traefik drops an Ingress or IngressRoute route to an ExternalName Service, unless
+\`allowExternalNameServices\` is on. The Ingress provider and the CRD provider each have their own
+copy of that setting. For a Gateway API route, Traefik never accepts such a Service, and answers 500.
+
+The finding is a warning if Traefik's setting is not known and has to be assumed.`,
   remedy:
     'Allow such Services in that provider, or use a Service without a selector and an EndpointSlice.',
 });
@@ -133,12 +150,13 @@ export const listenerPort: Rule = {
   id: 'listener-port',
   severity: 'error',
   summary: "A Gateway's listener is on a port that no entrypoint of Traefik has.",
-  explanation: `A listener must name the port that Traefik's container listens on, which is 8000 and 8443 in its Helm chart,
-not the 80 and 443 of its Service. An HTTP listener cannot use an entrypoint that terminates TLS. Traefik
-does not open such a listener, so its routes answer 404.
+  explanation: `A listener must name the port that Traefik's container listens on, and not the port of Traefik's
+Service. With Traefik's Helm chart, that means 8000 and 8443 rather than 80 and 443. An HTTP
+listener also cannot use an entrypoint that terminates TLS. In both cases Traefik does not open the
+listener, so its routes answer 404.
 
-Where the ports are only assumed, 80 and 443 are not checked, or get a warning if the change since \`--base\` brings
-them. Any other port is taken to exist.`,
+If Traefik's ports are not known, a listener on 80 or 443 gets a warning when the change since
+\`--base\` introduces it, and is otherwise not checked. Any other port is then assumed to exist.`,
   remedy: "Use the port of one of Traefik's entrypoints.",
   acrossOverlays: true,
   check(snapshot, notChecked) {
@@ -160,8 +178,11 @@ export const backendNameCollision = reporting(['name-collision'], {
   id: 'backend-name-collision',
   severity: 'error',
   summary: 'Traefik gives two different Services one name, so routes reach the wrong one.',
-  explanation: `Traefik names a backend \`<namespace>-<service>-<port>\`. Service \`staging-web\` in namespace \`shop\` and Service
-\`web\` in namespace \`shop-staging\` are then both \`shop-staging-web-80\`, and one of them gets the requests of both.
-Nothing is logged. Each provider has its own names, so an Ingress and an HTTPRoute never collide.`,
+  explanation: `Traefik names a backend \`<namespace>-<service>-<port>\`. For example, the Service \`staging-web\` in
+the namespace \`shop\` and the Service \`web\` in the namespace \`shop-staging\` both become
+\`shop-staging-web-80\`. One of them then gets the requests for both, and nothing is logged.
+
+Each of Traefik's providers keeps its own names, so the backend of an Ingress never collides with
+that of an HTTPRoute.`,
   remedy: 'Rename one of the Services.',
 });

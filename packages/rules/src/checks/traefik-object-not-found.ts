@@ -8,11 +8,14 @@ export const traefikObjectNotFound: Rule = {
   id: 'traefik-object-not-found',
   severity: 'error',
   summary: 'A route refers to a TLSOption, ServersTransport or parent IngressRoute that is absent.',
-  explanation: `Without its TLSOption, Traefik refuses TLS connections to the whole host. Without its ServersTransport or its
-parent, it drops the route. An Ingress names a TLSOption as \`<namespace>-<name>@kubernetescrd\`.
+  explanation: `If a route's TLSOption is missing, Traefik refuses TLS connections to the whole host. If its
+ServersTransport or its parent IngressRoute is missing, Traefik drops the route. An Ingress must
+name a TLSOption as \`<namespace>-<name>@kubernetescrd\`.
 
-Like any reference, it is an error on evidence, a warning where the object is merely absent, and not checked
-where something unseen could supply it.`,
+The finding is an error if there is evidence of a mistake, for example if the change removed the
+object. It is a warning if the only evidence is that no unit defines the object. The reference is
+not checked if the object may come from something that could not be read, such as a chart that was
+not rendered.`,
   remedy: 'Define the object, or correct the reference.',
   acrossOverlays: true,
   check: (snapshot, notChecked) => [

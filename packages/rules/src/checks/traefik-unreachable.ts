@@ -51,11 +51,13 @@ export const traefikUnreachable: Rule = {
   severity: 'error',
   needsBase: true,
   summary: 'A change takes Traefik off its load balancer.',
-  explanation: `At the base, clients reached Traefik through a Service of type LoadBalancer or NodePort, an external address, or a
-port of the host. Now none of these is left, so every site behind it is down. This happens when a new version of a chart reads the
-Service's type from another key.
+  explanation: `At the base, clients reached Traefik through a Service of type LoadBalancer or NodePort, an external
+IP address, or a port on the host. After the change none of these is left, so every site behind
+Traefik is down. For example, this happens when a new version of the chart expects the Service's
+type under another key of its values.
 
-A move from a load balancer to a NodePort is a warning. It is checked only with \`--base\`, and only where Traefik's chart is rendered.`,
+A move from a load balancer to a NodePort is a warning. The rule runs only with \`--base\`, and only
+if Traefik's chart was rendered.`,
   remedy:
     "Restore the Service's type. If a tunnel or proxy inside the cluster now leads to Traefik, accept this finding.",
   acrossOverlays: true,

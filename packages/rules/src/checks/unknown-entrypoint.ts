@@ -7,12 +7,13 @@ export const unknownEntrypoint: Rule = {
   id: 'unknown-entrypoint',
   severity: 'error',
   summary: 'A route names an entrypoint that its Traefik lacks.',
-  explanation: `Traefik passes over the name, and drops the route if it has no other. A route that keeps another
-entrypoint gets a warning.
+  explanation: `Traefik ignores an entrypoint name that it does not have, and drops the route if that was its only
+entrypoint. If the route still has another entrypoint, the finding is a warning.
 
-Where Traefik's entrypoints are not read from the cluster's units, a near miss of a known name, such as
-\`web-secure\`, is a warning. Any other name is taken to exist, and counts as not checked unless the
-environment lists it under \`entrypoints\` or \`confineInternal.entrypoints\`.`,
+If Traefik's entrypoints cannot be read from the environment's units, the rule only warns of a
+likely typo of a known name, such as \`web-secure\` for \`websecure\`. It assumes that any other name
+exists, and lists it as not checked unless the environment has it under \`entrypoints\` or
+\`confineInternal.entrypoints\`.`,
   remedy: "Name one of Traefik's entrypoints.",
   acrossOverlays: true,
   check(snapshot, notChecked) {

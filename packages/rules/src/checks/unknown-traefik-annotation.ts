@@ -20,12 +20,15 @@ export const unknownTraefikAnnotation: Rule = {
   id: 'unknown-traefik-annotation',
   severity: 'error',
   summary: 'A Traefik annotation has an unknown key, or a value that Traefik cannot parse.',
-  explanation: `The API server accepts any annotation. Traefik does not: one bad \`router.*\` annotation drops every
-route of its Ingress, and one bad \`service.*\` annotation every route to its Service. They answer 404.
-Other keys under \`${PREFIX}\`, such as those of Traefik 1, silently do nothing. A
-\`service.*\` annotation on an Ingress does nothing either, and is a warning.
+  explanation: `The API server accepts any annotation, but Traefik does not. One bad \`router.*\` annotation makes
+Traefik drop every route of that Ingress, and one bad \`service.*\` annotation makes it drop every
+route to that Service. Those routes answer 404.
 
-Traefik 3.7 reads these keys, in any case. An older one drops the routes for a key that came after it.
+Other keys under \`${PREFIX}\`, such as those of Traefik 1, silently do nothing. A \`service.*\`
+annotation on an Ingress does nothing either, and is a warning.
+
+Traefik 3.7 reads the following keys, in upper or lower case. An older Traefik drops the routes if
+they use a key that was added in a later version.
 
 | On | Keys |
 | --- | --- |

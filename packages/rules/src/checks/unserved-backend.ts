@@ -5,19 +5,21 @@ export const unservedBackend: Rule = {
   id: 'unserved-backend',
   severity: 'warning',
   summary: 'Traefik will not serve a backend that the API server accepts.',
-  explanation: `| In the manifest | Traefik |
-| --- | --- |
-| An Ingress \`resource\` backend | leaves the path out |
-| \`defaultBackend\` in an Ingress that has rules | ignores it |
-| An Ingress rule with neither host nor path | leaves it out |
-| An HTTPRoute backend that is no Service or TraefikService | answers 500 |
-| An HTTPRoute filter that it lacks, such as \`RequestMirror\` | answers 500 |
-| An HTTPRoute rule with no backend and no redirect | answers 503 |
-| An HTTPRoute backend whose port has an \`appProtocol\` that it does not speak | answers 500 |
-| An IngressRoute route with neither services nor children | leaves it out |
-| An IngressRoute route whose services all have the weight 0 | answers 503 |
+  explanation: `Kubernetes allows the following, but Traefik does not serve it:
 
-Routes of another controller's class are left alone.`,
+| In the manifest | What Traefik does |
+| --- | --- |
+| An Ingress path with a \`resource\` backend | Ignores the path |
+| \`defaultBackend\` in an Ingress that has rules | Ignores the default backend |
+| An Ingress rule with neither host nor path | Ignores the rule |
+| An HTTPRoute backend that is neither a Service nor a TraefikService | Answers 500 |
+| An HTTPRoute filter that Traefik does not support, such as \`RequestMirror\` | Answers 500 |
+| An HTTPRoute rule with no backend and no redirect | Answers 503 |
+| An HTTPRoute backend whose port has an \`appProtocol\` that Traefik does not support | Answers 500 |
+| An IngressRoute route with neither services nor child routes | Ignores the route |
+| An IngressRoute route whose services all have the weight 0 | Answers 503 |
+
+A route whose class belongs to another controller is not reported.`,
   remedy: 'Route to a Service through a rule with a path, or use the class of another controller.',
   acrossOverlays: true,
   check: (snapshot) =>

@@ -38,12 +38,16 @@ export const urlNotServed: Rule = {
   severity: 'error',
   needsBase: true,
   summary: 'A URL that was served gets 404, although its route is still there.',
-  explanation: `A request for each route that the change alters is followed through the cluster, at the base and now.
+  explanation: `For each route that the change alters, the rule follows one request through the environment, before
+and after the change.
 
-It is an error where an Ingress moves from ingress-nginx to Traefik with a pattern as its path, which Traefik takes
-letter by letter. It is a warning where the route now asks for more, such as a header or another scheme, since that may be meant.
+The finding is an error if an Ingress moves from ingress-nginx to Traefik with a pattern as its
+path, such as \`/api(/|$)(.*)\`, because Traefik reads that path as literal text. It is a warning if
+the route now demands more of a request, such as a header or another scheme, because that may be
+deliberate.
 
-It is checked only with \`--base\`. A route that Traefik leaves out is reported by the rule that says why.`,
+The rule runs only with \`--base\`. If Traefik drops the route altogether, the rule for that cause
+reports it instead.`,
   remedy: '`ws-shared route <url>` shows why each route is ruled out.',
   acrossOverlays: true,
   check: (snapshot) =>
@@ -60,10 +64,11 @@ export const routeRemoved: Rule = {
   severity: 'warning',
   needsBase: true,
   summary: 'A change takes a URL away from an application that stays.',
-  explanation: `The route is removed, or has another host or path, and its Service is still deployed. Links to the old URL get 404.
-A slip in a chart's values often does this.
+  explanation: `The change removes a route, or gives it another host or path, while its Service is still deployed.
+Links to the old URL then get 404. A typo in a chart's values is a common cause.
 
-It is checked only with \`--base\`. A URL that another route takes or redirects is left alone, and so is one that goes with its Service.`,
+The rule runs only with \`--base\`. It does not report a URL that another route now serves or
+redirects, or one whose Service is removed along with it.`,
   remedy: 'Restore the route, or redirect the old URL. If it is meant to go, accept this finding.',
   acrossOverlays: true,
   check: (snapshot) =>

@@ -5,11 +5,13 @@ export const fluxApiVersion: Rule = {
   id: 'flux-api-version',
   severity: 'error',
   summary: "The cluster's Flux does not serve the API version of one of its objects.",
-  explanation: `Flux 2.7, 2.8 and 2.9 each removed beta versions, and an older Flux lacks the newer stable ones. The API server
-refuses such an object, and with it the whole Kustomization.
+  explanation: `Flux 2.7, 2.8 and 2.9 each removed some beta API versions, and an older Flux does not have the newer
+stable ones. The API server refuses an object with such a version, which fails its whole
+Kustomization.
 
-The [version of Flux](../flux.md#fluxs-version) comes from the repository, and without it nothing is reported. Where the cluster's
-units hold Flux's CRDs, those decide, and the finding is an [\`invalid-resource\`](invalid-resource.md).`,
+The rule reads the [version of Flux](../flux.md#fluxs-version) from the repository, and reports
+nothing if the repository does not show it. If a unit of the environment holds Flux's CRDs, the
+object is checked against those, and [\`invalid-resource\`](invalid-resource.md) reports it instead.`,
   remedy: 'Run "flux migrate -f ." to rewrite the manifests, or change the version of Flux.',
   acrossOverlays: true,
   holdsForVariables: true,

@@ -41,11 +41,14 @@ export const fluxCrdOrder: Rule = {
   id: 'flux-crd-order',
   severity: 'error',
   summary: 'A Kustomization holds both a custom resource and the release that brings its CRD.',
-  explanation: `Flux tries all objects of a Kustomization before it applies any. The custom resource fails that trial for lack of
-its CRD, so the HelmRelease or Kustomization that would install the CRD is never applied.
+  explanation: `Flux makes a dry run of all objects in a Kustomization before it applies any of them. The custom
+resource fails the dry run because its CRD does not exist yet, so the HelmRelease or Kustomization
+that would install the CRD is never applied. A common example is a ClusterIssuer in the same
+Kustomization as the HelmRelease of cert-manager.
 
-It is an error if the change since \`--base\` brings both. Otherwise it is a warning, since the cluster may have the CRD
-from earlier, and only a new cluster stalls. The CRDs of a chart that was not rendered are not known.`,
+The finding is an error if the change since \`--base\` adds both objects. Otherwise it is a warning,
+because the cluster may already have the CRD, and only a new cluster would be stuck. The rule does
+not know the CRDs of a chart that was not rendered.`,
   remedy: 'Move the custom resource to a second Kustomization whose dependsOn names the first.',
   acrossOverlays: true,
   holdsForVariables: true,

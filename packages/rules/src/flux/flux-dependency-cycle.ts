@@ -52,11 +52,13 @@ export const fluxDependencyCycle: Rule = {
   id: 'flux-dependency-cycle',
   severity: 'error',
   summary: 'Kustomizations or HelmReleases wait for each other.',
-  explanation: `Flux applies an object only when all in its \`dependsOn\` are ready, so in a cycle it applies none. A dependency
-with a \`readyExpr\` does not count.
+  explanation: `Flux applies an object only when everything in its \`dependsOn\` is ready. If \`apps\` depends on
+\`infra\` and \`infra\` depends on \`apps\`, Flux applies neither. A dependency with a \`readyExpr\` does
+not count towards a cycle.
 
-A cycle that closes through a parent's \`wait: true\` is a warning: the parent waits for the Kustomization that it
-applies, which stalls a new cluster but may pass where both were ready before.`,
+A Kustomization with \`wait: true\` also waits for the Kustomizations that it applies, so a child that
+depends on such a parent forms a cycle too. That finding is a warning: a new cluster would be stuck,
+but a cluster in which both were already ready may carry on.`,
   remedy: 'Take one of the dependencies away.',
   acrossOverlays: true,
   holdsForVariables: true,

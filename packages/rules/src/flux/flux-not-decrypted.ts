@@ -16,9 +16,11 @@ export const fluxNotDecrypted: Rule = {
   id: 'flux-not-decrypted',
   severity: 'error',
   summary: 'A Kustomization without `decryption` applies a Secret that SOPS has encrypted.',
-  explanation: `Flux decrypts only for a Kustomization that has \`spec.decryption\`, which no child takes over from its parent.
-Without it, one encrypted Secret fails the whole Kustomization. A Secret with the annotation
-\`kustomize.toolkit.fluxcd.io/decrypt: disabled\` is passed over.`,
+  explanation: `Flux decrypts Secrets only for a Kustomization that has \`spec.decryption\`, and a child Kustomization
+does not inherit that setting from its parent. Without it, one encrypted Secret fails the whole
+Kustomization.
+
+A Secret with the annotation \`kustomize.toolkit.fluxcd.io/decrypt: disabled\` is not reported.`,
   remedy:
     'Add decryption to the Kustomization, with "provider: sops" and the secretRef of the key.',
   acrossOverlays: true,

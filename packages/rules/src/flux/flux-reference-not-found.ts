@@ -101,15 +101,23 @@ export const fluxReferenceNotFound: Rule = {
   id: 'flux-reference-not-found',
   severity: 'error',
   summary: 'A Kustomization or HelmRelease waits for an object that does not exist.',
-  explanation: `Flux applies nothing for a Kustomization or HelmRelease until it has all that \`sourceRef\`, \`chartRef\`,
-\`dependsOn\`, \`valuesFrom\` and \`substituteFrom\` name. Each is looked for in the namespace of the object that names it,
-unless the reference gives another. kustomize does not rewrite these fields, so they miss a ConfigMap or Secret whose
-generator adds a hash to its name.
+  explanation: `Flux applies nothing for a Kustomization or HelmRelease until every object exists that it names in
+\`sourceRef\`, \`chartRef\`, \`dependsOn\`, \`valuesFrom\` and \`substituteFrom\`. Flux looks in the namespace
+of the Kustomization or HelmRelease, unless the reference gives another one.
 
-It is an error if the change removed the object, if it is here in another namespace or with a hash, or if one of Flux's
-objects has nearly that name. Otherwise it is a warning; see [References](../references.md). A Secret of which the
-repository shows no trace is taken to be made by hand, and is not checked. Optional references and suspended objects are
-passed over, and \`flux-system/flux-system\` always exists.`,
+kustomize does not update these fields when a generator adds a hash to a name. For example,
+\`valuesFrom\` still names \`shop-values\` while the generated ConfigMap is called
+\`shop-values-7g2m9k5t4c\`.
+
+The finding is an error if:
+
+- the change removed the object;
+- the object exists, but in another namespace or with a hash in its name;
+- the reference is to one of Flux's own objects, and one with nearly the same name exists.
+
+Otherwise it is a warning; see [References](../references.md). A Secret of which the repository
+shows no trace is assumed to be created by hand, and is not checked. Optional references and
+suspended objects are not reported, and \`flux-system/flux-system\` always counts as present.`,
   remedy:
     'Correct the name or the namespace, add the object, or list it under `provided` in ws-shared.yaml.',
   acrossOverlays: true,

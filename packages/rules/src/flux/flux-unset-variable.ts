@@ -5,12 +5,14 @@ export const fluxUnsetVariable: Rule = {
   id: 'flux-unset-variable',
   severity: 'error',
   summary: 'A variable has no value and no default, which fails a Flux Kustomization.',
-  explanation: `From Flux 2.9, one \`\${VAR}\` that \`postBuild\` does not set fails the whole Kustomization. Earlier releases do so
-only with the feature gate \`StrictPostBuildSubstitutions\`, and otherwise put nothing in its place. Shell scripts and
-Grafana dashboards often hold such text by accident.
+  explanation: `From Flux 2.9, a single \`\${VAR}\` that \`postBuild\` does not set fails the whole Kustomization.
+Earlier releases fail only with the feature gate \`StrictPostBuildSubstitutions\`, and otherwise
+replace the variable with empty text. Shell scripts and Grafana dashboards often contain such text
+without meaning a Flux variable.
 
-It is an error if the [cluster's Flux](../flux.md#fluxs-version) is strict, and a warning if the repository does not say which
-Flux it runs. Nothing is reported if a ConfigMap or Secret in \`substituteFrom\` cannot be read, since that may set the variable.`,
+The finding is an error if the [environment's Flux](../flux.md#fluxs-version) is known to fail on
+it, and a warning if the repository does not show which Flux it runs. Nothing is reported if a
+ConfigMap or Secret in \`substituteFrom\` cannot be read, because that object may set the variable.`,
   remedy:
     'Set the variable in postBuild, give it a default as in ${VAR:=default}, or write $${VAR} to keep the text.',
   acrossOverlays: true,
