@@ -1,5 +1,6 @@
 import type { Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
+import type { Role } from './guards/plugins.js';
 import type { Alternative } from './matchers/rules.js';
 import type { Deployed, Lookup, Reference } from './snapshot/index.js';
 import type { Traefik } from './traefik/traefik.js';
@@ -69,9 +70,6 @@ export interface Fault extends Place {
   isUnproven?: true;
   reference?: RouteReference;
 }
-
-/** What a plugin, or a middleware that is not among the resources, is known or stated to be for. */
-export type Role = 'authentication' | 'allow-list' | 'other';
 
 /** A step between the router and the backend: a Middleware, or a filter of an HTTPRoute. */
 export interface Middleware {

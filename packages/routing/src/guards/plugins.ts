@@ -1,5 +1,7 @@
 // What the usual Traefik plugins are for. Users choose a plugin's name, so only its module tells.
-import type { Role } from '../route.js';
+
+/** What a plugin, or a middleware that is not among the resources, is known or stated to be for. */
+export type Role = 'authentication' | 'allow-list' | 'other';
 
 /** The modules on github.com, in lower case. */
 const MODULES: Record<Role, readonly string[]> = {

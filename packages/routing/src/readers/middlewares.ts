@@ -1,7 +1,8 @@
 import { middlewareReference } from '@ws-shared/core/naming';
 import { field as fieldAt, resourceId, textAt } from '@ws-shared/manifests';
 import type { TraefikAnnotations } from '../annotations.js';
-import type { Fault, Middleware, Place, Role } from '../route.js';
+import type { Role } from '../guards/plugins.js';
+import type { Fault, Middleware, Place } from '../route.js';
 import { holdsVariable, type Deployed } from '../snapshot/index.js';
 import { since } from '../traefik/traefik.js';
 import {

@@ -1,7 +1,7 @@
 // How a Traefik is run: its static configuration, which no route tells.
 import { cached } from '@ws-shared/collections';
 import type { Syntax } from '../matchers/matcher.js';
-import type { Role } from '../route.js';
+import type { Role } from '../guards/plugins.js';
 import type { Deployed } from '../snapshot/deployed.js';
 
 /** Where a setting came from. A finding that rests on an assumed one is a warning. */

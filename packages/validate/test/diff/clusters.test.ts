@@ -123,7 +123,14 @@ describe('routes that lose protection', () => {
       { 'infra/api.yaml': open('/api').replace('name: shop\n', 'name: api\n') },
       ['unprotected shop.example.com/api infra/api.yaml'],
     ],
-    [{ 'infra/sso.yaml': middleware('sso', { basicAuth: { secret: 'users' } }) }, []],
+    [
+      {
+        'infra/sso.yaml': middleware('sso', {
+          forwardAuth: { address: 'https://other.example.com' },
+        }),
+      },
+      [],
+    ],
   ])('are told with their cause (%#)', async (change, expected) => {
     const root = clusterRepo(files);
     writeFiles(root, change);

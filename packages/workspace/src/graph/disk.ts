@@ -7,7 +7,7 @@ import type { Observer } from '../engine/observer.js';
 import { once, onceFor, type Answers } from '../engine/reads.js';
 import { digest, NO_FILE, type Content } from '../files/content.js';
 import { isInBounds } from './bounds.js';
-import type { Inputs } from './graph.js';
+import type { Inputs } from './model.js';
 
 export interface Located {
   path: string;

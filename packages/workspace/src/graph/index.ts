@@ -1,4 +1,4 @@
 export { overlayNeeds, type BuildOption } from './argocd.js';
-export { Graph, type Inputs } from './graph.js';
-export type { Kustomization, Mention, Reference, Remote } from './model.js';
+export { Graph } from './graph.js';
+export type { Inputs, Kustomization, Mention, Reference, Remote } from './model.js';
 export { discover, ignoreMatcher, overlaysOf, type Discovery } from './roots.js';

@@ -71,3 +71,27 @@ export interface Kustomization {
   /** Why it could not be read. */
   problem?: Problem;
 }
+
+/** All that a build reads. */
+export interface Inputs {
+  /** It and every kustomization that it includes, directly or not. */
+  kustomizations: Kustomization[];
+  /** Each once, the kustomization files among them. A missing one is listed too. */
+  files: Reference[];
+  /** Charts: everything below them counts. */
+  folders: Reference[];
+  /** Folders in which a new manifest would be read too. */
+  listed?: { path: string; recurse: boolean }[];
+  /** The files, folders and edges that go through a symbolic link. */
+  links: Reference[];
+  remotes: Remote[];
+  plugins: Plugin[];
+  /** The names of the releases' charts. */
+  charts: string[];
+  usesHelm: boolean;
+  usesSubmodule: boolean;
+  /** The edge that closes a cycle. */
+  cycle?: Reference;
+  /** Why the same files may build to something else next time. */
+  volatile?: string;
+}

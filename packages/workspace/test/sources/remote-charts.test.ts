@@ -102,7 +102,10 @@ const release = (name, repoURL, targetRevision, chartName = 'web') =>
 
 /** An archive of the chart `web`, whose host starts with its version. */
 function archiveOf(version) {
-  const template = INGRESS_TEMPLATE.replace('{{ .Values', `v${version}.{{ .Values`);
+  const template = INGRESS_TEMPLATE.replace('{{ .Values', `v${version}.{{ .Values`).replace(
+    '{{ .Release.Name }}',
+    '$&-{{ .Chart.Name }}',
+  );
   const cwd = tempDir(asFiles(chart('web', { 'ingress.yaml': template }, { version })));
   execFileSync('tar', ['-czf', `web-${version}.tgz`, 'web'], { cwd });
   return join(cwd, `web-${version}.tgz`);
