@@ -2,7 +2,7 @@
 import { limitsAddresses, protectionOf, servingBindings, stepsOn } from './protection.js';
 import type { Middleware, Route } from './route.js';
 
-/** From the least that is known to stand in a stranger's way to the most. */
+/** The access levels, ordered from the least known protection to the most. */
 const LEVELS = [
   'open',
   'sign-in',

@@ -1,4 +1,5 @@
-// What `--fail-on` can ask about. Each is a finding only in a run that asks, and `accept` takes it as it does a rule.
+// The route outcomes that `--fail-on` can name. An outcome is a finding only in a run that names
+// it, and it can be accepted like the finding of a rule.
 import type { RuleDescription } from './finding.js';
 
 function outcome(

@@ -2,7 +2,7 @@
 import type { TypeMeta } from '@ws-shared/routing/kinds';
 
 interface Removal {
-  /** The minor version of the first release of Kubernetes without it. */
+  /** The minor version of the first Kubernetes release that does not serve the API version. */
   minor: number;
   /** Missing if the kind itself is gone. */
   successor?: string;

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { tempFolder } from '../files/write.js';
 import { git, listGit } from './run.js';
 
-/** With these, git writes nothing but the temporary index, and takes no file's state on trust. */
+/** With these settings, git writes only the temporary index, and takes no file's state on trust. */
 const PLAIN_INDEX = {
   'core.sparseCheckout': 'false',
   'core.splitIndex': 'false',

@@ -6,10 +6,10 @@ import { KnownSecrets } from './known.js';
 import { hideSecretLines } from './lines.js';
 import { isOpen } from './policy.js';
 
-/** Is told of each text that is hidden. */
+/** A callback that receives each text that gets hidden, with its key. */
 export type Witness = (key: string, text: string) => void;
 
-/** Undefined if the text is no YAML. */
+/** Parses a text into its YAML documents, or gives undefined if it is not YAML. */
 function documentsIn(text: string): unknown[] | undefined {
   try {
     return parseYaml(text, '', 'last-key-wins');
@@ -51,7 +51,7 @@ export function concealValues(value: unknown, witness: Witness, key = ''): unkno
   return new Hidden(value);
 }
 
-/** A text that may not parse, such as a template or a patch. */
+/** Hides the secret lines of a text that may not parse, such as a template or a patch. */
 export function concealLines(text: string): unknown {
   const shown = hideSecretLines(text.split('\n')).join('\n');
   return shown === text ? text : new Hidden(text, shown);

@@ -4,7 +4,7 @@ import { isCredential, isOpen, loginsIn, MASK, PLACEHOLDER } from './policy.js';
 
 /** A shorter value, such as `true` or `admin`, would match much that is no secret. */
 const MIN_TRACED_LENGTH = 8;
-/** Too common as words to blank. */
+/** These values are such common words that hiding them would blank unrelated text. */
 const COMMON_WORD = /^(?:password|changeme|postgres|username|database)$/i;
 const SETTING = /^(?:- |export )?["']?([\w./-]+)["']? *(?::\s|=(?!=*$))\s*["']?(.*?)["']?,?$/;
 /** The frame of a PEM block, a comment, a heading, or the start or end of a block. */
@@ -26,7 +26,7 @@ function partsOf(text: string): string[] {
   });
 }
 
-/** As JavaScript escapes a part of a URL, and as Helm's `urlquery` does. */
+/** The URL-encoded forms of a text, as JavaScript and as Helm's `urlquery` write them. */
 function urlForms(text: string): string[] {
   const escaped = encodeURIComponent(text);
   const strict = escaped.replace(
@@ -39,7 +39,7 @@ function urlForms(text: string): string[] {
 const isTraceable = (text: string): boolean =>
   text.length >= MIN_TRACED_LENGTH && !PLACEHOLDER.test(text) && !COMMON_WORD.test(text);
 
-/** Secret values, which it hides wherever they are copied to. */
+/** Remembers secret values, and hides them wherever they are copied to. */
 export class KnownSecrets {
   private readonly traced = new Set<string>();
   private readonly names = new Set<string>();

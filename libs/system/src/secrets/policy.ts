@@ -3,7 +3,7 @@
 
 export const MASK = '(hidden)';
 
-/** Stands for a value that something else fills in. */
+/** Matches a placeholder for a value that something else fills in, such as `${VAR}`. */
 export const PLACEHOLDER =
   /^(?:\$\w*[{(][\w.:=-]*[})]+|\$[A-Z_]+|\$[\w-]+:[\w.-]+|\{\{[^"'`]*\}\}|<[^<>]*>|ENC\[.*\])$/;
 
@@ -11,13 +11,13 @@ export const PLACEHOLDER =
 export const CREDENTIAL_NAME =
   'passw(?:or)?ds?|passphrase|token|_(?:pass|pwd|secret)|(?:api|secret|access|private|encryption)[_-]?key|(?:client|cookie|jwt)[_-]?secret';
 const CREDENTIAL_KEY = new RegExp(`(?:${CREDENTIAL_NAME})$`, 'i');
-/** Among free-form values these keys count too. Elsewhere they hold references. */
+/** Among free-form values, these keys also count as credentials. Elsewhere they hold references. */
 const LIKELY_CREDENTIAL_KEY = /(?:pass|pwd?|pin|tokens|secrets?|credentials?|authorization)$/i;
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(`^(?:${patterns.join('|')})$`);
 
 const SWITCH = /^(?:true|false|null|~|)$/i;
-/** These say nothing secret under any key but a credential's. */
+/** Values of these forms are safe to show, unless their key names a credential. */
 const HARMLESS = anyOf(
   String.raw`-?\d{1,5}(?:\.\d{1,3})?(?:[KMGT]i?B?|ms|[smhd%])?`,
   String.raw`v?\d{1,4}(?:\.\d{1,4}){2}`,

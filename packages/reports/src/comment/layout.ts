@@ -17,7 +17,7 @@ export interface Section {
 
 const MAX_NAMES_LENGTH = 3000;
 
-/** The names as code, as many as a line can bear. */
+/** Formats the names as code, leaving out those that do not fit in `room` characters. */
 export function nameList(names: readonly string[], room = MAX_NAMES_LENGTH): string {
   const parts = [...new Set(names)].map((name) => `${code(clipped(name, 200))}, `);
   const { text, leftOut } = fitting(parts, room);

@@ -112,7 +112,7 @@ export function deletionsSection(diff: Diff, findings: readonly MergedFinding[])
   return { title: 'Deleted', items };
 }
 
-/** Routes that fare alike share a line. */
+/** Lists the changed routes. Routes with the same outcome share a line. */
 export function routesSection({ routes, declared }: Diff): Section {
   const why = ({ heading, causes, details }: RouteLine): string =>
     (heading === 'Removed' ? [] : causes.length > 0 ? causes : details).join('; ');

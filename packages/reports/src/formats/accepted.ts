@@ -4,7 +4,7 @@ import type { AcceptedFinding, Report } from '@ws-shared/validate';
 
 const SOURCES = { settings: CONFIG_FILE, trailer: 'a commit', annotation: 'an annotation' };
 
-/** One for each place to edit, with the change's own first. */
+/** The accepted findings without repeats, with those that the change brings first. */
 export function distinctAccepted({ accepted }: Pick<Report, 'accepted'>): AcceptedFinding[] {
   const ordered = accepted.toSorted((a, b) => Number(a.isNew ?? false) - Number(b.isNew ?? false));
   const distinct = new Map(ordered.map((one) => [acceptedText(one) + one.message, one]));

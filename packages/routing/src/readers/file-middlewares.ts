@@ -10,7 +10,10 @@ import { middlewareTypes } from './middleware-types.js';
 
 const SUFFIX = '@file';
 
-/** Gives nothing for a name that must be looked up in the usual way. `follow` reads a chain's link. */
+/**
+ * Reads a middleware of the file provider, or gives nothing if the name must be looked up in the
+ * usual way. `follow` reads a member of a chain.
+ */
 export function fileMiddleware(
   { traefik, snapshot }: Context,
   trail: Trail,

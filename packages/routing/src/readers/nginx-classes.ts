@@ -28,7 +28,7 @@ export function isNginxClass(
   return textAt(object, 'spec', 'controller') === controllerClass;
 }
 
-/** While ingress-nginx itself still runs, clients may reach that in Traefik's place. */
+/** Whether ingress-nginx still runs, in which case clients may reach it instead of Traefik. */
 const runsNginx = memoized(
   (snapshot: Snapshot): boolean =>
     snapshot.unseen.some(({ names }) => names?.includes('ingress-nginx')) ||

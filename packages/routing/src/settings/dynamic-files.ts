@@ -3,7 +3,10 @@ import { entriesAt, parseYamlValue } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import type { Traefik } from '../traefik/traefik.js';
 
-/** Gives nothing if any of the files is missing, is a template or does not parse. */
+/**
+ * Reads the middlewares from the file provider's files. Gives nothing if any file is missing, is a
+ * template or does not parse.
+ */
 export function fileMiddlewares(
   texts: readonly (string | undefined)[],
 ): Traefik['fileMiddlewares'] {

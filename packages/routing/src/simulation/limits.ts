@@ -37,7 +37,7 @@ function settingsOf({ place: { subject, path }, middlewares }: Backend): string 
 const hasStep = ({ courses }: Situation, pattern: RegExp): boolean =>
   courses.some(({ steps }) => steps.some(({ type = '' }) => pattern.test(type)));
 
-/** Each gives a whole sentence if its case holds. */
+/** Each function tests for one case that is not modelled, and describes it in a whole sentence. */
 const LIMITS: readonly ((situation: Situation) => string | false | undefined)[] = [
   ({ routes, request }) => {
     const bare = (host: string): string => host.replace(/^www\./, '');

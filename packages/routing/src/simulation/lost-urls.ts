@@ -22,7 +22,7 @@ export interface LostUrl {
 
 const address = ({ host, path }: Route): string => `${host} ${path}`;
 
-/** Routes that agree in this take the same requests. */
+/** A key that is equal for routes that take the same requests. */
 function signature(route: Route): string {
   const { host, controller, bindings, dropped } = route;
   const entries = bindings.map((one) => [one.entrypoint, one.scheme, !one.dropped]);
@@ -56,7 +56,7 @@ function find(before: Snapshot, after: Snapshot): LostUrl[] {
     (route) => route.protocol === 'http' && !route.dropped && !same.has(signature(route)),
   );
   if (changed.length === 0) return [];
-  // What a unit no longer shows may still be there.
+  // A route may still exist if the change only leaves a part of its unit not checked.
   const gaps = new Set(before.unseen.map(({ unit, cause }) => `${unit} ${cause}`));
   const hidden = new Set(
     after.unseen.flatMap(({ unit, cause }) => (gaps.has(`${unit} ${cause}`) ? [] : unit)),

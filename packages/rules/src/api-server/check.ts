@@ -75,7 +75,8 @@ function strayFields(strays: Decoded['strays'], type: Type): Objection[] {
     const [holder, key] = [path.slice(0, -1), keyOf({ path })];
     const fault = { ...unknownField(fieldsAt, holder, key, known), path };
     if (isNull || !fault.isUnproven) return isNull ? [] : fault;
-    // No release names a field as people name their keys, and metadata has long had all of its own.
+    // A newer Kubernetes is unlikely to add a field that is not camelCase, or any field to
+    // metadata, so such a field is probably a misplaced key of a map.
     const isKey =
       !/^[a-z][A-Za-z0-9]*$/.test(key) || holder.at(-1) === 'metadata' || known.includes('data');
     const fix = 'Check its indent: it may be a key of labels, annotations, data or another map.';

@@ -105,7 +105,7 @@ export class Field {
     this.refuse(`must be ${range}, but is ${number}`);
   }
 
-  /** For a choice that no release of Kubernetes is likely to widen. */
+  /** Refuses any other value. Use it only where Kubernetes is unlikely to add a choice. */
   choose(...choices: string[]): void {
     this.match({ fits: (text) => choices.includes(text), rule: either(choices) });
   }

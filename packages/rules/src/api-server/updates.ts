@@ -22,7 +22,7 @@ interface Update {
   after: (path: string) => unknown;
   method: ApplyMethod;
   fixedClasses: readonly string[];
-  /** Objects to each of these fields that differs. Spaces part their paths. */
+  /** Gives an objection for each listed field that differs. Spaces separate the paths. */
   fixed: (paths: string, traits?: Partial<Objection>) => Objection[];
 }
 
@@ -112,7 +112,8 @@ function claim(update: Update): Objection[] {
   const { before, after, fixed } = update;
   return [
     ...fixed('spec.accessModes spec.volumeMode spec.selector'),
-    // The cluster fills these in, and the change may only write down what it chose.
+    // The cluster fills in these fields, so a change that adds one may only be stating its current
+    // value.
     ...fixed(
       'spec.storageClassName',
       before('spec.storageClassName') === undefined ? UNPROVEN : {},

@@ -13,14 +13,19 @@ export interface Application {
   subject: Deployed;
 }
 
-/** Other projects have kinds named Application too. */
+/**
+ * Argo CD's objects of a kind. The group is tested because other projects also have an Application.
+ */
 export function argoObjects(snapshot: Snapshot, kind: string): Deployed[] {
   return objectsOfKind(snapshot, kind).filter(
     ({ resource }) => apiGroup(resource) === 'argoproj.io',
   );
 }
 
-/** Only a deployed cluster has any, since elsewhere an Application may be a patch or a base. */
+/**
+ * Lists a snapshot's Applications. A snapshot without deployers has none, since an Application
+ * there may be only a patch or a base.
+ */
 export const applicationsIn = memoized((snapshot: Snapshot): Application[] => {
   const { deployers } = snapshot;
   if (deployers === undefined) return [];

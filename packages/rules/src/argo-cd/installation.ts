@@ -24,7 +24,10 @@ export function listSetting(snapshot: Snapshot, key: string): unknown[][] {
   });
 }
 
-/** An empty list stands for all. An entry for particular clusters may not be for this one. */
+/**
+ * Whether an entry of `resource.exclusions` covers the object. An empty list in it matches
+ * everything. An entry for particular clusters may not apply to this cluster.
+ */
 function excludes(entry: unknown, resource: Resource): boolean {
   const lists = (key: string, value?: string): boolean => {
     const items = listAt(entry, key);

@@ -62,7 +62,9 @@ function projectOf(snapshot: Snapshot, application: Resource): Resource | undefi
   return { ...project, spec: Object.fromEntries([...entriesAt(project.spec), ...lists]) };
 }
 
-/** Flux may fill in a variable of the project. */
+/**
+ * Whether the project holds a variable that Flux may fill in, so that what it permits is not known.
+ */
 const isOpen = memoized((project: Resource) => holdsVariable(JSON.stringify(project.spec)));
 
 /** Says whether the project surely refuses the namespace, probably does, or permits it. */
@@ -197,7 +199,8 @@ function refusedObjects(snapshot: Snapshot): DraftFinding[] {
     if (deployer.tool !== 'argocd' || application === undefined || !members.has(unit)) return [];
     const project = object ? projectOf(snapshot, application) : remoteProject;
     if (project === undefined || isOpen(project)) return [];
-    // Another cluster's argocd-cm may pick the project by its labels, for a global one to add to it.
+    // A labelled project in another cluster may inherit permissions from that cluster's global
+    // projects.
     const isInDoubt = guessed.has(unit) || (!object && project.metadata?.labels !== undefined);
     return (byUnit.get(unit) ?? [])
       .filter(({ resource }) => !isExcluded(snapshot, resource))

@@ -21,7 +21,10 @@ const ownedUnits = memoized(
   ({ deployers = [] }: Snapshot) => new Set(deployers.map(({ unit }) => unit)),
 );
 
-/** Where Argo CD runs. Its settings prove that. Otherwise the roots suggest it, being applied to it by hand. */
+/**
+ * The namespaces that Argo CD runs in. Its settings prove them. Without settings, the namespaces of
+ * the root Applications are the best guess, since those are applied to Argo CD by hand.
+ */
 function homesIn(snapshot: Snapshot, objects: Deployed[]): { homes: string[]; isProven: boolean } {
   const installed = [
     ...configMapsNamed(snapshot, 'argocd-cm'),

@@ -10,7 +10,7 @@ import type { DraftFinding, Rule } from '../rule.js';
 const NAMESPACED_GROUPS =
   /^(?:\w+\.toolkit\.fluxcd\.io|argoproj\.io|external-secrets\.io|monitoring\.coreos\.com|postgresql\.cnpg\.io|bitnami\.com)$/;
 
-/** Helm gives a release's objects a namespace itself. */
+/** Whether the deployer applies the object without adding a namespace. Helm always adds one. */
 function isLeftWithout({ tool, id }: UnitDeployer, resource: Resource): boolean {
   if (tool === 'argocd') return !isHook(resource);
   const isSkipped =

@@ -6,7 +6,9 @@ import type { DraftFinding, Rule } from '../rule.js';
 
 const typeOf = ({ resource }: Deployed): string => textAt(resource, 'spec', 'type') ?? 'ClusterIP';
 
-/** Whether clients reach it on the ports that URLs name, or only on a port of the nodes, or not at all. */
+/**
+ * Whether clients reach Traefik on the ports that URLs name, only on a node port, or not at all.
+ */
 function reachOf({ workload, container, services }: TraefikWorkload): 'direct' | 'node' | 'none' {
   const isDirect =
     field(workload.resource, 'spec', 'template', 'spec', 'hostNetwork') === true ||

@@ -15,7 +15,7 @@ const definitionsIn = memoized((snapshot: Snapshot) =>
   ),
 );
 
-/** The deployer in the unit that leads to the CRD, at any remove. */
+/** The deployer in the unit that installs the CRD, directly or through further deployers. */
 function bringerIn(unit: string, crd: Deployed, snapshot: Snapshot): Deployed | undefined {
   const chain = new Set([crd]);
   for (const object of chain) {

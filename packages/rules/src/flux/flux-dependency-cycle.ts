@@ -14,7 +14,7 @@ function dependencies(snapshot: Snapshot): Wait[] {
   return activeFluxObjects(snapshot)
     .flatMap(referencesOf)
     .flatMap(({ subject, path, reference }) => {
-      // An expression takes the place of the test for readiness.
+      // A dependency with a `readyExpr` need not wait for its target to be ready.
       if (path[1] !== 'dependsOn' || field(subject.resource, ...path, 'readyExpr')) return [];
       const lookup = lookUp(snapshot, reference);
       return lookup.state === 'found' && lookup.object

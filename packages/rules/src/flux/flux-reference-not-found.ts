@@ -50,13 +50,15 @@ function resolve(snapshot: Snapshot, reference: Reference): Lookup {
   if (holdsData(reference)) {
     const lookup = lookUp(snapshot, reference);
     if (lookup.state !== 'unseen' || !lookup.unseen) return lookup;
-    // What a deployer cannot build without the object does not supply it.
+    // A release's own chart cannot supply the object, since the release needs it before it
+    // installs.
     const own = snapshot.deployers?.find(({ object }) => object === from);
     const isOwn = ({ unit }: Unseen, side: Snapshot): boolean =>
       own?.id.startsWith('HelmRelease/') === true && deployerIds(side).get(unit) === own.id;
     const other = lookUp(without(snapshot, isOwn), reference);
     if (other.state !== 'unseen') return other;
-    // A generated object of that name beside the reference outweighs any chart.
+    // If the reference's own unit generates this name with a hash added, that object was meant,
+    // even though a chart that was not rendered might supply the plain name.
     const beside = lookUp(withoutCharts(snapshot), reference);
     const isHashed = beside.state === 'absent' && beside.namesake?.differs === 'name';
     return isHashed && beside.namesake?.object.unit === from?.unit ? beside : other;

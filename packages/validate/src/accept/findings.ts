@@ -12,7 +12,10 @@ function hostOf(url: string): string {
   return /^(?:\w+:\/\/)?([^/:]*)/.exec(url)?.[1] ?? url;
 }
 
-/** The hosts that a finding takes down. Else those of its object that it names, or all of them. */
+/**
+ * The hosts that a finding takes down. If there are none, the hosts of its object that its message
+ * names, or else all hosts of that object.
+ */
 async function hostsOf(
   { where, message }: Finding,
   { routes }: ReportedFinding,

@@ -5,7 +5,7 @@ import { acceptanceBy, acceptingEntry, entriesAbout, hasEnded } from './acceptan
 import type { Entry, Subject } from './acceptance.js';
 import { readTrailers, trailerFor } from './trailers.js';
 
-/** Either it is accepted, or a commit could accept it with this trailer, or neither. */
+/** Says whether a finding is accepted, and if not, which commit trailer could accept it. */
 export interface Judgement {
   acceptance?: Acceptance;
   entry?: Entry;

@@ -4,7 +4,7 @@ import type { Entry, Subject } from './acceptance.js';
 
 const KEY = 'Accept-Finding';
 
-/** It is read on any line, since a squash leaves the trailers of several commits in one body. */
+/** The trailer is read on any line, since a squash leaves several commits' trailers in one body. */
 const TRAILER = new RegExp(
   `^[ \\t]*${KEY}:[ \\t]*(\\S+)[ \\t]+(\\S+)(?:[ \\t]+in[ \\t]+(\\S+))?(.*)$`,
   'gim',

@@ -1,4 +1,4 @@
-// An entry that outlives its finding would accept the next one unseen.
+// Finds unused `accept` entries, which would silently accept the next finding that matches.
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { resourceId } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';

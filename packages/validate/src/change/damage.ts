@@ -8,7 +8,9 @@ import { firstCause, judgeRemovals, type Judged } from './deletions.js';
 import type { Owners } from './owners.js';
 import { isContained } from './removals.js';
 
-/** Its unit is the one of the later side that brings it, if any is left. */
+/**
+ * A finding about lost data. Its unit is the unit after the change that causes it, if one is left.
+ */
 export type Damage = Finding & { environment: string | null };
 
 /** The finding of a Namespace or a CRD stands for its objects, and a harmless move needs none. */
@@ -46,7 +48,7 @@ async function unseenData(change: Change, all: readonly Judged[]): Promise<NotCh
     if (!old?.deployer || hiddenBy || !(now ?? deleted.has(old.deployer.id))) continue;
     await Promise.all([before.load([old]), after.load(now ? [now] : [])]);
     const [part] = partsLeftOut(before, old);
-    // What the later side lacks too is listed as not checked already.
+    // A unit that is also incomplete after the change is already listed as not checked.
     if (!part || partsLeftOut(after, now).length > 0) continue;
     found.push({
       rule: dataLoss.id,

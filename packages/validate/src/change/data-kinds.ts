@@ -6,11 +6,14 @@ import { apiGroup, isKind } from '@ws-shared/routing';
 type Survival = (resource: Resource, cluster: readonly Resource[]) => string | undefined;
 
 interface DataKind {
-  /** Without it, every object of the kind holds data. */
+  /** Whether an object holds data. Without this function, every object of the kind does. */
   holdsData?: (resource: Resource) => boolean;
-  /** Its claims are left when it goes. They still go with their Namespace. */
+  /**
+   * Whether the object's claims stay when it is deleted. Deleting their Namespace still deletes
+   * them.
+   */
   leavesClaims?: (resource: Resource) => boolean;
-  /** Its volumes are left when its claims go. */
+  /** Says why the object's volumes are retained when its claims are deleted. */
   retains?: Survival;
 }
 

@@ -23,7 +23,7 @@ interface Data {
   survival?: string;
 }
 
-/** Undefined for an object that holds no data. */
+/** Describes the data that a removed object holds, or gives undefined if it holds none. */
 async function dataOf(removal: Removal, owners: Owners): Promise<Data | undefined> {
   const { resource } = removal.object;
   const contains = containerTest(resource);

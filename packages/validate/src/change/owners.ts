@@ -1,4 +1,4 @@
-// Who keeps which objects in step, on each side of a change.
+// Which deployer owns which objects, before and after a change.
 import { cached, groupBy } from '@ws-shared/collections';
 import type { Deployed } from '@ws-shared/routing/snapshot';
 import type { Unit, Workspace } from '@ws-shared/workspace';
@@ -44,12 +44,15 @@ export class Owners {
     return this.owners.get(unit) ?? { before: [unit], after: [] };
   }
 
-  /** What the later side calls the cluster of a unit of the base. */
+  /** The name that a base unit's cluster has after the change. */
   laterName({ destination: { cluster } }: Unit): string | null {
     return this.laterNames.get(cluster) ?? cluster;
   }
 
-  /** All that a side has in the cluster of a unit of the base. Outside any cluster, an owner is alone. */
+  /**
+   * The objects in a base unit's cluster, before or after the change. For a unit that is in no
+   * cluster, these are only the objects of its owner.
+   */
   cluster(side: 'before' | 'after', unit: Unit): Promise<Deployed[]> {
     const workspace = this.change[side];
     const name = side === 'before' ? unit.destination.cluster : this.laterName(unit);

@@ -49,7 +49,10 @@ function masked(first: unknown, second: unknown, isBase64 = false): unknown {
   return text === RANDOM ? RANDOM : Buffer.from(text).toString('base64');
 }
 
-/** An output with a mark for all that a second one has otherwise, and the objects that hold a mark. */
+/**
+ * Masks whatever differs between an output and a second render, and names the objects that were
+ * masked.
+ */
 export function withoutRandom(first: string, second: string): { text: string; random: string[] } {
   const [documents, others] = [splitDocuments(first), splitDocuments(second)];
   if (documents.length !== others.length) return { text: first, random: [] };

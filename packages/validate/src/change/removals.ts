@@ -24,11 +24,11 @@ import { identity, identityWithoutHash } from './resources.js';
 export interface Removal extends Fate {
   object: Deployed;
   unit: Unit;
-  /** The deployer, Namespace or CRD that takes it along. */
+  /** The deployer, Namespace or CRD whose deletion also deletes this object. */
   cause?: Removal;
   /** The same object after the change, if a unit still has it. */
   successor?: Deployed;
-  /** Why it may not happen after all, as a clause. */
+  /** Why the removal may not happen after all, as a clause. */
   doubt?: string;
 }
 
@@ -38,13 +38,18 @@ const byIdentity = memoized((objects: readonly Deployed[]) =>
   groupBy(objects, ({ resource }) => identity(resource)),
 );
 
-/** An object goes no more surely than the one that takes it along. */
+/**
+ * An object's deletion is no more certain than that of the deployer, Namespace or CRD that causes
+ * it.
+ */
 function following(cause: Removal, object: Deployed, unit: Unit, fate: Fate): Removal {
   const { outcome, why } = rank(cause) < rank(fate) ? cause : fate;
   return { ...fate, object, unit, outcome, why, cause, doubt: cause.doubt };
 }
 
-/** Whether it goes with its Namespace or CRD, which no setting of a deployer prevents. */
+/**
+ * Whether the object is deleted with its Namespace or CRD, which no setting of a deployer prevents.
+ */
 export function isContained({ cause }: Removal): boolean {
   return cause !== undefined && containerTest(cause.object.resource) !== undefined;
 }

@@ -1,4 +1,5 @@
-// The objects of a change that the API server would take as new ones, but not in place of the old.
+// Finds the changed objects that the API server would create, but refuses as updates of the old
+// ones.
 import { field, resourceId, textAt } from '@ws-shared/manifests';
 import { ignoredRules } from '@ws-shared/routing/ignored';
 import { apiGroup, isKind } from '@ws-shared/routing/kinds';

@@ -17,7 +17,7 @@ export function sidesSince(ref: string, { mergeBase }: ChangeSinceBase): Pick<Di
   return { from: `${ref} (${mergeBase.slice(0, 7)})`, to: 'the working tree' };
 }
 
-/** What a sparse checkout lacks is on neither side. */
+/** Files that a sparse checkout lacks can be read neither before nor after the change. */
 async function sparseLimits(
   workspace: Workspace,
   changed: readonly string[],

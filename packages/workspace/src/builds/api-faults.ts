@@ -1,4 +1,5 @@
-// A build's faults are found once for all who deploy it. Which of them hold depends on the deployer.
+// A build's schema faults are found once, and then filtered by how each deployer applies the
+// objects.
 import type { Resource } from '@ws-shared/manifests';
 import type { SchemaFault } from '@ws-shared/routing/snapshot';
 import { applyMethod } from '../deployers/apply-method.js';

@@ -9,12 +9,15 @@ export interface ChartOutline {
   name: string;
   version: string;
   isLibrary: boolean;
-  /** Its default values, with those of its libraries, and a key for each condition. */
+  /** The chart's default values, with those of its libraries, and a key for each condition. */
   defaults: unknown;
   schema: () => unknown;
-  /** Its templates and its libraries', and its default values, which may be templates too. */
+  /**
+   * The templates of the chart and its libraries, and its default values, which may be templates
+   * too.
+   */
   texts: () => Map<string, string>;
-  /** By the key that holds their values. */
+  /** The subcharts, by the key that holds their values. */
   subcharts: Map<string, ChartOutline>;
 }
 

@@ -4,10 +4,13 @@
 /** A chain of fields in a template, such as `.Values.service.type` or `$port.expose`. */
 interface Reference {
   steps: string[];
-  /** It starts at `.Values`. Any other may start anywhere. */
+  /** Whether the chain starts at `.Values`. Any other chain may start anywhere in the values. */
   isRooted: boolean;
   file: string;
-  /** What is done with it: all of it is printed, its entries are gone through, or it is handed to a helper. */
+  /**
+   * What the template does with the value: prints all of it, loops over it, or hands it to a
+   * helper.
+   */
   use?: 'printed' | 'ranged' | 'passed';
 }
 

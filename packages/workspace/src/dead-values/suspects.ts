@@ -9,11 +9,11 @@ export interface Suspect {
   path: string[];
   /** The key that was probably meant. */
   meant?: string[];
-  /** It differs from that key only by a slip of the hand. */
+  /** Whether the written key differs from the meant key only by a typo. */
   isMisspelt: boolean;
 }
 
-/** Helm reads these itself, or hands them to every subchart. */
+/** Helm reads these keys itself, or hands them to every subchart. */
 const HELMS_OWN = new Set(['global', 'tags']);
 
 const referencesOf = memoized((chart: ChartOutline) => readReferences(chart.texts()));
@@ -92,7 +92,7 @@ function movedTo(path: string[], value: unknown, declared: unknown): string[] | 
     [1, 2]
       .map((levels) => nearby.filter(({ length }) => Math.abs(length - path.length) === levels))
       .find(({ length }) => length > 0) ?? [];
-  // Nearly every map has a switch, so the one next door is no better a guess than any other.
+  // Nearly every map has an on/off key, so one in a nearby map is no better a guess than any other.
   return others.length === 0 && path.at(-1) !== 'enabled' ? one : undefined;
 }
 

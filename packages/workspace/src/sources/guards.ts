@@ -3,7 +3,10 @@ import { accessSync, constants, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { orNothing } from '../files/on-disk.js';
 
-/** `helmGlobals.configHome` would give Helm its plugins and credential helpers, but these come first. */
+/**
+ * These variables override `helmGlobals.configHome`, which would otherwise supply Helm's plugins
+ * and credential helpers.
+ */
 const HELM_PLACES = [
   'HELM_PLUGINS',
   'HELM_REGISTRY_CONFIG',

@@ -61,7 +61,7 @@ function admissionRule(rule: Field): void {
   rule.at('scope').choose('Cluster', 'Namespaced', '*');
 }
 
-/** The name of such an object is made of two of its fields. */
+/** Requires the object's name to be the values of the given fields, joined by dots. */
 function namedAfter(object: Field, ...parts: Field[]): void {
   if (parts.every(({ text }) => text))
     object.at('metadata', 'name').choose(parts.map(({ text }) => text).join('.'));

@@ -36,7 +36,9 @@ export const CIDR: Format = {
   rule: 'a range such as 10.0.0.0/8',
 };
 
-/** For an item of a list, which `match` would pass over if it is empty. */
+/**
+ * Checks the format of a list item and refuses an empty one, which `match` alone would pass over.
+ */
 export const present =
   (format: Format): Check =>
   (one) => {

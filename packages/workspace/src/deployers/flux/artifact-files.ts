@@ -15,7 +15,10 @@ const IGNORED_BY_DEFAULT = `*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip 
 
 /** Why the artifact lacks a file. The message is a clause that can be followed by the file's name. */
 export interface Omission extends Required<Pick<Problem, 'message' | 'fix'>> {
-  /** Any ignore rule in the repository would have switched this one off. */
+  /**
+   * Whether a default rule leaves the file out. Any ignore rule in the repository switches those
+   * off.
+   */
   isDefault?: true;
 }
 

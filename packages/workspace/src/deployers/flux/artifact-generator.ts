@@ -8,7 +8,7 @@ interface Copy {
   alias: string;
   from: string;
   to: string;
-  /** It copies all that is there, and changes nothing. */
+  /** Whether the operation copies every file unchanged. */
   isPlain: boolean;
 }
 

@@ -31,7 +31,8 @@ interface Template {
 
 /** The operator's delimiters and its function `inputs` become those of a plain Go template. */
 function asGoTemplate(text: string): string {
-  // Most templates never move the dot, and with a dot the simple ones need no program.
+  // Most templates never rebind `.`, and a simple template that reads from `.` renders without
+  // Helm.
   const inputs = /<<-?\s*(?:else\s+)?(?:range|with)\b/.test(text) ? '$' : '';
   const rewrite = (token: string, name?: string): string => {
     if (name === undefined) return token;
