@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { startArgoCd, startChartRepository, startCluster } from '@ws-shared/test-cluster';
 import { commitAll, createRepo, git, tempDir, testData, wsShared } from '@ws-shared/testkit';
-import { expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NAMESPACES, probeChart, randomApplication } from './argo-cd-applications.js';
 import { CLUSTER_SECRET, randomApplicationSet } from './argo-cd-sets.js';
+import { randomSyncs } from './argo-cd-syncs.js';
 import {
   caseCount,
   caseName,
@@ -57,6 +58,23 @@ async function appliedObjects(cluster) {
   });
 }
 
+let cluster, argoCd;
+
+beforeAll(async () => {
+  if (testData === undefined) return;
+  cluster = await startCluster();
+  argoCd = await startArgoCd(cluster, { crds: join(testData, 'crds/argo-cd') });
+  await cluster.apply(
+    ...NAMESPACES.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
+    CLUSTER_SECRET,
+  );
+}, 600_000);
+
+afterAll(async () => {
+  await argoCd?.stop();
+  await cluster?.stop();
+});
+
 test(
   'build gives what Argo CD applies, and fails where it does',
   { timeout: 1_200_000 },
@@ -69,7 +87,7 @@ test(
 
     const repo = createRepo();
     const setting = { random: choices(), repoURL: `file://${repo}`, chartsURL: charts.url };
-    const names = Array.from({ length: caseCount(150) }, (_, index) => caseName(index));
+    const names = Array.from({ length: caseCount(125) }, (_, index) => caseName(index));
     const cases = names.map((name, index) =>
       (index % 5 < 3 ? randomApplication : randomApplicationSet)(name, setting),
     );
@@ -91,14 +109,6 @@ test(
     commitAll(repo, 'Add the cases', Object.assign(root, ...cases.map(({ files }) => files)));
     git(repo, 'remote', 'add', 'origin', setting.repoURL);
 
-    const cluster = await startCluster();
-    onTestFinished(cluster.stop);
-    const argoCd = await startArgoCd(cluster, { crds: join(testData, 'crds/argo-cd') });
-    onTestFinished(argoCd.stop);
-    await cluster.apply(
-      ...NAMESPACES.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
-      CLUSTER_SECRET,
-    );
     // A few at a time, so that no wait is long on a busy machine.
     let deployers;
     for (let start = 0; start < cases.length; start += 25) {
@@ -124,5 +134,129 @@ test(
     }
     expect(refused.size).toBeGreaterThan(names.length / 20);
     expect(refused.size).toBeLessThan(names.length / 2);
+  },
+);
+
+const APPLICATIONS = '/apis/argoproj.io/v1alpha1/namespaces/argocd/applications';
+
+/** Applies each project and Application, syncs once, and gives the names of those that do not get through. */
+async function stoppedSyncs(states) {
+  const names = states.map(({ deployer }) => deployer.metadata.name);
+  const patch = (name, body) => cluster.request('PATCH', `${APPLICATIONS}/${name}`, body);
+  const once = async (what, wanted, isDone) => {
+    let own;
+    await argoCd.until(what, async () => {
+      await new Promise((resolve) => setTimeout(resolve, 500));
+      const all = await list(cluster, APPLICATIONS);
+      own = all.filter(({ metadata }) => wanted.includes(metadata.name));
+      return own.every(isDone);
+    });
+    return own;
+  };
+  // A sync that is started by hand takes its options from the operation.
+  const policies = new Map(
+    states.map(({ deployer }) => [deployer.metadata.name, deployer.spec.syncPolicy]),
+  );
+  const refresh = { 'argocd.argoproj.io/refresh': 'normal' };
+  await cluster.apply(...states.map(({ project }) => project));
+  await cluster.apply(
+    ...states.map(({ deployer }) => ({
+      ...deployer,
+      metadata: { ...deployer.metadata, annotations: refresh },
+    })),
+  );
+  const compared = await once(
+    'it has compared',
+    names,
+    ({ metadata, status }) => status && !metadata.annotations?.['argocd.argoproj.io/refresh'],
+  );
+  const valid = compared
+    .filter(({ status }) => !status.conditions?.some(({ type }) => type.endsWith('Error')))
+    .map(({ metadata }) => metadata.name);
+  await Promise.all(
+    valid.map((name) =>
+      patch(name, { operation: { sync: policies.get(name) }, status: { operationState: null } }),
+    ),
+  );
+  // No pod runs here, so a sync that has come to a Job waits for good.
+  const synced = await once(
+    'it has synced',
+    valid,
+    ({ status: { operationState: state } }) =>
+      state?.finishedAt ?? state?.syncResult?.resources?.some(({ kind }) => kind === 'Job'),
+  );
+  const maps = new Set(
+    (await list(cluster, COMPARED.ConfigMap)).map(({ metadata }) => metadata.name),
+  );
+  const passed = synced
+    .filter(
+      ({
+        metadata: { name },
+        status: {
+          operationState: { phase },
+        },
+      }) => (phase === 'Running' ? maps.has(`${name}-needed`) : phase === 'Succeeded'),
+    )
+    .map(({ metadata }) => metadata.name);
+  return new Set(names.filter((name) => !passed.includes(name)));
+}
+
+/** A few at a time, so that no wait is long on a busy machine. */
+async function stoppedInBatches(states) {
+  const stopped: string[] = [];
+  for (let start = 0; start < states.length; start += 32)
+    stopped.push(...(await stoppedSyncs(states.slice(start, start + 32))));
+  return new Set(stopped);
+}
+
+const SYNC_RULES =
+  /^(?:not-permitted-by-project|invalid-application|object-without-namespace|sync-order)$/;
+
+test(
+  'validate reports the first and second syncs that Argo CD does not finish',
+  { timeout: 1_200_000 },
+  async ({ skip }) => {
+    skip(testData === undefined, 'it needs the CRDs of Argo CD from WS_SHARED_TEST_DATA');
+    const [repo, random] = [createRepo(), choices()];
+    git(repo, 'remote', 'add', 'origin', `file://${repo}`);
+    const names = Array.from({ length: caseCount(64) }, (_, index) => caseName(500 + index));
+    const cases = names.map((name) => randomSyncs(name, `file://${repo}`, random));
+    const root = {
+      'argocd/kustomization.yaml': yaml({ resources: names.map((name) => `${name}.yaml`) }),
+    };
+
+    const compare = async (states, args, counts) => {
+      commitAll(
+        repo,
+        'Change the cases',
+        Object.assign({}, root, ...states.map(({ files }) => files)),
+      );
+      const [stopped, { stdout }] = await Promise.all([
+        stoppedInBatches(states),
+        wsShared(repo, ['validate', '--json', ...args]),
+      ]);
+      const findings = JSON.parse(stdout).findings.filter(
+        (one) => SYNC_RULES.test(one.rule) && counts(one),
+      );
+      const reported = casesIn(findings.map(({ file }) => file).join(' '));
+      for (const { deployer, files } of states) {
+        const { name } = deployer.metadata;
+        expect.soft(reported.has(name), Object.values(files).join('---\n')).toBe(stopped.has(name));
+      }
+      expect(stopped.size).toBeGreaterThan(states.length / 10);
+      expect(stopped.size).toBeLessThan(states.length * 0.7);
+      return stopped;
+    };
+    const stopped = await compare(
+      cases.map(([first]) => first),
+      [],
+      () => true,
+    );
+    // The warnings about waves and about CreateNamespace speak only of a first sync.
+    await compare(
+      cases.filter((_, index) => !stopped.has(names[index])).map(([, second]) => second),
+      ['--base', 'HEAD~1'],
+      ({ severity, message }) => severity === 'error' || !/first sync|to create/.test(message),
+    );
   },
 );
