@@ -49,7 +49,7 @@ test("Argo CD and Traefik serve the demo's consumer, before and after a pin", as
   const cluster = await startCluster();
   onTestFinished(cluster.stop);
   await cluster.installCrds(crdsOf('traefik'), crdsOf('gateway-api'));
-  const argoCd = await startArgoCd(cluster, { crds: crdsOf('argo-cd') });
+  const argoCd = await startArgoCd(cluster);
   onTestFinished(argoCd.stop);
   const path = await cluster.pathOf(application);
   const synced = (commit = git(consumer, 'rev-parse', 'HEAD')) =>

@@ -5,12 +5,11 @@ import type { Resource } from '@ws-shared/manifests';
 import { tempDir } from '@ws-shared/testkit';
 import type { Cluster } from '../cluster.js';
 import { startDaemon, type Daemon } from '../daemon.js';
+import { crdsOf } from '../crds.js';
 import { freePort } from '../ports.js';
 import { startInOwnNetwork } from './own-network.js';
 
 export interface ArgoCdOptions {
-  /** The folder with Argo CD's CRDs. */
-  crds: string;
   /** `kustomize.buildOptions` of `argocd-cm`. */
   buildOptions?: string;
 }
@@ -86,9 +85,9 @@ function environment(cluster: Cluster, part: string): NodeJS.ProcessEnv {
  */
 export async function startArgoCd(
   cluster: Cluster,
-  { crds, buildOptions = '--enable-helm' }: ArgoCdOptions,
+  { buildOptions = '--enable-helm' }: ArgoCdOptions = {},
 ): Promise<ArgoCd> {
-  await cluster.installCrds(crds);
+  await cluster.installCrds(crdsOf('argo-cd'));
   await cluster.apply(...settings(buildOptions));
   const [redisPort, repoPort] = [await freePort(), await freePort()];
   const redisFlag = `--redis=127.0.0.1:${redisPort}`;

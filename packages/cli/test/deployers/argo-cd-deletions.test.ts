@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { resourceId } from '@ws-shared/manifests';
 import { startArgoCd, startCluster, startControllers } from '@ws-shared/test-cluster';
-import { commitAll, createRepo, git, testData, wsShared } from '@ws-shared/testkit';
+import { commitAll, createRepo, git, wsShared } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
 import { application, deletionCase } from './argo-cd-deletion-cases.js';
 import { caseCount, choices, configMap, yaml } from './random.js';
@@ -35,8 +34,7 @@ async function living(cluster, groups) {
 test(
   'Argo CD deletes exactly the objects that diff says it prunes',
   { timeout: 1_200_000 },
-  async ({ skip, onTestFinished }) => {
-    skip(testData === undefined, 'it needs the CRDs of Argo CD from WS_SHARED_TEST_DATA');
+  async ({ onTestFinished }) => {
     const repo = createRepo();
     const repoURL = `file://${repo}`;
     git(repo, 'remote', 'add', 'origin', repoURL);
@@ -63,7 +61,7 @@ test(
       ...cases.map(({ name }) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
       ...crds,
     );
-    const argoCd = await startArgoCd(cluster, { crds: join(testData, 'crds/argo-cd') });
+    const argoCd = await startArgoCd(cluster);
     onTestFinished(argoCd.stop);
     const applications = async () => (await cluster.request('GET', APPLICATIONS)).body.items;
     const patch = ({ metadata }, body) =>

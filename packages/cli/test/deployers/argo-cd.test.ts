@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { startArgoCd, startChartRepository, startCluster } from '@ws-shared/test-cluster';
-import { commitAll, createRepo, git, tempDir, testData, wsShared } from '@ws-shared/testkit';
+import { commitAll, createRepo, git, tempDir, wsShared } from '@ws-shared/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NAMESPACES, probeChart, randomApplication } from './argo-cd-applications.js';
 import { CLUSTER_SECRET, randomApplicationSet } from './argo-cd-sets.js';
@@ -61,9 +60,8 @@ async function appliedObjects(cluster) {
 let cluster, argoCd;
 
 beforeAll(async () => {
-  if (testData === undefined) return;
   cluster = await startCluster();
-  argoCd = await startArgoCd(cluster, { crds: join(testData, 'crds/argo-cd') });
+  argoCd = await startArgoCd(cluster);
   await cluster.apply(
     ...NAMESPACES.map((name) => ({ apiVersion: 'v1', kind: 'Namespace', metadata: { name } })),
     CLUSTER_SECRET,
@@ -78,8 +76,7 @@ afterAll(async () => {
 test(
   'build gives what Argo CD applies, and fails where it does',
   { timeout: 1_200_000 },
-  async ({ skip, onTestFinished }) => {
-    skip(testData === undefined, 'it needs the CRDs of Argo CD from WS_SHARED_TEST_DATA');
+  async ({ onTestFinished }) => {
     const charts = await startChartRepository(
       ...['1.0.0', '1.1.0'].map((version) => tempDir(probeChart('remote', version))),
     );
@@ -215,8 +212,7 @@ const SYNC_RULES =
 test(
   'validate reports the first and second syncs that Argo CD does not finish',
   { timeout: 1_200_000 },
-  async ({ skip }) => {
-    skip(testData === undefined, 'it needs the CRDs of Argo CD from WS_SHARED_TEST_DATA');
+  async () => {
     const [repo, random] = [createRepo(), choices()];
     git(repo, 'remote', 'add', 'origin', `file://${repo}`);
     const names = Array.from({ length: caseCount(64) }, (_, index) => caseName(500 + index));
