@@ -64,7 +64,7 @@ function uncompared(diff: Diff, report: Report): string[] {
   );
   return [
     ...obstacles({ ...diff, overlays }).map(
-      ({ title, text }) => `${title}: not compared with the base: ${text}`,
+      ({ title, text }) => `${title}: its changes are not checked: ${text}`,
     ),
     ...diff.warnings,
   ];

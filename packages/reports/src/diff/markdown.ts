@@ -84,7 +84,7 @@ export function resourceBlocks(diff: Diff, room: number): string {
 
 function obstacleBlocks(diff: Diff): string[] {
   return obstacles(diff).map(({ title, isBroken, text }) => {
-    const state = isBroken ? '❌ **Would not build:**' : '**Not compared:**';
+    const state = isBroken ? '❌ **Would not build:**' : '**Not checked:**';
     return `\n${state} ${code(title)}\n\n${fenced('text', text)}\n`;
   });
 }

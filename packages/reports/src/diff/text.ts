@@ -99,7 +99,7 @@ function overlayBlock(overlay: OverlayChange, colors: Palette): string {
 
 function obstacleBlocks(diff: Diff, colors: Palette): string[] {
   return obstacles(diff).map(({ title, isBroken, text }) => {
-    const state = isBroken ? colors.red('would not build') : colors.yellow('not compared');
+    const state = isBroken ? colors.red('would not build') : colors.yellow('not checked');
     return `${colors.bold(oneLine(title))} ${state}\n${indent(printable(text), '  ')}`;
   });
 }

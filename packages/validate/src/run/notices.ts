@@ -19,7 +19,9 @@ export async function noticesOn(
     .map(({ unit }) => unit);
   if (unbuilt.length > 0) {
     const names = firstFew([...new Set(unbuilt)].sort());
-    notices.push(`routes were not compared with ${names}, which failed to build or were skipped`);
+    notices.push(
+      `conflicts with the routes of ${names} were not checked, since those were not built`,
+    );
   }
   const usesSubmodule = targets.some((unit) => workspace.inputs(unit).usesSubmodule);
   if (usesSubmodule && (await workspace.differsFromPin())) {

@@ -24,7 +24,9 @@ export const validateSchema = section({
     .describe("kustomize's `--load-restrictor`. Default: `LoadRestrictionsNone`."),
   execPlugins: z
     .boolean()
-    .describe('Run the plugins that overlays name. Default: such overlays are skipped.'),
+    .describe(
+      'Run the plugins that kustomizations name. By default, what a plugin would make is not checked.',
+    ),
 });
 
 const narrowing = (description: string): z.ZodOptional<z.ZodString> =>
