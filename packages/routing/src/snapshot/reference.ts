@@ -77,7 +77,7 @@ export function describeAbsence(reference: Reference, { evidence, namesake }: Ab
   const { kind, name, namespace } = reference;
   if (evidence === 'removed') return `this change takes away ${describeReference(reference)}`;
   if (evidence === 'others' || !namesake)
-    return `no overlay defines the ${describeReference(reference)}`;
+    return `no unit defines the ${describeReference(reference)}`;
   if (namesake.differs === 'kind')
     return `there is no ${kind} ${name}, only the ${namesake.kind} of that name`;
   if (namesake.differs === 'name')

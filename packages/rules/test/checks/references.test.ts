@@ -102,8 +102,8 @@ describe('middleware-not-found', () => {
     });
     expect(check([httpRoute('web', { rule: { filters } }), chain], { elsewhere }).messages).toEqual(
       [
-        'no overlay defines the Middleware shop-sso@kubernetescrd',
-        'no overlay defines the Middleware shop-limit@kubernetescrd',
+        'no unit defines the Middleware shop-sso@kubernetescrd',
+        'no unit defines the Middleware shop-limit@kubernetescrd',
       ],
     );
   });

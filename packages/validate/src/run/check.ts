@@ -53,13 +53,26 @@ function environmentFilter(
 }
 
 /** The question about the same units at the base, and about those that the change removes. */
-function questionAtBase({ pairs }: Change, { removed }: Plan, question: Question): Question {
+function questionAtBase(
+  { before, pairs }: Change,
+  { removed }: Plan,
+  question: Question,
+): Question {
   const earlier = new Map(pairs.map((pair) => [pair.after, pair.before]));
   const atBase = (units: readonly Unit[] = []): Unit[] => [
     ...units.flatMap((unit) => earlier.get(unit) ?? []),
     ...removed,
   ];
-  return { ...question, units: atBase(question.units), scope: atBase(question.scope) };
+  // A unit that is new to an environment is still judged by what that held at the base.
+  const arrivals = question.units.filter((unit) => {
+    const old = earlier.get(unit);
+    return (
+      old?.destination.cluster !== unit.destination.cluster || old.isDeployed !== unit.isDeployed
+    );
+  });
+  const neighbours = question.isAlone ? [] : before.related(arrivals);
+  const units = [...new Set([...atBase(question.units), ...neighbours])];
+  return { ...question, units, scope: atBase(question.scope) };
 }
 
 /** A finding is not mended by hiding it in a unit that no longer builds. */

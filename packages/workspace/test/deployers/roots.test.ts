@@ -318,8 +318,8 @@ describe('findings', () => {
       );
     expect(await found()).toEqual([]);
     expect(await found(project('shops'))).toEqual([
-      'warning: no overlay defines the AppProject elsewhere',
-      'error: no overlay defines the AppProject shop',
+      'warning: no unit defines the AppProject elsewhere',
+      'error: no unit defines the AppProject shop',
     ]);
   });
 
