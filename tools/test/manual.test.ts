@@ -9,6 +9,7 @@ import {
   createRepo,
   createWorld,
   EXAMPLES,
+  git,
   projectRoot,
   release,
   writeFiles,
@@ -43,6 +44,7 @@ function copyExample(name) {
     root = copyWorld(sharedReleases).root;
   } else {
     root = createRepo();
+    git(root, 'remote', 'add', 'origin', 'https://git.example.com/gitops.git');
   }
   cpSync(join(projectRoot, 'examples', name), root, { recursive: true });
   commitAll(root, `Add ${name}`);

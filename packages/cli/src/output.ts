@@ -80,7 +80,7 @@ const LOG_INTERVAL_MS = 10_000;
 export function buildProgress(): (done: number, total: number) => void {
   let lastLine = performance.now();
   return (done, total) => {
-    const text = `Building overlays: ${done} of ${total}`;
+    const text = `Building units: ${done} of ${total}`;
     if (process.stderr.isTTY) {
       process.stderr.write(`\r\x1b[K${done < total ? text : ''}`);
     } else if (performance.now() - lastLine >= LOG_INTERVAL_MS) {

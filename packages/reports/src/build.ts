@@ -29,7 +29,7 @@ export function buildNotices(
   const notes = [
     secrets.length > 0 && `left out ${counted(secrets.length, 'Secret')}: ${firstFew(secrets)}`,
     undeployed.length > 0 &&
-      `left out ${counted(undeployed.length, 'overlay')} that nothing here deploys: ${firstFew(undeployed)}`,
+      `left out ${counted(undeployed.length, 'unit')} that nothing here deploys: ${firstFew(undeployed)}`,
     clusters.length > 1 &&
       `these are the objects of ${firstFew(clusters)}; --env picks one cluster`,
   ];

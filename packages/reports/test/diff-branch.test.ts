@@ -98,9 +98,7 @@ describe('diff --base', () => {
       remote: 'not-compared',
     });
     expect(result.routes).toEqual([]);
-    expect(formatDiffText(result)).toMatch(
-      /would not build\. 2 overlays could not be compared\.\n$/,
-    );
+    expect(formatDiffText(result)).toMatch(/would not build\. 2 units could not be checked\.\n$/);
   });
 
   it('follows an allow-list across overlays, in both directions', async () => {

@@ -39,11 +39,11 @@ const job = (image, annotations?) =>
     },
     annotations,
   );
-const claim = (storage) =>
+const claim = (storage, storageClassName = 'fast') =>
   object('v1', 'PersistentVolumeClaim', {
     spec: {
       accessModes: ['ReadWriteOnce'],
-      storageClassName: 'fast',
+      storageClassName,
       resources: { requests: { storage } },
     },
   });
@@ -315,6 +315,17 @@ test('under Flux', async () => {
         claim('2Gi'),
         /^error update-refused .*allowVolumeExpansion/,
       ],
+      'a claim of a class that is only patched here': [
+        flux(),
+        claim('1Gi', 'patched'),
+        claim('2Gi', 'patched'),
+      ],
+      'a label that is not text': [
+        flux(),
+        PLAIN,
+        { ...PLAIN, metadata: { ...PLAIN.metadata, labels: { on: true } } },
+        /^warning invalid-resource/,
+      ],
       'a field that its CRD fixes': [
         flux(),
         pool({ zone: 'a' }),
@@ -346,6 +357,13 @@ test('under Flux', async () => {
       apiVersion: 'storage.k8s.io/v1',
       kind: 'StorageClass',
       metadata: { name: 'fast' },
+      provisioner: 'example.com/disk',
+      reclaimPolicy: 'Retain',
+    },
+    {
+      apiVersion: 'storage.k8s.io/v1',
+      kind: 'StorageClass',
+      metadata: { name: 'patched' },
       provisioner: 'example.com/disk',
     },
   );

@@ -14,7 +14,7 @@ import { ingress } from './repository/resources.js';
 const SAVES = 1000;
 const ROUNDS = 7;
 const APP = 'apps/app-1';
-const TOTALS = /\d+ (?:overlay|manifest)s?: .*\)\.$/;
+const TOTALS = /\d+ units?\b.*\)\.$/;
 const ANSWER_HEAP =
   'data:text/javascript,process.on("message",()=>{gc();process.send(process.memoryUsage().heapUsed)}).channel.unref()';
 

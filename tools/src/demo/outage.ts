@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { readText } from '@ws-shared/system';
-import { exampleRepo, writeFiles, wsShared } from '@ws-shared/testkit';
+import { exampleRepo, git, writeFiles, wsShared } from '@ws-shared/testkit';
 
 /** Breaks a route by editing only an Application. Throws unless `validate` fails on it. */
 export async function showOutage(print: (text: string) => void): Promise<void> {
   const repo = exampleRepo('shop');
+  git(repo, 'remote', 'add', 'origin', 'https://git.example.com/gitops.git');
   const file = 'argocd/login.yaml';
   const moved = readText(join(repo, file)).replace('namespace: auth', 'namespace: sso');
   writeFiles(repo, { [file]: moved });

@@ -64,7 +64,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
   'Check before you merge:': [
     {
       name: 'validate',
-      summary: 'build the overlays and find what would break routing',
+      summary: 'find what would not sync, take a site down or lose data',
       load: () => import('./checks/validate.js'),
     },
     {
@@ -74,7 +74,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     {
       name: 'affected',
-      summary: 'list the overlays that a change reaches, and why',
+      summary: 'list the units that a change reaches, and why',
       load: () => import('./checks/affected.js'),
     },
     {
@@ -106,7 +106,7 @@ export const COMMANDS: Record<string, CommandEntry[]> = {
     },
     {
       name: 'pin',
-      summary: 'move to a version, if it breaks no overlay, and commit that',
+      summary: 'move to a version, if it breaks no unit, and commit that',
       load: () => import('./versions/pin.js'),
     },
     {

@@ -46,7 +46,7 @@ describe('ws-shared diff', () => {
     const run = (...args) => wsShared(world.root, ['diff', '--base', ...args]);
     expect(await run('HEAD', '--exit-code')).toMatchObject({
       exitCode: 0,
-      stdout: expect.stringContaining('No overlay is affected.'),
+      stdout: expect.stringContaining('No unit is affected.'),
     });
     expect(await run('HEAD~', '--exit-code', '--format', 'markdown')).toMatchObject({
       exitCode: 1,

@@ -146,6 +146,12 @@ async function stoppedSyncs(states) {
       await new Promise((resolve) => setTimeout(resolve, 500));
       const all = await list(cluster, APPLICATIONS);
       own = all.filter(({ metadata }) => wanted.includes(metadata.name));
+      // Argo CD may miss that a hook is done, and would look again only after some minutes.
+      const running = own.filter(
+        (one) => !isDone(one) && one.status?.operationState?.phase === 'Running',
+      );
+      for (const { metadata } of running)
+        await patch(metadata.name, { metadata: { annotations: refresh } });
       return own.every(isDone);
     });
     return own;

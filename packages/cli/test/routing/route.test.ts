@@ -118,7 +118,7 @@ describe('a Middleware', () => {
     expect(await askAbout(root, 'web')).toMatchObject({
       match: { service: 'web', exposure: 'confined' },
       losers: [],
-      notes: [expect.stringMatching(/lab has other overlays/)],
+      notes: [expect.stringMatching(/lab has other units/)],
     });
   });
 

@@ -106,10 +106,10 @@ export function hasChanges({ routes, declared, overlays }: Diff): boolean {
   );
 }
 
-/** Such as `Routes: 1 made public, 2 removed. Resources: 4 changed, in 2 of 3 overlays compared.` */
+/** Such as `Routes: 1 made public, 2 removed. Resources: 4 changed, in 2 of 3 units compared.` */
 export function diffSummary(diff: Diff): string {
   const { routes, declared, overlays, ignored } = diff;
-  if (overlays.length === 0) return 'No overlay is affected.';
+  if (overlays.length === 0) return 'No unit is affected.';
   const headings = routeLines(routes).map(({ heading }) => heading);
   const tally = [...new Set(headings)].map(
     (heading) =>
@@ -120,13 +120,12 @@ export function diffSummary(diff: Diff): string {
   );
   const changed = overlays.filter(({ resources }) => resources.length > 0);
   const resources = changed.reduce((sum, overlay) => sum + overlay.resources.length, 0);
-  const compared = counted(overlays.filter((one) => !isUncompared(one)).length, 'overlay');
+  const compared = counted(overlays.filter((one) => !isUncompared(one)).length, 'unit');
   const count = (status: OverlayChange['status']): number =>
     overlays.filter((overlay) => overlay.status === status).length;
   return [
-    count('broken') > 0 && `${counted(count('broken'), 'overlay')} would not build.`,
-    count('not-compared') > 0 &&
-      `${counted(count('not-compared'), 'overlay')} could not be compared.`,
+    count('broken') > 0 && `${counted(count('broken'), 'unit')} would not build.`,
+    count('not-compared') > 0 && `${counted(count('not-compared'), 'unit')} could not be checked.`,
     routes.length > 0 && `Routes: ${tally.join(', ')}.`,
     hosts.length > 0 && `Declared hosts: ${hosts.join(', ')}.`,
     !overlays.every(isUncompared) && [

@@ -1,6 +1,6 @@
 import { formatFieldPath } from '@ws-shared/problems';
 import { isRouteObject, miswrittenKind } from '@ws-shared/routing';
-import type { Deployed, SchemaFault } from '@ws-shared/routing/snapshot';
+import type { Deployed, SchemaFault, Snapshot } from '@ws-shared/routing/snapshot';
 import { metadataShapeProblems } from '../ingress/shape.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
@@ -30,6 +30,20 @@ function metadataFaults({ resource }: Deployed): SchemaFault[] {
   }));
 }
 
+/** Flux adds labels of its own to an object, and drops those that are there if one is not text. */
+function losesLabels(
+  { unit }: Deployed,
+  { path, message }: Pick<SchemaFault, 'path' | 'message'>,
+  deployers: Snapshot['deployers'] = [],
+): boolean {
+  return (
+    path[0] === 'metadata' &&
+    path[1] === 'labels' &&
+    message.includes('must be text') &&
+    deployers.some((one) => one.unit === unit && one.id.startsWith('Kustomization/'))
+  );
+}
+
 export const invalidResource: Rule = {
   id: 'invalid-resource',
   severity: 'error',
@@ -42,7 +56,8 @@ For Kubernetes' built-in kinds, the rule also makes checks that go beyond the sc
 invalid names, labels and schedules, a mount without a volume, a repeated port, and a resource
 request above its limit. Some findings depend on how the deployer applies the object: server-side
 apply refuses two environment variables with the same name, and client-side apply refuses an object
-above 256 KiB.
+above 256 KiB. Under a Flux Kustomization, a label that is not text is a warning, because Flux then
+applies the object without any of its labels.
 
 A custom resource is checked against its CRD if a unit of the environment holds that CRD. Otherwise
 routes, Gateways, Traefik's objects, Certificates and deployers are checked against bundled schemas;
@@ -53,7 +68,7 @@ metadata is checked.`,
   remedy: 'Correct the field as the message says.',
   acrossOverlays: true,
   holdsForVariables: true,
-  check: ({ resources }, notChecked) =>
+  check: ({ resources, deployers }, notChecked) =>
     resources.flatMap(
       (subject) =>
         unknownKind(subject) ??
@@ -62,7 +77,8 @@ metadata is checked.`,
             const { path, message } = fault;
             if (effect === 'unchecked') notChecked({ subject, path, reason: message });
             if (effect !== 'refused') return [];
-            if (!variable || !subject.hasVariables) return { subject, ...fault };
+            const isMended = losesLabels(subject, fault, deployers) && { isUnproven: true };
+            if (!variable || !subject.hasVariables) return { subject, ...fault, ...isMended };
             if (variable === 'unknown')
               notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
             return [];

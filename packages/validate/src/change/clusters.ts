@@ -78,7 +78,7 @@ function unbuiltWarnings(snapshots: readonly Snapshot[], listed: ReadonlySet<str
     .filter(({ unit, cause }) => !listed.has(unit) && ['build-failed', 'skipped'].includes(cause));
   const names = [...new Set(unbuilt.map(({ unit }) => unit))];
   if (names.length === 0) return [];
-  const count = counted(names.length, 'overlay');
+  const count = counted(names.length, 'unit');
   return [`routes may depend on ${count} that could not be built: ${firstFew(names)}`];
 }
 

@@ -27,6 +27,14 @@ function identity({ destination }: Unit, { resource }: Deployed): string {
   return JSON.stringify([destination.cluster, apiGroup(resource), resourceId(resource)]);
 }
 
+/** A class with nothing but its provisioner is most often a patch of one that an operator makes. */
+function forbidsExpansion(storageClass: Deployed['resource']): boolean {
+  const isWhole = ['parameters', 'reclaimPolicy', 'volumeBindingMode'].some(
+    (key) => key in storageClass,
+  );
+  return (field(storageClass, 'allowVolumeExpansion') ?? !isWhole) === false;
+}
+
 function surroundings(own: readonly Deployed[], cluster: readonly Deployed[]): Surroundings {
   const [kinds, found] = [
     new Set(own.map(kindKey)),
@@ -34,7 +42,7 @@ function surroundings(own: readonly Deployed[], cluster: readonly Deployed[]): S
   ];
   for (const object of cluster) {
     const { resource } = object;
-    if (isKind(resource, 'StorageClass') && !field(resource, 'allowVolumeExpansion'))
+    if (isKind(resource, 'StorageClass') && forbidsExpansion(resource))
       found.fixedClasses.push(resource.metadata?.name ?? '');
     if (!isKind(resource, 'CustomResourceDefinition')) continue;
     const kind = `${textAt(resource, 'spec', 'group')}/${textAt(resource, 'spec', 'names', 'kind')}`;

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, symlinkSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { field, textAt, toYaml } from '@ws-shared/manifests';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
@@ -78,7 +78,11 @@ export function assemble(
   const options = {
     recursive: true,
     dereference: true,
-    filter: (path: string) => basename(path) !== '.git',
+    filter(path: string, place: string): boolean {
+      // A link that leads nowhere stays one, so that Helm refuses the copy as it would the chart.
+      if (!existsSync(path)) symlinkSync('.missing', place);
+      return existsSync(path) && basename(path) !== '.git';
+    },
   };
   const layOut = (one: AtHand, folder: string): void =>
     typeof one === 'string'

@@ -19,7 +19,7 @@ async function listAffected({ base, offline, plugins, json }: Options): Promise<
   );
   if (json) printJson({ overlays, mergeBase });
   else if (overlays.length > 0) printResult(formatAffected(overlays, resultColors));
-  else printNotice(`No overlay is affected since ${base}.`);
+  else printNotice(`No unit is affected since ${base}.`);
 }
 
 export function configure(command: Command): void {

@@ -25,7 +25,7 @@ export function refuseWithWatch(paths: readonly string[], flags: Flags): void {
     [flags.newOnly, '--new-only', compares],
     [flags.failOn !== undefined, '--fail-on', compares],
     [flags.base !== undefined, '--base', compares],
-    [flags.shard !== undefined, '--shard', 'follows overlays that would move between shards'],
+    [flags.shard !== undefined, '--shard', 'follows units that would move between shards'],
     [flags.strict, '--strict', 'gives no verdict in its exit code'],
     [!flags.cache, '--no-cache', 'needs the cache to build only what a save reaches'],
     [flags.json, '--json', prints],

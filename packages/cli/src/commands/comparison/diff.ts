@@ -88,7 +88,7 @@ export function configure(command: Command): void {
     .addOption(new Option('--json', 'short for --format json').conflicts('format'))
     .option('--exit-code', 'exit with 1 if anything differs')
     .addOption(failOnOption())
-    .option('--offline', 'ask no remote, and skip overlays with remote input')
+    .option('--offline', 'ask no remote, and leave remote input that is not cached unchecked')
     .option(...NO_PLUGINS)
     .option('--no-cache', 'neither read nor write the build cache')
     .action(showDiff);

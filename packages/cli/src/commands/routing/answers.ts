@@ -50,7 +50,7 @@ export async function printExplanation(
   if (missing.length > 0) notes.push('Some routes were left out, so this may be wrong.');
   if (environment !== null && partial.includes(environment)) {
     notes.push(
-      `Environment ${environment} has other overlays, whose routes may win. Give no paths to include them.`,
+      `Environment ${environment} has other units, whose routes may win. Give no paths to include them.`,
     );
   }
   const shown = hideSecrets(explanation, workspace.secrets);

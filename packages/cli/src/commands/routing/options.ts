@@ -16,7 +16,7 @@ export function addLoadOptions(
   return command
     .argument('[paths...]', 'overlay folders, folders to search, manifest files, or - for stdin')
     .option('--env <name>', aboutEnvironment)
-    .option('--offline', 'ask no remote, and skip overlays with remote input')
+    .option('--offline', 'ask no remote, and leave remote input that is not cached unchecked')
     .option(...NO_PLUGINS)
     .option('--no-cache', 'neither read nor write the build cache');
 }

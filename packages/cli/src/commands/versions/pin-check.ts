@@ -64,7 +64,7 @@ async function findBreakage(
   ];
   if (problems.length === 0) {
     const command = after.refusals.length > 0 ? 'generate --check' : 'validate';
-    printNotice(`Some overlays fail with the old version too. "ws-shared ${command}" shows why.`);
+    printNotice(`Some units fail with the old version too. "ws-shared ${command}" shows why.`);
   }
   return problems;
 }

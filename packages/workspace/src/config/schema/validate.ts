@@ -12,7 +12,7 @@ export const validateSchema = section({
   undeployed: z
     .enum(['warning', 'error'])
     .describe(
-      'With `error`, findings in overlays that nothing here deploys keep their severity. Default: `warning`.',
+      'With `error`, findings in units that nothing here deploys keep their severity. Default: `warning`.',
     ),
   timeout: z
     .number()
