@@ -55,9 +55,11 @@ describe('diff --base', () => {
     expect(readdirSync(tmpdir()).filter((name) => name.startsWith('ws-shared'))).toEqual([]);
     const blocks = formatDiffText(result).split('\n\n');
     expect(blocks.slice(1, 5)).toEqual([
+      expect.stringMatching(
+        /^Routes broken\n.* Service shop\/next, .*\n +! http:\/\/web.local.example.com\/ → shop\/next:80/,
+      ),
       'Routes made public\n  ! http://new.example.com/ → shop/new:80 (lab)',
       'Routes removed\n  - http://web.local.example.com/old → shop/old:80 (lab)\n      internal',
-      'Routes changed\n  ~ http://web.local.example.com/ → shop/next:80 (lab)\n      backend: shop/web:80 → shop/next:80',
       'apps/gone/overlays/lab (removed)\n  - ConfigMap/shop/settings',
     ]);
     expect(blocks.at(-2)).toContain('+ spec.rules[0].http.paths[0].backend.service.name: next');

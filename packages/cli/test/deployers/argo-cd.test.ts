@@ -1,4 +1,9 @@
-import { startArgoCd, startChartRepository, startCluster } from '@ws-shared/test-cluster';
+import {
+  startArgoCd,
+  startChartRepository,
+  startCluster,
+  startControllers,
+} from '@ws-shared/test-cluster';
 import { commitAll, createRepo, git, tempDir, wsShared } from '@ws-shared/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { NAMESPACES, probeChart, randomApplication } from './argo-cd-applications.js';
@@ -218,7 +223,10 @@ const SYNC_RULES =
 test(
   'validate reports the first and second syncs that Argo CD does not finish',
   { timeout: 1_200_000 },
-  async () => {
+  async ({ onTestFinished }) => {
+    // Argo CD deletes an earlier hook in the foreground, which only the garbage collector completes.
+    const collector = startControllers(cluster, 'garbage-collector-controller');
+    onTestFinished(() => collector.stop());
     const [repo, random] = [createRepo(), choices()];
     git(repo, 'remote', 'add', 'origin', `file://${repo}`);
     const names = Array.from({ length: caseCount(64) }, (_, index) => caseName(500 + index));
