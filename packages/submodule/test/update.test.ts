@@ -83,7 +83,7 @@ test('list-versions orders by semver, and always shows the current one', async (
   ]);
   expect(versions.filter(({ current }) => current)).toEqual([
     {
-      ...{ version: 'v1.0.0', commit: world.old, current: true },
+      ...{ version: 'v1.0.0', commit: world.old, current: true, newer: false, changelog: null },
       ...{ subject: 'Release 1.0.0', author: 'ws-shared tests' },
       date: git(world.remote, 'log', '-1', '--format=%cI', world.old),
       age: expect.stringMatching(/ ago$/),

@@ -7,7 +7,7 @@ import { decide, mergeFindings } from '@ws-shared/validate/answer';
 import { acceptedText, distinctAccepted } from './accepted.js';
 import type { FormatContext } from './context.js';
 import { caveatsOf, caveatText } from './not-checked.js';
-import { findingText, runSummary } from './summary.js';
+import { coverage, findingText, verdictSummary } from './summary.js';
 
 /** SARIF reads `{0}` as a placeholder and `[text](target)` as a link. */
 function messageText(text: string): string {
@@ -71,7 +71,7 @@ export function formatSarif(report: Report, context: FormatContext): string {
           {
             executionSuccessful: true,
             exitCode: outcome.exitCode,
-            exitCodeDescription: runSummary(report, outcome, context),
+            exitCodeDescription: `${verdictSummary(mergeFindings(report.findings), report, outcome, context)}. ${coverage(report.overlays, outcome)}.`,
             toolExecutionNotifications: [...notifications, ...accepted],
           },
         ],
