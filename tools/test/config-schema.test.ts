@@ -6,7 +6,7 @@ import { Ajv } from 'ajv';
 import { expect, it } from 'vitest';
 
 const schema = JSON.parse(readFileSync(join(projectRoot, 'schemas/ws-shared.schema.json'), 'utf8'));
-const editorAccepts = new Ajv({ allowUnionTypes: true }).compile(schema);
+const editorAccepts = new Ajv({ allowUnionTypes: true, formats: { date: true } }).compile(schema);
 const lab = (settings) => ({ version: 1, environments: { lab: settings } });
 const shop = (settings) => lab({ namespaces: { shop: settings } });
 

@@ -62,7 +62,7 @@ describe('the Dockerfile', () => {
 
 test("the CLI's bundle holds nothing of the webhook", () => {
   const { 'webhook.mjs': webhook, ...others } = readFiles(join(projectRoot, 'dist'));
-  for (const marker of ['AdmissionReview', 'KubeConfig']) {
+  for (const marker of ['AdmissionReview', 'loadFromDefault']) {
     expect(webhook.includes(marker)).toBe(true);
     expect(Object.keys(others).filter((file) => others[file].includes(marker))).toEqual([]);
   }

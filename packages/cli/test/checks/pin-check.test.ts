@@ -28,7 +28,7 @@ function check(before, after) {
     checkOut(before);
     return task().finally(() => checkOut(after));
   };
-  return checkPin({ root, signal: new AbortController().signal, atOldVersion });
+  return checkPin({ root, signal: new AbortController().signal, atOldVersion }, {});
 }
 
 it.each([
@@ -50,7 +50,9 @@ it.each([
 
 it('needs no tool when no overlay uses the submodule', async () => {
   setEnv('PATH', '');
-  expect(await checkPin({ root: tempDir(overlay('a', { 'x.yaml': configMap('a') })) })).toEqual([]);
+  expect(await checkPin({ root: tempDir(overlay('a', { 'x.yaml': configMap('a') })) }, {})).toEqual(
+    [],
+  );
 });
 
 it.each([
@@ -67,7 +69,7 @@ it.each([
     checkOut(FINE);
     return task().finally(() => checkOut(template));
   };
-  expect(await checkPin({ root, atOldVersion })).toMatchObject([
+  expect(await checkPin({ root, atOldVersion }, {})).toMatchObject([
     { message: expect.stringContaining(message) },
   ]);
   expect(readFiles(root)).toEqual(files);

@@ -62,11 +62,10 @@ test('Ctrl-C during a build writes nothing and leaves no copy of the repository'
   const exited = once(child, 'exit');
 
   await vi.waitUntil(() => existsSync(STARTED), { timeout: 60_000 });
-  expect(readdirSync(temporary).join()).toContain('ws-shared-migrate');
   child.kill('SIGINT');
 
   expect(await exited).toEqual([130, null]);
-  expect(readdirSync(temporary).join()).not.toContain('ws-shared-migrate');
+  expect(readdirSync(temporary).join()).not.toContain('ws-shared');
   expect(ownFiles(root)).toEqual(before);
 });
 

@@ -47,7 +47,7 @@ test('pin and dev test take --offline, and name what they skip', async () => {
     const { exitCode, stdout, stderr } = await wsShared(world.root, [...args, '--offline']);
     expect([exitCode, stdout + stderr]).toEqual([
       0,
-      expect.stringMatching(/only in part|^unseen /m),
+      expect.stringMatching(/only in part|^not checked: /m),
     ]);
   }
   expect(git(world.root, 'log', '-1', '--format=%s')).toMatch(/^Pin workspace-shared to main/);

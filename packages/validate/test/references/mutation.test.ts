@@ -10,6 +10,14 @@ import { BREAKAGES, HARMLESS_EDITS, SHARED_BREAKAGES } from './edits.js';
 const ROUNDS = 3;
 const EDITS = [...BREAKAGES, ...HARMLESS_EDITS];
 
+/** The edits that break a second thing, which has findings of its own. */
+const CONSEQUENCES = {
+  'change the host alone': ['route-removed'],
+  'drop the paths': ['route-removed'],
+  'move the workload': Array(3).fill('pod-reference-not-found'),
+  'serve TLS on web': ['url-not-served'],
+};
+
 const anyShape = (on) =>
   fc.record({
     routeKind: on ? fc.constant(on) : fc.constantFrom('Ingress', 'HTTPRoute', 'IngressRoute'),
@@ -66,13 +74,18 @@ test.for(fc.sample(anyCluster, ROUNDS).map((applications, round) => ({ applicati
       const own = findings.filter(({ file }) => file.startsWith(`apps/${name}/`));
       const describe = (finding) => {
         const isAtRoute = finding.file.endsWith('/route.yaml') || namesHost(finding, host);
-        return finding.isNew && (finding.isOnChangedLine || isAtRoute) ? finding.rule : finding;
+        const isPlaced =
+          finding.isOnChangedLine || isAtRoute || CONSEQUENCES[edit.name]?.includes(finding.rule);
+        return finding.isNew && isPlaced ? finding.rule : finding;
       };
-      return [edit.name, own.map(describe)];
+      return [edit.name, own.map(describe).sort()];
     });
-    const expected = EDITS.map(({ name, rule }) => [name, rule ? [rule] : []]);
+    const expected = EDITS.map(({ name, rule }) => [
+      name,
+      [rule ?? [], CONSEQUENCES[name] ?? []].flat().sort(),
+    ]);
     expect(Object.fromEntries(outcomes)).toEqual(Object.fromEntries(expected));
-    expect(findings).toHaveLength(BREAKAGES.length);
+    expect(findings).toHaveLength(BREAKAGES.length + Object.values(CONSEQUENCES).flat().length);
   },
 );
 

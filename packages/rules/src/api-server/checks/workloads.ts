@@ -36,9 +36,12 @@ function autoscaler(spec: Field): void {
   const [least, most] = [spec.at('minReplicas'), spec.at('maxReplicas')];
   most.require();
   most.within(Math.max(1, least.number ?? 1));
-  // A feature gate lets a workload scale to zero.
+  // A feature gate lets a workload scale to zero on a metric that needs no pod. Who writes one knows that.
   least.within(0);
-  if (least.value === 0)
+  const needsNoPod = /"type":"(?:External|Object)"/.test(
+    JSON.stringify(spec.at('metrics').value ?? []),
+  );
+  if (least.value === 0 && !needsNoPod)
     least.refuse('must be at least 1, but is 0', undefined, { isUnproven: true });
 }
 
