@@ -17,7 +17,10 @@ const SELECTING = [
 ];
 const resizing = (storage) => (claim) => (claim.spec.resources.requests.storage = storage);
 const ofTemplate = (edit) => (set) => set.spec.volumeClaimTemplates?.slice(0, 1).forEach(edit);
-const BINDING = [({ roleRef }) => (roleRef.name = 'view'), ({ roleRef }) => delete roleRef.apiGroup];
+const BINDING = [
+  ({ roleRef }) => (roleRef.name = 'view'),
+  ({ roleRef }) => delete roleRef.apiGroup,
+];
 
 const EDITS = {
   Deployment: [
@@ -40,13 +43,19 @@ const EDITS = {
     ofTemplate(({ metadata }) => (metadata.labels = { version: '2' })),
     ofTemplate(({ spec }) => (spec.volumeMode = 'Filesystem')),
   ],
-  Job: [...PODS, setting({ backoffLimit: 9 }), setting({ completions: 3 }), setting({ completions: 1 })],
+  Job: [
+    ...PODS,
+    setting({ backoffLimit: 9 }),
+    setting({ completions: 3 }),
+    setting({ completions: 1 }),
+  ],
   CronJob: [...PODS, setting({ schedule: '@daily' })],
   Service: [
     ({ spec }) => spec.type !== 'LoadBalancer' && delete spec.clusterIP,
     ({ spec }) => {
       Object.assign(spec, { type: 'ClusterIP', clusterIP: 'None' });
-      for (const key of ['externalTrafficPolicy', 'loadBalancerSourceRanges']) Reflect.deleteProperty(spec, key);
+      for (const key of ['externalTrafficPolicy', 'loadBalancerSourceRanges'])
+        Reflect.deleteProperty(spec, key);
     },
     ({ spec }) => delete Object.assign(spec, { type: 'NodePort' }).clusterIP,
     setting({ loadBalancerClass: 'example.com/other' }),
@@ -58,8 +67,15 @@ const EDITS = {
     setting({ accessModes: ['ReadWriteMany'] }),
     setting({ volumeMode: 'Filesystem' }),
   ],
-  PersistentVolume: [({ spec }) => spec.nfs && (spec.nfs.path = '/other'), setting({ capacity: { storage: '2Ti' } })],
-  StorageClass: [(one) => (one.parameters = { type: '' }), (one) => (one.reclaimPolicy = 'Delete'), (one) => (one.reclaimPolicy = 'Retain')],
+  PersistentVolume: [
+    ({ spec }) => spec.nfs && (spec.nfs.path = '/other'),
+    setting({ capacity: { storage: '2Ti' } }),
+  ],
+  StorageClass: [
+    (one) => (one.parameters = { type: '' }),
+    (one) => (one.reclaimPolicy = 'Delete'),
+    (one) => (one.reclaimPolicy = 'Retain'),
+  ],
   ConfigMap: [(one) => (one.data = { ...one.data, added: 'yes' }), (one) => delete one.immutable],
   Secret: [(one) => (one.type = 'Opaque'), (one) => (one.stringData = { added: 'yes' })],
   RoleBinding: BINDING,

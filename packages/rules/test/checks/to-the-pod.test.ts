@@ -207,10 +207,17 @@ describe('pod-reference-not-found', () => {
   const check = checker('pod-reference-not-found');
   const projected = {
     volumes: [
-      { name: 'files', projected: { sources: [{ configMap: { name: 'files', items: [{ key: 'a' }] } }] } },
+      {
+        name: 'files',
+        projected: { sources: [{ configMap: { name: 'files', items: [{ key: 'a' }] } }] },
+      },
     ],
   };
-  const app = [ROUTE, web(), workload({ pod: projected, container: { volumeMounts: [{ name: 'files' }] } })];
+  const app = [
+    ROUTE,
+    web(),
+    workload({ pod: projected, container: { volumeMounts: [{ name: 'files' }] } }),
+  ];
   const files = (data) => object('v1', 'ConfigMap', 'files', { data });
 
   test('follows a projected volume to its key', () => {

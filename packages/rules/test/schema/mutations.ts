@@ -69,11 +69,13 @@ const MUTATIONS = {
   /** Adds a field that a sibling item has, such as backends to a rule that redirects. */
   graft({ samples, object, parent, key, path, pick }) {
     const shape = (steps) => steps.map((step) => (typeof step === 'number' ? 0 : step)).join();
-    const donors = samples.filter(({ kind }) => kind === object.kind).flatMap((sample) =>
-      pathsIn(sample)
-        .filter((other) => shape(other.slice(0, -1)) === shape(path.slice(0, -1)))
-        .map((other) => [other.at(-1), field(sample, ...other)]),
-    );
+    const donors = samples
+      .filter(({ kind }) => kind === object.kind)
+      .flatMap((sample) =>
+        pathsIn(sample)
+          .filter((other) => shape(other.slice(0, -1)) === shape(path.slice(0, -1)))
+          .map((other) => [other.at(-1), field(sample, ...other)]),
+      );
     const [name, value] = pick(donors) ?? [key, null];
     if (Array.isArray(parent)) parent.push(structuredClone(value));
     else parent[name] = structuredClone(value);
@@ -83,7 +85,12 @@ const MUTATIONS = {
 /** One of the samples with one mutation, at a field that `isOpen` takes. */
 export const mutationsOf = (samples, isOpen, names = Object.keys(MUTATIONS)) =>
   fc
-    .tuple(fc.constantFrom(...samples), fc.constantFrom(...names), fc.noBias(fc.nat()), fc.noBias(fc.nat()))
+    .tuple(
+      fc.constantFrom(...samples),
+      fc.constantFrom(...names),
+      fc.noBias(fc.nat()),
+      fc.noBias(fc.nat()),
+    )
     .map(([sample, name, place, choice]) => {
       const object = structuredClone(sample);
       const paths = pathsIn(sample).filter(isOpen);
@@ -94,4 +101,7 @@ export const mutationsOf = (samples, isOpen, names = Object.keys(MUTATIONS)) =>
       return { sample, object, change: `${object.kind}: ${name} ${path.join('.')}` };
     });
 
-export const mutated = mutationsOf(SAMPLES, ([first, second]) => second !== undefined || first === 'spec');
+export const mutated = mutationsOf(
+  SAMPLES,
+  ([first, second]) => second !== undefined || first === 'spec',
+);

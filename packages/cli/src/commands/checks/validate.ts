@@ -82,7 +82,9 @@ async function runValidate(paths: string[], options: Options): Promise<void> {
   const shown = options.output === undefined ? format : options.annotate ? 'github' : 'terminal';
   // With `--checks own` the rest of a cluster is not built, so its routes cannot be compared.
   const effects =
-    (shown === 'terminal' || format === 'html') && options.checks !== 'own' ? ('effects' as const) : undefined;
+    (shown === 'terminal' || format === 'html') && options.checks !== 'own'
+      ? ('effects' as const)
+      : undefined;
   const settings = {
     ...options,
     paths,
