@@ -1,5 +1,5 @@
 import { field, resourceId, textAt, type Resource } from '@ws-shared/manifests';
-import { objectsOfKind } from '@ws-shared/routing/snapshot';
+import { objectsOfKind, type Snapshot } from '@ws-shared/routing/snapshot';
 import type { Rule } from '../rule.js';
 import { fluxDeployers } from './objects.js';
 
@@ -12,13 +12,24 @@ function lacksDecryption({ kind, spec }: Resource): boolean {
   );
 }
 
+/** Whatever installed Flux made this Kustomization first, and may have given it a decryption. */
+const BOOTSTRAPPED = 'Kustomization/flux-system/flux-system';
+
+function isNewSince(before: Snapshot | undefined, secret: Resource): boolean {
+  const id = resourceId(secret);
+  return (
+    !!before && objectsOfKind(before, 'Secret').every(({ resource }) => resourceId(resource) !== id)
+  );
+}
+
 export const fluxNotDecrypted: Rule = {
   id: 'flux-not-decrypted',
   severity: 'error',
   summary: 'A Kustomization without `decryption` applies a Secret that SOPS has encrypted.',
   explanation: `Flux decrypts Secrets only for a Kustomization that has \`spec.decryption\`, and a child Kustomization
 does not inherit that setting from its parent. Without it, one encrypted Secret fails the whole
-Kustomization.
+Kustomization. In \`flux-system\` itself the finding is a warning unless the Secret is new since
+\`--base\`, because whatever installed Flux may have added the setting in the cluster.
 
 A Secret with the annotation \`kustomize.toolkit.fluxcd.io/decrypt: disabled\` is not reported.`,
   remedy:
@@ -38,6 +49,8 @@ A Secret with the annotation \`kustomize.toolkit.fluxcd.io/decrypt: disabled\` i
       if (!deployer || !lacksDecryption(deployer) || choice?.toLowerCase() === 'disabled')
         return [];
       const message = `SOPS has encrypted this Secret, but ${resourceId(deployer)} has no decryption`;
-      return { subject, path: ['sops'], message, cause: unit };
+      const isUnproven =
+        resourceId(deployer) === BOOTSTRAPPED && !isNewSince(snapshot.before, resource);
+      return { subject, path: ['sops'], message, cause: unit, ...(isUnproven && { isUnproven }) };
     }),
 };
