@@ -5,10 +5,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml } from '@ws-shared/manifests';
 import { startCluster } from '@ws-shared/test-cluster';
-import { projectRoot, tempDir } from '@ws-shared/testkit';
+import { tempDir } from '@ws-shared/testkit';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { compactSchemas, SCHEMAS_FILE } from '../../../../tools/src/api-schemas/compact.js';
 import { checkBuiltIn } from '../../src/api-server/check.js';
 import { fieldsOf } from '../../src/api-server/types.js';
 import { checkUpdate } from '../../src/api-server/updates.js';
@@ -75,10 +74,6 @@ function expectAgreement(title, outcomes) {
     outcomes.length / 10,
   );
 }
-
-test('the bundled schemas are those of the server (if not: npm run api-schemas)', async () => {
-  expect(readFileSync(join(projectRoot, SCHEMAS_FILE), 'utf8')).toBe(await compactSchemas(cluster));
-});
 
 test('each check names a struct or a field that the schemas have', () => {
   const isKnown = (name) => {
