@@ -66,7 +66,7 @@ const document = fc
       const places = lines.flatMap((line, index) => (keys.test(line) ? index : []));
       // A key after `note` or `description` may be a line of their text.
       const place = places[at % places.length];
-      if (place && !/kind: Custom/.test(lines[place - 1]!)) lines.splice(place, 0, comment);
+      if (place && !/kind: Custom/.test(lines[place - 1])) lines.splice(place, 0, comment);
     }
     return start + lines.join('\n') + end;
   });

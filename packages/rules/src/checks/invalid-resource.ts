@@ -77,7 +77,9 @@ metadata is checked.`,
             const { path, message } = fault;
             if (effect === 'unchecked') notChecked({ subject, path, reason: message });
             if (effect !== 'refused') return [];
-            const isMended = losesLabels(subject, fault, deployers) && { isUnproven: true };
+            const isMended = losesLabels(subject, fault, deployers) && {
+              isUnproven: true as const,
+            };
             if (!variable || !subject.hasVariables) return { subject, ...fault, ...isMended };
             if (variable === 'unknown')
               notChecked({ subject, path, reason: 'Flux fills in a variable of this value' });
