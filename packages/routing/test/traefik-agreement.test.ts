@@ -141,11 +141,9 @@ describe('**Feature: ingress-management, Property 60: route agrees with real Tra
 
   beforeAll(async () => {
     cluster = await startCluster();
-    const own = crdsOf('traefik');
-    const file = join(
-      own,
-      readdirSync(own).find((name) => /\.ya?ml$/.test(name)),
-    );
+    const folder = crdsOf('traefik');
+    const [name] = readdirSync(folder).filter((one) => /\.ya?ml$/.test(one));
+    const file = join(folder, name);
     // Traefik 2 waits for the CRDs of both its API groups.
     const old = parseYaml(readFileSync(file, 'utf8'), file).map((crd) =>
       JSON.stringify(crd).replaceAll('traefik.io"', 'traefik.containo.us"'),

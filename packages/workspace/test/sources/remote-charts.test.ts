@@ -104,7 +104,7 @@ const release = (name, repoURL, targetRevision, chartName = 'web') =>
 function archiveOf(version) {
   const template = INGRESS_TEMPLATE.replace('{{ .Values', `v${version}.{{ .Values`).replace(
     '{{ .Release.Name }}',
-    '$&-{{ .Chart.Name }}',
+    '$&{{ trimPrefix "web" .Chart.Name }}',
   );
   const cwd = tempDir(asFiles(chart('web', { 'ingress.yaml': template }, { version })));
   execFileSync('tar', ['-czf', `web-${version}.tgz`, 'web'], { cwd });
