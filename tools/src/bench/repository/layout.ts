@@ -17,7 +17,7 @@ import {
  * The real repository that the targets were set on. It has 356 kustomizations and builds to 1,866
  * resources in 6 MB; most overlays use components and patches, and routes often name a Middleware
  * of another overlay or a Service of a chart. Argo CD deploys it to two clusters, the larger with
- * 130 Applications. A tenth of the overlays are broken or undeployed, and it has 40 findings.
+ * 130 Applications. A tenth of the overlays are broken or undeployed, and it has 50 findings.
  */
 export const REAL_OVERLAYS = 209;
 const BASES_PER_OVERLAY = 125 / REAL_OVERLAYS;
