@@ -32,3 +32,7 @@ export function textAt(value: unknown, ...path: FieldPath): string | undefined {
   const text = valueAt(value, path);
   return typeof text === 'string' && text !== '' ? text : undefined;
 }
+
+export function annotationOf(resource: unknown, key: string): string | undefined {
+  return textAt(resource, 'metadata', 'annotations', key);
+}

@@ -1,4 +1,4 @@
-export { entriesAt, field, listAt, textAt } from './fields.js';
+export { annotationOf, entriesAt, field, listAt, textAt } from './fields.js';
 export {
   MAX_DEPTH,
   parseYaml,

@@ -1,11 +1,10 @@
 // How the shared kustomize components see Ingresses and Applications.
 import { MANAGED_LABEL } from '@ws-shared/core/naming';
 import { MANAGED_BY } from '@ws-shared/core/transform';
-import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { annotationOf, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import { isKind } from '@ws-shared/routing';
 import type { Deployed } from '@ws-shared/routing/snapshot';
-import { annotationOf } from './reading.js';
 
 export function isManaged(resource: Resource): boolean {
   return isKind(resource, 'Ingress') && labelOf(resource, MANAGED_LABEL) === 'true';

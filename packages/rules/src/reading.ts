@@ -5,10 +5,6 @@ export function annotationPath(key: string): FieldPath {
   return ['metadata', 'annotations', key];
 }
 
-export function annotationOf(resource: Resource, key: string): string | undefined {
-  return textAt(resource, 'metadata', 'annotations', key);
-}
-
 export function nameOf(resource: Resource): string | undefined {
   return textAt(resource, 'metadata', 'name');
 }

@@ -1,7 +1,6 @@
 // The order in which Argo CD applies an Application's objects: by phase, and then by wave.
-import { field, textAt, type Resource } from '@ws-shared/manifests';
+import { annotationOf, field, textAt, type Resource } from '@ws-shared/manifests';
 import { hooksOf } from '@ws-shared/routing/snapshot';
-import { annotationOf } from '../reading.js';
 
 const PHASES = ['PreSync', 'Sync', 'PostSync'] as const;
 type Phase = (typeof PHASES)[number];

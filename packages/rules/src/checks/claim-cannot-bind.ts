@@ -1,5 +1,12 @@
 import { groupBy } from '@ws-shared/collections';
-import { field, listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
+import {
+  annotationOf,
+  field,
+  listAt,
+  resourceId,
+  textAt,
+  type Resource,
+} from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
 import {
   holdsVariable,
@@ -9,7 +16,7 @@ import {
 } from '@ws-shared/routing/snapshot';
 import { quantityOf } from '../api-server/quantity.js';
 import { needsOf } from '../pod-needs.js';
-import { annotationOf, nameOf, namespaceOf } from '../reading.js';
+import { nameOf, namespaceOf } from '../reading.js';
 import type { DraftFinding, Rule } from '../rule.js';
 import { routesByPod } from '../services.js';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '@ws-shared/collections';
 import { ANNOTATIONS } from '@ws-shared/core/naming';
 import { isUnderSuffix } from '@ws-shared/core/transform';
-import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { annotationOf, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { isKind } from '@ws-shared/routing';
 import { asksForCertificates } from '@ws-shared/routing/certificates';
 import {
@@ -12,7 +12,7 @@ import {
 } from '@ws-shared/routing/snapshot';
 import { isManaged } from '../components.js';
 import { allHosts, secretsOf, servedHosts } from '../hosts.js';
-import { annotationOf, annotationPath, nameOf } from '../reading.js';
+import { annotationPath, nameOf } from '../reading.js';
 import type { DraftFinding, Rule } from '../rule.js';
 import { placeholdersOf } from './placeholder-host.js';
 

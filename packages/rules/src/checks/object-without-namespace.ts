@@ -1,9 +1,9 @@
-import { resourceId, type Resource } from '@ws-shared/manifests';
+import { annotationOf, resourceId, type Resource } from '@ws-shared/manifests';
 import { apiGroup, scopeFinder } from '@ws-shared/routing/kinds';
 import type { UnitDeployer } from '@ws-shared/routing/snapshot';
 import { isExcluded } from '../argo-cd/installation.js';
 import { isHook } from '../argo-cd/steps.js';
-import { annotationOf, namespaceOf } from '../reading.js';
+import { namespaceOf } from '../reading.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
 /** All the kinds of these groups have namespaces, except those whose names start with `Cluster`. */

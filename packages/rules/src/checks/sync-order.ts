@@ -1,5 +1,5 @@
 import { groupBy } from '@ws-shared/collections';
-import { field, resourceId, textAt } from '@ws-shared/manifests';
+import { annotationOf, field, resourceId, textAt } from '@ws-shared/manifests';
 import {
   isProvided,
   lookUp,
@@ -10,7 +10,7 @@ import {
 } from '@ws-shared/routing/snapshot';
 import { describeStep, isAwaited, isBefore, stepOf } from '../argo-cd/steps.js';
 import { keysIn, needsOf, runningPods, type Need } from '../pod-needs.js';
-import { annotationOf, nameOf } from '../reading.js';
+import { nameOf } from '../reading.js';
 import type { DraftFinding, Rule } from '../rule.js';
 
 /** A workload's need for an object that its own Application brings. */

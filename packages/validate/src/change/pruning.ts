@@ -1,5 +1,12 @@
 // What Argo CD, Flux and Helm do with an object that they no longer deploy.
-import { field, listAt, resourceId, textAt, type Resource } from '@ws-shared/manifests';
+import {
+  annotationOf,
+  field,
+  listAt,
+  resourceId,
+  textAt,
+  type Resource,
+} from '@ws-shared/manifests';
 import { isKind } from '@ws-shared/routing';
 import type { Deployed } from '@ws-shared/routing/snapshot';
 import { objectSyncOptions, type Deployer, type Unit } from '@ws-shared/workspace';
@@ -26,12 +33,8 @@ const UNTRACKED_CRD = kept('Argo CD does not track or delete CRDs');
 const HELM_POLICY = 'helm.sh/resource-policy';
 const FLUX_EXCLUSIONS = { prune: 'disabled', reconcile: 'disabled', ssa: 'ignore' };
 
-function annotation(resource: Resource, key: string): string | undefined {
-  return textAt(resource, 'metadata', 'annotations', key);
-}
-
 function hasHelmKeep(resource: Resource): boolean {
-  return annotation(resource, HELM_POLICY)?.trim().toLowerCase() === 'keep';
+  return annotationOf(resource, HELM_POLICY)?.trim().toLowerCase() === 'keep';
 }
 
 /** The object's own annotation wins over the Application's option. */

@@ -1,12 +1,9 @@
 // How a unit's deployer sends one of its objects to the API server.
-import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { annotationOf, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { hooksOf } from '@ws-shared/routing/snapshot';
 import type { ApplyMethod } from '@ws-shared/rules/api-server/updates';
 import type { Deployer, Unit } from '../unit.js';
 import { objectSyncOptions } from './sync-options.js';
-
-const annotation = (resource: Resource, key: string): string | undefined =>
-  textAt(resource, 'metadata', 'annotations', key);
 
 /** `owner` is the spec of an Application, or of the ApplicationSet that generates it. */
 function byArgoCd(
@@ -37,7 +34,7 @@ function byKustomization(resource: Resource, owner?: unknown): ApplyMethod {
   const policy = (name: string): string | undefined => {
     const key = `kustomize.toolkit.fluxcd.io/${name}`;
     return (
-      annotation(resource, key) ?? textAt(resource, 'metadata', 'labels', key)
+      annotationOf(resource, key) ?? textAt(resource, 'metadata', 'labels', key)
     )?.toLowerCase();
   };
   return {

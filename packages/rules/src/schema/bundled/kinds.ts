@@ -2,9 +2,6 @@
 import type { Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing/kinds';
 
-/** Schema checks are cached under this number. Raise it when a schema package or a check changes. */
-export const SCHEMA_CHECK_VERSION = 2;
-
 interface BundledKind {
   /** Versions that have the same fields. The schema is for the first. */
   versions: string[];
