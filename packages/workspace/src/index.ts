@@ -1,4 +1,5 @@
 export { isBuilt, type Build, type Output } from './builds/outputs.js';
+export { allSettled } from './builds/outputs.js';
 export type { BuildDraft } from './builds/findings.js';
 export { pickResources } from './builds/resources.js';
 export { applyMethod } from './deployers/apply-method.js';

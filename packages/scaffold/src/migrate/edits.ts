@@ -61,7 +61,7 @@ function changeDocuments(
     draft.delete(file);
     const { sink } = inFile[0];
     sink.unshift(...commentsIn(text));
-    return repository.includes.mentionsOf(file).map(({ file: kustomization, field }) => ({
+    return repository.mentionsOf(file).map(({ file: kustomization, field }) => ({
       kustomization,
       list: String(field[0]),
       index: Number(field[1]),
@@ -88,7 +88,7 @@ function deleteUnlistedPatches(draft: Draft, repository: Repository, edits: read
   for (const [file, removed] of groupBy(items, ({ file }) => file)) {
     if (file === undefined || whyOffLimits(file)) continue;
     const places = new Set(removed.map((it) => `${it.kustomization} ${it.list} ${it.index}`));
-    if (places.size === repository.includes.mentionsOf(file).length) draft.delete(file);
+    if (places.size === repository.mentionsOf(file).length) draft.delete(file);
   }
 }
 
@@ -146,6 +146,6 @@ export function applyEdits(draft: Draft, repository: Repository, edits: readonly
   }
   // This comes last, because it may move the releases that the edits above have changed.
   for (const { sharedChartIn: folder } of edits)
-    if (folder !== undefined) useSharedChart(draft, repository.includes, folder);
+    if (folder !== undefined) useSharedChart(draft, repository, folder);
   for (const note of edits.flatMap(({ notes = [] }) => notes)) draft.note(note);
 }

@@ -1,11 +1,11 @@
 import type { Entry } from '@ws-shared/core';
 import type { Resource } from '@ws-shared/manifests';
 import { Refusal, type FieldPath } from '@ws-shared/problems';
+import type { Reference } from '@ws-shared/workspace';
 import type { Environment } from '@ws-shared/workspace/config';
 import type { Kustomization } from '../overlays/kustomization.js';
 import type { Release } from '../overlays/releases.js';
 import type { YamlDocument } from '../yaml/documents.js';
-import type { Includes } from './find/includes.js';
 
 export const TARGETS = ['chart', 'managed', 'v1', 'submodule'] as const;
 export type Target = (typeof TARGETS)[number];
@@ -44,14 +44,23 @@ export interface Built {
 /** A kustomization that gets entries. */
 export interface ReleaseHome {
   folder: string;
-  /** Without one, the release has no root values, unless it takes those of `local`. */
+  /** Without an environment, the release has no root values, unless it takes those of `local`. */
   environment?: string;
   hasRootValues: boolean;
 }
 
 /** The repository before the migration. Each answer is worked out once. */
 export interface Repository {
-  includes: Includes;
+  /** The kustomizations that are built by themselves: the roots, and those of an environment or a deployer. */
+  overlays: string[];
+  /** Each place in a kustomization that names the file or folder. */
+  mentionsOf: (path: string) => Reference[];
+  /** The folders of the kustomizations that name the file or folder. */
+  readers: (path: string) => string[];
+  isRoot: (folder: string) => boolean;
+  /** The kustomizations whose inputs hold any of these, which includes these themselves. */
+  above: (folders: readonly string[]) => string[];
+  overlaysAbove: (folders: readonly string[]) => string[];
   /** Undefined for a base, a component, and an overlay in no environment. */
   environment: (folder: string) => Environment | undefined;
   /** No environment is declared, so an overlay gets the values of `local`. */

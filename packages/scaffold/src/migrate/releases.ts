@@ -15,6 +15,11 @@ import { ensureKustomization, readableKustomization } from '../overlays/kustomiz
 import { chartReleases, readReleases, type Release } from '../overlays/releases.js';
 import { removeWithParents, setIn, leafFields, withValueAt } from '../yaml/index.js';
 import { giveUp, type Attempt, type ReleaseChange, type Repository } from './model.js';
+import type { Tools, Trial } from './trials.js';
+
+export interface ReleaseTrial extends Trial {
+  release: Release;
+}
 
 /** The chart's releases that have inline domains and no values file. */
 export function findOwnValuedReleases(draft: Draft, folders: readonly string[]): Release[] {
@@ -43,7 +48,7 @@ function hosts({ namespace }: Release, values: unknown): string[] {
   );
 }
 
-export function releaseAttempt(repository: Repository, config: Config, release: Release): Attempt {
+function releaseAttempt(repository: Repository, config: Config, release: Release): Attempt {
   return () => {
     const { folder } = release.kustomization;
     const suffix = textAt(release.values, 'domains', 'localDomainSuffix');
@@ -89,6 +94,22 @@ export function releaseAttempt(repository: Repository, config: Config, release: 
       release: { folder, environment: environment.name, path: release.path, dropped },
       derivedIn: [folder],
     };
+  };
+}
+
+export function releaseTrial(
+  release: Release,
+  config: Config,
+  { repository, verifier }: Tools,
+): ReleaseTrial {
+  const obstacle = verifier.whyUnverifiable(
+    repository.overlaysAbove([release.kustomization.folder]),
+  );
+  const run = releaseAttempt(repository, config, release);
+  return {
+    release,
+    attempts: obstacle ? [] : [{ target: 'chart', run }],
+    reasons: { chart: obstacle },
   };
 }
 

@@ -1,9 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
 import { UserError } from '@ws-shared/problems';
 import type { Plan } from '../files/index.js';
-import type { Attempt, Edit, Reason, Target } from './model.js';
+import type { Attempt, Edit, Reason, Repository, Target } from './model.js';
+import type { Verifier } from './verify/verifier.js';
 
-/** An Ingress on its way through its attempts. */
+/** What it takes to start a trial. */
+export interface Tools {
+  repository: Repository;
+  verifier: Verifier;
+}
+
+/** An Ingress, a release or a copy on its way through its attempts. */
 export interface Trial {
   /** The attempts that are not yet ruled out. The first is the one that worked, once the trials are over. */
   attempts: { target: Target; run: Attempt }[];
@@ -13,10 +20,9 @@ export interface Trial {
   reasons: Partial<Record<Target, Reason>>;
 }
 
-export interface Tester {
+interface Tester {
   plan: (edits: readonly Edit[]) => Plan;
-  /** Why a plan may not be applied, if any overlay would notice it. */
-  verify: (plan: Plan) => Promise<Reason | undefined>;
+  verifier: Verifier;
   signal?: AbortSignal;
 }
 
@@ -50,7 +56,7 @@ async function objectionTo(edits: readonly Edit[], tester: Tester): Promise<Reas
   } catch (error) {
     return reasonFor(error);
   }
-  return tester.verify(plan);
+  return tester.verifier.objectionTo(plan.changes);
 }
 
 /**

@@ -2,7 +2,7 @@ import { compareText } from '@ws-shared/collections';
 import { isResource, parseYaml, resourceId, type Resource } from '@ws-shared/manifests';
 import type { SecretKeeper } from '@ws-shared/system/secrets/objects';
 import { fieldChanges } from './fields.js';
-import type { FieldChange, ResourceChange } from './model.js';
+import type { ResourceChange } from './model.js';
 import { pairUp } from './pairing.js';
 
 /** What kustomize's generators add to a name, from an alphabet of their own. */
@@ -37,6 +37,22 @@ function stubOf({ kind, metadata }: Resource): unknown {
   );
 }
 
+/** Compares two lists of objects. `conceal` gives the form in which an object's fields are compared. */
+export function objectChanges(
+  old: readonly Resource[],
+  now: readonly Resource[],
+  conceal: (object: unknown) => unknown = (object) => object,
+): ResourceChange[] {
+  return pairUp(old, now, identity, identityWithoutHash)
+    .flatMap(({ before, after }): ResourceChange | [] => {
+      if (after === null) return { change: 'removed', resource: resourceId(before), fields: [] };
+      const fields = fieldChanges(conceal(before ?? stubOf(after)), conceal(after));
+      const change = before === null ? 'added' : 'changed';
+      return fields.length === 0 ? [] : { change, resource: resourceId(after), fields };
+    })
+    .sort((a, b) => compareText(a.resource, b.resource));
+}
+
 /** Compares two outputs of kustomize. The values still need `SecretKeeper.mask`. */
 export function resourceChanges(
   beforeText: string,
@@ -45,15 +61,7 @@ export function resourceChanges(
   secrets: SecretKeeper,
 ): ResourceChange[] {
   const [old, now] = [documentsOf(beforeText), documentsOf(afterText)];
-  const compare = (before: unknown, after: unknown): FieldChange[] =>
-    fieldChanges(secrets.conceal(before), secrets.conceal(after));
-  const sides = [parseOnlyIn(old, now, file), parseOnlyIn(now, old, file)] as const;
-  return pairUp(...sides, identity, identityWithoutHash)
-    .flatMap(({ before, after }): ResourceChange | [] => {
-      if (after === null) return { change: 'removed', resource: resourceId(before), fields: [] };
-      const fields = compare(before ?? stubOf(after), after);
-      const change = before === null ? 'added' : 'changed';
-      return fields.length === 0 ? [] : { change, resource: resourceId(after), fields };
-    })
-    .sort((a, b) => compareText(a.resource, b.resource));
+  return objectChanges(parseOnlyIn(old, now, file), parseOnlyIn(now, old, file), (object) =>
+    secrets.conceal(object),
+  );
 }

@@ -99,7 +99,7 @@ function inPlace(
     const ingress = asIngress(written);
     const entries = candidate.owners.map((folder) => {
       const environment = repository.environment(folder)?.name;
-      const getsLocal = repository.includes.isRoot(folder) && repository.hasOnlyLocal;
+      const getsLocal = repository.isRoot(folder) && repository.hasOnlyLocal;
       const home = { folder, environment, hasRootValues: environment !== undefined || getsLocal };
       return newEntry(repository, home, ingress, inheritsNamespace);
     });
@@ -120,7 +120,7 @@ function builtNamespaces(repository: Repository, { written, owners }: Candidate)
     for (const { metadata } of repository.built(folder).named(written.kind, name)) {
       found.add(metadata?.namespace);
     }
-    for (const parent of repository.includes.parentFolders(folder)) climb(parent, chain);
+    for (const parent of repository.readers(folder)) climb(parent, chain);
   };
   for (const owner of owners) climb(owner, []);
   found.delete(written.metadata?.namespace);

@@ -12,12 +12,11 @@ import { ownFolderFor, writeOwnValues } from '../../overlays/use-chart.js';
 import { lostComments } from '../../yaml/comments.js';
 import { setIn } from '../../yaml/index.js';
 import { appendItems, removeCommentedItem } from '../../yaml/lists.js';
-import type { Includes } from '../find/includes.js';
-import { giveUp } from '../model.js';
+import { giveUp, type Repository } from '../model.js';
 import { hasOtherCharts, ingressReleases, SHARED_CHART } from './find.js';
 
 /** kustomize may not read values from above a folder, so the overlay's files go along. */
-function takeValuesAlong(draft: Draft, includes: Includes, overlay: string, to: string): void {
+function takeValuesAlong(draft: Draft, repository: Repository, overlay: string, to: string): void {
   const home = ensureKustomization(draft, to);
   const stillRead = pathsRead(ensureKustomization(draft, overlay));
   const files = ingressReleases(home).flatMap(({ valuesFiles }) => valuesFiles);
@@ -35,14 +34,14 @@ function takeValuesAlong(draft: Draft, includes: Includes, overlay: string, to: 
     draft.mark(moved, 'copied');
     draft.copyMode(file, moved);
     taken.add(file);
-    if (stillRead.includes(file) || includes.readers(file).some((other) => other !== overlay))
+    if (stillRead.includes(file) || repository.readers(file).some((other) => other !== overlay))
       draft.note(`${moved} is a copy of ${file}, which has other readers`);
     else draft.delete(file);
   }
 }
 
 /** A kustomization has one `chartHome`, so beside other charts the releases get a folder of their own. */
-function moveReleases(draft: Draft, includes: Includes, overlay: Kustomization): string {
+function moveReleases(draft: Draft, repository: Repository, overlay: Kustomization): string {
   const releases = ingressReleases(overlay);
   const home = ownFolderFor(draft, overlay);
   if (home.content.helmCharts) giveUp(`${home.file} has releases already`, 'Rename its folder.');
@@ -57,14 +56,14 @@ function moveReleases(draft: Draft, includes: Includes, overlay: Kustomization):
   });
   appendItems(draft, home.file, ['helmCharts'], items.reverse());
   draft.mark(home.file, 'copied');
-  takeValuesAlong(draft, includes, overlay.folder, home.folder);
+  takeValuesAlong(draft, repository, overlay.folder, home.folder);
   return home.folder;
 }
 
-export function useSharedChart(draft: Draft, includes: Includes, overlay: string): void {
+export function useSharedChart(draft: Draft, repository: Repository, overlay: string): void {
   const before = ensureKustomization(draft, overlay);
   const copy = tidyPath(posix.join(overlay, ingressReleases(before)[0]?.chart ?? ''));
-  const folder = hasOtherCharts(before) ? moveReleases(draft, includes, before) : overlay;
+  const folder = hasOtherCharts(before) ? moveReleases(draft, repository, before) : overlay;
   const home = ensureKustomization(draft, folder);
   const chartHome = referenceTo(posix.dirname(SHARED_CHART), folder);
   setIn(draft, home.file, ['helmGlobals', 'chartHome'], chartHome);

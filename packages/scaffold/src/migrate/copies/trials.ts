@@ -2,17 +2,17 @@
 // own output, and proves a new `chartHome` even where the overlay needs the network to build.
 import { posix } from 'node:path';
 import { SUBMODULE_PATH } from '@ws-shared/layout';
-import { field, isResource, parseYaml, toYaml, type Resource } from '@ws-shared/manifests';
+import { field, toYaml, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
 import { Draft, referenceTo, type FileTree } from '../../files/index.js';
 import { ensureKustomization } from '../../overlays/kustomization.js';
 import { readReleases } from '../../overlays/releases.js';
 import { readValue } from '../../yaml/index.js';
 import { applyEdits } from '../edits.js';
-import { giveUp, type Edit, type Reason, type Repository } from '../model.js';
-import { reasonFor, type Trial } from '../trials.js';
+import { giveUp, type Edit, type Reason } from '../model.js';
+import { reasonFor, type Tools, type Trial } from '../trials.js';
 import { buildDifference } from '../verify/compare.js';
-import type { Builder, Verifier } from '../verify/verifier.js';
+import type { Verifier } from '../verify/verifier.js';
 import {
   findCopyUses,
   hasOtherCharts,
@@ -28,43 +28,37 @@ export interface CopyTrial extends Trial {
   isProved?: boolean;
 }
 
-interface Tools {
-  repository: Repository;
-  verifier: Verifier;
-  build: Builder;
-}
-
 const BY_HAND = 'Point it at the submodule by hand, and check the result with "ws-shared diff".';
 
 /** What the folder's releases of the ingress chart give, as the draft has them. */
-async function buildAlone(draft: Draft, folder: string, build: Builder): Promise<Resource[]> {
+async function buildAlone(draft: Draft, folder: string, verifier: Verifier): Promise<Resource[]> {
   const kustomization = ensureKustomization(draft, folder);
   const { file, content } = kustomization;
   const helmCharts = ingressReleases(kustomization).map((it) => field(content, ...it.field));
   const { helmGlobals, namespace } = content;
   draft.write(file, toYaml({ helmGlobals, namespace, helmCharts }));
-  const result = (await build([folder], draft.plan().changes)).get(folder);
-  if (result && 'text' in result) return parseYaml(result.text, folder).filter(isResource);
-  return giveUp(`its releases do not build: ${result?.failure}`, result?.fix ?? BY_HAND);
+  const result = await verifier.output(await verifier.withChanges(draft.plan().changes), folder);
+  if (Array.isArray(result)) return result;
+  return giveUp(`its releases do not build: ${result.failure}`, result.fix ?? BY_HAND);
 }
 
 async function chartEdit(
   tree: FileTree,
   { kustomization, field: path, copy }: CopyUse,
-  { repository, build }: Tools,
+  { repository, verifier }: Tools,
 ): Promise<{ edit: Edit; old: Resource[] }> {
   const { folder, file } = kustomization;
   if (path[0] !== 'helmCharts')
     giveUp(`it is installed through ${path[0]}`, 'Convert that with "kustomize edit fix".');
   const draft = new Draft(tree);
   if (!draft.exists(copy)) giveUp('it is missing, so its output cannot be compared', BY_HAND);
-  const old = await buildAlone(new Draft(tree), folder, build);
+  const old = await buildAlone(new Draft(tree), folder, verifier);
   const defaults = readValue(draft, posix.join(copy, 'values.yaml'));
   const settings = readReleases(draft, kustomization).flatMap((release) =>
     keepOldOutput(release, old, defaults),
   );
   const inSharedFile = settings.find(
-    (it) => it.file !== file && repository.includes.readers(it.file).some((at) => at !== folder),
+    (it) => it.file !== file && repository.readers(it.file).some((at) => at !== folder),
   );
   if (inSharedFile)
     giveUp(
@@ -75,11 +69,11 @@ async function chartEdit(
 }
 
 async function startTrial(tree: FileTree, use: CopyUse, tools: Tools): Promise<CopyTrial> {
-  const { repository, verifier, build } = tools;
+  const { repository, verifier } = tools;
   const { kustomization, field: path, shared } = use;
   const { folder, file } = kustomization;
-  const overlays = verifier.overlaysAbove([folder]);
-  const obstacle = overlays.map((overlay) => verifier.whyUnverifiable(overlay)).find(Boolean);
+  const overlays = repository.overlaysAbove([folder]);
+  const obstacle = verifier.whyUnverifiable(overlays);
   const trial = (edit: Edit): CopyTrial => {
     if (obstacle) throw new Refusal(obstacle);
     return { use, attempts: [{ target: 'submodule', run: () => edit }], reasons: {} };
@@ -94,7 +88,7 @@ async function startTrial(tree: FileTree, use: CopyUse, tools: Tools): Promise<C
   if (hasOtherCharts(kustomization)) giveUp('no overlay includes it', BY_HAND);
   const draft = new Draft(tree);
   applyEdits(draft, repository, [edit]);
-  const difference = buildDifference(old, await buildAlone(draft, folder, build));
+  const difference = buildDifference(old, await buildAlone(draft, folder, verifier));
   if (difference !== undefined) giveUp(`in ${folder}, ${difference}`, BY_HAND);
   return { use, attempts: [], reasons: {}, edit, isProved: true };
 }
@@ -113,8 +107,10 @@ export async function copyTrials(
     );
   }
   const uses = findCopyUses(draft, folders);
-  const { verifier } = tools;
-  await verifier.buildOriginals(verifier.overlaysAbove(uses.map((it) => it.kustomization.folder)));
+  const { repository, verifier } = tools;
+  await verifier.buildOriginals(
+    repository.overlaysAbove(uses.map((it) => it.kustomization.folder)),
+  );
   const trials: CopyTrial[] = [];
   for (const use of uses) {
     const failed = (reason: Reason): CopyTrial => ({

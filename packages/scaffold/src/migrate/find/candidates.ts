@@ -2,43 +2,40 @@ import { cached } from '@ws-shared/collections';
 import { isIngress } from '@ws-shared/core/transform';
 import { isResource, listAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
+import type { Graph } from '@ws-shared/workspace';
 import { generatedLabel, whyOffLimits, type Draft } from '../../files/index.js';
 import { contentLines } from '../../yaml/documents.js';
 import { isIngressRoute } from '../ingress-route.js';
 import type { Candidate, Reason, Repository } from '../model.js';
 import { upgraded } from '../upgrade.js';
-import type { Includes } from './includes.js';
 
 const IN_A_LIST = {
   message: 'it is not a YAML document of its own',
   fix: 'Move it into one.',
 };
 
-/** The symbolic links on the way to these folders and their patches, by the path that they reach. */
-function linksAbove(includes: Includes, owners: string[]): { path?: string; link: string }[] {
-  const folders = new Set(includes.above(owners));
-  return [...folders]
-    .flatMap((folder) => {
-      const node = includes.node(folder);
-      return node ? [...node.edges, ...node.inputs] : [];
-    })
+/** The symbolic links that these kustomizations name. One without a `path` leads to another of them or to a patch. */
+function linksIn(graph: Graph, folders: string[]): { path?: string; link: string }[] {
+  return folders
+    .flatMap((folder) => [...graph.node(folder).edges, ...graph.node(folder).inputs])
     .flatMap(({ path, link, role }) =>
-      link ? { link, path: folders.has(path) || role === 'patch' ? undefined : path } : [],
+      link ? { link, path: folders.includes(path) || role === 'patch' ? undefined : path } : [],
     );
 }
 
 /** The Ingresses of the manifest files. One that cannot be read does not hold up the others. */
 export function findCandidates(
   draft: Draft,
-  { includes, documents }: Repository,
+  graph: Graph,
+  { above, readers, documents }: Repository,
   files: readonly string[],
 ): Candidate[] {
-  const links = new Map<string, ReturnType<typeof linksAbove>>();
+  const links = new Map<string, ReturnType<typeof linksIn>>();
 
   function obstacleIn(file: string, owners: string[]): Reason | undefined {
     const offLimits = whyOffLimits(file);
     if (offLimits) return { message: `its file ${offLimits}`, fix: 'Migrate it where it is kept.' };
-    const found = cached(links, owners.join('\0'), () => linksAbove(includes, owners)).find(
+    const found = cached(links, owners.join('\0'), () => linksIn(graph, above(owners))).find(
       ({ path = file }) => path === file,
     );
     return (
@@ -53,7 +50,7 @@ export function findCandidates(
     const text = draft.read(file) ?? '';
     // The source of a generated file is elsewhere.
     if (!text.includes('Ingress') || generatedLabel(text) !== undefined) return [];
-    const owners = includes.readers(file);
+    const owners = readers(file);
     const all = documents(file) ?? [];
     const lines = contentLines(all);
     return all.flatMap(({ value }, document) => {

@@ -13,7 +13,6 @@ function refuse(file: string, message: string, fix = 'Check the path.'): never {
 export function manifestFiles(
   { graph, repo, config }: Workspace,
   folders: readonly string[],
-  yamlFiles: readonly string[],
   paths: readonly string[],
 ): string[] {
   const inputs = folders.flatMap((folder) => graph.node(folder).inputs);
@@ -21,6 +20,7 @@ export function manifestFiles(
   const resources = new Set(
     inputs.filter(({ role }) => role === 'resource').map(({ path }) => path),
   );
+  const yamlFiles = filesNamed(repo.files, ['*.yaml', '*.yml']);
   const charts = filesNamed(repo.files, ['Chart.yaml']).map(posix.dirname);
   const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
 

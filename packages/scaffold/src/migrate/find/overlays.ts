@@ -8,11 +8,11 @@ import { asIngress } from '../ingress-route.js';
 export interface EnvironmentOverlay {
   folder: string;
   environment: Environment;
-  /** From the kustomization that lists the Ingress up to this overlay. */
+  /** The kustomizations from the one that lists the Ingress up to this overlay. */
   chain: Kustomization[];
   /** The names that the Ingress has on that way, the last in this overlay's build. */
   names: string[];
-  /** Missing if a patch deletes or renames it. */
+  /** The Ingress as the overlay builds it. Missing if a patch deletes or renames it. */
   built?: Resource;
   /** The overlay builds nothing else of its kind. */
   isOnlyOne: boolean;
@@ -49,7 +49,7 @@ function describeOverlay(
   return { folder, environment, chain, names, built: built && asIngress(built), isOnlyOne };
 }
 
-/** Gives up unless every use of the Ingress goes through exactly one such overlay. */
+/** Gives up unless every use of the Ingress goes through exactly one overlay with an environment. */
 export function environmentOverlays(
   repository: Repository,
   candidate: Candidate,
@@ -58,7 +58,7 @@ export function environmentOverlays(
   const climb = (folder: string, below: Kustomization[]): void => {
     const chain = [...below, repository.kustomization(folder)];
     const environment = repository.environment(folder);
-    const parents = repository.includes.parentFolders(folder);
+    const parents = repository.readers(folder);
     if (found.has(folder)) {
       giveUp(`${folder} includes it more than once`, 'Give each use a manifest of its own.');
     }

@@ -9,7 +9,7 @@ import { useChart } from '../../overlays/use-chart.js';
 import { readDocuments } from '../../yaml/documents.js';
 import { prepareRelease } from '../edits.js';
 import { giveUp, type Built, type Repository } from '../model.js';
-import type { Includes } from './includes.js';
+import { deploymentTest } from './deployed.js';
 
 function once<Value>(make: (key: string) => Value): (key: string) => Value {
   const known = new Map<string, Value>();
@@ -29,27 +29,54 @@ function indexBuild(resources: readonly Resource[]): Built {
 export function readRepository(
   tree: FileTree,
   workspace: Workspace,
-  includes: Includes,
+  folders: readonly string[],
   built: (folder: string) => readonly Resource[],
   joined?: string,
 ): Repository {
-  const { config } = workspace;
+  const { config, graph } = workspace;
   const fluxUnits = workspace.units.filter(({ deployer }) => deployer?.tool === 'flux');
   const original = new Draft(tree);
   const asked = joined === undefined ? undefined : environmentNamed(config, joined);
   const releases = new Map<string, ReturnType<Repository['releases']>>();
+  const nodes = folders.map((folder) => graph.node(folder));
+  const buildable = new Set(nodes.flatMap((it) => (it.kind === 'Kustomization' ? it.folder : [])));
+  const mentions = groupBy(
+    nodes.flatMap(({ folder, edges, inputs }) =>
+      [...edges, ...inputs].flatMap((it) => (it.role === 'chart' ? [] : { ...it, folder })),
+    ),
+    ({ path }) => path,
+  );
+  const uses = groupBy(
+    folders.flatMap((user) =>
+      graph.inputsOf(user).kustomizations.map(({ folder }) => ({ folder, user })),
+    ),
+    ({ folder }) => folder,
+  );
+  const above = (used: readonly string[]): string[] =>
+    [...new Set(used.flatMap((it) => uses.get(it) ?? []).map(({ user }) => user))].sort();
+  const isRoot = (folder: string): boolean => buildable.has(folder) && !mentions.has(folder);
+  const environment = once((folder) => {
+    if (!buildable.has(folder)) return undefined;
+    return environmentAt(config, folder) ?? (isRoot(folder) ? asked : undefined);
+  });
+  const isDeployed = deploymentTest(original, workspace);
+  const overlays = new Set(
+    [...buildable].filter((it) => isRoot(it) || isDeployed(it) || environment(it)),
+  );
   return {
-    includes,
+    overlays: [...overlays],
+    mentionsOf: (path) => mentions.get(path) ?? [],
+    readers: (path) => [...new Set(mentions.get(path)?.map(({ folder }) => folder))],
+    isRoot,
+    above,
+    overlaysAbove: (used) => above(used).filter((folder) => overlays.has(folder)),
+    environment,
     builtByFlux: new Set(
       fluxUnits.flatMap((unit) =>
         workspace.inputs(unit).kustomizations.map(({ folder }) => folder),
       ),
     ),
     hasOnlyLocal: config.environments.length === 1,
-    environment: once((folder) => {
-      if (includes.node(folder)?.kind !== 'Kustomization') return undefined;
-      return environmentAt(config, folder) ?? (includes.isRoot(folder) ? asked : undefined);
-    }),
     kustomization: once(
       (folder) =>
         readKustomization(original, folder) ?? giveUp(`${folder} is gone`, 'Run this again.'),

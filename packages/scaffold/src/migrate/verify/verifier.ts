@@ -1,46 +1,68 @@
-import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
 import { isResource, parseYaml, type Resource } from '@ws-shared/manifests';
+import { Refusal } from '@ws-shared/problems';
+import { compare } from '@ws-shared/validate';
+import { allSettled, editsOf, foldersAbove, type Workspace } from '@ws-shared/workspace';
 import type { FileChange } from '../../files/index.js';
-import type { Includes } from '../find/includes.js';
 import type { Reason } from '../model.js';
 import { buildDifference } from './compare.js';
 
 const BY_HAND = 'Migrate it by hand, and check the result with "ws-shared diff".';
 
-export type Build = { text: string } | { failure: string; fix?: string };
-
-/** Builds overlays as they would be after the changes, without touching the repository. */
-export type Builder = (
-  folders: readonly string[],
-  changes: readonly FileChange[],
-) => Promise<Map<string, Build>>;
-
-function resourcesOf(text: string, folder: string): Resource[] {
-  return parseYaml(text, folder).filter(isResource);
-}
+type Output = Resource[] | { failure: string; fix?: string };
 
 /** Holds changes to the rule that every overlay builds to what it built to before. */
 export class Verifier {
-  private readonly originals = new Map<string, Resource[] | string>();
+  /** The Secret values that any build has repeated. */
+  readonly secrets: string[] = [];
+  private readonly originals = new Map<string, Output>();
+  /** Each overlay is judged once for each digest of its inputs. */
   private readonly verdicts = new Map<string, Reason | undefined>();
 
   constructor(
-    private readonly includes: Includes,
-    private readonly build: Builder,
-    private readonly isOverlay: (folder: string) => boolean,
+    private readonly before: Workspace,
+    private readonly overlays: readonly string[],
   ) {}
 
-  /** The overlays whose builds include any of these kustomizations. */
-  overlaysAbove(folders: readonly string[]): string[] {
-    return this.includes.above(folders).filter(this.isOverlay).sort();
+  /** The repository as the changes would leave it. Nothing is written. */
+  async withChanges(changes: readonly FileChange[]): Promise<Workspace> {
+    const { before } = this;
+    const behindLink = changes.find(({ path }) =>
+      foldersAbove(posix.normalize(path)).some((folder) => before.graph.disk.at(folder).link),
+    );
+    if (behindLink) {
+      const fix = 'Replace the link with the folder itself, or leave that overlay out.';
+      throw new Refusal({ file: behindLink.path, message: 'lies behind a symbolic link', fix });
+    }
+    return changes.length > 0 ? before.edited(editsOf(changes)) : before;
+  }
+
+  /** A build that lacks a part of the overlay counts as failed, since it would prove too little. */
+  async output(workspace: Workspace, folder: string): Promise<Output> {
+    const unit = workspace.overlay(folder);
+    const build = (await workspace.fullOutput([unit])).get(unit.id);
+    const { plugins, remotes } = workspace.inputs(unit);
+    const mayLackParts = plugins.length + remotes.length > 0;
+    if (mayLackParts) await workspace.load([unit]);
+    // A build that was ended says nothing about the edit.
+    workspace.repo.options.signal?.throwIfAborted();
+    const gap =
+      mayLackParts && workspace.output(unit).unseen.find(({ cause }) => cause !== 'build-failed');
+    if (gap) return { failure: gap.reason };
+    if (build?.status === 'skipped') return { failure: build.reason };
+    if (build?.status !== 'built') {
+      const [{ file, message, fix } = { message: 'no reason given' }] = build?.problems ?? [];
+      return { failure: [file, message].filter(Boolean).join(': '), fix };
+    }
+    this.secrets.push(...build.secrets);
+    return parseYaml(build.text, folder).filter(isResource);
   }
 
   async buildOriginals(overlays: readonly string[]): Promise<void> {
     const missing = overlays.filter((folder) => !this.originals.has(folder));
-    if (missing.length === 0) return;
-    for (const [folder, build] of await this.build(missing, [])) {
-      this.originals.set(folder, 'text' in build ? resourcesOf(build.text, folder) : build.failure);
-    }
+    await allSettled(
+      missing.map(async (it) => this.originals.set(it, await this.output(this.before, it))),
+    );
   }
 
   original(folder: string): Resource[] {
@@ -48,62 +70,50 @@ export class Verifier {
     return Array.isArray(original) ? original : [];
   }
 
-  whyUnverifiable(overlay: string): Reason | undefined {
-    const original = this.originals.get(overlay);
-    return typeof original === 'string'
-      ? {
-          message: `${overlay} does not build as it is: ${original}`,
-          fix: `Mend that first; "ws-shared validate ${overlay}" says where.`,
-        }
-      : undefined;
+  /** Why nothing can be proved of these overlays, if one of them does not build as it is. */
+  whyUnverifiable(overlays: readonly string[]): Reason | undefined {
+    for (const overlay of overlays) {
+      const original = this.originals.get(overlay) ?? [];
+      if (Array.isArray(original)) continue;
+      return {
+        message: `${overlay} does not build as it is: ${original.failure}`,
+        fix: `Mend that first; "ws-shared validate ${overlay}" says where.`,
+      };
+    }
+    return undefined;
   }
 
-  /** The overlays that read a changed file, each with a fingerprint of what it would read. */
-  affectedBy(changes: readonly FileChange[]): Map<string, string> {
-    const hashes = new Map<string, ReturnType<typeof createHash>>();
-    for (const { path, after } of changes) {
-      for (const overlay of this.overlaysAbove(this.readers(path))) {
-        const hash = hashes.get(overlay) ?? createHash('sha256').update(overlay);
-        hashes.set(overlay, hash.update(`\0${path}\0`).update(after ?? '\0'));
-      }
-    }
-    return new Map([...hashes].map(([overlay, hash]) => [overlay, hash.digest('hex')]));
+  /** The overlays whose inputs the changes edit, and the repository with those changes. */
+  async reachedBy(changes: readonly FileChange[]): Promise<[string[], Workspace]> {
+    const after = await this.withChanges(changes);
+    const change = compare(this.before, after, { paths: changes.map(({ path }) => path) });
+    return [this.overlays.filter((it) => change.reasons(after.overlay(it))?.edits.length), after];
   }
 
   /** Why the changes may not be made, if any overlay would notice them. */
   async objectionTo(changes: readonly FileChange[]): Promise<Reason | undefined> {
-    const affected = this.affectedBy(changes);
-    await this.buildOriginals([...affected.keys()]);
-    const unknown = [...affected].filter(([, key]) => !this.verdicts.has(key));
-    const builds = await this.build(
-      unknown.map(([overlay]) => overlay),
-      changes,
-    );
-    for (const [overlay, key] of unknown) {
-      this.verdicts.set(
-        key,
-        this.whyUnverifiable(overlay) ?? this.judge(overlay, builds.get(overlay)),
-      );
-    }
-    return [...affected.values()].map((key) => this.verdicts.get(key)).find(Boolean);
+    const [reached, after] = await this.reachedBy(changes);
+    await this.buildOriginals(reached);
+    const verdicts = reached.map(async (overlay) => {
+      const key = overlay + after.graph.disk.digest(after.inputs(after.overlay(overlay)));
+      if (!this.verdicts.has(key))
+        this.verdicts.set(
+          key,
+          this.whyUnverifiable([overlay]) ?? (await this.judge(after, overlay)),
+        );
+      return this.verdicts.get(key);
+    });
+    return (await allSettled(verdicts)).find(Boolean);
   }
 
-  /** A new file is not in the graph yet: the nearest kustomization above it is what reads it. */
-  private readers(path: string): string[] {
-    const known = this.includes.readers(path);
-    if (known.length > 0) return known;
-    const steps = path.split('/');
-    const folders = steps.map((_, depth) => steps.slice(0, depth).join('/') || '.');
-    return folders.filter((folder) => this.includes.node(folder)).slice(-1);
-  }
-
-  private judge(
-    overlay: string,
-    build: Build = { failure: 'it was not built' },
-  ): Reason | undefined {
-    if ('failure' in build)
-      return { message: `${overlay} would not build: ${build.failure}`, fix: build.fix ?? BY_HAND };
-    const difference = buildDifference(this.original(overlay), resourcesOf(build.text, overlay));
+  private async judge(after: Workspace, overlay: string): Promise<Reason | undefined> {
+    const output = await this.output(after, overlay);
+    if (!Array.isArray(output))
+      return {
+        message: `${overlay} would not build: ${output.failure}`,
+        fix: output.fix ?? BY_HAND,
+      };
+    const difference = buildDifference(this.original(overlay), output);
     return difference === undefined
       ? undefined
       : { message: `in ${overlay}, ${difference}`, fix: BY_HAND };
