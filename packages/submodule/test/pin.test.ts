@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   commitAll,
@@ -157,26 +156,33 @@ describe('refs', () => {
 });
 
 describe('the check', () => {
-  test('sees both versions, and its problems restore the branch', async () => {
+  test('gets both commits before anything moves, and its problems stop the move', async () => {
     const world = freshWorld();
     git(world.shared, 'switch', 'main');
-    const chart = async () =>
-      readFileSync(join(world.shared, 'helm/traefik-ingress/Chart.yaml'), 'utf8');
-    const check: PinCheck = async ({ atOldVersion }) => {
-      const seen = [await chart(), await atOldVersion(chart), await chart()];
-      return [{ message: seen.map((text) => /version: (.*)/.exec(text)?.[1]).join(' ') }];
-    };
+    const check: PinCheck = async ({ from, to }) => [
+      { message: [from, to, git(world.shared, 'branch', '--show-current')].join(' ') },
+    ];
     await expectRefusal(
       world,
       () => pin(world, 'v1.1.0', { check }),
-      /1.1.0 1.0.0 1.1.0\nv1.1.0 breaks/,
+      `${world.old} ${world.next} main\nv1.1.0 breaks`,
     );
   });
 
-  test('may throw at the old version', async () => {
+  test('may throw', async () => {
     const world = freshWorld();
-    const check: PinCheck = ({ atOldVersion }) =>
-      atOldVersion(() => Promise.reject(new Error('no helm')));
+    const check: PinCheck = () => Promise.reject(new Error('no helm'));
     await expectRefusal(world, () => pin(world, 'v1.1.0', { check }), 'no helm');
+  });
+
+  test('does not leave behind a commit that is made while it runs', async () => {
+    const world = freshWorld();
+    const check: PinCheck = async () => {
+      git(world.shared, 'commit', '--allow-empty', '--message=Meanwhile');
+      return [];
+    };
+    await expect(pin(world, 'v1.1.0', { check })).rejects.toThrow('was changed while v1.1.0');
+    expect(git(world.shared, 'log', '-1', '--format=%s')).toBe('Meanwhile');
+    expect(pinnedCommit(world.root)).toBe(world.old);
   });
 });

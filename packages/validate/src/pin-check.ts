@@ -6,20 +6,26 @@ import { firstFew, type Problem } from '@ws-shared/problems';
 import type { FileChange } from '@ws-shared/system';
 import { differingFiles } from '@ws-shared/submodule';
 import {
+  differencesFrom,
+  differencesIn,
   editsOf,
+  Engine,
   openWorkspace,
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
 import { loadConfig, type Config, type Environment } from '@ws-shared/workspace/config';
 import { mergeFindings } from './report.js';
+import { compare } from './change/change.js';
 import { compareSides } from './change/findings.js';
 import { validateUnits, type Validation } from './run/validate.js';
 import { unitName } from './verdict.js';
 
 export interface SharedUseOptions extends WorkspaceOptions {
+  /** The shared version to check. Default: the submodule's files as they are. */
+  commit?: string;
   /** What `generate` would write for these environments. */
-  generate?: (environments: string[]) => Promise<readonly FileChange[]>;
+  generate: (workspace: Workspace, environments: string[]) => Promise<readonly FileChange[]>;
 }
 
 interface GeneratedCluster {
@@ -47,11 +53,18 @@ function generatedClusters(root: string, config: Config): GeneratedCluster[] {
   });
 }
 
-/** A generated cluster is plain manifests, which stay as they are until `generate` runs. */
-export async function generatedClusterNotices(root: string, commit: string): Promise<string[]> {
-  const clusters = generatedClusters(root, loadConfig(root));
+/**
+ * A generated cluster is plain manifests, which stay as they are until `generate` runs. `other` is the
+ * version that the commit is compared with. Default: the files on disk.
+ */
+export async function generatedClusterNotices(
+  root: string,
+  commit: string,
+  other?: { commit: string; config: Config },
+): Promise<string[]> {
+  const clusters = generatedClusters(root, other?.config ?? loadConfig(root));
   if (clusters.length === 0) return [];
-  const changed = await differingFiles(join(root, SUBMODULE_PATH), commit);
+  const changed = await differingFiles(join(root, SUBMODULE_PATH), commit, other?.commit);
   const differs = (chart: string): boolean =>
     changed.some((file) => isWithin(file, `${SUBMODULE_PATH}/helm/${chart}`));
   return clusters.flatMap(({ output, charts }) => {
@@ -79,26 +92,36 @@ async function validateUsers(
   return validateUnits(workspace, [...users], { keepsSeverities: true });
 }
 
+/** The files on disk, with the edits that another shared version makes to them. */
+async function engineAt(root: string, commit: string): Promise<Engine> {
+  const inner = await differencesFrom(join(root, SUBMODULE_PATH), commit);
+  return Engine.open(root).withEdits(differencesIn(SUBMODULE_PATH, inner).edits);
+}
+
 /**
  * Validates what uses the submodule, with generated clusters as its charts would render them. If
  * nothing does, it needs no tool.
  */
 export async function validateSharedUsers(
   root: string,
-  options: SharedUseOptions,
+  { commit, generate, ...options }: SharedUseOptions,
 ): Promise<Validation> {
-  const workspace = await openWorkspace(root, options);
-  const { generate } = options;
+  // The files on disk are not opened first, since the settings may need keys that only this version has.
+  const engine = commit === undefined ? undefined : await engineAt(root, commit);
+  const workspace = await openWorkspace(root, { ...options, engine });
   const generated = generatedClusters(workspace.root, workspace.config);
-  if (generate === undefined || generated.length === 0) return validateUsers(workspace, []);
-  const changes = await generate(generated.map(({ name }) => name));
+  if (generated.length === 0) return validateUsers(workspace, []);
+  const changes = await generate(
+    workspace,
+    generated.map(({ name }) => name),
+  );
   return validateUsers(await workspace.edited(editsOf(changes)), generated);
 }
 
 /** The errors that a version brings to what used to build. */
 export function introducedErrors(old: Validation, now: Validation): Problem[] {
-  const [before, after] = [old.workspace, now.workspace];
-  const { added } = compareSides({ before, after }, [...old.shown.keys()], [...now.shown.keys()]);
+  const change = compare(old.workspace, now.workspace);
+  const { added } = compareSides(change, [...old.shown.keys()], [...now.shown.keys()]);
   const unbuilt = new Set(old.report.overlays.flatMap((one) => (one.built ? [] : unitName(one))));
   const isIntroduced = [...now.shown.keys()].map(
     (one) => added.has(one) && one.severity === 'error' && !unbuilt.has(one.unit ?? ''),

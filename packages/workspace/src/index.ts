@@ -10,6 +10,7 @@ export { cacheFolder } from './engine/store.js';
 export { differencesFrom, differencesIn, findMergeBase, type Differences } from './files/commit.js';
 export { digest } from './files/content.js';
 export { editsOf, type Edits } from './files/edited.js';
+export { withInputs } from './files/lay-out.js';
 export { overlayNeeds, type BuildOption } from './graph/argocd.js';
 export { filesNamed } from './graph/discover.js';
 export { Graph } from './graph/graph.js';
@@ -27,6 +28,7 @@ export {
 export type { Selection } from './selection.js';
 export { STDIN } from './sources/manifests.js';
 export { GO_SETTINGS, runProgram, tooSlow } from './sources/programs.js';
+export { plainInputs } from './sources/source.js';
 export type { Deployer, Source, Unit } from './unit.js';
 export { openWorkspace, unitIdentity, type Workspace } from './workspace.js';
 export { valuesHolders } from './builds/secrets.js';

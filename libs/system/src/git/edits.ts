@@ -7,7 +7,7 @@ import { tempFolder } from '../files/write.js';
 import { git, listGit } from './run.js';
 
 /** With these settings, git writes only the temporary index, and takes no file's state on trust. */
-const PLAIN_INDEX = {
+export const PLAIN_INDEX = {
   'core.sparseCheckout': 'false',
   'core.splitIndex': 'false',
   'core.fsmonitor': 'false',

@@ -1,5 +1,5 @@
 export { beforeStaging, keepOrUnstage } from './commits.js';
-export { differingFromHead, hiddenEdits } from './edits.js';
+export { differingFromHead, hiddenEdits, PLAIN_INDEX } from './edits.js';
 export { withoutRepository } from './environment.js';
 export { changedAt, clearDeadCommitLocks, clearLocksNear } from './locks.js';
 export {

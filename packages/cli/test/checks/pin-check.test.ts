@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
+import { commitAll, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
 import { expect, it } from 'vitest';
 import {
   chart,
@@ -17,18 +19,27 @@ const [FINE, INVALID, BROKEN] = [
   'kind: [',
 ];
 
+/** Commits two shared versions, and leaves the old one checked out. */
+function move(root, before, after) {
+  const shared = join(root, SHARED);
+  writeFiles(shared, before);
+  git(shared, 'init');
+  const [from, to] = [before, after].map((files) => {
+    writeFiles(shared, files);
+    commitAll(shared, 'Release');
+    return git(shared, 'rev-parse', 'HEAD');
+  });
+  git(shared, 'checkout', from);
+  return { root, from, to, signal: new AbortController().signal };
+}
+
 function check(before, after) {
   const root = tempDir({
     ...overlay('user', {}, { resources: [`../${SHARED}/app`] }),
     ...overlay('unrelated', { 'x.yaml': BROKEN }),
   });
-  const checkOut = (text) => writeFiles(join(root, SHARED), overlay('app', { 'x.yaml': text }));
-  checkOut(after);
-  const atOldVersion = (task) => {
-    checkOut(before);
-    return task().finally(() => checkOut(after));
-  };
-  return checkPin({ root, signal: new AbortController().signal, atOldVersion }, {});
+  const app = (text) => overlay('app', { 'x.yaml': text });
+  return checkPin(move(root, app(before), app(after)), {});
 }
 
 it.each([
@@ -48,11 +59,12 @@ it.each([
   expect(await check(before, after)).toEqual([]);
 });
 
-it('needs no tool when no overlay uses the submodule', async () => {
-  setEnv('PATH', '');
-  expect(await checkPin({ root: tempDir(overlay('a', { 'x.yaml': configMap('a') })) }, {})).toEqual(
-    [],
-  );
+it('needs only git when no overlay uses the submodule', async () => {
+  const context = move(tempDir(overlay('a', { 'x.yaml': configMap('a') })), { a: '1' }, { a: '2' });
+  const bin = tempDir({});
+  symlinkSync(`${execFileSync('git', ['--exec-path'])}`.trim() + '/git', join(bin, 'git'));
+  setEnv('PATH', bin);
+  expect(await checkPin(context, {})).toEqual([]);
 });
 
 it.each([
@@ -62,14 +74,9 @@ it.each([
   const root = tempDir({
     'ws-shared.yaml': 'environments: {lab: {namespaces: {web: {packages: {shop: {}}}}}}',
   });
-  const checkOut = (text) => writeFiles(join(root, SHARED), chart('helm/shop', text));
-  checkOut(template);
+  const context = move(root, chart('helm/shop', FINE), chart('helm/shop', template));
   const files = readFiles(root);
-  const atOldVersion = (task) => {
-    checkOut(FINE);
-    return task().finally(() => checkOut(template));
-  };
-  expect(await checkPin({ root, atOldVersion }, {})).toMatchObject([
+  expect(await checkPin(context, {})).toMatchObject([
     { message: expect.stringContaining(message) },
   ]);
   expect(readFiles(root)).toEqual(files);

@@ -1,27 +1,38 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { mergeValues } from '@ws-shared/core';
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { Refusal } from '@ws-shared/problems';
 import { readText, type RunResult } from '@ws-shared/system';
 import { hideQuotedSecrets } from '@ws-shared/system/secrets';
-import { runProgram, tooSlow } from '@ws-shared/workspace';
+import { plainInputs, runProgram, tooSlow, withInputs } from '@ws-shared/workspace';
+import type { FileTree } from '../files/index.js';
 import { globalValues, type Package } from './packages.js';
 
 const DEFAULT_SETTINGS = { options: {}, config: {} };
 const SCHEMA_REFUSES_GLOBAL = /specifications of the schema[^]*\bglobal\b/;
 
-function template(pkg: Package, chartPath: string, values: unknown): Promise<RunResult> {
+function template(
+  { root, workspace }: FileTree,
+  pkg: Package,
+  folder: string,
+  values: unknown,
+): Promise<RunResult> {
   const { kubeVersion, apiVersions } = pkg.environment;
-  const args = [
-    ...['template', pkg.name, chartPath, `--namespace=${pkg.namespace}`],
-    ...['--include-crds', '--skip-tests', '--values=-'],
+  const flags = [
+    ...[`--namespace=${pkg.namespace}`, '--include-crds', '--skip-tests', '--values=-'],
     ...(kubeVersion ? [`--kube-version=${kubeVersion}`] : []),
     ...(apiVersions ?? []).map((version) => `--api-versions=${version}`),
   ];
-  return runProgram(DEFAULT_SETTINGS, 'helm', args, {
-    cwd: chartPath,
-    input: JSON.stringify(values),
-  });
+  const run = (chart: string): Promise<RunResult> =>
+    runProgram(DEFAULT_SETTINGS, 'helm', ['template', pkg.name, chart, ...flags], {
+      cwd: chart,
+      input: JSON.stringify(values),
+    });
+  if (workspace === undefined) return run(resolve(root, folder));
+  const inputs = plainInputs(workspace.repo, [[folder, 'chart']]);
+  return withInputs(workspace.graph.disk, inputs, {}, (files) =>
+    run(files.at(workspace.graph.disk.at(folder).path)),
+  );
 }
 
 function reasonOf({ stderr, timedOut }: RunResult): string {
@@ -35,16 +46,17 @@ function reasonOf({ stderr, timedOut }: RunResult): string {
 
 /** The chart's manifests. A chart whose schema has no room for our `global` gets none of it. */
 export async function helmTemplate(
-  root: string,
+  tree: FileTree,
   pkg: Package,
-  chartPath: string,
+  folder: string,
 ): Promise<{ text: string; seesGlobals: boolean }> {
   const withGlobals = mergeValues({ global: globalValues(pkg.environment) }, pkg.values);
-  let result = await template(pkg, chartPath, withGlobals);
+  let result = await template(tree, pkg, folder, withGlobals);
   const seesGlobals = result.exitCode === 0 || !SCHEMA_REFUSES_GLOBAL.test(result.stderr);
-  if (!seesGlobals) result = await template(pkg, chartPath, pkg.values);
+  if (!seesGlobals) result = await template(tree, pkg, folder, pkg.values);
   if (result.exitCode === 0) return { text: result.stdout, seesGlobals };
-  const sources = [{ path: join(root, CONFIG_FILE), text: readText(join(root, CONFIG_FILE)) }];
+  const path = join(tree.root, CONFIG_FILE);
+  const sources = [{ path, text: readText(path) }];
   const reason = hideQuotedSecrets(reasonOf(result), { sources });
   throw new Refusal({
     path: pkg.path,

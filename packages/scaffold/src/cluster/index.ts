@@ -35,7 +35,7 @@ async function renderPackages(
   const results = await Promise.allSettled(
     enabledPackages(environment).map(async (pkg) => {
       const folder = charts.get(pkg.chart);
-      const faults = folder ? ingressProblems(pkg, draft.root) : [missingChart(draft, config, pkg)];
+      const faults = folder ? ingressProblems(pkg, draft) : [missingChart(draft, config, pkg)];
       if (folder === undefined || faults.length > 0) throw new Refusal(faults);
       return limit(() => renderPackage(draft, output, pkg, folder));
     }),

@@ -82,10 +82,10 @@ export function missingChart(draft: Draft, config: Config, { chart, path }: Pack
 /** Helm would refuse the same values, but could not say on which line of the config they are. */
 export function ingressProblems(
   { chart, values, namespace, path, environment }: Package,
-  root: string,
+  { place }: Draft,
 ): Problem[] {
   if (chart !== INGRESS_CHART) return [];
-  const { problems } = renderValues(values, { namespace, isNewerKey: pinnedChartKeys(root) });
+  const { problems } = renderValues(values, { namespace, isNewerKey: pinnedChartKeys(place) });
   return problems.map(({ path: inner = [], ...problem }) => {
     const isInherited =
       inner.length > 0 &&

@@ -1,15 +1,14 @@
-import { posix, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { field, resourceId, textAt, type Resource } from '@ws-shared/manifests';
-import { formatFieldPath, Refusal } from '@ws-shared/problems';
+import { posix } from 'node:path';
+import { resourceId, textAt, type Resource } from '@ws-shared/manifests';
+import { Refusal } from '@ws-shared/problems';
+import { fieldChanges } from '@ws-shared/validate';
 import { generatedBody, type Draft } from '../files/index.js';
-import { leafFields } from '../yaml/index.js';
 import { helmTemplate } from './helm.js';
 import { isSecret, objectKey, splitManifests, type Manifest } from './manifests.js';
 import type { Package } from './packages.js';
 
 export interface ClusterFile extends Manifest {
-  /** From the output folder. */
+  /** The file's path from the output folder. */
   name: string;
 }
 
@@ -39,8 +38,12 @@ function withFileNames(manifests: Manifest[], { namespace, name }: Package): Clu
     });
 }
 
-async function renderOnce(root: string, pkg: Package, chartPath: string): Promise<RenderedPackage> {
-  const { text, seesGlobals } = await helmTemplate(root, pkg, chartPath);
+async function renderOnce(
+  { tree }: Draft,
+  pkg: Package,
+  chartFolder: string,
+): Promise<RenderedPackage> {
+  const { text, seesGlobals } = await helmTemplate(tree, pkg, chartFolder);
   const manifests = splitManifests(text, pkg);
   const kept = manifests.filter(({ resource }) => !isSecret(resource));
   const secrets = manifests.map(({ resource }) => resource).filter(isSecret);
@@ -66,11 +69,8 @@ function firstDifference(first: ClusterFile[], second: ClusterFile[]): string | 
   const index = first.findIndex(({ text }, position) => text !== second[position]?.text);
   const resource = first[index]?.resource;
   if (resource === undefined) return first.length === second.length ? undefined : 'its objects';
-  const [path] =
-    leafFields(resource).find(
-      ([at, value]) => !isDeepStrictEqual(value, field(second[index]?.resource, ...at)),
-    ) ?? [];
-  return path ? `${formatFieldPath(path)} of ${resourceId(resource)}` : resourceId(resource);
+  const [change] = fieldChanges(resource, second[index]?.resource);
+  return change?.field ? `${change.field} of ${resourceId(resource)}` : resourceId(resource);
 }
 
 /** Output that is not on disk yet is rendered twice, to catch a chart that never settles. */
@@ -80,15 +80,14 @@ export async function renderPackage(
   pkg: Package,
   chartFolder: string,
 ): Promise<RenderedPackage> {
-  const chartPath = resolve(draft.root, chartFolder);
-  const rendered = await renderOnce(draft.root, pkg, chartPath);
+  const rendered = await renderOnce(draft, pkg, chartFolder);
   const isOnDisk = ({ name, text }: ClusterFile): boolean =>
     generatedBody(draft.read(posix.join(output, name))) === text;
   if (rendered.files.every(isOnDisk)) return rendered;
 
   const difference = firstDifference(
     rendered.files,
-    (await renderOnce(draft.root, pkg, chartPath)).files,
+    (await renderOnce(draft, pkg, chartFolder)).files,
   );
   if (difference === undefined) return rendered;
   throw new Refusal({

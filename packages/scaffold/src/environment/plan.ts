@@ -110,7 +110,7 @@ export function refuseUnusable(draft: Draft, name: string): void {
   const ingresses = [{ service: { name: 'app', port: { number: 80 } } }];
   const { problems } = renderValues(
     { ...values, ingresses },
-    { isNewerKey: pinnedChartKeys(draft.root) },
+    { isNewerKey: pinnedChartKeys(draft.place) },
   );
   if (problems.length === 0) return;
   throw new Refusal(

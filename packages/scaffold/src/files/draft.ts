@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { decodeText } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
+import type { Graph } from '@ws-shared/workspace';
 import type { Plan, Secrecy } from './plan.js';
 import type { FileTree } from './tree.js';
 
@@ -24,14 +25,17 @@ function encodeLike(original: Buffer | null, edited: string): Buffer {
 /** A tree as it would be after some edits. Nothing is written until its plan is applied. */
 export class Draft {
   readonly root: string;
+  /** Where the shared version's files are read. */
+  readonly place: string | Graph['disk'];
   private readonly originals = new Map<string, Buffer | null>();
   private readonly edits = new Map<string, string | null>();
   private readonly marks = new Map<string, Secrecy>();
   private readonly modes = new Map<string, number>();
   private readonly notes = new Set<string>();
 
-  constructor(private readonly tree: FileTree) {
+  constructor(readonly tree: FileTree) {
     this.root = tree.root;
+    this.place = tree.workspace?.graph.disk ?? tree.root;
   }
 
   private original(path: string): Buffer | null {

@@ -1,7 +1,7 @@
 export { applyToDisk } from './plan.js';
 export { Draft } from './draft.js';
 export { actionOf, applyToTree, formatDiff, type FileChange, type Plan } from './plan.js';
-export { diskTree, type FileTree } from './tree.js';
+export { diskTree, workspaceTree, type FileTree } from './tree.js';
 export { generatedBody, generatedLabel, writeGenerated } from './generated.js';
 export { referenceTo, tidyPath, whyOffLimits } from './paths.js';
 export { walkFolders } from './walk.js';

@@ -2,10 +2,13 @@ import { existsSync, readdirSync, readFileSync, statSync, type Stats } from 'nod
 import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
+import type { Workspace } from '@ws-shared/workspace';
 
 /** What planners read: a part of Nx's `Tree`. Paths are relative to `root`, with forward slashes. */
 export interface FileTree {
   readonly root: string;
+  /** The workspace that gives the files, if they may differ from those on disk. */
+  readonly workspace?: Workspace;
   read(path: string): Buffer | null;
   exists(path: string): boolean;
   isFile(path: string): boolean;
@@ -45,5 +48,22 @@ export function diskTree(root: string): FileTree {
         throw new Refusal({ file, message: 'may not be read', fix: 'Check its permissions.' });
       }
     },
+  };
+}
+
+/** A workspace's files, which may be those of another shared version. */
+export function workspaceTree(workspace: Workspace): FileTree {
+  const {
+    root,
+    graph: { disk },
+  } = workspace;
+  return {
+    root,
+    workspace,
+    exists: (path) => disk.at(path).type !== 'missing',
+    isFile: (path) => disk.at(path).type === 'file',
+    children: (folder) => [...disk.namesIn(folder)],
+    // Where a file gives no bytes, reading it from the disk refuses with the reason.
+    read: (file) => disk.file(file).bytes ?? diskTree(root).read(file),
   };
 }

@@ -12,7 +12,7 @@ export interface GeneratePlan extends Plan {
   secrets: OmittedSecret[];
 }
 
-/** All that derives from `ws-shared.yaml`. Helm is run for clusters only, on the charts on disk. */
+/** All that derives from `ws-shared.yaml`. Helm is run for clusters only. */
 export async function planGenerate(
   tree: FileTree,
   { environments }: { environments?: readonly string[] } = {},

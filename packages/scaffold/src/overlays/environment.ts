@@ -21,7 +21,7 @@ export const RELEASE_FOLDER = 'ingresses';
 
 export function readConfig(draft: Draft): Config {
   refuseMisnamedConfig((file) => draft.isFile(file));
-  return parseConfig(draft.read(CONFIG_FILE) ?? '', pinnedChartKeys(draft.root));
+  return parseConfig(draft.read(CONFIG_FILE) ?? '', pinnedChartKeys(draft.place));
 }
 
 export function environmentLabel(name: string): string {

@@ -76,7 +76,7 @@ function withValues(draft: Draft, kustomization: Kustomization, release: HelmRel
     namespace,
     valuesFile: mainFile,
     layers,
-    isNewerKey: pinnedChartKeys(draft.root),
+    isNewerKey: pinnedChartKeys(draft.place),
     values: mergeValues(...layers.map(({ values }) => values)),
     entriesLayer:
       layers.findLast(({ values }) => field(values, 'ingresses') !== undefined) ??

@@ -2,6 +2,7 @@ import { SUBMODULE_PATH } from '@ws-shared/layout';
 import { firstFew, Refusal, type Problem } from '@ws-shared/problems';
 import { printable } from '@ws-shared/system';
 import { git, lines, listGit, tryGit } from '@ws-shared/system/git';
+import { readWork } from '../repository/checkout.js';
 import { stagePin } from '../repository/gitlink.js';
 import { short } from '../repository/history.js';
 import type { Job } from '../repository/job.js';
@@ -11,16 +12,14 @@ import { commitMessage, describeUpgrade } from './message.js';
 import type { PinPlan, Position } from './plan.js';
 
 /**
- * Judges a new version while it is checked out in the submodule. Returns the problems that the
- * move introduces: any problem, or an exception, restores the old version.
+ * Judges a move before anything is checked out. The submodule's clone has both commits, and its files
+ * may be those of either or of a third. Any problem that it returns stops the move.
  */
 export type PinCheck = (context: {
   root: string;
-  /** The old version's commit. */
   from: string;
+  to: string;
   signal: AbortSignal;
-  /** Checks the old version out, runs the task, and checks the new one out again. */
-  atOldVersion: <T>(task: () => Promise<T>) => Promise<T>;
 }) => Promise<Problem[]>;
 
 export interface ApplyOptions {
@@ -72,45 +71,56 @@ async function filesNotSwitched(dir: string, from: string, to: string): Promise<
 
 async function runCheck(
   { consumer, signal, notify }: Job,
+  { work, catalog: { shared } }: Position,
   { from, to, changes, changelog }: PinPlan,
   check: PinCheck,
-  switchTo: (commit: string) => Promise<void>,
 ): Promise<void> {
   // Without an old version, nothing can be said to have worked before.
   if (from === undefined || changes === undefined || from.commit === to.commit) return;
   const problems = await check({
     root: consumer.dir,
     from: from.commit,
+    to: to.commit,
     signal,
-    atOldVersion: async (task) => {
-      await switchTo(from.commit);
-      try {
-        return await task();
-      } finally {
-        await switchTo(to.commit);
-      }
-    },
+  }).finally(
+    // Ctrl-C reaches the builds too, whose failure then says nothing of the version.
+    () => signal.throwIfAborted(),
+  );
+  if (problems.length > 0) {
+    describeUpgrade(changelog).forEach((steps) => notify(steps));
+    throw new Refusal([
+      ...problems,
+      {
+        message: `${to.label} breaks what works with ${from.label}, so the pin stays as it was`,
+        fix: 'Mend the problems above. To mend them on the new version, add --no-validate --no-commit.',
+      },
+    ]);
+  }
+  // A check can take minutes, and the checkout would leave behind a commit that was made meanwhile.
+  const { head, edits } = await readWork(shared);
+  if (head === work.head && edits.length === 0) return;
+  throw new Refusal({
+    message: `${shared.name} was changed while ${to.label} was checked, so the pin stays as it was`,
+    fix: 'Run the command again.',
   });
-  if (problems.length === 0) return;
-  describeUpgrade(changelog).forEach((steps) => notify(steps));
-  throw new Refusal([
-    ...problems,
-    {
-      message: `${to.label} breaks what works with ${from.label}, so the pin stays as it was`,
-      fix: 'Mend the problems above. To mend them on the new version, add --no-validate --no-commit.',
-    },
-  ]);
 }
 
 /** Carries out a plan, or restores everything. Returns the consumer's new commit, if any. */
 export async function applyPin(
   job: Job,
-  { work, gitlink, catalog: { shared } }: Position,
+  position: Position,
   plan: PinPlan,
   { commit = true, check, alongWith = [], afterCheck }: ApplyOptions,
 ): Promise<string | undefined> {
   const { consumer, signal, notify } = job;
+  const {
+    work,
+    gitlink,
+    catalog: { shared },
+  } = position;
   const { from, to, rescueBranch } = plan;
+  if (check) await runCheck(job, position, plan, check);
+
   let journal: Journal = {
     head: work.head,
     branch: work.branch,
@@ -128,7 +138,7 @@ export async function applyPin(
     enter('switching');
     await git(shared.dir, [...CHECKOUT, '--detach', target, '--']);
     const stuck = await filesNotSwitched(shared.dir, current, target);
-    // They were as committed a moment ago, so force loses nothing.
+    // The files were as committed a moment ago, so force loses nothing.
     if (stuck.length > 0)
       await tryGit(shared.dir, ['checkout', '--force', '--detach', current, '--']);
     else current = target;
@@ -147,7 +157,6 @@ export async function applyPin(
   try {
     // A new submodule leaves the branch that it was cloned on, even if that is at the target.
     if (work.head !== to.commit || from === undefined) await switchTo(to.commit);
-    if (check) await runCheck(job, plan, check, switchTo);
     if (afterCheck) {
       const before = await git(shared.dir, ['rev-parse', 'HEAD']);
       await afterCheck();

@@ -25,7 +25,7 @@ export interface Waiting {
 }
 
 /** Changesets passes over its README and hidden files. */
-export function isChangeset(path: string): boolean {
+function isChangeset(path: string): boolean {
   return /^\.changeset\/(?!\.|readme\.md$)[^/]+\.md$/i.test(path);
 }
 

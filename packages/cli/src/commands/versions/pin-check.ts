@@ -9,13 +9,10 @@ import {
   type Report,
   type Validation,
 } from '@ws-shared/validate';
+import type { Workspace, WorkspaceOptions } from '@ws-shared/workspace';
 import { buildProgress, printNote, printNotice, resultColors } from '../../output.js';
 
-interface BuildOptions {
-  offline?: boolean;
-  plugins?: boolean;
-  signal?: AbortSignal;
-}
+type BuildOptions = Pick<WorkspaceOptions, 'offline' | 'plugins' | 'signal' | 'fetcher'>;
 
 type Context = Parameters<PinCheck>[0];
 
@@ -24,19 +21,19 @@ interface Trial extends Validation {
   refusals: Problem[];
 }
 
-async function tryCheckedOutVersion(root: string, options: BuildOptions): Promise<Trial> {
+async function tryVersion(root: string, options: BuildOptions, commit?: string): Promise<Trial> {
   const refusals: Problem[] = [];
-  const generate = async (environments: string[]): Promise<FileChange[]> => {
-    const { diskTree, planGenerate } = await import('@ws-shared/scaffold');
+  const generate = async (workspace: Workspace, environments: string[]): Promise<FileChange[]> => {
+    const { planGenerate, workspaceTree } = await import('@ws-shared/scaffold');
     try {
-      return (await planGenerate(diskTree(root), { environments })).changes;
+      return (await planGenerate(workspaceTree(workspace), { environments })).changes;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       refusals.push(...error.problems);
       return [];
     }
   };
-  const settings = { ...options, generate, onProgress: buildProgress() };
+  const settings = { ...options, commit, generate, onProgress: buildProgress() };
   return { ...(await validateSharedUsers(root, settings)), refusals };
 }
 
@@ -45,11 +42,7 @@ function passes({ report, refusals }: Trial): boolean {
 }
 
 /** What was broken before does not stand in the way of a pin. */
-async function findBreakage(
-  { root, signal, atOldVersion }: Context,
-  { offline, plugins }: BuildOptions,
-): Promise<Problem[]> {
-  const after = await tryCheckedOutVersion(root, { signal, offline, plugins });
+async function findBreakage(after: Trial, tryOld: () => Promise<Trial>): Promise<Problem[]> {
   for (const { path, reason } of after.report.overlays) {
     if (reason !== undefined) printNotice(`${path} was not checked: ${reason}`);
   }
@@ -57,7 +50,7 @@ async function findBreakage(
     if (cause === 'partial') printNotice(`${overlay} was checked only in part: ${reason}`);
   }
   if (passes(after)) return [];
-  const before = await atOldVersion(() => tryCheckedOutVersion(root, { signal, offline, plugins }));
+  const before = await tryOld();
   const problems = [
     ...(before.refusals.length === 0 ? after.refusals : []),
     ...introducedErrors(before, after),
@@ -69,10 +62,17 @@ async function findBreakage(
   return problems;
 }
 
-export async function checkPin(context: Context, flags: BuildOptions): Promise<Problem[]> {
-  const problems = await findBreakage(context, flags);
+export async function checkPin(
+  { root, from, to, signal }: Context,
+  { offline, plugins }: BuildOptions,
+): Promise<Problem[]> {
+  const options = { signal, offline, plugins };
+  const after = await tryVersion(root, options, to);
+  const { config, fetcher } = after.workspace.repo;
+  const problems = await findBreakage(after, () => tryVersion(root, { ...options, fetcher }, from));
   if (problems.length > 0) return problems;
-  for (const notice of await generatedClusterNotices(context.root, context.from)) printNote(notice);
+  for (const notice of await generatedClusterNotices(root, from, { commit: to, config }))
+    printNote(notice);
   return [];
 }
 
@@ -80,7 +80,7 @@ export async function validateConsumer(
   root: string,
   options: BuildOptions,
 ): Promise<{ passed: boolean; text: string; report: Report }> {
-  const trial = await tryCheckedOutVersion(root, options);
+  const trial = await tryVersion(root, options);
   const { report, refusals, secrets } = trial;
   const text = formatTerminal(report, { root, secrets, colors: resultColors });
   return { passed: passes(trial), text: [...refusals.map(formatProblem), text].join('\n'), report };
