@@ -4,7 +4,7 @@ import { Refusal, UsageError } from '@ws-shared/problems';
 import { outputRoot, readText, realPath, writeFiles } from '@ws-shared/system';
 import { listGit } from '@ws-shared/system/git';
 
-/** In the order of writing: git is told to look away before any key is there. */
+/** The files are written in this order, so that git is told to look away before any key is there. */
 const MODES = { '.gitignore': 0o644, 'ca.key': 0o600, 'ca.crt': 0o644, 'secrets.yaml': 0o600 };
 const NAMES = Object.keys(MODES) as (keyof typeof MODES)[];
 

@@ -38,7 +38,7 @@ function isFresh(cert: string, now: Date): boolean {
   return lastsUntil(cert, now.getTime() + RENEWAL_MS);
 }
 
-/** People have told their browsers to trust it, so it is never replaced unasked. */
+/** People have told their browsers to trust the CA, so it is never replaced unasked. */
 function existingAuthority({ existing, shown, now }: CertRequest): KeyPair | undefined {
   const { 'ca.crt': cert, 'ca.key': key } = existing;
   if (cert === undefined && key === undefined) return undefined;

@@ -12,7 +12,7 @@ import { sortedEntries } from './packages.js';
 import type { ClusterFile, RenderedPackage } from './render.js';
 
 interface Part extends ClusterFile {
-  /** The place in the config that it comes from. */
+  /** The place in the config that the file comes from. */
   origin: FieldPath;
 }
 

@@ -26,7 +26,7 @@ export interface OmittedSecret {
 
 const limit = pLimit(availableParallelism());
 
-/** Undefined if a package fails; the generation then has its problems. */
+/** Renders a cluster's packages. If one fails, the result is undefined and the generation has its problems. */
 async function renderPackages(
   { draft, config, problems }: Generation,
   { environment, output }: Cluster,

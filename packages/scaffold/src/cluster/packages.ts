@@ -12,12 +12,12 @@ export interface Package {
   namespace: string;
   name: string;
   chart: string;
-  /** Where it is declared in the config. */
+  /** Where the package is declared in the config. */
   path: FieldPath;
   values: unknown;
 }
 
-/** In the order of their names, so that reordering the config changes no file. */
+/** A map's entries in the order of their names, so that reordering the config changes no file. */
 export function sortedEntries<T>(map: Record<string, T> | null | undefined): [string, T][] {
   return Object.entries(map ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
 }

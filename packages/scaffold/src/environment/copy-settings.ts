@@ -37,7 +37,7 @@ export function copiedSettings(
     ['output'],
     field(written, 'output') ? renamedPath(tidyPath(source.output ?? ''), from, name) : undefined,
   );
-  // These are files of the other cluster.
+  // The source's `resources` are files of its own cluster, so they are not copied.
   if (source.resources?.length)
     draft.note(`the "resources" of ${from} are not copied: list those that ${name} needs`);
   set(['resources'], undefined);

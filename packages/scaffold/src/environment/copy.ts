@@ -28,7 +28,7 @@ import {
 import { refuseUnusable } from './plan.js';
 import { ignoredWithin, secretFileTest } from './whole-files.js';
 
-/** Only the old cluster's key opens these, and an edit would break their signature. */
+/** Only the old cluster's key opens an encrypted file, and an edit would break their signature. */
 const ENCRYPTED = /^sops:|^kind: *SealedSecret\b/m;
 
 /** Copies the overlays' hand-written files, and returns the new overlays. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 
-/** Without `./`, a last slash or backslashes. */
+/** The path without `./`, a last slash or backslashes. */
 export function tidyPath(path: string): string {
   return posix.normalize(path.replaceAll('\\', '/')).replace(/(?<=.)\/$/, '');
 }

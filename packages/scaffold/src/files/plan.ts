@@ -12,7 +12,7 @@ export type Secrecy = 'secret' | 'copied';
 type PlannedChange = FileChange & { secrecy?: Secrecy };
 
 export interface Plan {
-  /** Sorted by path. Empty when everything is already as asked. */
+  /** The changes are sorted by path. There are none when everything is already as asked. */
   changes: PlannedChange[];
   /** What the user should know besides. */
   notes: string[];
@@ -28,7 +28,7 @@ export function applyToDisk(root: string, { changes }: Plan): void {
   writeFiles(root, changes);
 }
 
-/** For Nx's `Tree`, which keeps the changes in memory until the generator ends. */
+/** Makes the changes in Nx's `Tree`, which keeps them in memory until the generator ends. */
 export function applyToTree(
   tree: {
     write(path: string, content: Buffer, options?: { mode?: number }): void;

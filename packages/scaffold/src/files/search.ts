@@ -6,7 +6,7 @@ import { walkFolders } from './walk.js';
 
 const MAX_LISTED = 20;
 
-/** Undefined also for a file that is too large, may not be read or is not text. */
+/** A file's text. Undefined if the file is missing, is too large, may not be read or is not text. */
 export function readIfText(draft: Draft, file: string): string | undefined {
   try {
     return draft.read(file);

@@ -20,7 +20,7 @@ export interface Generation {
   oldSuffixes: string[];
   /** Every generated file, changed or not. */
   files: string[];
-  /** One with no `file` is about the config. */
+  /** A problem with no `file` is about the config. */
   problems: Problem[];
 }
 

@@ -30,7 +30,7 @@ import { attempt, type Generation } from './generation.js';
 const DERIVED = [ENVIRONMENT_VALUES_FILE, SETTINGS_FILE, COPY_FILE];
 const SIGNS_OF_USE = [...DERIVED, 'ingress-management'];
 
-/** Others are not parsed: that is quicker, and a template among them is no obstacle. */
+/** Only a kustomization that may name a derived file is parsed: that is quicker, and a template elsewhere is no obstacle. */
 function mayUseDerived({ draft }: Generation, folder: string): boolean {
   return kustomizationFiles(draft, folder).some((file) =>
     SIGNS_OF_USE.some((sign) => draft.read(file)?.includes(sign)),
@@ -115,7 +115,7 @@ function domainsIn(text: string | undefined, file: string): unknown {
     const [content] = parseYaml(text ?? '', file);
     return field(content, 'domains') ?? field(content, 'data');
   } catch {
-    // It may hold the marks of a merge conflict, and is about to be replaced.
+    // The file may hold the marks of a merge conflict, and is about to be replaced.
     return undefined;
   }
 }

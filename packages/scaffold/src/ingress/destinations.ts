@@ -5,7 +5,7 @@ import { readConfig } from '../overlays/environment.js';
 import { planIngress, type IngressPlan } from './plan.js';
 import type { IngressRequest } from './request.js';
 
-/** Undefined if it cannot be opened: adding an ingress needs neither kustomize nor a repository that builds. */
+/** The workspace, if it can be opened: adding an ingress needs neither kustomize nor a repository that builds. */
 async function workspaceAt(root: string): Promise<Workspace | undefined> {
   try {
     const { openWorkspace } = await import('@ws-shared/workspace');

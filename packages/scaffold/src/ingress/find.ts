@@ -85,7 +85,7 @@ function chosenReleases(
   return { releases, unreadable: unreadable.filter(isChosen) };
 }
 
-/** One entry in each chosen release that has it. Refuses if there is none, or a doubt. */
+/** The named entry in each chosen release that has it. Refuses if there is none, or if the choice is in doubt. */
 export function findEntries(
   draft: Draft,
   choice: EntryChoice,
@@ -116,7 +116,7 @@ export function findEntries(
   const applications = [
     ...new Set(found.map(({ release }) => applicationFolder(release.kustomization.folder))),
   ];
-  // Such an overlay may have the entry too. Reading it again refuses, with the line at fault.
+  // An overlay that does not parse may have the entry too. Reading it again refuses, with the line at fault.
   for (const folder of unreadable) {
     if (found.length === 0 || applications.includes(applicationFolder(folder)))
       readKustomization(draft, folder);
@@ -151,7 +151,7 @@ export function renderEntry(release: Release, entry: unknown): Resource[] {
   return renderValues(alone, release).resources;
 }
 
-/** As `namespace/name`. */
+/** The TLS Secrets that the resources name, as `namespace/name`. */
 export function tlsSecrets(resources: readonly Resource[]): string[] {
   const names = resources.flatMap((resource) =>
     listAt(resource, 'spec', 'tls')

@@ -25,7 +25,7 @@ function resourcesIn(text: string, file: string): { value: Resource; line?: numb
       isResource(value) ? { value, line: lines[at] } : [],
     );
   } catch (error) {
-    // Such as a chart's template.
+    // A file that does not parse, such as a chart's template, holds no route.
     if (error instanceof UserError) return [];
     throw error;
   }

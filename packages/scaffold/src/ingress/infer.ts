@@ -7,7 +7,7 @@ import { findObject } from '../overlays/objects.js';
 import type { Release } from '../overlays/releases.js';
 import { compact } from '../yaml/index.js';
 
-/** Undefined when the port that it would get anyway is one of the Service's. */
+/** The port to write. Undefined when the port that the entry would get anyway is one of the Service's. */
 function choosePort(
   service: Resource,
   { values }: Release,

@@ -95,13 +95,13 @@ async function removeLeftovers(draft: Draft, release: Release): Promise<void> {
     draft.write(file, draft.read(file)?.trimEnd() ?? '');
 }
 
-/** `routes` are those that go. */
+/** `routes` are the routes that the removal takes away. */
 export async function planRemoveIngress(tree: FileTree, choice: EntryChoice): Promise<IngressPlan> {
   const draft = new Draft(tree);
   const ignored = await ignoredFolders(tree);
   const found = findEntries(draft, choice, 'remove', ignored);
   if (!choice.environments?.length) await requireWholeApplications(draft, found);
-  // From the last, so that removing a release does not move those that are still to come.
+  // Entries are removed from the last, so that removing a release does not move those that are still to come.
   for (const { release, index } of found.toReversed()) {
     const { file, path } = release.entriesLayer;
     removeCommentedItem(draft, file, [...path, 'ingresses'], index);

@@ -127,7 +127,7 @@ export function renameService(
   }
   const users = kustomizationFolders(draft, '.', ignored).filter(builds);
   const kustomizations = users.flatMap((folder) => includedKustomizations(draft, folder));
-  // Not another base of these overlays, which may have a Service of the same name.
+  // Another base of these overlays is left out, since it may have a Service of the same name.
   for (const kustomization of new Map(kustomizations.map((it) => [it.file, it])).values()) {
     if (users.includes(kustomization.folder) || kustomization.content.kind === 'Component') {
       renameInKustomization(draft, kustomization, request);

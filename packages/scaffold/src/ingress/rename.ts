@@ -24,11 +24,11 @@ export interface RenameRequest extends EntryChoice {
 
 export interface RenamePlan extends Plan {
   urls: { overlay: string; from: string; to: string }[];
-  /** As `namespace/name`. */
+  /** The TLS Secrets that get another name, as `namespace/name`. */
   secrets: { overlay: string; from: string; to: string }[];
 }
 
-/** Each of the Ingress's, the Service's and the host's name that is the old name becomes the new. */
+/** Gives the new name to the Ingress, the Service and the host, wherever they have the old one. */
 function renamed(entry: unknown, { name, newName, keepService }: RenameRequest): unknown {
   const service = textAt(entry, 'service', 'name');
   let result = keepService ? entry : withService(entry, name, newName);

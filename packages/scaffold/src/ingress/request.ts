@@ -7,7 +7,7 @@ import { compact, emptyValues } from '../yaml/index.js';
 export interface IngressRequest extends OverlayChoice {
   service: string;
   namespace?: string;
-  /** A name or a number. */
+  /** The port's name or number. */
   port?: string | number;
   access?: string;
   /** The Ingress's name. */
@@ -15,7 +15,7 @@ export interface IngressRequest extends OverlayChoice {
   /** The host's name before the suffix. */
   hostName?: string;
   subdomain?: string;
-  /** Each is `/path`, `/path=service`, `/path=service:port` or `/path=:port`. */
+  /** Each path is `/path`, `/path=service`, `/path=service:port` or `/path=:port`. */
   paths?: readonly string[];
   pathType?: string;
   className?: string;

@@ -11,7 +11,7 @@ import { upgraded } from './upgrade.js';
 
 const KEEP = 'Keep it as an IngressRoute.';
 const CLASS_ANNOTATION = 'kubernetes.io/ingress.class';
-/** These do nothing on an IngressRoute, but would on an Ingress. */
+/** The annotations that do nothing on an IngressRoute, but would on an Ingress. */
 const DORMANT_ANNOTATION =
   /^(?:cert-manager\.io\/|kubernetes\.io\/tls-acme$|traefik\.ingress\.kubernetes\.io\/)/;
 /** Settings of a backend that change nothing at these values. */

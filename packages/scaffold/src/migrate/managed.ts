@@ -112,7 +112,7 @@ function toManaged(repository: Repository, candidate: Candidate, dropsPatches: b
   };
 }
 
-/** Patches that only set the hosts and TLS are no longer needed. Others must stay. */
+/** Patches that only set the hosts and TLS are no longer needed. Any other patch must stay. */
 export function managedAttempts(repository: Repository, candidate: Candidate): Attempt[] {
   return [toManaged(repository, candidate, true), toManaged(repository, candidate, false)];
 }

@@ -61,14 +61,14 @@ export interface Repository {
   /** The kustomizations whose inputs hold any of these, which includes these themselves. */
   above: (folders: readonly string[]) => string[];
   overlaysAbove: (folders: readonly string[]) => string[];
-  /** Undefined for a base, a component, and an overlay in no environment. */
+  /** An overlay's environment. A base and a component have none. */
   environment: (folder: string) => Environment | undefined;
   /** No environment is declared, so an overlay gets the values of `local`. */
   hasOnlyLocal: boolean;
   /** The kustomizations that Flux builds. It runs kustomize without Helm. */
   builtByFlux: ReadonlySet<string>;
   kustomization: (folder: string) => Kustomization;
-  /** Undefined if there is no such file. */
+  /** A file's documents, or undefined if there is no such file. */
   documents: (file: string) => YamlDocument[] | undefined;
   built: (folder: string) => Built;
   /** The releases of the chart that the kustomization has or would get. */

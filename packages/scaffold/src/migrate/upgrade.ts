@@ -15,7 +15,7 @@ function upgradeBackend(backend: unknown): unknown {
   return { service: servicePort == null ? { name } : { name, port }, ...rest };
 }
 
-/** As the API server converted a v1beta1 Ingress. Anything else is returned as it is. */
+/** Converts a v1beta1 Ingress as the API server did. Anything else is returned as it is. */
 export function upgraded(resource: Resource): Resource {
   if (!isIngress(resource) || !resource.apiVersion.endsWith('/v1beta1')) return resource;
   let result: unknown = { ...resource, apiVersion: INGRESS_API };

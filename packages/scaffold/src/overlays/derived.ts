@@ -33,7 +33,7 @@ function overlayMiddlewares(
   const kustomizations = isNeeded ? includedKustomizations(draft, folder) : [];
   const own = (key: string): string | undefined => textAt(kustomizations[0]?.content, key);
   const texts = inputTexts(draft, kustomizations);
-  // Any namespace works for Traefik. That of the Ingresses is known to exist and to be allowed.
+  // Any namespace works for Traefik. The Ingresses' namespace is known to exist and to be allowed.
   const managed = texts.flatMap(splitDocuments).find((text) => text.includes(MANAGED_LABEL));
   const namespace =
     kustomizations.map(({ content }) => textAt(content, 'namespace')).find(Boolean) ??

@@ -68,7 +68,7 @@ export function environmentOrLocal(draft: Draft, config: Config, folder: string)
   });
 }
 
-/** What an environment without `overlays` claims. */
+/** The folders that an environment without `overlays` claims. */
 export function defaultOverlays(name: string): string {
   return `**/overlays/**/${name}`;
 }

@@ -34,7 +34,7 @@ export function readKustomization(draft: Draft, folder: string): Kustomization |
   throw new Refusal({ file, message: 'must be a map', fix: 'Correct it and run this again.' });
 }
 
-/** For a search of many folders, in which a template or a broken file is no obstacle. */
+/** The folder's kustomization, unless it does not parse: a template or a broken file must not stop a search. */
 export function readableKustomization(draft: Draft, folder: string): Kustomization | undefined {
   try {
     return readKustomization(draft, folder);
@@ -87,7 +87,7 @@ export function pathsIn({ folder, content }: Kustomization, ...fields: string[])
     .map(({ reference }) => tidyPath(posix.join(folder, reference)));
 }
 
-/** Every file and folder that it names, its charts' values files included, from the root. */
+/** Every file and folder that the kustomization names, its charts' values files included, from the root. */
 export function pathsRead({ folder, content }: Kustomization): string[] {
   const valuesFiles = helmReleases(content).flatMap((release) => release.valuesFiles);
   return [...pathsNamed(content), ...valuesFiles].map(({ reference }) =>

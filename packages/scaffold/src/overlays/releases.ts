@@ -35,12 +35,12 @@ export interface Release {
   name?: string;
   namespace?: string;
   valuesFile?: string;
-  /** Later ones win. */
+  /** A later layer wins over an earlier one. */
   layers: Layer[];
   values: unknown;
   /** Lists do not merge, so only the last layer that has `ingresses` counts. */
   entriesLayer: Layer;
-  /** For `renderValues`: the pinned chart may have keys that this program lacks. */
+  /** Tells `renderValues` which keys the pinned chart has and this program lacks. */
   isNewerKey: IsNewerKey;
 }
 

@@ -93,7 +93,7 @@ export function chosenOverlays(
   return [...new Map(targets.map((target) => [target.folder, target])).values()];
 }
 
-/** The folders that could be an overlay or an application, each with its overlay as the latter. */
+/** The folders that could be an overlay or an application, each with the overlay that it has if it is an application. */
 export function doubtfulOverlays(tree: FileTree, choice: OverlayChoice): Map<string, string> {
   const targets = chosenOverlays(new Draft(tree), choice);
   return new Map(targets.flatMap(({ folder, meant }) => (meant ? [[folder, meant] as const] : [])));

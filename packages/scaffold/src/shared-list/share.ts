@@ -72,7 +72,7 @@ export function shareList(draft: Draft, application: string): void {
   // A base's own release serves every environment already.
   const isBase = ({ kustomization }: Release): boolean =>
     /(?:^|\/)base(?:\/|$)/.test(kustomization.folder);
-  // Reading it again refuses, with the line at fault.
+  // Reading the kustomization again refuses, with the line at fault.
   const onUnreadable = (folder: string): void => void readKustomization(draft, folder);
   for (const release of releasesUnder(draft, application, { onUnreadable }).filter(
     (it) => !isBase(it),

@@ -32,7 +32,7 @@ function listReaders(draft: Draft, listFile: string): string[] {
     );
 }
 
-/** The one that most environments have. An entry that only one of several has is not shared. */
+/** The entry that most environments have. An entry that only one of several environments has is not shared. */
 function sharedEntry(present: unknown, wanted: Wanted): unknown {
   const entries = [...wanted.values()].filter((entry) => entry !== undefined);
   if (entries.length === 0 || (present === undefined && entries.length === 1 && wanted.size > 1))

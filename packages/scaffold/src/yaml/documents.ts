@@ -9,7 +9,7 @@ import { editText } from './edit.js';
 /** A document of a file, with the comments and blank lines up to the next. */
 export interface YamlDocument {
   text: string;
-  /** Null if it has only comments. */
+  /** The value is null if the document has only comments. */
   value: unknown;
 }
 
@@ -35,7 +35,7 @@ export function contentLines(documents: readonly YamlDocument[]): number[] {
 /** The smallest edits that turn one value into the other. Removals come last, so that no map is left empty. */
 function editsBetween(from: unknown, to: unknown, path: FieldPath): [FieldPath, unknown][] {
   if (isDeepStrictEqual(from, to)) return [];
-  // From the end, because an alias must be written out before its anchor changes.
+  // A list is edited from its end, because an alias must be written out before its anchor changes.
   if (Array.isArray(from) && Array.isArray(to) && from.length === to.length) {
     return to
       .map((item, at) => editsBetween(from[at], item, [...path, at]))

@@ -92,7 +92,7 @@ export function readValue(draft: Draft, file: string): unknown {
   return parseFile(draft.read(file) ?? '', file);
 }
 
-/** Creates the file and the field's parents as needed. */
+/** Sets a field, and creates the file and the field's parents as needed. */
 export function setIn(draft: Draft, file: string, path: FieldPath, value: unknown): void {
   draft.write(file, editText(draft.read(file) ?? '', file, path, value));
 }
@@ -101,7 +101,7 @@ export function removeIn(draft: Draft, file: string, path: FieldPath): void {
   if (draft.isFile(file)) setIn(draft, file, path, undefined);
 }
 
-/** Does nothing if the list has an equal item. */
+/** Appends an item, unless the list has an equal one. */
 export function appendIn(draft: Draft, file: string, path: FieldPath, item: unknown): void {
   const items = listAt(readValue(draft, file), ...path);
   if (items.some((present) => isDeepStrictEqual(present, item))) return;

@@ -1,4 +1,4 @@
-// Each of these parses the file a fixed number of times, however many items it adds or removes.
+// Each function here parses the file a fixed number of times, however many items it adds or removes.
 import { listAt } from '@ws-shared/manifests';
 import { lineFinder } from '@ws-shared/manifests/positions';
 import type { FieldPath } from '@ws-shared/problems';
@@ -21,18 +21,18 @@ import { withValueAt } from './values.js';
 
 export interface CommentedItem<Value = unknown> {
   value: Value;
-  /** They are written above it. */
+  /** The comments to write above the item. */
   comments?: readonly string[];
 }
 
-/** Undefined if the list is not written out there, as when an alias stands for it. */
+/** The list at the path. Undefined if it is not written out there, as when an alias stands for it. */
 function findList(text: string, path: FieldPath): { source: Source; list: YAMLSeq } | undefined {
   const source = parseSource(text, text);
   const list = isCollection(source.root) ? source.root.getIn(path, true) : undefined;
   return isSeq(list) ? { source, list } : undefined;
 }
 
-/** Creates the list as needed. */
+/** Appends items to a list, which is created if it is missing. */
 export function appendItems(
   draft: Draft,
   file: string,

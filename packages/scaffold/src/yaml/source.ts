@@ -40,7 +40,7 @@ export function endOf(item: unknown): number {
   return isNode(item) ? (item.range?.[1] ?? 0) : 0;
 }
 
-/** Just after a pair's colon, or undefined for a key that stands alone in braces. */
+/** The offset just after a pair's colon, or undefined for a key that stands alone in braces. */
 export function afterColon({ srcToken }: Pair): number | undefined {
   const colon = srcToken?.sep?.find(({ type }) => type === 'map-value-ind');
   return colon && colon.offset + 1;

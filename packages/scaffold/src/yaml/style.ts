@@ -46,7 +46,7 @@ export function detectStyle(text: string, document?: Document): Style {
 /** Text that reads back from a `|` block whatever its column and whatever follows it. */
 const PLAIN_LINES = /^\S[^\r]*\S\n?$/;
 
-/** Lines at a column, without a final line end. */
+/** A value as lines that start at a column, without a final line end. */
 export function blockText(value: unknown, column: number, style: Style): string {
   const options = {
     indent: style.indent,
@@ -69,7 +69,7 @@ export function blockText(value: unknown, column: number, style: Style): string 
 
 const SAFE_UNQUOTED = /^(?!(?:y|n|yes|no|on|off|true|false|null)$)(?:[a-z/]|\.\.?\/)[\w./-]*$/i;
 
-/** One line that is valid anywhere, also inside brackets. */
+/** A value as one line that is valid anywhere, also inside brackets. */
 export function flowText(value: unknown, style: Style): string {
   if (Array.isArray(value)) return `[${value.map((item) => flowText(item, style)).join(', ')}]`;
   if (isRecord(value)) {

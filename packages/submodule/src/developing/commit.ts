@@ -10,13 +10,13 @@ import { asJob, type Context, type Job } from '../repository/job.js';
 import { WORK_BRANCH } from '../versions/work-branches.js';
 
 export interface CommitResult {
-  /** Null when there was nothing to commit, and in a dry run. */
+  /** The new commit. Null when there was nothing to commit, and in a dry run. */
   commit: string | null;
   branch: string | null;
   files: string[];
 }
 
-/** git records such a folder as a bare commit id, so nobody else would get its files. */
+/** git records a nested repository as a bare commit id, so nobody else would get its files. */
 async function refuseNestedRepositories({ dir, name, gitCommand }: Checkout): Promise<void> {
   const list = async (...args: string[]): Promise<string[]> => (await git(dir, args)).split('\0');
   // Only a folder that git does not enter is listed as a folder.

@@ -25,7 +25,7 @@ export interface PushResult {
   commit: string;
   /** The remote's release at that commit. */
   version: string | null;
-  /** Null when the remote had everything and no branch was named. */
+  /** The branch that was pushed to. Null when the remote had everything and no branch was named. */
   branch: string | null;
   /** How many commits the branch gained. */
   pushed: number;

@@ -12,9 +12,9 @@ const RECENT = 10;
 export interface Version {
   version: string;
   commit: string;
-  /** ISO 8601. */
+  /** The release's date, in ISO 8601. */
   date: string;
-  /** As "3 weeks ago". */
+  /** The release's age in words, such as "3 weeks ago". */
   age: string;
   subject: string;
   author: string;
@@ -26,7 +26,7 @@ export interface Version {
 }
 
 export interface VersionList {
-  /** Newest first. */
+  /** The releases, newest first. */
   versions: Version[];
   total: number;
   offline: boolean;

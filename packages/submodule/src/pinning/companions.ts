@@ -68,7 +68,7 @@ export async function planCompanions(
   return { changes: [...followed, ...changes], install, recorded, notes };
 }
 
-/** `outer` is the caller's to finish. */
+/** Moves the pin and its companions. A transaction that the caller passes is the caller's to finish. */
 export async function applyWithCompanions(
   job: Job,
   position: Position,

@@ -18,7 +18,7 @@ const HOSTS = { github: 'github.com', gitlab: 'gitlab.com', bitbucket: 'bitbucke
 
 export interface DependencyMove {
   changes: FileChange[];
-  /** Absent where nothing has been installed or locked yet. */
+  /** There is no install where nothing has been installed or locked yet. */
   install?: Install;
   note: string;
 }
@@ -106,7 +106,7 @@ async function plan(
   return { changes, install: { ...manager, version }, note: `${note}, with ${manager.program}.` };
 }
 
-/** Undefined if there is nothing to move. A package that cannot follow does not stop the pin. */
+/** Plans the move of the CLI's package, if there is one to make. A package that cannot follow does not stop the pin. */
 export async function planDependencyMove(
   ...args: Parameters<typeof plan>
 ): Promise<DependencyMove | undefined> {

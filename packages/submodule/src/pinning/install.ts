@@ -64,7 +64,7 @@ export function installedVersion(root: string): string | undefined {
   return openJson<Manifest>(root, INSTALLED)?.content.version;
 }
 
-/** Returns why it failed, if it did. No signal ends it early: it would write on after our repair. */
+/** Runs the package manager, and returns why it failed, if it did. No signal ends it early: it would write on after our repair. */
 async function runManager(
   root: string,
   { program, lock }: Manager,

@@ -39,7 +39,7 @@ export interface PinPlan {
   /** The committed pin. Absent when the submodule is new. */
   from?: Target;
   to: Target;
-  /** Newest first. Absent when the old commit is not to be had. */
+  /** The commits gained and given up, newest first. Absent when the clone lacks the old commit. */
   changes?: Change[];
   changelog: ChangelogEntry[];
   /** A branch to make first, for a pinned commit that only this clone has. */

@@ -20,7 +20,7 @@ import type { Waiting } from './waiting.js';
 export interface ReleasePlan {
   version: SemVer;
   notes: Notes;
-  /** The whole new file. */
+  /** The whole text of the new changelog. */
   changelog: string;
   /** What each changeset says, by its path. The release removes them all. */
   consumed: Map<string, string>;

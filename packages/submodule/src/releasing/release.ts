@@ -28,7 +28,7 @@ export interface ReleaseOptions extends TagOptions, Pick<PushOptions, 'branch' |
 export interface ReleaseResult extends TagResult {
   /** The files that got the version. */
   bumped: string[];
-  /** Null when the command only finished an interrupted release. */
+  /** The release's notes. Null when the command only finished an interrupted release. */
   changelog: Notes | null;
 }
 

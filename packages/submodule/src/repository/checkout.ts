@@ -9,7 +9,7 @@ import { git, hiddenEdits, lines } from '@ws-shared/system/git';
 export interface Checkout {
   dir: string;
   gitDir: string;
-  /** For messages. */
+  /** What messages call the checkout. */
   name: string;
   /** How a user at the root runs git on it. */
   gitCommand: string;
@@ -17,9 +17,9 @@ export interface Checkout {
 
 export interface WorkState {
   head: string;
-  /** Absent when HEAD is detached. */
+  /** There is no branch when HEAD is detached. */
   branch?: string;
-  /** As `origin/main`. */
+  /** The branch's upstream, such as `origin/main`. */
   upstream?: string;
   /** Edited, staged and untracked paths. */
   edits: string[];

@@ -24,7 +24,7 @@ import {
 import { isInitialised, openSubmodule, submoduleEntries, type Checkout } from './checkout.js';
 import { committedPin } from './gitlink.js';
 
-/** What was there before the clone. */
+/** What the consumer had before the submodule was cloned. */
 interface CloneNote {
   name: string;
   /** False if the consumer had the submodule, and it was only not checked out. */

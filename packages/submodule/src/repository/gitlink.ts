@@ -5,7 +5,7 @@ import type { Checkout } from './checkout.js';
 
 /** The submodule commits that the consumer records. */
 export interface Gitlink {
-  /** Absent until the submodule's first commit. */
+  /** The pin in HEAD. There is none until the submodule is first committed. */
   committed?: string;
   staged: string;
 }
@@ -23,7 +23,7 @@ export async function stagedPin(root: string): Promise<string | undefined> {
   return GITLINK.exec(stdout)?.[1];
 }
 
-/** Undefined when the consumer has no such submodule. */
+/** The committed and staged pins, or undefined if the consumer has no such submodule. */
 export async function readGitlink(consumer: Checkout): Promise<Gitlink | undefined> {
   const [committed, index] = await Promise.all([
     committedPin(consumer.dir),

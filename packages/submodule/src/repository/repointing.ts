@@ -12,7 +12,7 @@ export interface Setting {
   value?: string;
 }
 
-/** What was there before. A submodule that was never cloned has no refs. */
+/** The settings and refs from before the submodule was repointed. A submodule that was never cloned has no refs. */
 interface RepointNote {
   settings: Setting[];
   clone?: { gitDir: string; refs: Record<string, string> };
@@ -21,7 +21,7 @@ interface RepointNote {
 /** Where the old repository's tags go. */
 export const PREVIOUS_TAGS = 'refs/tags/previous/';
 
-/** What a fetch, or a pin that the remote lacks, writes. */
+/** The refs that are written by a fetch, or for a pin that the remote lacks. */
 const REFS = ['refs/remotes/', 'refs/tags/', REMOTE_TAGS, 'refs/heads/ws-shared/'];
 
 async function readRefs(gitDir: string): Promise<Record<string, string>> {

@@ -31,7 +31,7 @@ export interface SetupResult {
   /** The URL that the submodule came from before, if this run moves it. */
   movedFrom: string | null;
   files: string[];
-  /** Null for the dry run of a new or moving submodule, which fetches nothing. */
+  /** How the pin moved. Null for the dry run of a new or moving submodule, which fetches nothing. */
   pin: PinResult | null;
 }
 

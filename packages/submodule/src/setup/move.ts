@@ -39,8 +39,8 @@ async function refuseOtherEdits({ dir }: Checkout, name: string): Promise<void> 
 }
 
 /**
- * Undefined if the submodule comes from `url` already. `git submodule set-url` is only half a move,
- * so the URL that the pin was committed with counts too.
+ * The move to `url`, unless the submodule comes from there already. `git submodule set-url` is only
+ * half a move, so the URL that the pin was committed with counts too.
  */
 export async function findMove(
   consumer: Checkout,

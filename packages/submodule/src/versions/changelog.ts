@@ -31,7 +31,7 @@ export function emptyNotes(version: string): Notes {
   return { version, intro: '', major: '', minor: '', patch: '' };
 }
 
-/** In the file's order, which is newest first. */
+/** Each release's notes in the file's order, which is newest first. */
 export function parseChangelog(changelog: string): Notes[] {
   const [, ...sections] = sectionsOf(changelog.replaceAll('\r\n', '\n'));
   return sections.flatMap((section) => {

@@ -24,7 +24,7 @@ const INDIRECT = ['replacements', 'vars', 'transformers'];
 
 type NewEntry = ReleaseHome & { entry: Entry; note?: string };
 
-/** With `inheritsNamespace` the entry names none, because an overlay gives the release one. */
+/** With `inheritsNamespace` the entry names no namespace, because an overlay gives the release one. */
 function newEntry(
   repository: Repository,
   home: ReleaseHome,
@@ -127,7 +127,7 @@ function builtNamespaces(repository: Repository, { written, owners }: Candidate)
   return [...found].filter((namespace) => namespace !== undefined);
 }
 
-/** The best first. */
+/** The ways to turn an Ingress into an entry of the chart, the best first. */
 export function chartAttempts(repository: Repository, candidate: Candidate): Attempt[] {
   const [namespace, second] = builtNamespaces(repository, candidate);
   const moved = withValueAt(candidate.ingress, ['metadata', 'namespace'], namespace) as Resource;

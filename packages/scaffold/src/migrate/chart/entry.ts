@@ -9,7 +9,7 @@ import { tlsDifference } from '../tls.js';
 import { giveUp } from '../model.js';
 import { explicitEntry, ruleHosts } from './explicit.js';
 
-/** Kept even where a default would give the same: readers look for them, or they must not follow it. */
+/** These fields are written even where a default gives the same: readers look for them, or they must not follow the default. */
 const ALWAYS_WRITTEN = /^(?:service|ingress\.defaultBackend|domains\.hosts)\b/;
 const KEY_ORDER = ['service', 'ingress', 'domains', 'tls', 'traefik', 'annotations', 'labels'];
 
@@ -69,7 +69,7 @@ function hostChoices(ingress: Resource, root: unknown): [Record<string, unknown>
     { hosts: named.length > 0 ? named : [''] },
     isInternal ? 'internal' : 'public',
   ];
-  // Its certificates would stay behind when the hosts follow a new suffix.
+  // An Ingress's several certificates would stay behind when the hosts follow a new suffix.
   const namesCertificates = listAt(ingress, 'spec', 'tls').length > 1;
   const isFixed = namesCertificates || tlsDifference(ingress, root) !== undefined;
   if (!suffix || !hosts[0]?.endsWith(`.${suffix}`) || isFixed) return [spelledOut];

@@ -45,7 +45,7 @@ function pathsOf(ingress: Resource): Fields[] {
   );
 }
 
-/** Its own keys, and `null` for each key that the root values would add. */
+/** The Ingress's own keys, and `null` for each key that the root values would add. */
 function overriding(own: [string, unknown][], inherited: [string, unknown][]): Fields {
   return Object.fromEntries([...inherited.map(([key]) => [key, null]), ...own]);
 }

@@ -24,7 +24,7 @@ import { keepOldOutput } from './old-output.js';
 
 export interface CopyTrial extends Trial {
   use: CopyUse;
-  /** Its overlays cannot be built, and its releases alone have shown that the edit changes nothing. */
+  /** The overlays that use the copy cannot be built, and the releases alone have shown that the edit changes nothing. */
   isProved?: boolean;
 }
 
@@ -93,7 +93,7 @@ async function startTrial(tree: FileTree, use: CopyUse, tools: Tools): Promise<C
   return { use, attempts: [], reasons: {}, edit, isProved: true };
 }
 
-/** One trial for each use of a copy in the folders. `isAsked`: nothing else is to be migrated. */
+/** One trial for each use of a copy in the folders. `isAsked` is set if nothing else is to be migrated. */
 export async function copyTrials(
   tree: FileTree,
   folders: readonly string[],

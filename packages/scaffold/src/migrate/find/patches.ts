@@ -14,10 +14,10 @@ const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
 interface Patch {
   list: string;
   index: number;
-  /** Missing for an inline patch. */
+  /** The patch's file. An inline patch has none. */
   file?: string;
   text: string;
-  /** What it applies to, as `Kind/name`, or `Kind/` for all of a kind. One for each document. */
+  /** What each of the patch's documents applies to, as `Kind/name`, or `Kind/` for all of a kind. */
   targets: { key: string; document: number }[];
 }
 

@@ -26,7 +26,7 @@ function answer({ winners, response, steps }: Trace): string {
   ]);
 }
 
-/** On and just beside each path that any route has for these hosts. */
+/** The URLs on and just beside each path that any route has for these hosts. */
 function probes(own: readonly Route[], rivals: readonly Route[]): string[] {
   const paths = new Set([
     '/',
