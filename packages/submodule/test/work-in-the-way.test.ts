@@ -34,13 +34,22 @@ describe('work in the submodule', () => {
     await expectRefusal(world, () => pin(world, 'v1.1.0'), /added.md/);
   });
 
-  test('an edit saved during the check survives the way back', async () => {
+  test('an edit saved during the check stops the move, and stays in place', async () => {
     const world = freshWorld();
     const check = async () => {
-      writeFiles(world.shared, { 'notes.md': 'carried\n', 'added.md': 'in the way\n' });
-      return [{ message: 'broken' }];
+      writeFiles(world.shared, { 'notes.md': 'mine\n' });
+      return [];
     };
-    await expect(pin(world, 'v1.1.0', { check })).rejects.toThrow('broken');
+    await expect(pin(world, 'v1.1.0', { check })).rejects.toThrow('was changed while');
+    expect(git(world.shared, 'rev-parse', 'HEAD')).toBe(world.old);
+    expect(readFileSync(join(world.shared, 'notes.md'), 'utf8')).toBe('mine\n');
+  });
+
+  test('an edit saved after the checkout survives the way back', async () => {
+    const world = freshWorld();
+    const edit = `cd "${world.shared}"; echo carried > notes.md; echo in the way > added.md`;
+    installHook(world.root, 'pre-commit', `${edit}; echo broken >&2; exit 1`);
+    await expect(pin(world, 'v1.1.0')).rejects.toThrow('broken');
     expect(git(world.shared, 'rev-parse', 'HEAD')).toBe(world.old);
     expect(world.notes.join()).toContain('stash pop');
     expect(git(world.shared, 'show', 'stash:added.md', 'stash:notes.md')).toBe(
@@ -103,7 +112,7 @@ describe('other processes', () => {
         `another ws-shared command (process ${process.pid})`,
       );
       vi.stubEnv('WS_SHARED_GIT_TIMEOUT', '');
-      expect(readFileSync(join(world.shared, 'added.md'), 'utf8')).toBe('new\n');
+      expect(git(world.shared, 'rev-parse', 'HEAD')).toBe(world.old);
       queued = pin(world, 'v1.1.0');
       return [];
     };

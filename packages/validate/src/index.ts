@@ -1,8 +1,5 @@
 export { affected, type Affected } from './affected.js';
 export { build, buildUnits, partsLeftOut, type BuildResult, type BuiltUnit } from './build.js';
-export { compare } from './change/change.js';
-export { fieldChanges } from './change/fields.js';
-export { identity, objectChanges } from './change/resources.js';
 export { generatedClusterNotices, introducedErrors, validateSharedUsers } from './pin-check.js';
 export {
   mergeFindings,

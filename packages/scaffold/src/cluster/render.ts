@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { resourceId, textAt, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
-import { fieldChanges } from '@ws-shared/validate';
+import { fieldChanges } from '@ws-shared/validate/change/fields';
 import { generatedBody, type Draft } from '../files/index.js';
 import { helmTemplate } from './helm.js';
 import { isSecret, objectKey, splitManifests, type Manifest } from './manifests.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isResource, parseYaml, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
-import { compare } from '@ws-shared/validate';
+import { compare } from '@ws-shared/validate/change';
 import { allSettled, editsOf, foldersAbove, type Workspace } from '@ws-shared/workspace';
 import type { FileChange } from '../../files/index.js';
 import type { Reason } from '../model.js';
