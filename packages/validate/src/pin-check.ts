@@ -1,16 +1,17 @@
 // What another shared version does to the repository that pins it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { firstFew, type Problem } from '@ws-shared/problems';
 import type { FileChange } from '@ws-shared/system';
-import { differingFiles } from '@ws-shared/submodule';
 import {
   differencesFrom,
   differencesIn,
   editsOf,
   Engine,
   openWorkspace,
+  type Edits,
   type Workspace,
   type WorkspaceOptions,
 } from '@ws-shared/workspace';
@@ -53,6 +54,12 @@ function generatedClusters(root: string, config: Config): GeneratedCluster[] {
   });
 }
 
+/** The edits that turn the submodule's files into those of a commit. */
+async function editsTo(root: string, commit: string): Promise<Edits> {
+  const inner = await differencesFrom(join(root, SUBMODULE_PATH), commit);
+  return differencesIn(SUBMODULE_PATH, inner).edits;
+}
+
 /**
  * A generated cluster is plain manifests, which stay as they are until `generate` runs. `other` is the
  * version that the commit is compared with. Default: the files on disk.
@@ -64,7 +71,10 @@ export async function generatedClusterNotices(
 ): Promise<string[]> {
   const clusters = generatedClusters(root, other?.config ?? loadConfig(root));
   if (clusters.length === 0) return [];
-  const changed = await differingFiles(join(root, SUBMODULE_PATH), commit, other?.commit);
+  const [one, two] = [await editsTo(root, commit), other && (await editsTo(root, other.commit))];
+  const changed = [...one.keys(), ...(two?.keys() ?? [])].filter(
+    (path) => !isDeepStrictEqual(one.get(path), two?.get(path)),
+  );
   const differs = (chart: string): boolean =>
     changed.some((file) => isWithin(file, `${SUBMODULE_PATH}/helm/${chart}`));
   return clusters.flatMap(({ output, charts }) => {
@@ -92,12 +102,6 @@ async function validateUsers(
   return validateUnits(workspace, [...users], { keepsSeverities: true });
 }
 
-/** The files on disk, with the edits that another shared version makes to them. */
-async function engineAt(root: string, commit: string): Promise<Engine> {
-  const inner = await differencesFrom(join(root, SUBMODULE_PATH), commit);
-  return Engine.open(root).withEdits(differencesIn(SUBMODULE_PATH, inner).edits);
-}
-
 /**
  * Validates what uses the submodule, with generated clusters as its charts would render them. If
  * nothing does, it needs no tool.
@@ -107,7 +111,7 @@ export async function validateSharedUsers(
   { commit, generate, ...options }: SharedUseOptions,
 ): Promise<Validation> {
   // The files on disk are not opened first, since the settings may need keys that only this version has.
-  const engine = commit === undefined ? undefined : await engineAt(root, commit);
+  const engine = commit ? Engine.open(root).withEdits(await editsTo(root, commit)) : undefined;
   const workspace = await openWorkspace(root, { ...options, engine });
   const generated = generatedClusters(workspace.root, workspace.config);
   if (generated.length === 0) return validateUsers(workspace, []);

@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { commitAll, git, readFiles, tempDir, writeFiles } from '@ws-shared/testkit';
+import { generatedClusterNotices } from '@ws-shared/validate';
+import { loadConfig } from '@ws-shared/workspace/config';
 import { expect, it } from 'vitest';
 import {
   chart,
@@ -80,4 +82,16 @@ it.each([
     { message: expect.stringContaining(message) },
   ]);
   expect(readFiles(root)).toEqual(files);
+});
+
+it('names the charts that differ between the versions, whichever is on disk', async () => {
+  const root = tempDir({
+    'ws-shared.yaml': 'environments: {lab: {namespaces: {web: {packages: {shop: {}, blog: {}}}}}}',
+  });
+  const old = { ...chart('helm/shop', FINE), ...chart('helm/blog', FINE) };
+  const { from, to } = move(root, old, chart('helm/shop', INVALID));
+  writeFiles(join(root, SHARED), chart('helm/blog', BROKEN));
+  expect(
+    await generatedClusterNotices(root, from, { commit: to, config: loadConfig(root) }),
+  ).toEqual([expect.stringContaining('is generated from shop, which')]);
 });

@@ -89,21 +89,3 @@ export async function differsFromPin(root: string): Promise<boolean> {
   const diff = ['diff', '--name-only', '-z', '--ignore-submodules=none', '--', SUBMODULE_PATH];
   return (await listGit(root, ['--no-optional-locks', ...diff])).length > 0;
 }
-
-/** The shared files that differ between a commit and `other`, or else the disk. Plumbing never refreshes the index. */
-export async function differingFiles(
-  submodule: string,
-  commit: string,
-  other?: string,
-): Promise<string[]> {
-  const questions = other
-    ? [['diff-tree', '-r', '-z', '--name-only', commit, other]]
-    : [
-        ['diff-index', '-z', '--name-only', commit, '--'],
-        ['ls-files', '-z', '--others'],
-      ];
-  const lists = await Promise.all(questions.map((args) => tryGit(submodule, args)));
-  if (lists.some(({ ok }) => !ok)) return [SUBMODULE_PATH];
-  const files = lists.flatMap(({ stdout }) => stdout.split('\0').filter(Boolean));
-  return files.map((file) => `${SUBMODULE_PATH}/${file}`);
-}
