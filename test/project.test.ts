@@ -1,9 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { projectRoot } from '@ws-shared/testkit';
 import { expect, test } from 'vitest';
-
-const read = (path) => readFileSync(join(projectRoot, path), 'utf8');
+import { read } from './files.js';
 
 function filesUnder(folder, ending) {
   return readdirSync(join(projectRoot, folder), { recursive: true })
