@@ -1,6 +1,7 @@
 import type { FieldPath, Problem } from '@ws-shared/problems';
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
-import { withoutByteOrderMarks } from './parse.js';
+import { isAlias, isCollection, isMap, isNode, isScalar, isSeq } from 'yaml';
+import { LineCounter, parseAllDocuments, type Document } from 'yaml';
+import { splitDocuments, withoutByteOrderMarks } from './parse.js';
 
 /**
  * Gives the line of a field, or of its nearest ancestor that is written in the file. `document` is
@@ -8,18 +9,57 @@ import { withoutByteOrderMarks } from './parse.js';
  */
 export type LineFinder = (path: FieldPath, document?: number) => number;
 
+/** A document, and the line of each of its offsets. */
+interface Positioned {
+  document: Document.Parsed;
+  lineAt: (offset: number) => number;
+}
+
+/** For each piece of a text, how many lines come before it. */
+function countLines(pieces: readonly string[]): number[] {
+  let count = 0;
+  return pieces.map((piece) => {
+    const above = count;
+    for (let at = piece.indexOf('\n'); at >= 0; at = piece.indexOf('\n', at + 1)) count++;
+    return above;
+  });
+}
+
+/** Gives a stream's documents by their index. Each is parsed when it is first asked for. */
+function documentFinder(text: string): (index: number) => Positioned | undefined {
+  // After a `...`, a document may start without a `---`.
+  const pieces = /^\.\.\./m.test(text) ? [text] : splitDocuments(text);
+  const parsed: Positioned[][] = [];
+  let linesAbove: number[] | undefined;
+  const parse = (at: number): Positioned[] => {
+    const lineCounter = new LineCounter();
+    const above = at > 0 ? (linesAbove ??= countLines(pieces))[at] ?? 0 : 0;
+    const lineAt = (offset: number): number => above + lineCounter.linePos(offset).line;
+    const documents = parseAllDocuments(pieces[at] ?? '', { lineCounter, uniqueKeys: false });
+    return [...documents].map((document) => ({ document, lineAt }));
+  };
+  // Every piece but the first is one document. The first is none if it has only comments.
+  const inFirst = pieces.length === 1 ? Infinity : Number(/^[ \t]*[^\s#]/m.test(pieces[0] ?? ''));
+  return (index) => {
+    const [at, within] = index < inFirst ? [0, index] : [index - inFirst + 1, 0];
+    return (parsed[at] ??= parse(at))[within];
+  };
+}
+
 /** Parsing with positions is several times slower, so it is kept for when a line is needed. */
 export function lineFinder(text: string): LineFinder {
-  const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(withoutByteOrderMarks(text), {
-    lineCounter,
-    uniqueKeys: false,
-  });
-  const firstFilled = documents.findIndex(({ contents }) => isMap(contents) || isSeq(contents));
+  const documentAt = documentFinder(withoutByteOrderMarks(text));
+  const firstFilled = (): number => {
+    for (let index = 0; ; index++) {
+      const { document } = documentAt(index) ?? {};
+      if (!document || isCollection(document.contents)) return index;
+    }
+  };
 
-  return (path, index = firstFilled) => {
-    const document = documents[index];
-    if (document === undefined) return 1;
+  return (path, index = firstFilled()) => {
+    const found = documentAt(index);
+    if (found === undefined) return 1;
+    const { document, lineAt } = found;
     let node: unknown = document.contents;
     let offset = document.contents?.range[0] ?? 0;
     for (const step of path) {
@@ -34,7 +74,7 @@ export function lineFinder(text: string): LineFinder {
       if (!isNode(marker) || !marker.range) break;
       offset = marker.range[0];
     }
-    return lineCounter.linePos(offset).line;
+    return lineAt(offset);
   };
 }
 

@@ -11,9 +11,10 @@ import {
   withNamespaces,
 } from '@ws-shared/routing/snapshot';
 import { takenAsProvided } from '@ws-shared/rules/reads';
-import { placeRemarks } from './builds/findings.js';
-import { allSettled, type Output, type Outputs } from './builds/outputs.js';
+import { allSettled, type Builds } from './builds/builds.js';
+import { outputOf, type Output } from './builds/output.js';
 import { withSchemaFaults } from './builds/schemas.js';
+import { environmentOfUnit } from './config/environments.js';
 import type { Config, Environment } from './config/index.js';
 import { withoutOverridden } from './deployers/application/overridden.js';
 import { remarksOn, type Deployment } from './deployers/deployment.js';
@@ -27,13 +28,6 @@ const TRAEFIK_OBJECTS = /traefik\.(?:io|containo\.us)\/v|\bMiddleware\b/;
 const REFERS_TO_TRAEFIK = /middleware|traefik/i;
 const ANY_BUT_CONFIG_MAPS =
   /\bkind["']?\s*:\s*["']?(?!ConfigMap\b|Kustomization\b|Component\b)[\w{]|secretGenerator/;
-
-export function environmentOfUnit(
-  { environments }: Config,
-  { destination }: Unit,
-): Environment | undefined {
-  return environments.find(({ name }) => name === destination.cluster);
-}
 
 function providedEverywhere({ provided, validate }: Config): Provided[] {
   return [...(provided ?? []), ...takenAsProvided(validate?.rules)];
@@ -54,7 +48,7 @@ export class Assembly {
 
   constructor(
     readonly repo: Repository,
-    protected readonly outputs: Outputs,
+    protected readonly builds: Builds,
     protected readonly deployment: Deployment,
   ) {
     this.units = deployment.units;
@@ -69,7 +63,7 @@ export class Assembly {
 
   /** All that the unit's build reads. */
   inputs(unit: Unit): Inputs {
-    return this.outputs.inputs(unit);
+    return this.builds.inputs(unit);
   }
 
   /** Builds the units, through the cache. */
@@ -77,15 +71,8 @@ export class Assembly {
     await allSettled(
       units.map((unit) =>
         once(this.loading, unit.id, async () => {
-          const [output, remarks] = await Promise.all([
-            this.outputs.output(unit),
-            this.remarks(unit),
-          ]);
-          this.loaded.set(unit.id, {
-            ...output,
-            findings: [...output.findings, ...remarks.findings],
-            unseen: [...output.unseen, ...remarks.unseen],
-          });
+          const remarks = remarksOn(this.deployment, unit.id);
+          this.loaded.set(unit.id, await outputOf(this.builds, unit, remarks));
         }),
       ),
     );
@@ -93,7 +80,7 @@ export class Assembly {
   }
 
   get loadedUnits(): Unit[] {
-    return [...this.loaded.keys()].map((id) => this.outputs.unit(id));
+    return [...this.loaded.keys()].map((id) => this.builds.unit(id));
   }
 
   /** The Secret values that the loaded units repeat elsewhere. Hide them in all that is shown. */
@@ -188,7 +175,7 @@ export class Assembly {
     if (isDeployed) return `cluster ${destination.cluster}`;
     if (source.kind === 'manifest' && !this.byParent.has(id)) return 'manifests';
     if (destination.cluster !== null) return `environment ${destination.cluster}`;
-    const parent = deployer && this.outputs.units.get(deployer.unit);
+    const parent = deployer && this.builds.units.get(deployer.unit);
     return parent ? this.snapshotKey(parent) : `overlay ${id}`;
   }
 
@@ -207,8 +194,8 @@ export class Assembly {
     isWhole: boolean,
     elsewhere: Snapshot['elsewhere'],
   ): Promise<Snapshot> {
-    const loaded = members.map((unit) => ({ unit, resources: this.output(unit).resources }));
-    const checked = await withSchemaFaults(loaded, this.outputs, this.repo);
+    const loaded = members.map((unit) => ({ unit, ...this.output(unit) }));
+    const checked = await withSchemaFaults(loaded, this.builds);
     const [{ isDeployed, destination }] = members;
     const environment = this.environment(members[0]);
     const managed = members
@@ -242,7 +229,7 @@ export class Assembly {
       const { resources, digests } = this.output(unit);
       return resources.flatMap((object, index) => {
         const digest = digests[index];
-        return digest === undefined ? [] : { object, digest };
+        return digest ? { object, digest } : [];
       });
     });
     const shared = [...groupBy(all, ({ object }) => resourceId(object.resource)).values()]
@@ -274,14 +261,5 @@ export class Assembly {
         object,
       };
     });
-  }
-
-  /** What the deployers in a unit stand for besides units: their faults, and what they hide. */
-  private async remarks(unit: Unit): Promise<Pick<Output, 'findings' | 'unseen'>> {
-    const remarks = remarksOn(this.deployment, unit.id);
-    if (remarks === undefined) return { findings: [], unseen: [] };
-    return this.outputs.query('remarks', unit, [unit.id, remarks], () =>
-      placeRemarks(unit, remarks, this.outputs.locator),
-    );
   }
 }

@@ -1,5 +1,6 @@
-export { isBuilt, type Build, type Output } from './builds/outputs.js';
-export { allSettled } from './builds/outputs.js';
+export { allSettled } from './builds/builds.js';
+export type { Build } from './builds/full-output.js';
+export { isBuilt, type Output } from './builds/output.js';
 export type { BuildDraft } from './builds/findings.js';
 export { pickResources } from './builds/resources.js';
 export { applyMethod } from './deployers/apply-method.js';
@@ -8,7 +9,7 @@ export type { SetAside } from './deployers/deployment.js';
 export { objectSyncOptions, SYNC_OPTIONS_ANNOTATION } from './deployers/sync-options.js';
 export { cacheFolder } from './engine/store.js';
 export { differencesFrom, differencesIn, findMergeBase, type Differences } from './files/commit.js';
-export { digest } from './files/content.js';
+export { digest, digestOf } from './files/content.js';
 export { editsOf, type Edits } from './files/edited.js';
 export { withInputs } from './files/lay-out.js';
 export { overlayNeeds, type BuildOption } from './graph/argocd.js';

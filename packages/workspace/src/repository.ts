@@ -8,8 +8,10 @@ import { TOOLS, type Tool } from './engine/versions.js';
 import { Fetcher } from './fetch/fetcher.js';
 import { digest } from './files/content.js';
 import { checkoutPlace } from './graph/bounds.js';
+import { kustomizationFolders } from './graph/discover.js';
 import { Disk } from './graph/disk.js';
-import { Graph } from './graph/index.js';
+import { Graph, type Kustomization } from './graph/index.js';
+import { readKustomization } from './graph/read.js';
 
 export interface WorkspaceOptions extends Pick<EngineOptions, 'onQuery'> {
   /** Never use the network: remote input that is not in the cache is not checked. */
@@ -52,6 +54,7 @@ export interface Repository {
   isIgnoredByGit: (path: string) => boolean;
   /** A query whose result may depend on the settings and the options too. */
   query: Engine['query'];
+  queryEach: Engine['queryEach'];
 }
 
 /** A mapped checkout's folder as units name it. */
@@ -60,8 +63,10 @@ export function checkoutFolder(path: string | null | undefined): string {
 }
 
 export function foldersAbove(path: string): string[] {
-  const steps = path.split('/');
-  return steps.slice(1).map((_, index) => steps.slice(0, index + 1).join('/'));
+  const folders: string[] = [];
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1))
+    folders.push(path.slice(0, end));
+  return folders;
 }
 
 async function refuseUnknownRules({ validate, accept, text }: Config): Promise<void> {
@@ -128,16 +133,19 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
   );
   const places = [...mapped.values(), ...namedPlaces(engine, options)];
   const disk = new Disk(observer, mounts, places);
-  const listed = new Set(files);
   const runsPlugins = options.plugins !== false && config.validate?.execPlugins === true;
   const circumstances = digest(
     JSON.stringify([config, [...mounts], places, isInstalled, !options.offline, runsPlugins]),
   );
+  const queryEach: Engine['queryEach'] = (name, key, ...rest) =>
+    engine.queryEach(name, [circumstances, key], ...rest);
+  const read = (folder: string): Kustomization => readKustomization(disk, folder);
+  const nodes = await queryEach('kustomization', [], kustomizationFolders(files), read);
   return {
     config,
     options,
     engine,
-    graph: new Graph(disk),
+    graph: new Graph(disk, nodes),
     disk,
     fetcher: options.fetcher ?? new Fetcher(engine.store.folder, { options, config }),
     get files() {
@@ -147,16 +155,17 @@ export async function readRepository(root: string, options: WorkspaceOptions): P
     installed: TOOLS.filter((_, index) => isInstalled[index]),
     runsPlugins,
     isIgnoredByGit(path) {
-      observer.note('files', '');
+      const isListed = (one: string): boolean => observer.isCloned(one);
       return (
-        !listed.has(path) &&
         isWithin(path, '.') &&
+        disk.at(path).type === 'file' &&
+        !isListed(path) &&
         // A submodule is listed in place of its files.
-        !foldersAbove(path).some((folder) => listed.has(folder) || checkouts.includes(folder)) &&
-        !path.includes('node_modules/') &&
-        disk.at(path).type === 'file'
+        !foldersAbove(path).some((folder) => isListed(folder) || checkouts.includes(folder)) &&
+        !path.includes('node_modules/')
       );
     },
     query: (name, key, ...rest) => engine.query(name, [circumstances, key], ...rest),
+    queryEach,
   };
 }

@@ -5,8 +5,11 @@ import { resourceId } from '@ws-shared/manifests';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import type { Deployed } from '@ws-shared/routing/snapshot';
 import { MissingProgram } from '@ws-shared/system';
-import { Assembly, environmentOfUnit } from './assembly.js';
-import { allSettled, isBuilt, Outputs, type Build } from './builds/outputs.js';
+import { Assembly } from './assembly.js';
+import { wholeObjects } from './builds/applied.js';
+import { allSettled, Builds } from './builds/builds.js';
+import { fullOutput, secondOutput, type Build } from './builds/full-output.js';
+import { isBuilt } from './builds/output.js';
 import type { Config } from './config/index.js';
 import {
   packDeployment,
@@ -35,13 +38,6 @@ export function unitIdentity({ path, deployer, destination }: Unit): string {
   return deployer ? JSON.stringify([path, destination.cluster, deployer.id, deployer.field]) : path;
 }
 
-/** The JSON of a value, without where its parts were written, since moving them changes nothing. */
-function withoutPlaces(data: unknown): string {
-  const isPlace = (key: string, value: unknown): boolean =>
-    key === 'at' && Array.isArray((value as { field?: unknown } | null)?.field);
-  return JSON.stringify(data, (key, value: unknown) => (isPlace(key, value) ? undefined : value));
-}
-
 /** A repository as units: what they are, what they depend on, and where their fields were written. */
 export class Workspace extends Assembly {
   readonly root: string = this.repo.graph.root;
@@ -59,55 +55,41 @@ export class Workspace extends Assembly {
   }
 
   unit(id: string): Unit {
-    return this.outputs.unit(id);
+    return this.builds.unit(id);
   }
 
   /** A kustomization's folder as a unit of its own, whether or not a full run builds it. */
   overlay(folder: string): Unit {
-    const known = this.outputs.units.get(folder);
+    const known = this.builds.units.get(folder);
     if (known?.source.kind === 'kustomize' && known.path === folder) return known;
     const unit = { ...overlayUnit(this.repo, folder), id: known ? `${folder} (overlay)` : folder };
-    return cached(this.outputs.units, unit.id, () => unit);
+    return cached(this.builds.units, unit.id, () => unit);
   }
 
   async select(selection: Selection = {}): Promise<Unit[]> {
     const units = await select(this, selection);
     for (const unit of units) {
       const { id, source } = unit;
-      this.outputs.units.set(id, unit);
+      this.builds.units.set(id, unit);
       if (source.kind === 'manifest' && source.text !== undefined)
-        this.outputs.locator.files.provide(id, source.text);
+        this.builds.locator.files.provide(id, source.text);
     }
     return units;
   }
 
   /** The units whose output decides how this one is deployed, at any remove. */
   deciders(unit: Unit): Unit[] {
-    return this.outputs.deciders(unit);
+    return this.builds.deciders(unit);
   }
 
   /** All that decides the unit's result, besides the contents of its inputs. */
   fingerprint(unit: Unit): string {
-    const { source, destination, deployer, isDeployed, hasVariables, doubt } = unit;
-    const { project, remoteProject, createsNamespace, syncOptions } = deployer ?? {};
-    const described = [
-      source,
-      destination,
-      isDeployed,
-      this.hasDeployers,
-      hasVariables,
-      doubt,
-      project,
-      remoteProject,
-      createsNamespace,
-      syncOptions,
-    ];
-    return withoutPlaces(described) + JSON.stringify(this.outputs.capabilities(unit));
+    return this.builds.fingerprint(unit) + this.hasDeployers;
   }
 
   /** What the deployers in the unit lead to. That may change although the unit's files do not. */
   deployersFingerprint(unit: Unit): string {
-    return withoutPlaces([remarksOn(this.deployment, unit.id)]);
+    return JSON.stringify([remarksOn(this.deployment, unit.id)]);
   }
 
   /** The problems of a deployer in a unit, and what of it was not checked. */
@@ -120,34 +102,29 @@ export class Workspace extends Assembly {
   async fullOutput(units: readonly Unit[]): Promise<Map<string, Build>> {
     return new Map(
       await allSettled(
-        units.map(async (unit) => [unit.id, await this.outputs.fullOutput(unit)] as const),
+        units.map(async (unit) => [unit.id, await fullOutput(this.builds, unit)] as const),
       ),
     );
   }
 
   /** The unit's whole output from a second render. Undefined if that is the same as the first. */
   secondOutput(unit: Unit): Promise<string | undefined> {
-    return this.outputs.secondOutput(unit);
+    return secondOutput(this.builds, unit);
   }
 
-  /** The objects of a unit's `output`, in its order and whole. Ask inside a query, under `buildKey`. */
+  /** The objects of a unit's `output`, in its order and whole. Ask inside a query, under that output's key. */
   wholeObjects(unit: Unit): Promise<Deployed[]> {
-    return this.outputs.wholeObjects(unit);
+    return wholeObjects(this.builds, unit);
   }
 
   /** A CRD of a snapshot, with the schemas that snapshots drop. */
   withSchemas({ unit, resource }: UnitObject): Promise<UnitObject['resource'] | undefined> {
-    return this.outputs.objects.crd(this.unit(unit), resource.metadata?.name ?? '');
-  }
-
-  /** A digest of all that decides the unit's build. */
-  async buildKey(unit: Unit): Promise<string> {
-    return (await this.outputs.builder.recipe(unit)).key;
+    return this.builds.objects.crd(this.unit(unit), resource.metadata?.name ?? '');
   }
 
   /** The lines that the user must edit, in the order given. Each falls back on its unit's top. */
   async locateAll(fields: readonly ObjectPlace[]): Promise<SourceLine[]> {
-    const { locator } = this.outputs;
+    const { locator } = this.builds;
     const lines = new Map<ObjectPlace, SourceLine | undefined>();
     // Finding a line parses its unit's sources, so a unit's lines are one query.
     for (const [id, own] of groupBy(fields, ({ subject }) => subject.unit)) {
@@ -155,7 +132,7 @@ export class Workspace extends Assembly {
         resource,
         path: part === undefined ? path : [...path, part],
       }));
-      const found = await this.outputs.query('lines', this.unit(id), asked, () =>
+      const found = await this.builds.query('lines', this.unit(id), asked, () =>
         Promise.all(
           asked.map(({ resource, path }) =>
             locator.place(locator.trace({ unit: id, resource }), path),
@@ -194,7 +171,7 @@ export class Workspace extends Assembly {
 
   /** The TLS Secrets that an entry of our chart expects from `certs`. Undefined for other objects. */
   selfSignedSecrets({ unit, resource }: UnitObject): string[] | undefined {
-    return this.outputs.locator.origin(this.unit(unit), resource)?.selfSignedSecrets;
+    return this.builds.locator.origin(this.unit(unit), resource)?.selfSignedSecrets;
   }
 
   /**
@@ -202,23 +179,24 @@ export class Workspace extends Assembly {
    * A file that another chart reads too is left out, since its keys may be meant for that chart.
    */
   async deadValues(unit: Unit, isThorough: boolean): Promise<ReleaseValues[]> {
-    const { repo, outputs } = this;
+    const { repo, builds } = this;
     const inputs = this.inputs(unit);
     if (inputs.charts.every((name) => name === INGRESS_CHART)) return [];
     await this.load([unit]);
     if (!isBuilt(this.output(unit))) return [];
-    const { plan, key } = await outputs.builder.recipe(unit);
-    const releases = await outputs.query('dead values', unit, [key, isThorough], async () => {
+    const { key } = this.output(unit);
+    const releases = await builds.query('dead values', unit, [key, isThorough], async () => {
       const { findDeadValues } = await import('./dead-values/find.js');
-      const [capabilities, { locator }] = [outputs.capabilities(unit), outputs];
+      const { plan } = await builds.builder.recipe(unit);
+      const [capabilities, { locator }] = [builds.capabilities(unit), builds];
       const context = { repo, unit, inputs, capabilities, locator };
-      return findDeadValues(context, plan, isThorough, outputs.builder.limit);
+      return findDeadValues(context, plan, isThorough, builds.builder.limit);
     });
     if (releases.every(({ dead }) => dead.length === 0)) return releases;
     const { isShared } = await import('./dead-values/shared.js');
     return releases.map((release) => ({
       ...release,
-      dead: release.dead.filter(({ file }) => !isShared(outputs, this.units, file)),
+      dead: release.dead.filter(({ file }) => !isShared(builds, this.units, file)),
     }));
   }
 
@@ -243,22 +221,22 @@ export class Workspace extends Assembly {
 
   /** A file's text, or that of input that is not on disk, such as stdin. */
   textOf(file: string): string | undefined {
-    return this.outputs.locator.files.text(file);
+    return this.builds.locator.files.text(file);
   }
 }
 
 async function open(root: string, options: WorkspaceOptions): Promise<Workspace> {
   const repo = await readRepository(root, options);
-  const outputs = new Outputs(repo, (unit) => environmentOfUnit(repo.config, unit));
+  const builds = new Builds(repo);
   const findAll = async (): Promise<PackedDeployment> =>
-    packDeployment(await (await import('./deployers/units.js')).findUnits(repo, outputs));
+    packDeployment(await (await import('./deployers/units.js')).findUnits(repo, builds));
   const deployment = unpackDeployment(
     await repo.query('units', options.followDeployers !== false, findAll),
   );
-  outputs.peers = deployment.units.filter((unit) => unit.isDeployed || !deployment.hasDeployers);
+  builds.setPeers(deployment.units.filter((unit) => unit.isDeployed || !deployment.hasDeployers));
   for (const unit of [...deployment.units, ...deployment.leadingRoots])
-    outputs.units.set(unit.id, unit);
-  return new Workspace(repo, outputs, deployment);
+    builds.units.set(unit.id, unit);
+  return new Workspace(repo, builds, deployment);
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Place } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
 import { joinResults, type Results } from '@ws-shared/rules/finding';
 import { KIND_SETS, RULES_READING, type KindSet } from '@ws-shared/rules/reads';
-import { digest, type Workspace } from '@ws-shared/workspace';
+import { digest, digestOf, type Workspace } from '@ws-shared/workspace';
 
 /** Below this many objects, running every rule costs less than an entry for each set of kinds. */
 const FEW_OBJECTS = 50;
@@ -22,33 +22,41 @@ interface Ranked extends Results<Place> {
   isAcross: boolean;
 }
 
-const digestOfResource = memoized((resource: object) => digest(JSON.stringify(resource)));
-
-/** Many snapshots share an object, and every one that is not deployed shares one `elsewhere`. */
-const digestOf = memoized((part: object): string =>
-  digest(
-    JSON.stringify(part, (key, value: unknown) => {
-      if (typeof value !== 'object' || value === null) return value;
-      if (key === 'resource' || key === 'components') return digestOfResource(value);
-      return key === 'elsewhere' ? digestOf(value) : value;
-    }),
-  ),
-);
-
-/** The digests of the parts of a list of objects. Snapshots that differ only in `before` share one. */
-const partsOf = memoized<Snapshot['resources'], Map<KindSet, string>>(() => new Map());
-
-function digestOfPart(set: KindSet, snapshot: Snapshot): string {
-  const { resources } = snapshot;
-  const objects = cached(partsOf(resources), set, () =>
-    digestOf(resources.filter(({ resource }) => KIND_SETS[set](resource))),
-  );
-  return objects + digestOfRest(snapshot);
+interface Part {
+  objects: readonly Deployed[];
+  digest: string;
 }
 
-const digestOfRest = memoized((snapshot: Snapshot) =>
-  digestOf({ ...snapshot, resources: undefined, before: undefined }),
+/** The objects of each set, with their digest. Snapshots that differ only in `before` share them. */
+const partsOf = memoized<Snapshot['resources'], Map<KindSet, Part>>(() => new Map());
+
+function partOf(set: KindSet, { resources }: Snapshot): Part {
+  return cached(partsOf(resources), set, () => {
+    const objects = resources.filter(({ resource }) => KIND_SETS[set](resource));
+    return { objects, digest: digestOfAll(objects) };
+  });
+}
+
+const digestOfAll = (parts: readonly object[] = []): string => digest(parts.map(digestOf).join());
+
+/** Every snapshot that is not deployed has the same `elsewhere`. */
+const digestOfElsewhere = memoized((elsewhere: NonNullable<Snapshot['elsewhere']>) =>
+  [elsewhere.resources, elsewhere.unseen, elsewhere.installations].map(digestOfAll),
 );
+
+/** A digest of all that a snapshot holds besides its objects and its base. */
+const digestOfRest = memoized(({ unseen, deployers, elsewhere, ...rest }: Snapshot) =>
+  digestOf([
+    { ...rest, resources: undefined, before: undefined },
+    digestOfAll(unseen),
+    deployers?.map(({ object, ...deployer }) => [deployer, object && digestOf(object)]),
+    elsewhere && digestOfElsewhere(elsewhere),
+  ]),
+);
+
+function digestOfPart(set: KindSet, snapshot: Snapshot): string {
+  return partOf(set, snapshot).digest + digestOfRest(snapshot);
+}
 
 async function check(
   { repo, config }: Workspace,
@@ -61,7 +69,7 @@ async function check(
   const before = snapshot.before && digestOfPart(set, snapshot.before);
   // An object is stored as its index, and comes back as this run's own.
   const objects = [
-    ...snapshot.resources.filter(({ resource }) => KIND_SETS[set](resource)),
+    ...partOf(set, snapshot).objects,
     ...(snapshot.deployers ?? []).flatMap(({ object }) => object ?? []),
   ];
   const work = async (): Promise<string> => {

@@ -6,7 +6,7 @@ import { apiGroup, isKind } from '@ws-shared/routing/kinds';
 import type { Deployed, SchemaFault, Snapshot } from '@ws-shared/routing/snapshot';
 import { updateRefused } from '@ws-shared/rules/descriptions';
 import { toFinding, type Finding, type Results } from '@ws-shared/rules/finding';
-import { applyMethod, isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
+import { applyMethod, digestOf, isBuilt, type Unit, type Workspace } from '@ws-shared/workspace';
 import type { Change } from './change.js';
 
 /** A fault of the object that has this index in its unit's output. */
@@ -80,14 +80,12 @@ async function refusalsIn(
   return (await Promise.all(found)).flat();
 }
 
-function keysOf(workspace: Workspace, units: readonly Unit[]): Promise<unknown[]> {
-  return Promise.all(
-    units.map(async (unit) => [
-      await workspace.buildKey(unit),
-      workspace.fingerprint(unit),
-      unit.deployer?.resource.spec,
-    ]),
-  );
+function keysOf(workspace: Workspace, units: readonly Unit[]): unknown[] {
+  return units.map((unit) => [
+    workspace.output(unit).key,
+    workspace.fingerprint(unit),
+    unit.deployer && digestOf(unit.deployer.resource),
+  ]);
 }
 
 async function findingsIn(
@@ -102,8 +100,8 @@ async function findingsIn(
   const around = surroundings(resources, cluster);
   const definers = [...around.definitions.values()].map((crd) => after.unit(crd.unit));
   const key = [
-    await keysOf(after, [unit, ...definers]),
-    await keysOf(before, sources),
+    keysOf(after, [unit, ...definers]),
+    keysOf(before, sources),
     around.fixedClasses,
   ];
   const refusals = await after.repo.engine.query('updates', key, () =>

@@ -206,7 +206,7 @@ it('says that a schema was not checked if its CRD has left the cache and does no
   standIn('kustomize', `if ${fail}; then exit 2; fi; real "$@"`);
   await reportOf(root);
   const workspace = await openWorkspace(root);
-  const { key } = await workspace.outputs.builder.recipe(workspace.unit('crds'));
+  const { key } = await workspace.builds.builder.recipe(workspace.unit('crds'));
   const id = digest(JSON.stringify(['sources', 'build', key]));
   rmSync(join(root, `.git/ws-shared/cache/${digest(id)}.entry`));
   const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } };

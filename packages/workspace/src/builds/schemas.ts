@@ -2,30 +2,32 @@ import { textAt, type Resource } from '@ws-shared/manifests';
 import { apiGroup } from '@ws-shared/routing/kinds';
 import type { Deployed, SchemaFault, Unseen } from '@ws-shared/routing/snapshot';
 import { bundledKind } from '@ws-shared/rules/schema/kinds';
-import type { Repository } from '../repository.js';
+import { digestOf } from '../files/content.js';
 import type { Unit } from '../unit.js';
-import type { Outputs } from './outputs.js';
+import type { Builds } from './builds.js';
+import { unseenPart } from './unseen.js';
 
-export interface UnitObjects {
+interface UnitObjects {
   unit: Unit;
+  /** A digest of all that decides the unit's build. */
+  key: string;
   resources: readonly Deployed[];
 }
 
 /** A CRD as snapshots keep it, which is without its schemas. */
-interface Definition {
-  unit: Unit;
+interface Definition extends Pick<UnitObjects, 'unit' | 'key'> {
   name: string;
 }
 
 function definitionsByKind(cluster: readonly UnitObjects[]): Map<string, Definition> {
   const definitions = new Map<string, Definition>();
-  for (const { unit, resources } of cluster) {
+  for (const { unit, key, resources } of cluster) {
     for (const { resource } of resources) {
       if (resource.kind !== 'CustomResourceDefinition') continue;
       const kind = `${textAt(resource, 'spec', 'group')}/${textAt(resource, 'spec', 'names', 'kind')}`;
       const name = resource.metadata?.name;
       if (name && resource.apiVersion === 'apiextensions.k8s.io/v1')
-        definitions.set(kind, { unit, name });
+        definitions.set(kind, { unit, key, name });
     }
   }
   return definitions;
@@ -37,19 +39,17 @@ function definitionsByKind(cluster: readonly UnitObjects[]): Map<string, Definit
  */
 export function withSchemaFaults(
   cluster: readonly UnitObjects[],
-  outputs: Outputs,
-  { engine }: Repository,
-): Promise<(UnitObjects & { unseen: Unseen[] })[]> {
+  builds: Builds,
+): Promise<(Omit<UnitObjects, 'key'> & { unseen: Unseen[] })[]> {
   const definitions = definitionsByKind(cluster);
   const definitionFor = (resource: Resource): Definition | undefined =>
     definitions.get(`${apiGroup(resource)}/${resource.kind}`);
-  const keyOf = async (unit: Unit): Promise<string> => (await outputs.builder.recipe(unit)).key;
 
   /** Gives the name of a CRD whose schema could not be had in place of the faults. */
   async function check({ resource }: Deployed): Promise<SchemaFault[] | string> {
     const { checkCustomResource } = await import('@ws-shared/rules/schema');
     const definition = definitionFor(resource);
-    const crd = definition && (await outputs.objects.crd(definition.unit, definition.name));
+    const crd = definition && (await builds.objects.crd(definition.unit, definition.name));
     return definition && !crd ? definition.name : checkCustomResource(resource, crd);
   }
 
@@ -60,15 +60,12 @@ export function withSchemaFaults(
       );
       if (objects.length === 0) return { unit, resources, unseen: [] };
       const used = [...new Set(objects.flatMap(({ resource }) => definitionFor(resource) ?? []))];
-      const key = [
-        objects.map(({ resource }) => resource),
-        await Promise.all(used.map(async (one) => [one.name, await keyOf(one.unit)])),
-      ];
-      const found = await engine.query('schemas', key, () => Promise.all(objects.map(check)));
+      const key = [objects.map(digestOf), used.map((one) => [one.name, one.key])];
+      const found = await builds.repo.engine.query('schemas', key, () => Promise.all(objects.map(check)));
       const faults = new Map(objects.map((object, index) => [object, found[index]]));
       const unseen = [...new Set(found.filter((one) => typeof one === 'string'))].map((name) => {
         const reason = `the schema of the CRD ${name} could not be read, since its unit did not build again`;
-        return outputs.unseen(unit, { cause: 'partial', reason, kinds: [] });
+        return unseenPart(builds, unit, { cause: 'partial', reason, kinds: [] });
       });
       return {
         unit,

@@ -11,6 +11,7 @@ import { child, type Traced } from '../locate/traced.js';
 import type { Repository } from '../repository.js';
 import type { LeftOut } from '../sources/source.js';
 import type { Unit } from '../unit.js';
+import type { Builds } from './builds.js';
 import { declaredHosts } from './declared-hosts.js';
 
 export interface UnrenderedRelease {
@@ -20,7 +21,7 @@ export interface UnrenderedRelease {
   values: Traced;
 }
 
-export type Described = Pick<Unseen, 'file' | 'line' | 'namespace' | 'declared' | 'release'> & {
+type Described = Pick<Unseen, 'file' | 'line' | 'namespace' | 'declared' | 'release'> & {
   releaseName?: string;
 };
 
@@ -73,7 +74,7 @@ export function unrenderedRelease(
 }
 
 /** The part of an `Unseen` that needs YAML to be parsed. */
-export async function describe(unit: Unit, part: LeftOut, locator: Locator): Promise<Described> {
+async function describe(unit: Unit, part: LeftOut, locator: Locator): Promise<Described> {
   const { source, destination } = unit;
   const place = await locator.place(
     part.mention ? traceMention(locator, part.mention) : locator.top(unit),
@@ -107,7 +108,7 @@ export async function describe(unit: Unit, part: LeftOut, locator: Locator): Pro
 }
 
 /** The addresses of what is missing, without their logins and queries, unless a chart is missing too. */
-export function remoteAddresses(
+function remoteAddresses(
   inputs: Inputs,
   { mention, chart, kinds }: LeftOut,
   locator: Locator,
@@ -124,7 +125,7 @@ const TRAEFIK_CHART_OR_IMAGE =
   /\b(?:chart|image|repository|url)["']?: *["']?(?:\S*\/)?traefik(?![\w/.-])/;
 
 /** Tells from its files whether a unit that was not built would install a Traefik. */
-export function installsTraefik({ disk }: Repository, inputs: Inputs): boolean {
+function installsTraefik({ disk }: Repository, inputs: Inputs): boolean {
   return (
     [...inputs.charts, ...inputs.remotes.map(({ url }) => url.split(' ')[1])].includes('traefik') ||
     disk.mentions(inputs, TRAEFIK_CHART_OR_IMAGE)
@@ -156,7 +157,7 @@ function spellingFiles(
   return [mention.file, ...beside.map(({ path }) => path), ...listed];
 }
 
-export function namesSpelt(
+function namesSpelt(
   repo: Repository,
   unit: Unit,
   inputs: Inputs,
@@ -177,4 +178,30 @@ export function namesSpelt(
   return wordsIn(
     [...texts, JSON.stringify(inline), part?.chart, field(source, 'releaseName')].join('\n'),
   );
+}
+
+/** Describes what was not checked of a unit. Without a `part`, that is the whole unit. */
+export async function unseenPart(
+  builds: Builds,
+  unit: Unit,
+  what: LeftOut,
+  part?: LeftOut,
+): Promise<Unseen> {
+  const { repo, locator } = builds;
+  const { cause, reason, kinds } = what;
+  const key = [{ ...what, reason: undefined }, part !== undefined, unit.holdsSecrets];
+  const described = await builds.query('not checked', unit, key, async () => {
+    const inputs = builds.inputs(unit);
+    const { releaseName, ...place } = await describe(unit, what, locator);
+    const names = namesSpelt(repo, unit, inputs, locator, part);
+    const hidesTraefik = !part && cause !== 'partial' && installsTraefik(repo, inputs);
+    return {
+      ...place,
+      names: releaseName ? [...names, releaseName] : names,
+      hasRemoteInput: kinds === undefined && (inputs.remotes.length > 0 || inputs.usesHelm),
+      ...remoteAddresses(inputs, what, locator),
+      ...(hidesTraefik && { hidesTraefik }),
+    };
+  });
+  return { unit: unit.id, cause, reason, kinds, ...described };
 }

@@ -1,6 +1,7 @@
 import { CONFIG_FILE } from '@ws-shared/layout';
 import { didYouMean, UsageError } from '@ws-shared/problems';
 import picomatch from 'picomatch';
+import type { Unit } from '../unit.js';
 import type { Config, Environment } from './model.js';
 
 export function environmentNamed(config: Config, name: string): Environment {
@@ -45,4 +46,11 @@ export function environmentOf(
   const settings = config.environments.find((environment) => environment.name === name);
   // Its own list of overlays does not include this folder.
   return settings?.overlays ? undefined : { name, settings };
+}
+
+export function environmentOfUnit(
+  { environments }: Config,
+  { destination }: Unit,
+): Environment | undefined {
+  return environments.find(({ name }) => name === destination.cluster);
 }

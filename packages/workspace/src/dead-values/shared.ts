@@ -1,14 +1,14 @@
 // One file of values may serve several charts, each of which reads a part of it.
 import { posix } from 'node:path';
-import type { Outputs } from '../builds/outputs.js';
+import type { Builds } from '../builds/builds.js';
 import { onceFor } from '../engine/reads.js';
 import { helmReleases } from '../graph/releases.js';
 import type { Unit } from '../unit.js';
 
 /** Each file that holds values for a release of the unit, with the name of that release's chart. */
-function valuesFiles(outputs: Outputs, unit: Unit): [file: string, chart: string][] {
-  const { locator } = outputs;
-  const [{ source }, { kustomizations, charts }] = [unit, outputs.inputs(unit)];
+function valuesFiles(builds: Builds, unit: Unit): [file: string, chart: string][] {
+  const { locator } = builds;
+  const [{ source }, { kustomizations, charts }] = [unit, builds.inputs(unit)];
   if (source.kind === 'helm') {
     return source.values.flatMap((layer): [string, string][] => {
       if ('file' in layer) return [[layer.file, charts[0] ?? '']];
@@ -26,12 +26,12 @@ function valuesFiles(outputs: Outputs, unit: Unit): [file: string, chart: string
     );
 }
 
-const filesByUnit = onceFor((outputs: Outputs) =>
-  onceFor((unit: Unit) => valuesFiles(outputs, unit)),
+const filesByUnit = onceFor((builds: Builds) =>
+  onceFor((unit: Unit) => valuesFiles(builds, unit)),
 );
 
 /** Whether releases of more than one chart take values from the file. */
-export function isShared(outputs: Outputs, units: readonly Unit[], file: string): boolean {
-  const readers = units.flatMap(filesByUnit(outputs)).filter(([path]) => path === file);
+export function isShared(builds: Builds, units: readonly Unit[], file: string): boolean {
+  const readers = units.flatMap(filesByUnit(builds)).filter(([path]) => path === file);
   return new Set(readers.map(([, chart]) => chart)).size > 1;
 }

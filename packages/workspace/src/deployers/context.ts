@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { isWithin } from '@ws-shared/layout';
 import { isResource, type Resource } from '@ws-shared/manifests';
 import { textsInYaml } from '@ws-shared/system/secrets/objects';
-import type { Outputs } from '../builds/outputs.js';
+import type { Builds } from '../builds/builds.js';
 import { noteVolatile } from '../engine/reads.js';
 import type { Repository } from '../repository.js';
 import type { KustomizeSource, Unit, UnitObject } from '../unit.js';
@@ -50,9 +50,9 @@ function filesUnder({ graph, files, isIgnoredByGit }: Repository, folder: string
 export function readerContext(
   {
     repo,
-    outputs,
+    builds,
     findRepository,
-  }: { repo: Repository; outputs: Outputs; findRepository: FindRepository },
+  }: { repo: Repository; builds: Builds; findRepository: FindRepository },
   view: ClusterView,
   { parent, isFinal, reads }: { parent: Unit; isFinal: boolean; reads: Reads },
 ): ReaderContext {
@@ -89,7 +89,7 @@ export function readerContext(
     },
     async whole({ unit, resource }): Promise<Resource> {
       if (resource.kind !== 'ConfigMap' && resource.kind !== 'Secret') return resource;
-      const found = await outputs.objects.withData(outputs.unit(unit), resource);
+      const found = await builds.objects.withData(builds.unit(unit), resource);
       // Of Argo CD's own Secrets, a generator hands on only names and addresses.
       if (found?.kind === 'Secret' && !found.metadata?.labels?.['argocd.argoproj.io/secret-type']) {
         for (const value of Object.values(readData(found))) {

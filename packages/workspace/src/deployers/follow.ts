@@ -1,7 +1,7 @@
 // Follows deployers from the roots, through the output of their units, to any depth.
 import { cached, groupBy } from '@ws-shared/collections';
 import { Refusal, UserError } from '@ws-shared/problems';
-import { allSettled, type Outputs } from '../builds/outputs.js';
+import { allSettled, type Builds } from '../builds/builds.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
 import { APPS_CHART, unrenderedDeployers } from './application/apps-chart.js';
@@ -37,7 +37,7 @@ export class Follower {
 
   constructor(
     readonly repo: Repository,
-    readonly outputs: Outputs,
+    readonly builds: Builds,
     readonly findRepository: FindRepository,
     private readonly isWanted: (unit: Unit) => boolean = () => true,
   ) {}
@@ -54,14 +54,14 @@ export class Follower {
     );
     const roots = new Map<Tree, RootCandidate>();
     for (const batch of [candidates.filter(({ isPointedAt }) => !isPointedAt), ...ranks.values()]) {
-      const reached = reachedFiles(this.members, this.outputs);
+      const reached = reachedFiles(this.members, this.builds);
       const fresh = batch.filter((candidate) => !isReached(this.repo.graph, candidate, reached));
       const members = fresh.map((candidate) => this.plant(candidate));
       members.forEach(({ tree }, index) => roots.set(tree, fresh[index] as RootCandidate));
       await this.grow(members);
     }
     // A candidate that a later root turns out to deploy is no root. If two deploy each other, the first stays.
-    const reached = reachedFiles(this.members, this.outputs);
+    const reached = reachedFiles(this.members, this.builds);
     const standing = new Set(this.trees);
     for (const [tree, candidate] of [...roots].reverse()) {
       const isReachedBy = (counts: (by: Tree) => boolean): boolean =>
@@ -83,13 +83,13 @@ export class Follower {
 
   private add(given: Member): Member {
     // Two ApplicationSets may each make an Application of one name.
-    const isTaken = this.outputs.units.has(given.unit.id);
-    const id = `${given.unit.id} ${this.outputs.units.size}`;
+    const isTaken = this.builds.units.has(given.unit.id);
+    const id = `${given.unit.id} ${this.builds.units.size}`;
     const member = isTaken ? { ...given, unit: { ...given.unit, id } } : given;
     const { unit } = member;
     this.members.push(member);
     member.tree.members.push(member);
-    this.outputs.units.set(unit.id, unit);
+    this.builds.units.set(unit.id, unit);
     if (this.members.length <= MAX_UNITS) return member;
     throw new Refusal({
       file: member.tree.root.path,
@@ -100,7 +100,7 @@ export class Follower {
 
   /** Building is the costly part, so a unit is built now only if its text or a reader asks for it. */
   private mayHoldDeployers(unit: Unit): boolean {
-    const inputs = this.outputs.inputs(unit);
+    const inputs = this.builds.inputs(unit);
     const { source } = unit;
     const inline =
       source.kind === 'helm'
@@ -116,13 +116,13 @@ export class Follower {
   }
 
   private async build(members: readonly Member[]): Promise<Pending[]> {
-    if (members.length > 0) this.outputs.peers = this.members.map(({ unit }) => unit);
+    if (members.length > 0) this.builds.setPeers(this.members.map(({ unit }) => unit));
     await allSettled(
       members.map(async (member) => {
         const { unit } = member;
         member.objects = [
-          ...withoutOverridden(await this.outputs.resources(unit), [unit]),
-          ...(await unrenderedDeployers(unit, this.outputs)),
+          ...withoutOverridden(await this.builds.resources(unit), [unit]),
+          ...(await unrenderedDeployers(unit, this.builds)),
         ];
       }),
     );
@@ -217,20 +217,20 @@ export class Follower {
       const seed = member.parent
         ? undefined
         : all.find(({ children }) =>
-            isReached(this.repo.graph, member.unit, reachedFiles(children, this.outputs)),
+            isReached(this.repo.graph, member.unit, reachedFiles(children, this.builds)),
           );
       for (const { one, reading, isWaiting, children } of seed ? [seed] : all) {
         const key = deployerKey(one);
         if (isWaiting) waiting.push({ ...one, patience: reading.patience });
         if (isWaiting || member.tree.deployerKeys.has(key)) continue;
         member.tree.deployerKeys.add(key);
-        const added = children.map((child) => this.add(refuseEndless(child, this.outputs)));
+        const added = children.map((child) => this.add(refuseEndless(child, this.builds)));
         for (const child of added) fresh.push(child);
         const { unseen = [], problems = [] } = reading;
         if (unseen.length + problems.length === 0) continue;
         // A root that deploys itself is not checked, so its remarks go to the unit that replaces it.
         const replaces = (child: Member): boolean =>
-          isReached(this.repo.graph, member.unit, reachedFiles([child], this.outputs));
+          isReached(this.repo.graph, member.unit, reachedFiles([child], this.builds));
         const holder = (seed && added.find(replaces)) ?? member;
         cached(this.remarks, holder.unit.id, () => []).push({
           resource: one.resource,

@@ -52,6 +52,26 @@ function argoTargets(value: unknown): DeployerFile['targets'] {
   ];
 }
 
+/** What the scan needs of a deployer or a GitRepository. */
+interface Source extends Pick<DeployerFile, 'targets'> {
+  kind: string;
+  name?: string;
+  url?: string;
+  /** The name of the GitRepository that a Kustomization's path is in. */
+  sourceName?: string;
+}
+
+function asSource({ kind, metadata, spec }: Resource): Source {
+  const source = { kind, name: metadata?.name, url: textAt(spec, 'url') };
+  if (kind === 'Kustomization') {
+    const targets = [{ path: textAt(spec, 'path') ?? '.' }];
+    return { ...source, targets, sourceName: textAt(spec, 'sourceRef', 'name') };
+  }
+  const url = kind === 'FluxInstance' ? textAt(spec, 'sync', 'url') : undefined;
+  const targets = url ? [{ url, path: textAt(spec, 'sync', 'path') ?? '.' }] : argoTargets(spec);
+  return { ...source, targets };
+}
+
 function readObjects(parse: () => unknown[]): Resource[] | undefined {
   try {
     return itemsIn(parse())
@@ -75,40 +95,29 @@ function isTemplate({ disk, graph }: Repository, file: string): boolean {
   return readObjects(() => parseYaml(filledIn(), file, 'last-key-wins')) !== undefined;
 }
 
-/** Most of a large file is CRDs, whose parsing costs far more than a stored entry. */
-const LARGE_FILE_BYTES = 16_384;
-
-/** The objects of a file that say what is deployed from where. Undefined if it does not parse. */
-function sourcesIn(
-  { disk, engine }: Repository,
-  file: string,
-): Promise<Resource[] | undefined> | Resource[] | undefined {
-  const { bytes, digest } = disk.file(file);
-  const read = (): Resource[] | undefined =>
-    readObjects(() => disk.documents(file, 'last-key-wins'))?.filter(
-      (one) => one.kind === 'GitRepository' || readerFor(one),
-    );
-  return (bytes?.length ?? 0) > LARGE_FILE_BYTES ? engine.query('deployers', digest, read) : read();
+/** The objects of a file that say what is deployed from where. Null if it does not parse. */
+function sourcesIn({ disk }: Repository, file: string): Source[] | null {
+  const objects = readObjects(() => disk.documents(file, 'last-key-wins'));
+  const sources = objects?.filter((one) => one.kind === 'GitRepository' || readerFor(one));
+  return sources?.map(asSource) ?? null;
 }
 
 async function describeFiles(repo: Repository, files: readonly string[]): Promise<DeployerFile[]> {
-  const objects = await Promise.all(files.map(async (file) => sourcesIn(repo, file)));
+  const read = (file: string): Source[] | null => sourcesIn(repo, file);
+  const answers = await repo.queryEach('deployers', [], files, read);
+  const objects = files.map((file) => answers.get(file)?.value);
   const urls = new Map(
     objects
       .flatMap((list) => list ?? [])
       .filter(({ kind }) => kind === 'GitRepository')
-      .map((one) => [one.metadata?.name, textAt(one, 'spec', 'url')]),
+      .map(({ name, url }) => [name, url]),
   );
-  const targetsOf = ({ kind, spec }: Resource): DeployerFile['targets'] =>
-    kind === 'Kustomization'
-      ? [{ url: urls.get(textAt(spec, 'sourceRef', 'name')), path: textAt(spec, 'path') ?? '.' }]
-      : kind === 'FluxInstance' && textAt(spec, 'sync', 'url')
-        ? [{ url: textAt(spec, 'sync', 'url'), path: textAt(spec, 'sync', 'path') ?? '.' }]
-        : argoTargets(spec);
+  const targetsOf = ({ targets, sourceName }: Source): DeployerFile['targets'] =>
+    sourceName === undefined ? targets : targets.map(({ path }) => ({ url: urls.get(sourceName), path }));
   return files.flatMap((file, index): DeployerFile[] => {
-    const deployers = objects[index]?.filter(readerFor);
-    const text = repo.disk.text(file);
-    if (!deployers && DEPLOYER_TEXT.test(text) && DEPLOYER_KIND.test(text)) {
+    const deployers = objects[index]?.filter(({ kind }) => kind !== 'GitRepository');
+    const text = deployers ? '' : repo.disk.text(file);
+    if (DEPLOYER_TEXT.test(text) && DEPLOYER_KIND.test(text)) {
       const flaw = isTemplate(repo, file) ? 'template' : 'broken';
       return [{ file, flaw, hasOnlyReleases: /^kind: *Helm/m.test(text), targets: [] }];
     }

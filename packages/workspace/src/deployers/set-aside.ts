@@ -11,7 +11,7 @@ import type { Guessed } from './roots.js';
  * retired deployer, and its remote chart is not worth a download, so both are left out.
  */
 export async function unitsSetAside(
-  { repo, outputs, findRepository }: Follower,
+  { repo, builds, findRepository }: Follower,
   guessed: readonly Guessed[],
   covered: ReadonlySet<string>,
 ): Promise<Unit[]> {
@@ -19,7 +19,7 @@ export async function unitsSetAside(
   if (candidates.length === 0) return [];
   const isWanted = ({ path }: Unit): boolean =>
     !covered.has(path) && repo.graph.disk.at(path).type === 'folder';
-  const follower = new Follower(repo, outputs, findRepository, isWanted);
+  const follower = new Follower(repo, builds, findRepository, isWanted);
   try {
     await follower.follow(candidates);
   } catch (error) {

@@ -2,7 +2,7 @@
 import { cached } from '@ws-shared/collections';
 import { resourceId, type Resource } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
-import type { Outputs } from '../builds/outputs.js';
+import type { Builds } from '../builds/builds.js';
 import type { Graph } from '../graph/index.js';
 import type { Repository } from '../repository.js';
 import type { Deployer, Unit, UnitObject } from '../unit.js';
@@ -103,10 +103,10 @@ export function childMember(
 }
 
 /** The files and charts that deployed units read, each with the trees that it is in. */
-export function reachedFiles(members: readonly Member[], outputs: Outputs): Map<string, Set<Tree>> {
+export function reachedFiles(members: readonly Member[], builds: Builds): Map<string, Set<Tree>> {
   const reached = new Map<string, Set<Tree>>();
   for (const { unit, tree } of members.filter(({ parent }) => parent)) {
-    const { files, folders } = outputs.inputs(unit);
+    const { files, folders } = builds.inputs(unit);
     for (const { path } of [...files, ...folders])
       cached(reached, path, () => new Set<Tree>()).add(tree);
   }
@@ -142,7 +142,7 @@ const deployerIds = (chain: readonly Member[]): string[] =>
  */
 export function refuseCycle(
   pending: Pending,
-  { repo, outputs }: { repo: Repository; outputs: Outputs },
+  { repo, builds }: { repo: Repository; builds: Builds },
 ): void {
   const { member, resource } = pending;
   const key = deployerKey(pending);
@@ -151,19 +151,19 @@ export function refuseCycle(
   const start = chain.findIndex((one) => one.key === key);
   const cycle = chain.slice(start);
   const installs = ({ unit }: Member): boolean =>
-    repo.disk.mentions(outputs.inputs(unit), INSTALLS_DEPLOYER);
+    repo.disk.mentions(builds.inputs(unit), INSTALLS_DEPLOYER);
   if (start < 0 || cycle.some(installs)) return;
   throw new Refusal({
-    file: outputs.locator.trace({ unit: member.unit.id, resource }).locate([]).file,
+    file: builds.locator.trace({ unit: member.unit.id, resource }).locate([]).file,
     message: `these deployers form a cycle: ${[...deployerIds(cycle), resourceId(resource)].join(' → ')}`,
     fix: `Move ${resourceId(resource)} out of ${member.unit.path}, to a file that is applied by hand.`,
   });
 }
 
 /** Refuses a cycle in which each deployer has a new name. */
-export function refuseEndless(member: Member, outputs: Outputs): Member {
+export function refuseEndless(member: Member, builds: Builds): Member {
   const files = ({ unit }: Member): string =>
-    outputs
+    builds
       .inputs(unit)
       .files.map(({ path }) => path)
       .join();

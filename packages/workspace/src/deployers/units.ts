@@ -1,6 +1,6 @@
 // All of a repository's units: what its deployers deploy, and the overlays that they do not.
 import { compareText } from '@ws-shared/collections';
-import type { Outputs } from '../builds/outputs.js';
+import type { Builds } from '../builds/builds.js';
 import { discover, overlaysOf } from '../graph/index.js';
 import { overlayUnit } from '../overlays.js';
 import type { Repository } from '../repository.js';
@@ -37,8 +37,8 @@ function besideOverlays(
   });
 }
 
-/** `outputs` builds the drafts that hold deployers. It knows none of them afterwards. */
-export async function findUnits(repo: Repository, outputs: Outputs): Promise<Deployment> {
+/** `builds` builds the drafts that hold deployers. It knows none of them afterwards. */
+export async function findUnits(repo: Repository, builds: Builds): Promise<Deployment> {
   const { graph, config, options } = repo;
   const discovery = discover(graph, repo.files, config.validate?.ignore ?? []);
   const overlays = overlaysOf(graph, config, discovery);
@@ -48,7 +48,7 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
     ? findRootCandidates(repo, discovery, overlays, scanned)
     : { candidates: [], guessed: [] };
   const repositories = candidates.length > 0 ? await repositoryFinder(repo, scanned) : undefined;
-  const follower = new Follower(repo, outputs, repositories?.find ?? (() => undefined));
+  const follower = new Follower(repo, builds, repositories?.find ?? (() => undefined));
   await follower.follow(candidates);
 
   // A chart that deploys nothing with its own values is only ever given others.
@@ -59,7 +59,7 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
   const children = all.filter(({ deployer }) => deployer);
   const usesOwnFiles = (unit: Unit): boolean =>
     !['helm', 'generated'].includes(unit.source.kind) ||
-    repo.disk.paths(outputs.inputs(unit)).length > 0;
+    repo.disk.paths(builds.inputs(unit)).length > 0;
   // A deployer that does not work, or whose path was not checked, was meant for this repository too.
   const hasRemarks = all.some(({ id }) =>
     follower.remarks
@@ -76,16 +76,16 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
     : besideOverlays(repo, trees, scanned);
 
   const included = new Set([
-    ...reached.flatMap((unit) => outputs.inputs(unit).kustomizations.map(({ folder }) => folder)),
+    ...reached.flatMap((unit) => builds.inputs(unit).kustomizations.map(({ folder }) => folder)),
     ...reached.map(({ path }) => path),
-    ...[...follower.adopted].map((id) => outputs.unit(id).path),
+    ...[...follower.adopted].map((id) => builds.unit(id).path),
   ]);
   const roots = new Set(reached.map(({ path }) => path));
   const rest = overlays.filter((folder) => !(hasDeployers ? included : roots).has(folder));
 
   const files = reachedFiles(
     guessed.length > 0 ? trees.flatMap(({ members }) => members) : [],
-    outputs,
+    builds,
   );
   const unreached = guessed.filter(({ candidate }) => !isReached(graph, candidate, files));
   const guesses = [
@@ -98,7 +98,7 @@ export async function findUnits(repo: Repository, outputs: Outputs): Promise<Dep
     ...rest.map((folder) => overlayUnit(repo, folder)),
     ...(hasDeployers ? await unitsSetAside(follower, unreached, covered) : []),
   ];
-  const finished = finishUnits(drafts, (id) => outputs.unit(id), follower.remarks);
-  outputs.units.clear();
+  const finished = finishUnits(drafts, (id) => builds.unit(id), follower.remarks);
+  builds.units.clear();
   return { ...finished, folders: discovery.folders, hasDeployers, setAside: guesses };
 }

@@ -1,12 +1,12 @@
 // This entry point loads no parser, rule or builder, so that a stored answer costs little more than
 // the looks that confirm it.
-import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '@ws-shared/collections';
 import { digest } from '../files/content.js';
 import { EditedFiles, type Edits } from '../files/edited.js';
 import { FilesOnDisk } from '../files/on-disk.js';
 import type { FileSource } from '../files/source.js';
-import { Observer, type Looks } from './observer.js';
-import { leavesOf, once, reading, Reads, type Answers } from './reads.js';
+import { Observer } from './observer.js';
+import { leavesOf, noteRead, once, reading, Reads, type Answers, type Looks } from './reads.js';
 import { cacheFolder, Store } from './store.js';
 
 /** A digest of this program's sources and version, filled in by the bundler. */
@@ -14,6 +14,15 @@ declare const WS_SHARED_BUILD: string | undefined;
 
 /** A query reads other files on another branch. This many lists of them are tried. */
 const MAX_VARIANTS = 4;
+/** An edit reruns one batch, and a warm run reads an entry for each. */
+const BATCHES = 16;
+
+/** It depends on the path alone, so that a new file changes only its own batch. */
+function batchOf(path: string): number {
+  let sum = 0;
+  for (let index = 0; index < path.length; index++) sum = (sum * 31 + path.charCodeAt(index)) >>> 0;
+  return (sum >>> 8) % BATCHES;
+}
 
 /** A query that read nothing has its value here. Any other has one for each state of its leaves. */
 type Entry = { variants: Looks[] } | { value?: unknown };
@@ -78,6 +87,32 @@ export class Engine {
     }) as Promise<Value>;
   }
 
+  /**
+   * A query for each of many paths, where one result costs less than an entry would. The results are
+   * stored in batches. Each is still an answer of its own, which passes on only its own reads.
+   */
+  async queryEach<Value>(
+    name: string,
+    key: unknown,
+    paths: readonly string[],
+    work: (path: string) => Value,
+  ): Promise<Answers<string, Value>> {
+    const { observer } = this;
+    const answer = (path: string): { path: string; value: Value; looks: Looks } => {
+      const reads = new Reads();
+      const value = reading(reads, () => work(path));
+      return { path, value, looks: observer.looksOf(leavesOf(reads) ?? []) ?? [] };
+    };
+    const batches = await Promise.all(
+      [...groupBy(paths, batchOf).values()].map((batch) =>
+        this.query(name, [key, batch], () => batch.map(answer)),
+      ),
+    );
+    return new Map(
+      batches.flat().map(({ path, value, looks }) => [path, { value, reads: { looks, observer } }]),
+    );
+  }
+
   private async recall(id: string): Promise<{ value?: unknown } | undefined> {
     const { store, observer } = this;
     const entry = store.read(id) as Entry | undefined;
@@ -85,7 +120,7 @@ export class Engine {
     for (const looks of entry.variants) {
       const stored = store.read(digest(id + (await observer.fingerprint(looks))));
       if (stored === undefined) continue;
-      for (const [question, ...all] of looks) for (const one of all) observer.note(question, one);
+      noteRead({ looks, observer });
       return stored as { value?: unknown };
     }
     return undefined;
@@ -97,7 +132,8 @@ export class Engine {
     const stored = store.write(digest(id + (await observer.fingerprint(looks))), { value });
     const entry = store.read(id) as Entry | undefined;
     const known = entry && 'variants' in entry ? entry.variants : [];
-    if (!known.some((other) => isDeepStrictEqual(other, looks))) {
+    const json = JSON.stringify(looks);
+    if (!known.some((other) => JSON.stringify(other) === json)) {
       store.write(id, { variants: [looks, ...known].slice(0, MAX_VARIANTS) });
     }
     return stored.value;

@@ -8,10 +8,7 @@ import { loadGit } from '@ws-shared/system/git';
 import { A_FOLDER, digest, NO_FILE, type Content } from '../files/content.js';
 import type { FileSource } from '../files/source.js';
 import { PROBES, type Probe, type ProbeContext, type ProbeResult } from './probes.js';
-import { noteRead, type Leaf } from './reads.js';
-
-/** Looks as they are stored: each question with its arguments, and without any answer. */
-export type Looks = [question: string, ...arguments: string[]][];
+import { noteRead, type Leaf, type Looks } from './reads.js';
 
 /** Where a path leads, with links resolved. */
 export interface Destination {
@@ -25,9 +22,15 @@ const MAX_LINKS = 40;
 const HARMLESS_PATH = /^[\w./-]*$/;
 const ABOVE_ROOT = /^\.\.?(?:\/\.\.)*$/;
 
-type Probed = Promise<[result: unknown, digest: string]>;
+interface Probed {
+  result: Promise<unknown>;
+  /** The digest of the result, or why there is none. It is missing until the probe has ended. */
+  answer?: string;
+}
 
 const isProbe = (question: string): question is Probe => question in PROBES;
+const isSearch = (question: string): boolean => question.startsWith('/');
+const patterns = new Map<string, RegExp>();
 
 /** Every path starts at the root and is normalised. */
 export class Observer {
@@ -35,6 +38,7 @@ export class Observer {
   private readonly destinations = new Map<string, Destination | undefined>();
   private readonly listings = new Map<string, string[]>();
   private readonly probed = new Map<string, Probed>();
+  private cloned: ReadonlySet<string> = new Set();
 
   /** Observers of one run share `probedInRun`, since only the list of files depends on the source. */
   constructor(
@@ -70,48 +74,67 @@ export class Observer {
 
   async ask<Name extends Probe>(probe: Name, argument = ''): Promise<ProbeResult<Name>> {
     this.note(probe, argument);
-    return (await this.probe(probe, argument))[0] as ProbeResult<Name>;
+    return (await this.probe(probe, argument).result) as ProbeResult<Name>;
+  }
+
+  /** Whether a clone would have the path. The probe `files` must have been asked. */
+  isCloned(path: string): boolean {
+    this.note('cloned', path);
+    return this.cloned.has(path);
   }
 
   note(question: string, argument: string): void {
     let leaves = this.leaves.get(question);
     if (leaves === undefined) this.leaves.set(question, (leaves = new Map<string, Leaf>()));
     let leaf = leaves.get(argument);
-    if (leaf === undefined) leaves.set(argument, (leaf = { question, argument, observer: this }));
+    if (leaf === undefined)
+      leaves.set(argument, (leaf = { looks: [[question, argument]], observer: this }));
     noteRead(leaf);
   }
 
   /** Undefined if a leaf is another observer's. A search of a file that was read whole adds nothing. */
   looksOf(leaves: readonly Leaf[]): Looks | undefined {
     if (leaves.some(({ observer }) => observer !== this)) return undefined;
-    const byQuestion = new Map<string, string[]>();
-    const read = new Set(leaves.flatMap((one) => (one.question === 'content' ? one.argument : [])));
-    for (const { question, argument } of leaves) {
-      const isImplied = question.startsWith('/') && read.has(argument);
-      if (!isImplied) cached(byQuestion, question, () => []).push(argument);
+    const asked = new Map<string, Set<string>>();
+    for (const look of leaves.flatMap(({ looks }) => looks)) {
+      const all = cached(asked, look[0], () => new Set<string>());
+      for (let index = 1; index < look.length; index++) all.add(look[index] as string);
     }
-    return [...byQuestion.keys()].sort().map((one) => [one, ...(byQuestion.get(one) ?? []).sort()]);
+    if (asked.has('files')) asked.delete('cloned');
+    const read = asked.get('content') ?? new Set();
+    return [...asked.keys()].sort().flatMap((question): Looks => {
+      const all = [...(asked.get(question) ?? [])];
+      const own = isSearch(question) ? all.filter((path) => !read.has(path)) : all;
+      return own.length > 0 ? [[question, ...own.sort()]] : [];
+    });
   }
 
   /** A digest of what the looks show now. They are not noted, since the run may have no use for them. */
   async fingerprint(looks: Looks): Promise<string> {
-    const probes = looks.flatMap(([question, ...all]) =>
-      isProbe(question) ? all.map((argument) => ({ question, argument })) : [],
-    );
-    const isNew = probes.some(({ question, argument }) => !this.isProbed(question, argument));
-    const pending = probes.map(({ question, argument }) =>
-      this.probe(question, argument).then(([, answer]) => answer, String),
-    );
-    // Reading blocks this thread, so git is started first and works meanwhile.
-    if (isNew) await loadGit().then(() => nextTurn());
-    const answers = looks.map(([question, ...all]) =>
-      isProbe(question) ? '' : all.map(this.answerer(question)).join('\0'),
-    );
-    return digest([JSON.stringify(looks), ...answers, ...(await Promise.all(pending))].join('\n'));
+    const running: Promise<unknown>[] = [];
+    for (const [question, ...all] of looks.filter(([one]) => isProbe(one) || one === 'cloned')) {
+      const probes = isProbe(question)
+        ? all.map((argument) => this.probe(question, argument))
+        : [this.probe('files', '')];
+      for (const { result, answer } of probes) if (answer === undefined) running.push(result);
+    }
+    if (running.length > 0) {
+      // Reading blocks this thread, so git is started first and works meanwhile.
+      await loadGit().then(() => nextTurn());
+      this.answers(looks);
+      await Promise.allSettled(running);
+    }
+    return digest(JSON.stringify(looks) + this.answers(looks));
+  }
+
+  private answers(looks: Looks): string {
+    return looks.map((look) => look.slice(1).map(this.answerer(look[0])).join('\0')).join('\n');
   }
 
   private answerer(question: string): (path: string) => string {
     if (question === 'content') return (path) => this.contentAt(path).digest;
+    if (isProbe(question)) return (argument) => this.probe(question, argument).answer ?? '';
+    if (question === 'cloned') return (path) => `${+this.cloned.has(path)}`;
     if (question === 'names') return (path) => this.namesAt(path).join('/');
     if (question === 'follow') {
       return (path) => {
@@ -120,7 +143,8 @@ export class Observer {
       };
     }
     const end = question.lastIndexOf('/');
-    const pattern = new RegExp(question.slice(1, end), question.slice(end + 1));
+    const compile = (): RegExp => new RegExp(question.slice(1, end), question.slice(end + 1));
+    const pattern = cached(patterns, question, compile);
     return (path) => `${+this.contentAt(path).matches(pattern, question)}`;
   }
 
@@ -150,7 +174,8 @@ export class Observer {
 
   /** `follow` without a note, for a caller that goes on to read the path. */
   destination(path: string, links = 0): Destination | undefined {
-    if (this.destinations.has(path)) return this.destinations.get(path);
+    const known = this.destinations.get(path);
+    if (known !== undefined || this.destinations.has(path)) return known;
     const found = ABOVE_ROOT.test(path)
       ? { path, type: 'folder' as const }
       : this.step(path, links);
@@ -164,10 +189,11 @@ export class Observer {
     const type = parent?.type === 'folder' ? source.list(parent.path)?.get(name) : undefined;
     if (parent === undefined || type === undefined) return undefined;
     const written = parent.path === '.' ? name : `${parent.path}/${name}`;
+    if (type !== 'link' && !written.startsWith('..')) return { path: written, type };
     // A path that leaves the root may come back into it.
     const tidy = (...steps: string[]): string =>
       rootRelative(source.root, resolve(source.root, ...steps));
-    if (type !== 'link') return { path: written.startsWith('..') ? tidy(written) : written, type };
+    if (type !== 'link') return { path: tidy(written), type };
     if (links >= MAX_LINKS) return undefined;
     // The system takes a target one name at a time, so `..` after a link starts where that leads.
     const target = source.target(written);
@@ -179,18 +205,20 @@ export class Observer {
     return found;
   }
 
-  private probesFor(probe: Probe): Map<string, Probed> {
-    return probe === 'files' ? this.probed : this.probedInRun;
-  }
-
-  private isProbed(probe: Probe, argument: string): boolean {
-    return this.probesFor(probe).has(`${probe} ${argument}`);
-  }
-
   private probe(probe: Probe, argument: string): Probed {
-    return cached(this.probesFor(probe), `${probe} ${argument}`, async (): Probed => {
-      const result: unknown = await PROBES[probe](this.context, argument);
-      return [result, digest(JSON.stringify([result]))];
+    const known = probe === 'files' ? this.probed : this.probedInRun;
+    return cached(known, `${probe} ${argument}`, () => {
+      const take = async (): Promise<unknown> => {
+        const result: unknown = await PROBES[probe](this.context, argument);
+        if (probe === 'files') this.cloned = new Set(result as string[]);
+        return result;
+      };
+      const probed: Probed = { result: take() };
+      void probed.result.then(
+        (result) => (probed.answer = digest(JSON.stringify([result]))),
+        (error: unknown) => (probed.answer = String(error)),
+      );
+      return probed;
     });
   }
 }

@@ -2,11 +2,13 @@
 // and for all that later use that work's result.
 import { AsyncLocalStorage } from 'node:async_hooks';
 
-/** One look at the outside, which can be taken again from its two words. */
+/** Looks at the outside as they are stored: each question with its arguments, and without any answer. */
+export type Looks = [question: string, ...arguments: string[]][];
+
+/** One look, or all the looks that a stored result rests on. */
 export interface Leaf {
-  readonly question: string;
-  readonly argument: string;
-  /** The observer that took the look. A result may be kept only under its own observer's leaves. */
+  readonly looks: Looks;
+  /** The observer that took the looks. A result may be kept only under its own observer's leaves. */
   readonly observer: object;
 }
 
@@ -33,6 +35,17 @@ export function reading<Result>(reads: Reads, work: () => Result): Result {
   return underWay.run(reads, work);
 }
 
+/**
+ * Work that is done when it is first needed. Its reads count for the work that is under way now, and
+ * not for whoever asks, so a query that uses the value must have it in its key.
+ */
+export function deferred<Value>(work: () => Value): () => Value {
+  const reads = new Reads();
+  noteRead(reads);
+  let made: { value: Value } | undefined;
+  return () => (made ??= { value: underWay.run(reads, work) }).value;
+}
+
 /** Every leaf behind a result. Undefined if any part of it is volatile. */
 export function leavesOf(reads: Reads): Leaf[] | undefined {
   const found = new Set<Leaf | Reads>([reads]);
@@ -45,8 +58,8 @@ export function leavesOf(reads: Reads): Leaf[] | undefined {
   return leaves;
 }
 
-interface Answered<Value> {
-  reads: Reads;
+export interface Answered<Value> {
+  reads: Leaf | Reads;
   value: Value;
 }
 

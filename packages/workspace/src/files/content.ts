@@ -1,8 +1,17 @@
 import { hash } from 'node:crypto';
+import { cached } from '@ws-shared/collections';
 import { looseText, MAX_FILE_BYTES } from '@ws-shared/manifests/plain';
 
 export function digest(content: string | Uint8Array): string {
   return hash('sha256', content);
+}
+
+/** The digests that have been worked out, or that were stored with their data. */
+export const knownDigests = new WeakMap<object, string>();
+
+/** The digest of plain data, which must not change afterwards. */
+export function digestOf(data: object): string {
+  return knownDigests.get(data) ?? cached(knownDigests, data, () => digest(JSON.stringify(data)));
 }
 
 /** Why a path gives no bytes. `special` is a pipe or a device, and reading one might never end. */
@@ -53,8 +62,9 @@ export class Content {
   /** The pattern may not have the `g` flag. `name` is the pattern as text. */
   matches(pattern: RegExp, name = `${pattern}`): boolean {
     const matched = (this.matched ??= new Map<string, boolean>());
-    if (!matched.has(name)) matched.set(name, pattern.test(this.text));
-    return matched.get(name) === true;
+    let isFound = matched.get(name);
+    if (isFound === undefined) matched.set(name, (isFound = pattern.test(this.text)));
+    return isFound;
   }
 }
 

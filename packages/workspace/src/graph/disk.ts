@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { cached, memoized } from '@ws-shared/collections';
 import { isWithin, KUSTOMIZATION_FILES, rootRelative } from '@ws-shared/layout';
 import { decodeText, parseYaml, refuseIfTooLarge, type Dialect } from '@ws-shared/manifests';
 import { UsageError } from '@ws-shared/problems';
@@ -17,6 +18,8 @@ export interface Located {
   isOutside?: true;
 }
 
+const TIDY_PATH = /^(?:\.\/)?\.?\w[\w.-]*(?:\/\.?\w[\w.-]*)*$/;
+
 const READ_FAILURES = {
   missing: 'does not exist',
   folder: 'is a folder, not a file',
@@ -25,11 +28,13 @@ const READ_FAILURES = {
 };
 
 /** Both sides of a comparison, and the runs of a watch, parse a file that they share only once. */
-const parsed = onceFor<Content, Answers<string, unknown[]>>(() => new Map());
+const parsed = memoized<Content, Map<Dialect | undefined, unknown[]>>(() => new Map());
 
 /** A repository's files as its kustomizations and deployers name them: by paths from its root. */
 export class Disk {
   readonly root: string;
+  private readonly reals = new Map<string, string>();
+  private readonly inside = new Set<string>();
   private readonly below: Answers<string, Located[]> = new Map();
 
   /**
@@ -52,18 +57,18 @@ export class Disk {
 
   /** Where `target`, written in a file of `folder`, leads. */
   locate(folder: string, target: string): Located {
-    const written = this.real(posix.isAbsolute(target) ? target : `${this.real(folder)}/${target}`);
-    if (this.isOutside(written))
-      return { path: this.named(written), type: 'missing', isOutside: true };
-    const found = this.observer.follow(written);
-    if (found === undefined) return { path: this.named(written), type: 'missing' };
-    const link = found.path === written ? {} : { link: this.named(written) };
-    return { path: this.named(found.path), type: found.type, ...link };
+    return this.at(posix.isAbsolute(target) ? target : `${this.real(folder)}/${target}`);
   }
 
   /** What a path from the root leads to. */
   at(path: string): Located {
-    return this.locate('.', this.real(path));
+    const written = this.real(path);
+    if (this.isOutside(written))
+      return { path: this.named(written), type: 'missing', isOutside: true };
+    const found = this.observer.follow(written);
+    if (found === undefined) return { path: this.named(written), type: 'missing' };
+    const located = { path: this.named(found.path), type: found.type };
+    return found.path === written ? located : { ...located, link: this.named(written) };
   }
 
   file(path: string): Content {
@@ -82,10 +87,16 @@ export class Disk {
   }
 
   /** Every document of a file. They are shared, so nobody may change them. */
-  documents(file: string, dialect?: Dialect): unknown[] {
-    return once(parsed(this.file(file)), `${dialect}`, () =>
-      parseYaml(this.readText(file), file, dialect),
-    );
+  documents(file: string, dialect?: 'last-key-wins'): unknown[] {
+    const known = parsed(this.file(file));
+    const parse = (how?: Dialect): unknown[] =>
+      cached(known, how, () => parseYaml(this.readText(file), file, how));
+    try {
+      return parse();
+    } catch (error) {
+      if (dialect === undefined) throw error;
+      return parse(dialect);
+    }
   }
 
   /** A file's text to search. It is empty if the file cannot be read. */
@@ -155,10 +166,13 @@ export class Disk {
 
   /** A path as the source knows it: normalised, and outside the root for a mapped checkout. */
   real(path: string): string {
+    return this.reals.get(path) ?? cached(this.reals, path, () => this.normalised(path));
+  }
+
+  private normalised(path: string): string {
     // Most paths need no normalising, which shows in a large repository.
-    if (/^(?:\.\/)?\w[\w.-]*(?:\/\w[\w.-]*)*$/.test(path) && this.mounts.size === 0) {
+    if (TIDY_PATH.test(path) && this.mounts.size === 0)
       return path.startsWith('./') ? path.slice(2) : path;
-    }
     const tidy = rootRelative(this.root, posix.resolve(this.root, path));
     for (const [folder, place] of this.mounts) {
       if (isWithin(tidy, folder)) return place + tidy.slice(folder.length);
@@ -167,16 +181,21 @@ export class Disk {
   }
 
   private isOutside(real: string): boolean {
+    if (this.inside.has(real)) return false;
     const { observer, root, places } = this;
     if (!isInBounds(real, root, places)) return true;
     const found = observer.destination(real)?.path ?? real;
-    if (found === real || isInBounds(found, root, places)) return false;
+    if (found === real || isInBounds(found, root, places)) {
+      this.inside.add(real);
+      return false;
+    }
     // The link may come to lead elsewhere, and nothing else is read of it.
     observer.follow(real);
     return true;
   }
 
   private named(real: string): string {
+    if (this.mounts.size === 0) return real;
     for (const [folder, place] of this.mounts) {
       if (isWithin(real, place)) return folder + real.slice(place.length);
     }

@@ -9,10 +9,13 @@ import { readKustomization } from './read.js';
 /** A repository's kustomizations, each read when it is first asked for. */
 export class Graph {
   readonly disk: Disk;
-  private readonly nodes: Answers<string, Kustomization> = new Map();
   private readonly inputs: Answers<string, Inputs> = new Map();
 
-  constructor(place: string | Disk) {
+  /** `nodes` holds the kustomizations that have been read already. */
+  constructor(
+    place: string | Disk,
+    private readonly nodes: Answers<string, Kustomization> = new Map(),
+  ) {
     this.disk = Disk.at(place);
   }
 

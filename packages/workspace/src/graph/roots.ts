@@ -1,9 +1,7 @@
-import { posix } from 'node:path';
-import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import picomatch from 'picomatch';
 import type { Config } from '../config/model.js';
 import { environmentOf } from '../config/environments.js';
-import { filesNamed } from './discover.js';
+import { kustomizationFolders } from './discover.js';
 import type { Graph } from './graph.js';
 
 export interface Discovery {
@@ -26,9 +24,7 @@ export function discover(
   ignore: readonly string[] = [],
 ): Discovery {
   const isIgnored = ignoreMatcher(ignore);
-  const all = [...new Set(filesNamed(files, KUSTOMIZATION_FILES).map(posix.dirname))]
-    .sort()
-    .filter((folder) => graph.has(folder));
+  const all = kustomizationFolders(files).filter((folder) => graph.has(folder));
   const included = new Set<string>();
   for (const folder of all) {
     const ignored = isIgnored(folder);

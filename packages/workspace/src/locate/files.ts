@@ -22,6 +22,7 @@ export type Reader = (reference: Traced) => Traced[];
 
 /** Reads each of a repository's files at most once. Paths are relative to the root. */
 export class SourceFiles {
+  private readonly provided = new Map<string, string>();
   private readonly texts: Answers<string, string | undefined> = new Map();
   private readonly parsed: Answers<string, Traced[]> = new Map();
 
@@ -29,12 +30,22 @@ export class SourceFiles {
 
   /** For input that is not on disk, such as stdin. */
   provide(file: string, text: string): void {
-    this.texts.delete(file);
-    once(this.texts, file, () => text);
+    this.provided.set(file, text);
+  }
+
+  /** Unlike `text`, this leaves a stored result standing when the file is edited. */
+  has(file: string): boolean {
+    return this.provided.has(file) || this.disk.at(file).type === 'file';
+  }
+
+  /** Whether the file's text matches. An edit that keeps the answer leaves a stored result standing. */
+  matches(file: string, pattern: RegExp): boolean {
+    const provided = this.provided.get(file);
+    return provided === undefined ? this.disk.matches(file, pattern) : pattern.test(provided);
   }
 
   text(file: string): string | undefined {
-    return once(this.texts, file, () =>
+    return this.provided.get(file) ?? once(this.texts, file, () =>
       unlessUnreadable(() => {
         if (this.disk.file(file).type !== 'file') return undefined;
         // A lone CR ends a line for kustomize and kubectl, but not for the parser with positions.
@@ -45,8 +56,11 @@ export class SourceFiles {
 
   /** A file's documents that are not empty. */
   documents(file: string): Traced[] {
+    const provided = this.provided.get(file);
+    const parse = (): unknown[] =>
+      provided === undefined ? this.disk.documents(file) : parseYaml(provided, file);
     return once(this.parsed, file, () =>
-      (unlessUnreadable(() => parseYaml(this.text(file) ?? '', file)) ?? [])
+      (unlessUnreadable(parse) ?? [])
         .map((value, document): Traced => ({ value, locate: (path) => ({ file, document, path }) }))
         .filter(isSet),
     );
@@ -54,14 +68,14 @@ export class SourceFiles {
 
   kustomization(folder: string): Traced | undefined {
     const paths = KUSTOMIZATION_FILES.map((name) => posix.join(folder, name));
-    const file = paths.find((path) => this.text(path) !== undefined);
+    const file = paths.find((path) => this.has(path));
     return file === undefined ? undefined : this.documents(file)[0];
   }
 
   /** The documents of a field that names a file or holds YAML itself. */
   namedOrInline(holder: Traced): Traced[] {
     const file = referencedPath(holder);
-    return this.text(file) === undefined ? embeddedDocuments(holder) : this.documents(file);
+    return this.has(file) ? this.documents(file) : embeddedDocuments(holder);
   }
 }
 

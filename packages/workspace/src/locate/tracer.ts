@@ -48,10 +48,9 @@ export class Tracer {
   /** Where each object of a manifest file or a kustomization's folder is written. */
   originsOf(path: string): Origin[] {
     return once(this.traced, path, () => {
-      const text = this.files.text(path);
-      if (text === undefined) return this.through(path, []);
+      if (!this.files.has(path)) return this.through(path, []);
       // Most of a repository's bytes are CRDs and workloads, which need no parsing here.
-      if (!this.mention.test(text)) return [];
+      if (!this.files.matches(path, this.mention)) return [];
       const resources = this.files.documents(path).flatMap(unwrapLists);
       return this.wanted(resources.map((resource) => ({ ...resource, formerIds: [] })));
     });
@@ -83,7 +82,7 @@ export class Tracer {
     return [
       ...references.flatMap((reference) => {
         const path = referencedPath(reference);
-        const isLocal = files.text(path) !== undefined || files.kustomization(path) !== undefined;
+        const isLocal = files.has(path) || files.kustomization(path) !== undefined;
         return isLocal ? this.originsOf(path) : this.opaque(reference);
       }),
       ...helmReleases(kustomization.value).flatMap((release) => {

@@ -136,13 +136,12 @@ async function readDirectoryFile(
     searchable.includes(key),
   );
   try {
-    const text = repo.graph.disk.readText(file);
-    const items = itemsIn(parseYaml(text, file, 'last-key-wins'));
+    const items = itemsIn(repo.disk.documents(file, 'last-key-wins'));
     if (!looksLikeOne && !isResource(items[0]?.value)) return nothing;
     const fix = 'Add them, or keep the file out with directory.exclude.';
     return {
       resources: resourcesIn(items),
-      problems: await strangerProblems(items, text, file, fix),
+      problems: await strangerProblems(items, searchable, file, fix),
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -33,7 +33,7 @@ describe('a deployment', () => {
       ['web', 'apps'],
     ]);
     expect(leadingRoots.map(({ id }) => id)).toEqual(['apps (root)']);
-    expect([...workspace.outputs.units.keys()]).toEqual(['apps', 'web', 'apps (root)']);
+    expect([...workspace.builds.units.keys()]).toEqual(['apps', 'web', 'apps (root)']);
     expect(workspace.unit('web').source.values[0].at.object.unit).toBe('apps');
   });
 

@@ -1,5 +1,5 @@
 import { entriesAt, field, isRecord, listAt, textAt, type Resource } from '@ws-shared/manifests';
-import type { Outputs } from '../../builds/outputs.js';
+import type { Builds } from '../../builds/builds.js';
 import { unrenderedRelease } from '../../builds/unseen.js';
 import type { Unit, UnitObject } from '../../unit.js';
 
@@ -24,12 +24,12 @@ function deployersInValues(values: unknown, namespace = 'argocd'): Resource[] {
 }
 
 /** A whole cluster may depend on argocd-apps, so its deployers are read from its values if it is not rendered. */
-export async function unrenderedDeployers(unit: Unit, outputs: Outputs): Promise<UnitObject[]> {
-  const { leftOut } = (await outputs.builder.recipe(unit)).plan;
+export async function unrenderedDeployers(unit: Unit, builds: Builds): Promise<UnitObject[]> {
+  const { leftOut } = (await builds.builder.recipe(unit)).plan;
   const parts = leftOut.filter(({ chart }) => chart === APPS_CHART);
   if (parts.length === 0) return [];
-  const resources = await outputs.query(APPS_CHART, unit, parts, () => {
-    const releases = parts.map((part) => unrenderedRelease(unit, part, outputs.locator));
+  const resources = await builds.query(APPS_CHART, unit, parts, () => {
+    const releases = parts.map((part) => unrenderedRelease(unit, part, builds.locator));
     return Promise.resolve(
       releases.flatMap((one) => deployersInValues(one?.values.value, one?.namespace)),
     );

@@ -3,7 +3,8 @@ import { posix } from 'node:path';
 import { cached } from '@ws-shared/collections';
 import { isWithin } from '@ws-shared/layout';
 import type { Problem } from '@ws-shared/problems';
-import ignore from 'ignore';
+import ignore, { type Ignore } from 'ignore';
+import { foldersAbove } from '../../repository.js';
 import type { Artifact } from '../../unit.js';
 
 export const IGNORE_FILE = '.sourceignore';
@@ -24,23 +25,26 @@ export interface Omission extends Required<Pick<Problem, 'message' | 'fix'>> {
 
 interface IgnoreRule {
   keeps: boolean;
-  matches: (path: string) => boolean;
+  matcher: Ignore;
 }
 
 const rulesByText = new Map<string, IgnoreRule[]>();
 
-/** Each line is matched by itself: unlike git, Flux takes a file back in from a folder that is left out. */
+/**
+ * Unlike git, Flux takes a file back in from a folder that is left out. So each run of lines that
+ * all keep, or all leave out, is matched by itself.
+ */
 function rulesIn(text: string): IgnoreRule[] {
-  return cached(rulesByText, text, () =>
-    text
-      .split(/\r?\n/)
-      .filter((line) => /^[^#\s]/.test(line))
-      .map((line) => {
-        const matcher = ignore({ ignorecase: false, allowRelativePaths: true });
-        matcher.add(line.replace(/^!/, ''));
-        return { keeps: line.startsWith('!'), matches: (path) => matcher.ignores(path) };
-      }),
-  );
+  return cached(rulesByText, text, () => {
+    const rules: IgnoreRule[] = [];
+    for (const line of text.split(/\r?\n/).filter((one) => /^[^#\s]/.test(one))) {
+      const keeps = line.startsWith('!');
+      if (rules.at(-1)?.keeps !== keeps)
+        rules.push({ keeps, matcher: ignore({ ignorecase: false, allowRelativePaths: true }) });
+      rules.at(-1)?.matcher.add(line.replace(/^!/, ''));
+    }
+    return rules;
+  });
 }
 
 /** Says why the artifact lacks a file, or gives undefined if it has it. */
@@ -52,31 +56,31 @@ export function omissionOf(
   if (copied && !copied.some((folder) => isWithin(file, folder))) {
     return { message: 'the ArtifactGenerator does not copy', fix: 'Add a copy operation for it.' };
   }
-  const steps = posix.relative(root, file).split('/');
-  if (steps[0] === '..') return undefined;
+  const inSource = root === '.' ? file : posix.relative(root, file);
+  if (!isWithin(inSource, '.')) return undefined;
   const isCheckedOut = (path: string): boolean =>
     sparseCheckout?.some((prefix) => path.startsWith(prefix)) ?? true;
-  if (!isCheckedOut(steps.join('/'))) {
+  if (!isCheckedOut(inSource)) {
     return {
       message: "the source's sparseCheckout leaves out",
       fix: 'Add its folder to that list.',
     };
   }
-  const lists = steps
-    .map((_, depth) => ({ depth, path: posix.join(...steps.slice(0, depth), IGNORE_FILE) }))
-    .filter(({ path }) => isCheckedOut(path))
-    .map(({ depth, path }) => ({ depth, name: path, text: readText(posix.join(root, path)) }))
-    .concat({ depth: 0, name: "the source's ignore", text: ownRules });
-  const rules = lists.flatMap(({ text = '', ...list }) =>
-    rulesIn(text).map((rule) => ({ ...rule, ...list })),
+  const lists = ['', ...foldersAbove(inSource).map((folder) => `${folder}/`)]
+    .map((folder) => ({ folder, name: folder + IGNORE_FILE }))
+    .filter(({ name }) => isCheckedOut(name))
+    .map(({ folder, name }) => ({ folder, name, text: readText(root === '.' ? name : `${root}/${name}`) }))
+    .concat({ folder: '', name: "the source's ignore", text: ownRules });
+  const rules = lists.flatMap(({ text, folder, name }) =>
+    text ? rulesIn(text).map((rule) => ({ ...rule, folder, name })) : [],
   );
   if (rules.length === 0) {
-    if (!rulesIn(IGNORED_BY_DEFAULT).some(({ matches }) => matches(steps.join('/'))))
+    if (!rulesIn(IGNORED_BY_DEFAULT).some(({ matcher }) => matcher.ignores(inSource)))
       return undefined;
     const fix = `Add a ${IGNORE_FILE} with any rule, which replaces the defaults.`;
     return { message: "Flux's default ignore rules leave out", fix, isDefault: true };
   }
-  const last = rules.findLast(({ matches, depth }) => matches(steps.slice(depth).join('/')));
+  const last = rules.findLast(({ matcher, folder }) => matcher.ignores(inSource.slice(folder.length)));
   if (last === undefined || last.keeps) return undefined;
   return { message: `${last.name} leaves out`, fix: `Add a rule with "!" that takes it back in.` };
 }
