@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type BuildResult, type Plugin } from 'esbuild';
 import { licensesOf } from './licenses.js';
 
 const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8')) as { version: string };
@@ -25,7 +25,7 @@ if (!fs.existsSync('node_modules/@ws-shared')) {
 function sourcesDigest(): string {
   const sources = ['libs', 'packages']
     .flatMap((group) => fs.readdirSync(group).map((name) => join(group, name, 'src')))
-    .filter((folder) => fs.existsSync(folder))
+    .filter((folder) => fs.existsSync(folder) && !/^libs.test/.test(folder))
     .flatMap(filesUnder);
   const hash = createHash('sha256');
   for (const path of ['package.json', ...sources.sort()]) hash.update(fs.readFileSync(path));
@@ -60,46 +60,65 @@ const inlineAssets: Plugin = {
 };
 
 const split = { splitting: true, chunkNames: 'chunks/[name]-[hash]' };
-const BUNDLES: BuildOptions[] = [
-  { entryPoints: { cli: 'packages/cli/src/main.ts' }, outdir: 'dist', ...split },
-  // Apart from the CLI, whose start-up would pay for the extra chunks.
-  {
-    entryPoints: [{ in: 'packages/nx-plugin/src/index.ts', out: 'plugin' }, ...nxEntries],
-    outdir: 'dist/nx',
-    ...split,
-  },
-  { entryPoints: ['packages/library/src/index.ts'], outdir: 'dist/library', ...split },
-  // One file of its own: the image needs no other code, and the CLI loads none of it.
-  { entryPoints: ['packages/webhook/src/main.ts'], outfile: 'dist/webhook.mjs' },
-];
+
+function bundle(options: BuildOptions): Promise<BuildResult<{ metafile: true; write: false }>> {
+  return build({
+    bundle: true,
+    plugins: [inlineAssets],
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    // Bundled CommonJS dependencies call `require` for Node's own modules.
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+    logLevel: 'warning',
+    ...options,
+    define: { ...define, ...options.define },
+    metafile: true,
+    write: false,
+  });
+}
 
 // Loaded after the check above, and while esbuild works.
 const declarations = import('./declarations.js').then((module) => module.libraryDeclarations());
-const results = await Promise.all(
-  BUNDLES.map((bundle) =>
-    build({
-      ...bundle,
-      bundle: true,
-      plugins: [inlineAssets],
-      format: 'esm',
-      platform: 'node',
-      target: 'node20.19',
-      minifyWhitespace: true,
-      minifySyntax: true,
-      define,
-      // Bundled CommonJS dependencies call `require` for Node's own modules.
-      banner: {
-        js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
-      },
-      logLevel: 'warning',
-      metafile: true,
-      write: false,
-    }),
-  ),
-);
+const { compiledChunks } = await import('./bytecode.js');
+const program = await bundle({
+  entryPoints: ['packages/cli/src/program.ts'],
+  outdir: 'dist',
+  ...split,
+  entryNames: split.chunkNames,
+  banner: {},
+});
+const programChunk = Object.entries(program.metafile.outputs).find(
+  ([, { entryPoint }]) => entryPoint === 'packages/cli/src/program.ts',
+)?.[0];
+const others = await Promise.all([
+  bundle({
+    entryPoints: ['packages/cli/src/main.ts'],
+    outfile: 'dist/cli.js',
+    define: {
+      WS_SHARED_PROGRAM: JSON.stringify(`./${programChunk}`),
+      WS_SHARED_MACHINE: JSON.stringify(process, ['platform', 'arch']),
+    },
+    banner: {},
+  }),
+  // Apart from the CLI, whose start-up would pay for the extra chunks.
+  bundle({
+    entryPoints: [{ in: 'packages/nx-plugin/src/index.ts', out: 'plugin' }, ...nxEntries],
+    outdir: 'dist/nx',
+    ...split,
+  }),
+  bundle({ entryPoints: ['packages/library/src/index.ts'], outdir: 'dist/library', ...split }),
+  // One file of its own: the image needs no other code, and the CLI loads none of it.
+  bundle({ entryPoints: ['packages/webhook/src/main.ts'], outfile: 'dist/webhook.mjs' }),
+]);
 
-const files = new Map([
-  ...results
+const files = new Map<string, string | Buffer>([
+  ...(await compiledChunks(program.outputFiles, program.metafile)),
+  ...others
     .flatMap(({ outputFiles }) => outputFiles)
     .map(({ path, text }) => [path, text] as const),
   ...manifests.map(
@@ -109,14 +128,15 @@ const files = new Map([
   ...(await declarations).map(([name, text]) => [resolve('dist/library', name), text] as const),
   [
     resolve('dist/THIRD_PARTY_LICENSES.txt'),
-    licensesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+    licensesOf([program, ...others].flatMap(({ metafile }) => Object.keys(metafile.inputs))),
   ],
 ]);
 
 // Unchanged files are left alone: `npm pack` builds again, maybe while tests run the CLI.
-for (const [path, text] of files) {
-  if (fs.existsSync(path) && fs.readFileSync(path, 'utf8') === text) continue;
+for (const [path, content] of files) {
+  const bytes = Buffer.from(content);
+  if (fs.existsSync(path) && fs.readFileSync(path).equals(bytes)) continue;
   fs.mkdirSync(dirname(path), { recursive: true });
-  fs.writeFileSync(path, text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
+  fs.writeFileSync(path, bytes, { mode: bytes.toString('utf8', 0, 2) === '#!' ? 0o755 : 0o644 });
 }
 for (const path of filesUnder('dist')) if (!files.has(path)) fs.rmSync(path);

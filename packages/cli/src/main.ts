@@ -1,5 +1,10 @@
 #!/usr/bin/env node
+import { chunkLoader } from './chunks.js';
+import type * as Program from './program.js';
 import { VERSION } from './version.js';
+
+/** The chunk that `program.ts` is in, filled in by the bundler. */
+declare const WS_SHARED_PROGRAM: string;
 
 const args = process.argv.slice(2);
 
@@ -7,6 +12,6 @@ const args = process.argv.slice(2);
 if (args.length === 1 && (args[0] === '--version' || args[0] === '-V')) {
   process.stdout.on('error', () => (process.exitCode = 2)).write(`${VERSION}\n`);
 } else {
-  const { runProgram } = await import('./program.js');
+  const { runProgram } = chunkLoader(import.meta.dirname)(WS_SHARED_PROGRAM) as typeof Program;
   await runProgram(args);
 }

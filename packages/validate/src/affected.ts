@@ -1,6 +1,7 @@
 import { openWorkspace, type WorkspaceOptions } from '@ws-shared/workspace';
+import { readBase } from '@ws-shared/workspace/commit';
 import { allowedByBase } from './change/allowances.js';
-import { changeSince, readBase } from './change/base.js';
+import { changeSince } from './change/base.js';
 import { allReasons } from './change/reasons.js';
 import { distinctId } from './run/findings.js';
 

@@ -1,4 +1,6 @@
 // `validate` for those who need only its report. If nothing has changed, it loads no rule or builder.
+import { gitStarted } from '@ws-shared/system/git';
+import type { Base } from '@ws-shared/workspace/commit';
 import { Engine } from '@ws-shared/workspace/engine';
 import { today } from './accept/today.js';
 import type { ValidateOptions } from './run/options.js';
@@ -31,10 +33,19 @@ export async function validateOrRecall(
 ): Promise<Answer> {
   const start = performance.now();
   const { paths = [], base, config, onNotice } = options;
-  const run = async (more?: ValidateOptions): Promise<Validation> =>
-    (await import('./run/validate.js')).validate(root, { ...options, ...more });
+  const engine = options.engine ?? Engine.open(root, options);
+  const run = async (more?: ValidateOptions, reading?: Promise<Base>): Promise<Validation> =>
+    (await import('./run/validate.js')).validate(root, { ...options, engine, ...more }, reading);
   // These are no leaves of the engine: a path may be a pipe, and a base is in git's history.
-  if (paths.length > 0 || base !== undefined || config) return run();
+  if (base !== undefined) {
+    const { readBase } = await import('@ws-shared/workspace/commit');
+    const reading = readBase(root, base);
+    // Loading the checks blocks this thread, so git is started first and works meanwhile.
+    void Promise.allSettled([reading, engine.observer.ask('files')]);
+    await gitStarted();
+    return run({}, reading);
+  }
+  if (paths.length > 0 || config) return run();
 
   const { environment, shard, checks, offline, listsUnchecked, keepsSeverities } = options;
   const plugins = options.plugins !== false;
@@ -48,12 +59,11 @@ export async function validateOrRecall(
     keepsSeverities,
     verbose: options.verbose === true,
   };
-  const engine = options.engine ?? Engine.open(root, options);
   let fresh: Answer | undefined;
   // An entry under `accept` may end overnight.
   const kept = await engine.query('validate', [question, today()], async () => {
     const notices: string[] = [];
-    const validation = await run({ engine, onNotice: (notice) => notices.push(notice) });
+    const validation = await run({ onNotice: (notice) => notices.push(notice) });
     fresh = validation;
     return { ...forLater(validation), notices };
   });

@@ -8,7 +8,7 @@ export { applicationKey, withoutOverridden } from './deployers/application/overr
 export type { SetAside } from './deployers/deployment.js';
 export { objectSyncOptions, SYNC_OPTIONS_ANNOTATION } from './deployers/sync-options.js';
 export { cacheFolder } from './engine/store.js';
-export { differencesFrom, differencesIn, findMergeBase, type Differences } from './files/commit.js';
+export { differencesFrom, differencesIn, type Differences } from './files/commit.js';
 export { digest, digestOf } from './files/content.js';
 export { editsOf, type Edits } from './files/edited.js';
 export { withInputs } from './files/lay-out.js';

@@ -5,9 +5,9 @@ export { changedAt, clearDeadCommitLocks, clearLocksNear } from './locks.js';
 export {
   askGit,
   git,
+  gitStarted,
   lines,
   listGit,
-  loadGit,
   quote,
   tryGit,
   type GitOptions,

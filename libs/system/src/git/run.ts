@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Refusal } from '@ws-shared/problems';
 import type { simpleGit, SimpleGitOptions } from 'simple-git';
 import { printable } from '../credentials.js';
@@ -78,8 +79,14 @@ function allowances(env: NodeJS.ProcessEnv, args: readonly string[]): Partial<Si
 let loading: Promise<typeof simpleGit> | undefined;
 
 /** On first use, so that a command that runs no git does not pay for it. */
-export function loadGit(): Promise<typeof simpleGit> {
+function loadGit(): Promise<typeof simpleGit> {
   return (loading ??= import('simple-git').then((module) => module.simpleGit));
+}
+
+/** Resolves once the git commands that were asked for so far are running. */
+export async function gitStarted(): Promise<void> {
+  await loadGit();
+  await nextTurn();
 }
 
 /** Runs git in a folder. A non-zero exit is a result, not an exception. */

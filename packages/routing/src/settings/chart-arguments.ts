@@ -1,5 +1,5 @@
 // The arguments that Traefik's Helm chart would write, for the settings that bear on routing.
-import { mergeValues } from '@ws-shared/core';
+import { mergeValues } from '@ws-shared/core/merge';
 import { entriesAt, field, isRecord, listAt, textAt } from '@ws-shared/manifests';
 
 /** A release of the chart. Without `major`, each spelling that a key ever had is read. */

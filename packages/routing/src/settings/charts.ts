@@ -1,5 +1,5 @@
 // The Traefiks of charts that were not rendered, read from their values.
-import { mergeValues } from '@ws-shared/core';
+import { mergeValues } from '@ws-shared/core/merge';
 import { entriesAt, field, isRecord, parseYamlValue, textAt } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { objectsOfKind } from '../snapshot/objects.js';

@@ -1,7 +1,7 @@
 // What an AppProject permits, as Argo CD 3 decides it. A test holds this to the real program.
 import { cached } from '@ws-shared/collections';
 import { field, globPattern, listAt, textAt, type Resource } from '@ws-shared/manifests';
-import { RE2JS } from 're2js';
+import { matchesPattern, patternError } from '@ws-shared/routing/patterns';
 
 const IN_CLUSTER = { name: 'in-cluster', server: 'https://kubernetes.default.svc' };
 
@@ -98,11 +98,7 @@ export function listsNamespace(items: readonly unknown[], namespace: string): bo
   return items.map(String).some((item) => {
     const expression = /^\/(.*)\/$/.exec(item)?.[1];
     if (expression === undefined) return matches(item, namespace);
-    try {
-      return RE2JS.compile(expression).matcher(namespace).find();
-    } catch {
-      // Argo CD also reads lookaheads, which RE2 does not. Such an item may match.
-      return true;
-    }
+    // Argo CD also reads lookaheads, which RE2 does not. Such an item may match.
+    return patternError(expression) !== undefined || matchesPattern(expression, namespace);
   });
 }

@@ -2,8 +2,8 @@ import { isIPv4, isIPv6 } from 'node:net';
 import { cached, memoized } from '@ws-shared/collections';
 import { field, isRecord } from '@ws-shared/manifests';
 import type { FieldPath } from '@ws-shared/problems';
+import { matchesPattern, patternError } from '@ws-shared/routing/patterns';
 import { Ajv, type ValidateFunction } from 'ajv';
-import { RE2JS } from 're2js';
 import { describeErrors, repeats, type Fault } from './faults.js';
 import type { FieldsAt } from './unknown-fields.js';
 
@@ -32,8 +32,9 @@ const DATE_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$
 
 /** Go's regular expressions, which also run in linear time. */
 function goRegExp(pattern: string): { test: (text: string) => boolean; toString: () => string } {
-  const compiled = RE2JS.compile(pattern);
-  return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
+  const error = patternError(pattern);
+  if (error !== undefined) throw new Error(error);
+  return { test: (text) => matchesPattern(pattern, text), toString: () => pattern };
 }
 
 const ajv = new Ajv({

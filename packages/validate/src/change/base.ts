@@ -8,32 +8,23 @@ import { git, tryGit } from '@ws-shared/system/git';
 import {
   differencesFrom,
   differencesIn,
-  findMergeBase,
   readSettings,
-  type Differences,
   type Edits,
   type Workspace,
 } from '@ws-shared/workspace';
+import type { Base } from '@ws-shared/workspace/commit';
 import type { Config } from '@ws-shared/workspace/config';
 import { compare, type Change } from './change.js';
 
-/** Where HEAD left a branch, and how the files on disk differ from that. */
-export interface Base extends Differences {
-  mergeBase: string;
-}
-
 export interface ChangeSinceBase extends Change {
   mergeBase: string;
+  /** Whether the shared submodule's pin or address may differ from the base's. */
+  touchesPin: boolean;
   /** The base's own settings. `before` is checked with today's, so that the sides compare. */
   settings: Config;
   warnings: string[];
   /** Why the base lacks its shared version. It then tells what is affected, but not what was there. */
   refusal?: Refusal;
-}
-
-export async function readBase(root: string, base: string): Promise<Base> {
-  const mergeBase = await findMergeBase(root, base);
-  return { mergeBase, ...(await differencesFrom(root, mergeBase)) };
 }
 
 /** git lists only the ignored files that are on disk. An input that is absent may be one too. */
@@ -84,7 +75,8 @@ async function fetchPin(
 /** The change from the base, with its own pin and environments, to the files on disk. */
 export async function changeSince(after: Workspace, base: Base): Promise<ChangeSinceBase> {
   const differences = { ...base, ignored: [...base.ignored, ...(await absentAndIgnored(after))] };
-  const origin = { mergeBase: base.mergeBase, settings: after.config };
+  const touchesPin = base.movedPins.includes(SUBMODULE_PATH) || base.paths.includes('.gitmodules');
+  const origin = { mergeBase: base.mergeBase, touchesPin, settings: after.config };
   if (base.paths.length === 0)
     return { ...compare(after, after, differences), ...origin, warnings: [] };
   const pin = base.lackingPins.find(({ path }) => path === SUBMODULE_PATH);

@@ -5,6 +5,7 @@ import { sharedCheckout, stagedPin } from '@ws-shared/submodule';
 import { askGit } from '@ws-shared/system/git';
 import { hideSecrets } from '@ws-shared/system/secrets';
 import { openWorkspace, type Workspace, type WorkspaceOptions } from '@ws-shared/workspace';
+import { readBase, type Base } from '@ws-shared/workspace/commit';
 import { acceptedAmong, type Judged } from '../accept/findings.js';
 import { Judge } from '../accept/judge.js';
 import { judgeOutcomes } from '../accept/outcomes.js';
@@ -12,8 +13,6 @@ import { today } from '../accept/today.js';
 import {
   changeSince,
   changeToPin,
-  readBase,
-  type Base,
   type ChangeSinceBase,
 } from '../change/base.js';
 import { secretsOf, type Change } from '../change/change.js';

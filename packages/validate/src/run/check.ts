@@ -158,7 +158,8 @@ export async function checkPlan(
     const { damageFindings } = await import('../change/damage.js');
     parts.push(inPlan(await damageFindings(change), plan, options));
   }
-  if (options.base !== undefined && !isAlone && (options.shard?.index ?? 1) === 1) {
+  const touchesPin = plan.change?.touchesPin ?? true;
+  if (options.base !== undefined && touchesPin && !isAlone && (options.shard?.index ?? 1) === 1) {
     parts.push(await pinFindings(workspace, { ...options, base: options.base }));
   }
   const withValues = options.checks === 'across' ? [] : plan.targets;

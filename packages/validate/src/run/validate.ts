@@ -2,10 +2,11 @@ import type { Place } from '@ws-shared/routing';
 import type { Finding } from '@ws-shared/rules/finding';
 import { hideSecrets } from '@ws-shared/system/secrets';
 import type { Unit, Workspace } from '@ws-shared/workspace';
+import { readBase, type Base } from '@ws-shared/workspace/commit';
 import type { Judged } from '../accept/findings.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { allowedByBase } from '../change/allowances.js';
-import { changeSince, readBase, type ChangeSinceBase } from '../change/base.js';
+import { changeSince, type ChangeSinceBase } from '../change/base.js';
 import { secretsOf } from '../change/change.js';
 import type { Diff } from '../change/model.js';
 import type { Report, ReportedFinding } from '../report.js';
@@ -68,11 +69,12 @@ export async function validateUnits(
   };
 }
 
-export async function validate(root: string, options: ValidateOptions = {}): Promise<Validation> {
+/** `reading` is the base of the options, if the caller has begun to read it. */
+export async function validate(root: string, options: ValidateOptions = {}, reading?: Promise<Base>): Promise<Validation> {
   const start = performance.now();
   const { onNotice } = options;
   // A wrong base is refused before anything is built.
-  const base = options.base === undefined ? undefined : await readBase(root, options.base);
+  const base = options.base === undefined ? undefined : await (reading ?? readBase(root, options.base));
   const isExact = options.checks === 'own';
   const allowed = await allowedByBase(root, base, { ...options, isExact });
   for (const notice of allowed.notices) onNotice?.(notice);

@@ -143,6 +143,7 @@ it('drops the oldest entries, but none in use and nothing that is not its own', 
   setEnv('WS_SHARED_CACHE_DIR', folder);
   const { store } = Engine.open(tempDir());
   store.write(digest('0'), 'in use');
+  store.write('0'.repeat(64), 'this key makes the run count the entries');
   for (const [name] of [...entries.slice(0, 6), ['notes.txt']])
     utimesSync(join(folder, name), 1, 1);
   store.prune(1);

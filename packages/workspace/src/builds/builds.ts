@@ -114,6 +114,7 @@ export class Builds {
 
   /** The unit's objects and nothing else, which needs no line to be found. */
   async resources(unit: Unit): Promise<Deployed[]> {
+    if ((await this.builder.recipe(unit)).plan.isSettled) return [];
     return deployedObjects(this, unit, await this.objects.outline(unit));
   }
 }

@@ -1,10 +1,9 @@
 // The engine's leaves. A run learns of the outside only through its observer, which notes each look
 // and can take the looks of an earlier run again.
 import { posix, resolve } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { cached } from '@ws-shared/collections';
 import { rootRelative } from '@ws-shared/layout';
-import { loadGit } from '@ws-shared/system/git';
+import { gitStarted } from '@ws-shared/system/git';
 import { A_FOLDER, digest, NO_FILE, type Content } from '../files/content.js';
 import type { FileSource } from '../files/source.js';
 import { PROBES, type Probe, type ProbeContext, type ProbeResult } from './probes.js';
@@ -120,7 +119,7 @@ export class Observer {
     }
     if (running.length > 0) {
       // Reading blocks this thread, so git is started first and works meanwhile.
-      await loadGit().then(() => nextTurn());
+      await gitStarted();
       this.answers(looks);
       await Promise.allSettled(running);
     }

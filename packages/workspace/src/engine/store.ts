@@ -12,6 +12,8 @@ const [NONCE_BYTES, TAG_BYTES] = [12, 16];
 const MIN_ENTRIES_KEPT = 4000;
 /** Enough to switch between a few branches that differ in a shared base. */
 const ENTRIES_PER_UNIT = 30;
+/** Listing the entries is slow, so only the one write in 256 whose key starts so makes a run count them. */
+const PRUNING_KEY = '00';
 const ENTRY_NAME = /^[\da-f]{64}\.entry/;
 
 /** Inside git's own folder the cache needs no ignore rule, and goes when the clone goes. */
@@ -53,7 +55,7 @@ export class Store {
   private readonly used = new Map<string, unknown>();
   private readonly earlier: ReadonlyMap<string, unknown> | undefined;
   private hasGrown = false;
-  private hasPruned = false;
+  private isPruningDue = false;
 
   /** One that is not `isOnDisk` lasts for its run. What `earlier` used is not read again. */
   constructor(
@@ -81,17 +83,18 @@ export class Store {
     orNothing(() => {
       if (!this.hasGrown) fs.mkdirSync(this.folder, { recursive: true });
       this.hasGrown = true;
+      this.isPruningDue ||= key.startsWith(PRUNING_KEY);
       fs.writeFileSync(draft, sealed(key, json));
       fs.renameSync(draft, path);
     });
     return plain;
   }
 
-  /** Removes the oldest entries that this run did not use, if it has made them too many. */
+  /** Removes the oldest entries that this run did not use, if there are too many. */
   prune(units: number): void {
     const limit = Math.max(MIN_ENTRIES_KEPT, units * ENTRIES_PER_UNIT);
-    if (!this.hasGrown || this.hasPruned) return;
-    this.hasPruned = true;
+    if (!this.isPruningDue) return;
+    this.isPruningDue = false;
     const all = orNothing(() => fs.readdirSync(this.folder)) ?? [];
     if (all.length <= limit) return;
     const names = all.filter((name) => ENTRY_NAME.test(name));

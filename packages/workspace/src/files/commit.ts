@@ -1,10 +1,9 @@
 // A commit as edits to the files on disk. Only the files that differ are taken out of git.
 import { existsSync, readlinkSync, rmSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { join, posix } from 'node:path';
 import { Refusal, UsageError } from '@ws-shared/problems';
 import { tempFolder } from '@ws-shared/system';
-import { filesNotCheckedOut, tryGit, type GitResult } from '@ws-shared/system/git';
+import { filesNotCheckedOut, PLAIN_INDEX, tryGit, type GitResult } from '@ws-shared/system/git';
 import type { Edit } from './edited.js';
 import { FilesOnDisk } from './on-disk.js';
 
@@ -16,6 +15,8 @@ export interface Differences {
   paths: string[];
   /** What git ignores, and so cannot compare. */
   ignored: string[];
+  /** The submodules that are pinned to another commit, even if its files are the same. */
+  movedPins: string[];
   /** The submodules whose clones lack the commit's pin. The edits leave them empty. */
   lackingPins: { path: string; commit: string }[];
 }
@@ -29,14 +30,6 @@ interface TreeEntry {
 
 const [ABSENT, LINK, GITLINK] = ['000000', '120000', '160000'];
 
-/** With these, git writes nothing but the temporary index and the files that it is asked for. */
-const CHECKOUT_SETTINGS = {
-  'core.sparseCheckout': 'false',
-  'core.splitIndex': 'false',
-  'core.fsmonitor': 'false',
-  'core.hooksPath': devNull,
-};
-
 function git(cwd: string, ...args: string[]): Promise<GitResult> {
   return tryGit(cwd, ['--no-optional-locks', ...args]);
 }
@@ -48,7 +41,7 @@ async function list(cwd: string, ...args: string[]): Promise<string[]> {
 }
 
 /** The commit where HEAD left `base`. */
-export async function findMergeBase(root: string, base: string): Promise<string> {
+async function findMergeBase(root: string, base: string): Promise<string> {
   const commit = `${base}^{commit}`;
   const found = await git(root, 'merge-base', '--end-of-options', commit, 'HEAD');
   if (found.ok) return found.stdout.trim();
@@ -86,7 +79,7 @@ async function checkedOut(
   const scratch = tempFolder('commit');
   const env = { GIT_INDEX_FILE: join(scratch, 'index'), GIT_LFS_SKIP_SMUDGE: '1' };
   const run = async (args: string[], input?: string): Promise<void> => {
-    const { ok, stderr } = await tryGit(folder, args, { env, input, settings: CHECKOUT_SETTINGS });
+    const { ok, stderr } = await tryGit(folder, args, { env, input, settings: PLAIN_INDEX });
     if (ok) return;
     throw new Refusal({
       message: `could not read the files of another commit: ${stderr.trim()}`,
@@ -113,7 +106,7 @@ async function insideSubmodule(
   from: string | undefined,
   pin: string,
 ): Promise<Differences> {
-  const same: Differences = { edits: new Map(), paths: [], ignored: [], lackingPins: [] };
+  const same: Differences = { edits: new Map(), paths: [], ignored: [], movedPins: [], lackingPins: [] };
   const emptied: Differences = { ...same, edits: new Map([['.', null]]), paths: ['.'] };
   if (from === undefined) return emptied;
   if (!existsSync(join(folder, '.git'))) return { ...same, paths: from === pin ? [] : ['.'] };
@@ -137,24 +130,35 @@ export function differencesIn(folder: string, inner: Differences): Differences {
     edits: new Map([...inner.edits].map(([path, edit]) => [moved(path), edit])),
     paths: inner.paths.map(moved),
     ignored: inner.ignored.map(moved),
+    movedPins: inner.movedPins.map(moved),
     lackingPins: inner.lackingPins.map(({ path, commit }) => ({ path: moved(path), commit })),
   };
 }
 
 /** Between a commit and the files on disk, through every submodule. */
-export async function differencesFrom(folder: string, commit: string): Promise<Differences> {
+export async function differencesFrom(
+  folder: string,
+  wanted: string | Promise<string>,
+): Promise<Differences> {
   const others = ['ls-files', '-z', '--others', '--exclude-standard'];
-  const [changed, index, added, ignored, absent] = await Promise.all([
-    formerEntries(folder, commit),
-    list(folder, 'ls-files', '-z', '--stage'),
-    list(folder, ...others),
+  const listing = Promise.all([
+    // With `-t`, a file that is not in the index has a `?` before it.
+    list(folder, ...others, '-t', '--stage'),
     list(folder, ...others, '--ignored', '--directory'),
     filesNotCheckedOut(folder),
   ]);
+  // A commit that cannot be found explains more than a listing that fails for the same reason.
+  listing.catch(() => undefined);
+  const commit = await wanted;
+  const [changed, [listed, ignored, absent]] = await Promise.all([
+    formerEntries(folder, commit),
+    listing,
+  ]);
+  const added = listed.flatMap((entry) => (entry.startsWith('? ') ? entry.slice(2) : []));
   const pins = new Map(
-    index
-      .filter((entry) => entry.startsWith(GITLINK))
-      .map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(' ')[1] ?? '']),
+    listed
+      .filter((entry) => !entry.startsWith('? ') && entry.startsWith(GITLINK, 2))
+      .map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(' ')[2] ?? '']),
   );
   const tidy = (found: string[]): string[] =>
     [...new Set(found.map((path) => path.replace(/\/$/, '')))].sort();
@@ -187,6 +191,17 @@ export async function differencesFrom(folder: string, commit: string): Promise<D
     ]),
     paths: tidy([...paths, ...inner.flatMap((one) => one.paths)]),
     ignored: tidy([...ignored, ...inner.flatMap((one) => one.ignored)]),
+    movedPins: staged.flatMap(({ path }) => (pins.has(path) ? path : [])),
     lackingPins: inner.flatMap(({ lackingPins }) => lackingPins),
   };
+}
+
+/** Where HEAD left a branch, and how the files on disk differ from that. */
+export interface Base extends Differences {
+  mergeBase: string;
+}
+
+export async function readBase(root: string, base: string): Promise<Base> {
+  const mergeBase = findMergeBase(root, base);
+  return { ...(await differencesFrom(root, mergeBase)), mergeBase: await mergeBase };
 }

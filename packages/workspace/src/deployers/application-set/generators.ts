@@ -1,4 +1,4 @@
-import { mergeValues } from '@ws-shared/core';
+import { mergeValues } from '@ws-shared/core/merge';
 import { entriesAt, field, isRecord, listAt, matchesSelector, textAt } from '@ws-shared/manifests';
 import { Refusal } from '@ws-shared/problems';
 import { MAX_UNITS } from '../reader.js';

@@ -1,0 +1,41 @@
+// Turns the command's chunks into what the CLI's `chunkLoader` runs.
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { transform, type Metafile, type OutputFile } from 'esbuild';
+
+/** These are most of the bundle, and checking a change runs little of them. */
+const SELDOM_RUN = /@kubernetes-models\/(?!base|validate)|@peculiar|@clack|re2js|packages\/scaffold/;
+
+function bytecodeOf(text: string): Buffer {
+  // V8 would otherwise compile a function only when it is first called.
+  setFlagsFromString('--no-lazy');
+  const script = new Script(text);
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
+
+/** Each chunk as a script, and its bytecode. */
+export async function compiledChunks(
+  chunks: readonly OutputFile[],
+  { outputs }: Metafile,
+): Promise<[path: string, content: string | Buffer][]> {
+  const compiled = chunks.map(async ({ path, text }): ReturnType<typeof compiledChunks> => {
+    const { code } = await transform(text.replaceAll('import("./', 'require.later("./'), {
+      format: 'cjs',
+      minifyWhitespace: true,
+    });
+    const [name, script] = [basename(path), `(function(module,require){"use strict";${code}})`];
+    const inputs = Object.keys(outputs[`dist/chunks/${name}`]?.inputs ?? {});
+    if (inputs.some((input) => SELDOM_RUN.test(input))) return [[path, script]];
+    const place = resolve('dist/bytecode', process.version, name);
+    // Bytecode differs from one compilation to the next, so that of an unchanged chunk is kept.
+    const isKept = [path, place].every(existsSync) && readFileSync(path, 'utf8') === script;
+    return [
+      [path, script],
+      [place, isKept ? readFileSync(place) : bytecodeOf(script)],
+    ];
+  });
+  return (await Promise.all(compiled)).flat();
+}
