@@ -6,11 +6,12 @@ import { Script } from 'node:vm';
 import { transform, type Metafile, type OutputFile } from 'esbuild';
 
 /** These are most of the bundle, and checking a change runs little of them. */
-const SELDOM_RUN = /@kubernetes-models\/(?!base|validate)|@peculiar|@clack|re2js|packages\/scaffold/;
+const SELDOM_RUN =
+  /@kubernetes-models\/(?!base|validate)|@peculiar|@clack|re2js|packages\/scaffold/;
 
-function bytecodeOf(text: string): Buffer {
+function bytecodeOf(text: string, isSeldomRun: boolean): Buffer {
   // V8 would otherwise compile a function only when it is first called.
-  setFlagsFromString('--no-lazy');
+  if (!isSeldomRun) setFlagsFromString('--no-lazy');
   const script = new Script(text);
   setFlagsFromString('--lazy');
   return script.createCachedData();
@@ -28,13 +29,13 @@ export async function compiledChunks(
     });
     const [name, script] = [basename(path), `(function(module,require){"use strict";${code}})`];
     const inputs = Object.keys(outputs[`dist/chunks/${name}`]?.inputs ?? {});
-    if (inputs.some((input) => SELDOM_RUN.test(input))) return [[path, script]];
+    const isSeldomRun = inputs.some((input) => SELDOM_RUN.test(input));
     const place = resolve('dist/bytecode', process.version, name);
     // Bytecode differs from one compilation to the next, so that of an unchanged chunk is kept.
     const isKept = [path, place].every(existsSync) && readFileSync(path, 'utf8') === script;
     return [
       [path, script],
-      [place, isKept ? readFileSync(place) : bytecodeOf(script)],
+      [place, isKept ? readFileSync(place) : bytecodeOf(script, isSeldomRun)],
     ];
   });
   return (await Promise.all(compiled)).flat();

@@ -33,7 +33,7 @@ function documentFinder(text: string): (index: number) => Positioned | undefined
   let linesAbove: number[] | undefined;
   const parse = (at: number): Positioned[] => {
     const lineCounter = new LineCounter();
-    const above = at > 0 ? (linesAbove ??= countLines(pieces))[at] ?? 0 : 0;
+    const above = at > 0 ? ((linesAbove ??= countLines(pieces))[at] ?? 0) : 0;
     const lineAt = (offset: number): number => above + lineCounter.linePos(offset).line;
     const documents = parseAllDocuments(pieces[at] ?? '', { lineCounter, uniqueKeys: false });
     return [...documents].map((document) => ({ document, lineAt }));

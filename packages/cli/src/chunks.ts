@@ -23,7 +23,10 @@ export function chunkLoader(dist: string): (name: string) => unknown {
   const { platform, arch } = WS_SHARED_MACHINE;
   const fits = platform === process.platform && arch === process.arch;
   const run = (name: string): object => {
-    const [filename, bytecode] = [join(dist, 'chunks', name), join(dist, 'bytecode', process.version, name)];
+    const [filename, bytecode] = [
+      join(dist, 'chunks', name),
+      join(dist, 'bytecode', process.version, name),
+    ];
     const cachedData = fits && existsSync(bytecode) ? readFileSync(bytecode) : undefined;
     const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
     const chunk = { exports: {} };

@@ -180,16 +180,19 @@ export function judgeReferences(
   notChecked: NoteNotChecked,
 ): DraftFinding[] {
   const uses = usesIn(snapshot);
-  const isAllFound = uses.every(({ lookup }) => lookup.state === 'found');
-  const old = snapshot.before && !isAllFound ? usesIn(snapshot.before) : undefined;
+  const isWeak = ({ lookup }: Use): boolean | undefined =>
+    lookup.state === 'absent'
+      ? lookup.evidence === 'others'
+      : lookup.state === 'unseen' && lookup.hasNoSupplier;
+  // The base can only add to weak evidence, and reading its routes is slow.
+  const old = snapshot.before && uses.some(isWeak) ? usesIn(snapshot.before) : undefined;
   const replaced = replacementFinder(uses, old ?? []);
   // An object that the base already relied on is likely to exist, although nothing here makes it.
   const reliedOn = old && new Set(old.map(({ reference }) => describeReference(reference)));
   const drafts = uses.flatMap((use): DraftFinding | [] => {
     const { lookup, reference } = use;
     if (lookup.state === 'found') return [];
-    const isWeak = lookup.state === 'absent' ? lookup.evidence === 'others' : lookup.hasNoSupplier;
-    const earlier = isWeak ? replaced(use) : undefined;
+    const earlier = isWeak(use) ? replaced(use) : undefined;
     if (earlier) {
       const absent =
         lookup.state === 'absent' ? lookup : ({ state: 'absent', evidence: 'others' } as const);
@@ -199,7 +202,7 @@ export function judgeReferences(
       return { ...draft, message, isUnproven: snapshot.isDeployed ? undefined : true };
     }
     if (lookup.state === 'absent') return draftForAbsence(snapshot, use, lookup);
-    if (isWeak && !lookup.isUsual && reliedOn?.has(describeReference(reference)) === false) {
+    if (isWeak(use) && !lookup.isUsual && reliedOn?.has(describeReference(reference)) === false) {
       const draft = draftForAbsence(snapshot, use, { state: 'absent', evidence: 'others' });
       return { ...draft, message: `${draft.message}, which this change is the first to refer to` };
     }

@@ -33,5 +33,8 @@ export class Hidden {
 }
 
 export function mapValues(map: object, change: (value: unknown, key: string) => unknown): unknown {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+  // The spread makes `__proto__` a key like any other, so that assigning to it is safe.
+  const copy: Record<string, unknown> = { ...map };
+  for (const key of Object.keys(copy)) copy[key] = change(copy[key], key);
+  return copy;
 }

@@ -25,7 +25,7 @@ Traefik 3.7, a wildcard in \`Host\` matches no request either. The old forms kee
 with \`syntax: v2\`, and in a Traefik with \`core.defaultRuleSyntax: v2\`.
 
 The finding is a warning if it depends on Traefik's version and that version is not known. A rule
-with more than ${MAX_RULE_LENGTH.toLocaleString('en')} characters or ${MAX_RULE_DEPTH} levels of
+with more than ${MAX_RULE_LENGTH} characters or ${MAX_RULE_DEPTH} levels of
 nesting is not read, and gets a warning too.`,
   remedy: 'Correct the rule as the message says.',
   acrossOverlays: true,

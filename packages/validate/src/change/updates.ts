@@ -99,11 +99,7 @@ async function findingsIn(
   const cluster = snapshots.find(({ units }) => units.includes(unit.id))?.resources ?? [];
   const around = surroundings(resources, cluster);
   const definers = [...around.definitions.values()].map((crd) => after.unit(crd.unit));
-  const key = [
-    keysOf(after, [unit, ...definers]),
-    keysOf(before, sources),
-    around.fixedClasses,
-  ];
+  const key = [keysOf(after, [unit, ...definers]), keysOf(before, sources), around.fixedClasses];
   const refusals = await after.repo.engine.query('updates', key, () =>
     refusalsIn(change, unit, sources, around),
   );

@@ -10,11 +10,7 @@ import { acceptedAmong, type Judged } from '../accept/findings.js';
 import { Judge } from '../accept/judge.js';
 import { judgeOutcomes } from '../accept/outcomes.js';
 import { today } from '../accept/today.js';
-import {
-  changeSince,
-  changeToPin,
-  type ChangeSinceBase,
-} from '../change/base.js';
+import { changeSince, changeToPin, type ChangeSinceBase } from '../change/base.js';
 import { secretsOf, type Change } from '../change/change.js';
 import type { Diff } from '../change/model.js';
 import { generatedClusterNotices } from '../pin-check.js';

@@ -70,11 +70,16 @@ export async function validateUnits(
 }
 
 /** `reading` is the base of the options, if the caller has begun to read it. */
-export async function validate(root: string, options: ValidateOptions = {}, reading?: Promise<Base>): Promise<Validation> {
+export async function validate(
+  root: string,
+  options: ValidateOptions = {},
+  reading?: Promise<Base>,
+): Promise<Validation> {
   const start = performance.now();
   const { onNotice } = options;
   // A wrong base is refused before anything is built.
-  const base = options.base === undefined ? undefined : await (reading ?? readBase(root, options.base));
+  const base =
+    options.base === undefined ? undefined : await (reading ?? readBase(root, options.base));
   const isExact = options.checks === 'own';
   const allowed = await allowedByBase(root, base, { ...options, isExact });
   for (const notice of allowed.notices) onNotice?.(notice);

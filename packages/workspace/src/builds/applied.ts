@@ -36,7 +36,9 @@ export function appliedIn(unit: Unit, { objects }: Built): Built['objects'] {
 export function deployedObjects(builds: Builds, unit: Unit, built: Built): Deployed[] {
   const usesEnvironmentValues =
     unit.source.kind === 'manifest' ||
-    builds.inputs(unit).files.some(({ path }) => `/${path}`.endsWith(`/${ENVIRONMENT_VALUES_FILE}`));
+    builds
+      .inputs(unit)
+      .files.some(({ path }) => `/${path}`.endsWith(`/${ENVIRONMENT_VALUES_FILE}`));
   const deployed = appliedIn(unit, built).map(
     ({ resource, generated, domains, isChartCrd, unsetVariables }) => ({
       resource,
@@ -53,7 +55,11 @@ export function deployedObjects(builds: Builds, unit: Unit, built: Built): Deplo
 }
 
 /** `deployedObjects`, each with what the API server says against it, and marked if it holds a variable. */
-export async function checkedObjects(builds: Builds, unit: Unit, built: Built): Promise<Deployed[]> {
+export async function checkedObjects(
+  builds: Builds,
+  unit: Unit,
+  built: Built,
+): Promise<Deployed[]> {
   const [resources, outlined] = [deployedObjects(builds, unit, built), appliedIn(unit, built)];
   const isClientSide = ({ resource }: Deployed): boolean => {
     const { tool, way } = applyMethod(unit, resource);

@@ -17,5 +17,11 @@ function imagesBelow(value: unknown): string[] {
 
 /** Each image that the objects run, once. */
 export function imagesIn(resources: readonly Resource[]): string[] {
-  return [...new Set(resources.flatMap(({ spec }) => imagesBelow(spec)))];
+  return [
+    ...new Set(
+      resources.flatMap(({ kind, spec }) =>
+        kind === 'CustomResourceDefinition' ? [] : imagesBelow(spec),
+      ),
+    ),
+  ];
 }

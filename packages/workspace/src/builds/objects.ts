@@ -1,14 +1,16 @@
 // The objects of a build: in outline for snapshots, and whole for the few readers that need that.
 import { entriesAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
-import { noteVolatile, onceFor } from '../engine/reads.js';
+import { coveredByKey, noteVolatile, onceFor } from '../engine/reads.js';
+import { digestOf } from '../files/content.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
-import type { Rendered, UnitProblem } from '../sources/source.js';
+import type { UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import type { Builder, Recipe } from './builder.js';
+import { checkedIn, objectsIn, type Checked } from './documents.js';
 import { outlineOf, type Outline } from './outline.js';
-import { crdTexts, findCrd, outlineResources } from './resources.js';
+import { crdsIn, findCrd } from './resources.js';
 import { secretsCopied } from './secrets.js';
 import { largeParts, oversized } from './sizes.js';
 
@@ -19,16 +21,12 @@ export interface Built extends Outline {
   secrets: string[];
   /** One of its objects may be too large for client-side apply. */
   isLarge: boolean;
+  /** A digest of its CRDs with their schemas. */
+  crdDigest: string;
 }
 
 /** What units with one recipe share. Each has its own words for a failure. */
 type Shared = Built & { hasFailed?: boolean };
-
-/** Every object of an output, whole but for the schemas of CRDs. */
-const resourcesIn = onceFor((rendered: Rendered): Resource[] => {
-  if ('text' in rendered) return outlineResources(rendered.text, 'the output');
-  return 'resources' in rendered ? rendered.resources : [];
-});
 
 function withoutValues(secret: Resource): Resource {
   const blanked = ['data', 'stringData']
@@ -64,7 +62,7 @@ export class BuiltObjects {
     const recipe = await this.builder.recipe(unit);
     const { name, namespace } = metadata ?? {};
     return this.repo.engine.query('data', [recipe.key, kind, namespace, name], async () => {
-      const named = resourcesIn(await this.builder.render(unit, recipe)).filter(
+      const named = (await this.whole(unit)).filter(
         (one) => one.kind === kind && one.metadata?.name === name,
       );
       const found = named.find((one) => one.metadata?.namespace === namespace) ?? named[0];
@@ -73,18 +71,25 @@ export class BuiltObjects {
     });
   }
 
-  /** A CRD of the unit with its schemas. Undefined if its output is gone and cannot be built again. */
+  /**
+   * A CRD of the unit with its schemas. Undefined if its output is gone and cannot be built again. A
+   * query that uses it has the unit's `crdDigest` in its key.
+   */
   async crd(unit: Unit, name: string): Promise<Resource | undefined> {
-    const recipe = await this.builder.recipe(unit);
-    return this.repo.engine.query('crd', [recipe.key, name], async () => {
-      const rendered = await this.builder.render(unit, recipe);
-      return findCrd('text' in rendered ? crdTexts(rendered.text) : resourcesIn(rendered), name);
+    // An edit of the unit's other objects leaves its CRDs as they are, and all that was checked by them.
+    const { crdDigest } = await coveredByKey(() => this.outline(unit));
+    return this.repo.engine.query('crd', [crdDigest, name], async () => {
+      const recipe = await coveredByKey(() => this.builder.recipe(unit));
+      const crds = crdsIn(await coveredByKey(() => this.builder.render(unit, recipe)));
+      if (digestOf(crds) !== crdDigest) noteVolatile();
+      return findCrd(crds, name);
     });
   }
 
   /** The objects of `outline`, in its order and whole but for the schemas of CRDs. Use it in a query. */
   async whole(unit: Unit): Promise<Resource[]> {
-    return resourcesIn(await this.builder.render(unit, await this.builder.recipe(unit)));
+    const rendered = await this.builder.render(unit, await this.builder.recipe(unit));
+    return objectsIn(this.repo.engine, rendered, unit.path);
   }
 
   /** The size of each object that is too large for client-side apply, by its id. */
@@ -99,23 +104,24 @@ export class BuiltObjects {
     const { repo, locator } = this;
     const { inputs } = recipe;
     const rendered = await this.builder.render(unit, recipe);
-    let [resources, problems]: [Resource[], UnitProblem[]] = [[], []];
+    let [objects, problems]: [Checked[], UnitProblem[]] = [[], []];
     try {
-      resources =
-        'text' in rendered ? outlineResources(rendered.text, unit.path) : resourcesIn(rendered);
+      objects = await checkedIn(repo.engine, rendered, unit.path);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       const file = inputs.kustomizations[0]?.file;
       problems = error.problems.map(({ message }) => ({ file, message: `its output ${message}` }));
     }
     const context = { repo, unit, inputs, locator };
-    const outline = await outlineOf(context, resources, rendered);
+    const outline = outlineOf(context, objects, rendered);
+    const resources = objects.map(({ resource }) => resource);
     const secrets = secretsCopied(context, resources, [outline, unit.source]);
     if (secrets.length > 0 && recipe.plan.fetches) noteVolatile();
     return {
       ...outline,
       problems,
       secrets,
+      crdDigest: digestOf(crdsIn(rendered)),
       isLarge: largeParts(rendered).length > 0,
       skipped: 'skipped' in rendered ? rendered.skipped : undefined,
       hasFailed: 'problems' in rendered && rendered.problems.length > 0,

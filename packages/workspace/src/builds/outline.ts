@@ -18,6 +18,7 @@ import type { Rendered } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { chartCrdIds } from './chart-crds.js';
 import { componentUse } from './components.js';
+import type { Checked } from './documents.js';
 import { imagesIn } from './images.js';
 import { withoutSchemas } from './resources.js';
 
@@ -48,26 +49,25 @@ function shortDigest(resource: Resource): string {
 }
 
 /** A build shows neither what our chart was given nor which components ran: its sources do. */
-export async function outlineOf(
+export function outlineOf(
   {
     repo,
     unit,
     inputs,
     locator,
   }: { repo: Repository; unit: Unit; inputs: Inputs; locator: Locator },
-  resources: readonly Resource[],
+  checked: readonly Checked[],
   rendered: Rendered,
-): Promise<Outline> {
-  const { checkBuiltIn } = await import('@ws-shared/rules/api-server');
+): Outline {
+  const resources = checked.map(({ resource }) => resource);
   const isRelease = unit.source.kind === 'helm' && 'text' in rendered && resources.length > 0;
   const chartCrds = isRelease ? chartCrdIds(rendered.text) : undefined;
   const usesChart = inputs.charts.some((name) => posix.basename(name) === INGRESS_CHART);
-  const objects = resources.map((resource) => {
+  const objects = checked.map(({ resource, faults }) => {
     const isTraced = usesChart && ROUTE_KINDS.includes(resource.kind);
     const { generated, domains } = (isTraced && locator.origin(unit, resource)) || {};
     const unsetVariables = 'text' in rendered && rendered.unsetVariables?.[resourceId(resource)];
     const kept = keptFields(withoutSchemas(resource));
-    const faults = checkBuiltIn(resource);
     return {
       ...(faults.length > 0 && { faults }),
       resource: kept,

@@ -40,6 +40,8 @@ export interface Output {
   readonly secrets: readonly string[];
   /** A digest of all that decides its build. */
   readonly key: string;
+  /** A digest of its CRDs with the schemas that `resources` lack. */
+  readonly crdDigest: string;
   /** Whether it has a build to keep. Its plan alone may show that nothing can be built. */
   readonly hasBuild: boolean;
   /** How long its build took. Missing if that came from the cache. */
@@ -140,6 +142,7 @@ async function outputAnew(builds: Builds, unit: Unit, remarks: readonly Remark[]
     unseen: [...unseen, ...ofDeployers.unseen],
     secrets: built.secrets,
     key,
+    crdDigest: built.crdDigest,
     hasBuild: !plan.isSettled,
   };
 }

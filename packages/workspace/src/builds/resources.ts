@@ -9,6 +9,7 @@ import {
 } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { itemsIn } from '../sources/manifests.js';
+import type { Rendered } from '../sources/source.js';
 
 const CRD = 'CustomResourceDefinition';
 const SCHEMA = 'openAPIV3Schema';
@@ -86,9 +87,11 @@ export function pickResources(
   return resources.filter(({ kind }) => kinds.has(kind));
 }
 
-/** The documents of an output that may hold a CRD. Few of them are ever needed whole. */
-export function crdTexts(output: string): string[] {
-  return output.includes(CRD) ? splitDocuments(output).filter((text) => text.includes(CRD)) : [];
+/** The CRDs of an output, or the documents that may hold one. Few of those are ever parsed. */
+export function crdsIn(rendered: Rendered): (Resource | string)[] {
+  if ('resources' in rendered) return rendered.resources.filter(({ kind }) => kind === CRD);
+  if (!('text' in rendered) || !rendered.text.includes(CRD)) return [];
+  return splitDocuments(rendered.text).filter((text) => text.includes(CRD));
 }
 
 /** The CRD of that name among parsed objects and texts, without the descriptions of its fields. */

@@ -5,29 +5,27 @@ import { bundledKind } from '@ws-shared/rules/schema/kinds';
 import { digestOf } from '../files/content.js';
 import type { Unit } from '../unit.js';
 import type { Builds } from './builds.js';
+import type { Output } from './output.js';
 import { unseenPart } from './unseen.js';
 
-interface UnitObjects {
+interface UnitObjects extends Pick<Output, 'resources' | 'crdDigest'> {
   unit: Unit;
-  /** A digest of all that decides the unit's build. */
-  key: string;
-  resources: readonly Deployed[];
 }
 
 /** A CRD as snapshots keep it, which is without its schemas. */
-interface Definition extends Pick<UnitObjects, 'unit' | 'key'> {
+interface Definition extends Pick<UnitObjects, 'unit' | 'crdDigest'> {
   name: string;
 }
 
 function definitionsByKind(cluster: readonly UnitObjects[]): Map<string, Definition> {
   const definitions = new Map<string, Definition>();
-  for (const { unit, key, resources } of cluster) {
+  for (const { unit, crdDigest, resources } of cluster) {
     for (const { resource } of resources) {
       if (resource.kind !== 'CustomResourceDefinition') continue;
       const kind = `${textAt(resource, 'spec', 'group')}/${textAt(resource, 'spec', 'names', 'kind')}`;
       const name = resource.metadata?.name;
       if (name && resource.apiVersion === 'apiextensions.k8s.io/v1')
-        definitions.set(kind, { unit, key, name });
+        definitions.set(kind, { unit, crdDigest, name });
     }
   }
   return definitions;
@@ -40,7 +38,7 @@ function definitionsByKind(cluster: readonly UnitObjects[]): Map<string, Definit
 export function withSchemaFaults(
   cluster: readonly UnitObjects[],
   builds: Builds,
-): Promise<(Omit<UnitObjects, 'key'> & { unseen: Unseen[] })[]> {
+): Promise<(Omit<UnitObjects, 'crdDigest'> & { unseen: Unseen[] })[]> {
   const definitions = definitionsByKind(cluster);
   const definitionFor = (resource: Resource): Definition | undefined =>
     definitions.get(`${apiGroup(resource)}/${resource.kind}`);
@@ -60,8 +58,10 @@ export function withSchemaFaults(
       );
       if (objects.length === 0) return { unit, resources, unseen: [] };
       const used = [...new Set(objects.flatMap(({ resource }) => definitionFor(resource) ?? []))];
-      const key = [objects.map(digestOf), used.map((one) => [one.name, one.key])];
-      const found = await builds.repo.engine.query('schemas', key, () => Promise.all(objects.map(check)));
+      const key = [objects.map(digestOf), used.map((one) => [one.name, one.crdDigest])];
+      const found = await builds.repo.engine.query('schemas', key, () =>
+        Promise.all(objects.map(check)),
+      );
       const faults = new Map(objects.map((object, index) => [object, found[index]]));
       const unseen = [...new Set(found.filter((one) => typeof one === 'string'))].map((name) => {
         const reason = `the schema of the CRD ${name} could not be read, since its unit did not build again`;

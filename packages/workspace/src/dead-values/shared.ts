@@ -26,9 +26,7 @@ function valuesFiles(builds: Builds, unit: Unit): [file: string, chart: string][
     );
 }
 
-const filesByUnit = onceFor((builds: Builds) =>
-  onceFor((unit: Unit) => valuesFiles(builds, unit)),
-);
+const filesByUnit = onceFor((builds: Builds) => onceFor((unit: Unit) => valuesFiles(builds, unit)));
 
 /** Whether releases of more than one chart take values from the file. */
 export function isShared(builds: Builds, units: readonly Unit[], file: string): boolean {

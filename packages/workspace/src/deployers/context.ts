@@ -111,6 +111,7 @@ export function readerContext(
       return filesUnder(repo, folder);
     },
     readText: (file) => (typeOf(file) === 'file' ? disk.readText(file) : undefined),
+    remember: (name, text, work) => repo.engine.query(name, text, work),
     async rememberRendered(key, render) {
       try {
         const helm = await disk.observer.ask('version', 'helm');

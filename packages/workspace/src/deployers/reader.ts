@@ -72,6 +72,8 @@ export interface ReaderContext {
   mutatesKustomizations(): boolean;
   /** How Argo CD runs kustomize here, if the repository holds its settings. */
   argoBuildOptions: KustomizeSource['options'];
+  /** Keeps what was worked out from a text between runs. */
+  remember<Value>(name: string, text: string, work: () => Value): Promise<Value>;
   /** Keeps what Helm made of some input between runs. The key must hold all of that input. */
   rememberRendered<Value>(key: string, render: () => Promise<Value>): Promise<Value>;
   signal?: AbortSignal;

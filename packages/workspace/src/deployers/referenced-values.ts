@@ -72,7 +72,9 @@ export async function readReferencedValues(
       const at = { object, field: [holder, key] };
       if (targetPath === undefined)
         result.values.push({
-          values: parseValues(text, `${key} of the ${kind} ${name}`, path),
+          values: await context.remember('values', text, () =>
+            parseValues(text, `${key} of the ${kind} ${name}`, path),
+          ),
           at,
         });
       else

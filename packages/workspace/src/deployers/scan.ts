@@ -113,7 +113,9 @@ async function describeFiles(repo: Repository, files: readonly string[]): Promis
       .map(({ name, url }) => [name, url]),
   );
   const targetsOf = ({ targets, sourceName }: Source): DeployerFile['targets'] =>
-    sourceName === undefined ? targets : targets.map(({ path }) => ({ url: urls.get(sourceName), path }));
+    sourceName === undefined
+      ? targets
+      : targets.map(({ path }) => ({ url: urls.get(sourceName), path }));
   return files.flatMap((file, index): DeployerFile[] => {
     const deployers = objects[index]?.filter(({ kind }) => kind !== 'GitRepository');
     const text = deployers ? '' : repo.disk.text(file);

@@ -17,10 +17,10 @@ const MAX_VARIANTS = 4;
 /** An edit reruns one batch, and a warm run reads an entry for each. */
 const BATCHES = 16;
 
-/** It depends on the path alone, so that a new file changes only its own batch. */
-function batchOf(path: string): number {
+/** It depends on the item alone, so that a new item changes only its own batch. */
+function batchOf(item: string): number {
   let sum = 0;
-  for (let index = 0; index < path.length; index++) sum = (sum * 31 + path.charCodeAt(index)) >>> 0;
+  for (let index = 0; index < item.length; index++) sum = (sum * 31 + item.charCodeAt(index)) >>> 0;
   return (sum >>> 8) % BATCHES;
 }
 
@@ -88,28 +88,28 @@ export class Engine {
   }
 
   /**
-   * A query for each of many paths, where one result costs less than an entry would. The results are
+   * A query for each of many items, where one result costs less than an entry would. The results are
    * stored in batches. Each is still an answer of its own, which passes on only its own reads.
    */
   async queryEach<Value>(
     name: string,
     key: unknown,
-    paths: readonly string[],
-    work: (path: string) => Value,
+    items: readonly string[],
+    work: (item: string) => Value,
   ): Promise<Answers<string, Value>> {
     const { observer } = this;
-    const answer = (path: string): { path: string; value: Value; looks: Looks } => {
+    const answer = (item: string): { item: string; value: Value; looks: Looks } => {
       const reads = new Reads();
-      const value = reading(reads, () => work(path));
-      return { path, value, looks: observer.looksOf(leavesOf(reads) ?? []) ?? [] };
+      const value = reading(reads, () => work(item));
+      return { item, value, looks: observer.looksOf(leavesOf(reads) ?? []) ?? [] };
     };
     const batches = await Promise.all(
-      [...groupBy(paths, batchOf).values()].map((batch) =>
+      [...groupBy(items, batchOf).values()].map((batch) =>
         this.query(name, [key, batch], () => batch.map(answer)),
       ),
     );
     return new Map(
-      batches.flat().map(({ path, value, looks }) => [path, { value, reads: { looks, observer } }]),
+      batches.flat().map(({ item, value, looks }) => [item, { value, reads: { looks, observer } }]),
     );
   }
 

@@ -46,6 +46,11 @@ export function deferred<Value>(work: () => Value): () => Value {
   return () => (made ??= { value: underWay.run(reads, work) }).value;
 }
 
+/** Runs work whose reads count for nobody, because the key of the query under way decides its result. */
+export function coveredByKey<Result>(work: () => Result): Result {
+  return underWay.run(new Reads(), work);
+}
+
 /** Every leaf behind a result. Undefined if any part of it is volatile. */
 export function leavesOf(reads: Reads): Leaf[] | undefined {
   const found = new Set<Leaf | Reads>([reads]);

@@ -106,7 +106,13 @@ async function insideSubmodule(
   from: string | undefined,
   pin: string,
 ): Promise<Differences> {
-  const same: Differences = { edits: new Map(), paths: [], ignored: [], movedPins: [], lackingPins: [] };
+  const same: Differences = {
+    edits: new Map(),
+    paths: [],
+    ignored: [],
+    movedPins: [],
+    lackingPins: [],
+  };
   const emptied: Differences = { ...same, edits: new Map([['.', null]]), paths: ['.'] };
   if (from === undefined) return emptied;
   if (!existsSync(join(folder, '.git'))) return { ...same, paths: from === pin ? [] : ['.'] };

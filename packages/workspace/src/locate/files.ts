@@ -45,12 +45,15 @@ export class SourceFiles {
   }
 
   text(file: string): string | undefined {
-    return this.provided.get(file) ?? once(this.texts, file, () =>
-      unlessUnreadable(() => {
-        if (this.disk.file(file).type !== 'file') return undefined;
-        // A lone CR ends a line for kustomize and kubectl, but not for the parser with positions.
-        return this.disk.readText(file).replace(/\r(?!\n)/g, '\n');
-      }),
+    return (
+      this.provided.get(file) ??
+      once(this.texts, file, () =>
+        unlessUnreadable(() => {
+          if (this.disk.file(file).type !== 'file') return undefined;
+          // A lone CR ends a line for kustomize and kubectl, but not for the parser with positions.
+          return this.disk.readText(file).replace(/\r(?!\n)/g, '\n');
+        }),
+      )
     );
   }
 

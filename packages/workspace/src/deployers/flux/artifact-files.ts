@@ -69,7 +69,11 @@ export function omissionOf(
   const lists = ['', ...foldersAbove(inSource).map((folder) => `${folder}/`)]
     .map((folder) => ({ folder, name: folder + IGNORE_FILE }))
     .filter(({ name }) => isCheckedOut(name))
-    .map(({ folder, name }) => ({ folder, name, text: readText(root === '.' ? name : `${root}/${name}`) }))
+    .map(({ folder, name }) => ({
+      folder,
+      name,
+      text: readText(root === '.' ? name : `${root}/${name}`),
+    }))
     .concat({ folder: '', name: "the source's ignore", text: ownRules });
   const rules = lists.flatMap(({ text, folder, name }) =>
     text ? rulesIn(text).map((rule) => ({ ...rule, folder, name })) : [],
@@ -80,7 +84,9 @@ export function omissionOf(
     const fix = `Add a ${IGNORE_FILE} with any rule, which replaces the defaults.`;
     return { message: "Flux's default ignore rules leave out", fix, isDefault: true };
   }
-  const last = rules.findLast(({ matcher, folder }) => matcher.ignores(inSource.slice(folder.length)));
+  const last = rules.findLast(({ matcher, folder }) =>
+    matcher.ignores(inSource.slice(folder.length)),
+  );
   if (last === undefined || last.keeps) return undefined;
   return { message: `${last.name} leaves out`, fix: `Add a rule with "!" that takes it back in.` };
 }
