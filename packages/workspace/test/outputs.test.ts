@@ -2,7 +2,7 @@ import { isResource, parseYaml, splitDocuments } from '@ws-shared/manifests';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { crdTexts, findCrd, outlineResources, pickResources } from '../src/builds/resources.js';
+import { crdsIn, findCrd, outlineResources, pickResources } from '../src/builds/resources.js';
 import { itemsIn } from '../src/sources/manifests.js';
 
 const CRD = 'CustomResourceDefinition';
@@ -93,7 +93,7 @@ test('an output gives the objects that the parser finds in the whole of it', () 
         );
       }
       const crd = whole.find(({ kind, metadata }) => kind === CRD && metadata?.name === 'one');
-      expect(findCrd(crdTexts(output), 'one')).toEqual(crd && without('description', crd));
+      expect(findCrd(crdsIn({ text: output }), 'one')).toEqual(crd && without('description', crd));
     }),
     { numRuns: 300 },
   );

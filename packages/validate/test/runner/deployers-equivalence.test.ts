@@ -305,8 +305,8 @@ it('runs again only the queries that read what an edit changes', async () => {
   git(root, 'remote', 'add', 'origin', repoURL);
   const options = { listsUnchecked: false };
   await reportOf(root, options);
-  // A build is three queries: its failure, its output and its objects.
-  const oneBuild = ['build', 'failure', 'objects'];
+  // A build is four queries: its text, its failure, its objects and what its unit makes of those.
+  const oneBuild = ['build', 'failure', 'objects', 'output'];
   const EDITS = {
     note: [(_, fresh) => ({ 'notes/idea.yaml': configMap('idea', fresh) }), []],
     value: [
