@@ -1,6 +1,6 @@
 // Why a unit may give another result after a change. It compares what the unit's build would be
 // given on each side, so it needs no guess about what a changed path means.
-import { memoized } from '@ws-shared/collections';
+import { cached, memoized } from '@ws-shared/collections';
 import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
 import { foldersAbove, unitIdentity, type Unit, type Workspace } from '@ws-shared/workspace';
 
@@ -23,8 +23,11 @@ export function allReasons({ edits, settings, unknown, untracked }: Reasons): st
 /** Gives the listed paths that are a path or contain it. */
 function pathFinder(paths: readonly string[]): (path: string) => string[] {
   const listed = new Set(paths);
+  const found = new Map<string, string[]>();
   return (path) =>
-    listed.size === 0 ? [] : [...foldersAbove(path), path].filter((one) => listed.has(one));
+    listed.size === 0
+      ? []
+      : cached(found, path, () => [...foldersAbove(path), path].filter((one) => listed.has(one)));
 }
 
 /** Every path that a unit's build reads, with the links on the way. */
@@ -60,24 +63,24 @@ export function reasonFinder(
   const settings =
     before.config.text === after.config.text && !changed.includes(CONFIG_FILE) ? [] : [CONFIG_FILE];
 
+  const filesEdited = (old: Unit, unit: Unit, paths: readonly string[]): string[] => {
+    const listed = paths.flatMap(changedAt);
+    if (listed.length > 0) return listed;
+    if (earlier.digest(before.inputs(old)) === later.digest(after.inputs(unit))) return [];
+    // git lists no input if a link on the way has changed, and is not asked between two saves.
+    const unlisted = paths.filter((path) => earlier.file(path).digest !== later.file(path).digest);
+    return unlisted.length > 0 ? unlisted : ['it reads other files'];
+  };
+
   const editsTo = (unit: Unit, paths: readonly string[]): string[] => {
     const old = former.get(unitIdentity(unit));
-    const all = [...new Set([...paths, ...(old ? pathsRead(before, old) : [])])];
-    const listed = all.flatMap(changedAt);
     if (old === undefined) {
+      const listed = paths.flatMap(changedAt);
       // A base that is named on the command line is a unit of neither side.
       const isNews = after.hasDeployers || before.hasDeployers || unit.deployer || !listed[0];
       return isNews && after.units.includes(unit) ? [...listed, whyNew(before, unit)] : listed;
     }
-    const isSame = earlier.digest(before.inputs(old)) === later.digest(after.inputs(unit));
-    // git lists no input if a link on the way has changed, and is not asked between two saves.
-    const unlisted = all.filter((path) => earlier.file(path).digest !== later.file(path).digest);
-    const files =
-      isSame || listed.length > 0
-        ? listed
-        : unlisted.length > 0
-          ? unlisted
-          : ['it reads other files'];
+    const files = filesEdited(old, unit, [...new Set([...paths, ...pathsRead(before, old)])]);
     if (before.fingerprint(old) !== after.fingerprint(unit))
       return [...files, `${unit.deployer?.id ?? 'the way that it is deployed'} changed`];
     const leadsElsewhere = before.deployersFingerprint(old) !== after.deployersFingerprint(unit);

@@ -3,6 +3,7 @@ import { UserError, type Problem } from '@ws-shared/problems';
 import { MissingProgram } from '@ws-shared/system';
 import { hideQuotedSecrets } from '@ws-shared/system/secrets';
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { Keeping } from '../engine/engine.js';
 import { noteVolatile, onceFor } from '../engine/reads.js';
 import type { UnreachedRemote } from '../fetch/failure.js';
 import { digest } from '../files/content.js';
@@ -43,8 +44,11 @@ export interface Recipe {
 const hasFailed = (rendered: Rendered): boolean => 'problems' in rendered && !!rendered.problems[0];
 
 /** Whoever holds a clone can open its cache, and need not have access to its remote bases. */
-const isKeepable = (plan: Plan, rendered: Rendered): boolean =>
-  !hasFailed(rendered) && !(plan.fetches && 'text' in rendered && /Secret/.test(rendered.text));
+const keeping = ({ fetches }: Plan): Keeping<Rendered> => ({
+  mayKeep: (rendered) =>
+    !hasFailed(rendered) && !(fetches && 'text' in rendered && /Secret/.test(rendered.text)),
+  isBulky: true,
+});
 
 /** Runs kustomize and Helm, each distinct build once, unless an earlier run has stored its output. */
 export class Builder {
@@ -76,19 +80,23 @@ export class Builder {
   readonly recipe = onceFor((unit: Unit) => this.recipeWithout(unit, []));
 
   /** The program's whole output, or why there is none. */
-  render(unit: Unit, recipe: Recipe): Promise<Rendered> {
+  async render(unit: Unit, recipe: Recipe): Promise<Rendered> {
     const { plan, key } = recipe;
     if (plan.isSettled) return plan.render();
     const { engine } = this.repo;
+    let isOwn = false;
+    let built: Rendered | undefined;
     const run = (): Promise<Rendered> => this.queued(plan, () => this.run(unit, recipe));
-    const mayKeep = (rendered: Rendered): boolean => isKeepable(plan, rendered);
+    const build = (): Promise<Rendered> =>
+      engine.query('build', key, () => ((isOwn = true), run()), keeping(plan));
     // A failure points into the unit's deployer, so units do not share one.
-    const buildOrExplain = async (): Promise<Rendered> => {
-      let isOwn = false;
-      const shared = await engine.query('build', key, () => ((isOwn = true), run()), mayKeep);
-      return isOwn || !hasFailed(shared) ? shared : run();
+    const explain = async (): Promise<Rendered | undefined> => {
+      built = await build();
+      return !hasFailed(built) ? undefined : isOwn ? built : run();
     };
-    return engine.query('failure', [key, this.around.placement(unit)], buildOrExplain, hasFailed);
+    const mayKeep = (failure?: Rendered): boolean => failure !== undefined && hasFailed(failure);
+    const placed = [key, this.around.placement(unit)];
+    return (await engine.query('failure', placed, explain, { mayKeep })) ?? built ?? build();
   }
 
   /** Another run of the program on the same input, which shows what a chart makes up each time. */
@@ -97,7 +105,7 @@ export class Builder {
     if (plan.isSettled) return plan.render();
     const again = { ...recipe, key: `${key} again` };
     const run = (): Promise<Rendered> => this.queued(plan, () => this.run(unit, again));
-    return this.repo.engine.query('build', again.key, run, (one) => isKeepable(plan, one));
+    return this.repo.engine.query('build', again.key, run, keeping(plan));
   }
 
   /** `lost` is the remote input that earlier attempts of this run failed to get. */

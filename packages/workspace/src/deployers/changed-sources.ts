@@ -63,12 +63,14 @@ export async function unknownSources<Subject extends { resource: Resource }>(
   objects: readonly Subject[],
   before: Iterable<Resource>,
 ): Promise<{ subject: Subject; path: FieldPath; message: string }[]> {
-  const earlier = [...new Set(before)].flatMap(gitSources);
+  const unchanged = new Set(before);
+  const written = objects
+    .filter(({ resource }) => !unchanged.has(resource))
+    .flatMap((subject) => gitSources(subject.resource).map((source) => ({ subject, ...source })));
+  const earlier = written.length > 0 ? [...unchanged].flatMap(gitSources) : [];
   const addresses = new Set(earlier.map(({ address }) => address));
   const pairs = new Set(earlier.map(({ address, revision }) => `${address} ${revision}`));
-  const changed = objects
-    .flatMap((subject) => gitSources(subject.resource).map((source) => ({ subject, ...source })))
-    .filter(({ address, revision }) => !pairs.has(`${address} ${revision}`));
+  const changed = written.filter(({ address, revision }) => !pairs.has(`${address} ${revision}`));
   if (changed.length === 0) return [];
 
   const known = await knownRepositories(repo);

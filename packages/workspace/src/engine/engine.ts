@@ -1,12 +1,12 @@
 // This entry point loads no parser, rule or builder, so that a stored answer costs little more than
 // the looks that confirm it.
 import { groupBy } from '@ws-shared/collections';
-import { digest } from '../files/content.js';
+import { digest, digestOf } from '../files/content.js';
 import { EditedFiles, type Edits } from '../files/edited.js';
 import { FilesOnDisk } from '../files/on-disk.js';
 import type { FileSource } from '../files/source.js';
 import { Observer } from './observer.js';
-import { leavesOf, noteRead, once, reading, Reads, type Answers, type Looks } from './reads.js';
+import { noteReads, once, reading, Reads, type Answers, type Looks } from './reads.js';
 import { cacheFolder, Store } from './store.js';
 
 /** A digest of this program's sources and version, filled in by the bundler. */
@@ -34,6 +34,13 @@ export interface EngineOptions {
   earlier?: Engine;
   /** Told of each query that runs because no stored result holds. */
   onQuery?: (name: string, key: unknown) => void;
+}
+
+export interface Keeping<Value> {
+  /** A result that this refuses is not stored, but those that use it still are. */
+  mayKeep?: (value: Value) => boolean;
+  /** Once a new result is on disk, it leaves memory and is read again if it is asked for. */
+  isBulky?: boolean;
 }
 
 /** Answers queries about one source of files. */
@@ -65,13 +72,12 @@ export class Engine {
   /**
    * The result of `work`, which must be plain data and follow from the key and from what it reads
    * through the observer. It runs only if no run has stored a result for the same key and leaves.
-   * A result that `mayKeep` refuses is not stored, but those that use it still are.
    */
   query<Value>(
     name: string,
     key: unknown,
     work: () => Value | Promise<Value>,
-    mayKeep: (value: Value) => boolean = () => true,
+    { mayKeep = () => true, isBulky }: Keeping<Value> = {},
   ): Promise<Value> {
     const build = typeof WS_SHARED_BUILD === 'string' ? WS_SHARED_BUILD : 'sources';
     const id = digest(JSON.stringify([build, name, key]));
@@ -81,9 +87,11 @@ export class Engine {
       this.onQuery?.(name, key);
       const reads = new Reads();
       const value = await reading(reads, work);
-      const leaves = mayKeep(value) ? leavesOf(reads) : undefined;
-      const looks = leaves && this.observer.looksOf(leaves);
-      return looks ? this.keep(id, looks, value) : value;
+      const looks = mayKeep(value) ? this.observer.looksOf(reads) : undefined;
+      if (looks === undefined) return value;
+      const [entry, kept] = await this.keep(id, looks, value);
+      if (isBulky && this.store.release(entry)) this.answers.delete(id);
+      return kept;
     }) as Promise<Value>;
   }
 
@@ -101,7 +109,7 @@ export class Engine {
     const answer = (item: string): { item: string; value: Value; looks: Looks } => {
       const reads = new Reads();
       const value = reading(reads, () => work(item));
-      return { item, value, looks: observer.looksOf(leavesOf(reads) ?? []) ?? [] };
+      return { item, value, looks: observer.looksOf(reads) ?? [] };
     };
     const batches = await Promise.all(
       [...groupBy(items, batchOf).values()].map((batch) =>
@@ -109,7 +117,7 @@ export class Engine {
       ),
     );
     return new Map(
-      batches.flat().map(({ item, value, looks }) => [item, { value, reads: { looks, observer } }]),
+      batches.flat().map(({ item, value, looks }) => [item, { value, reads: new Reads(observer, looks) }]),
     );
   }
 
@@ -120,22 +128,23 @@ export class Engine {
     for (const looks of entry.variants) {
       const stored = store.read(digest(id + (await observer.fingerprint(looks))));
       if (stored === undefined) continue;
-      noteRead({ looks, observer });
+      noteReads(new Reads(observer, looks));
       return stored as { value?: unknown };
     }
     return undefined;
   }
 
-  private async keep(id: string, looks: Looks, value: unknown): Promise<unknown> {
+  /** Gives the key of the entry that holds the value, and the value as every later run will get it. */
+  private async keep(id: string, looks: Looks, value: unknown): Promise<[string, unknown]> {
     const { store, observer } = this;
-    if (looks.length === 0) return store.write(id, { value }).value;
-    const stored = store.write(digest(id + (await observer.fingerprint(looks))), { value });
+    if (looks.length === 0) return [id, store.write(id, { value }).value];
+    const key = digest(id + (await observer.fingerprint(looks)));
+    const stored = store.write(key, { value });
     const entry = store.read(id) as Entry | undefined;
     const known = entry && 'variants' in entry ? entry.variants : [];
-    const json = JSON.stringify(looks);
-    if (!known.some((other) => JSON.stringify(other) === json)) {
+    if (!known.some((other) => digestOf(other) === digestOf(looks))) {
       store.write(id, { variants: [looks, ...known].slice(0, MAX_VARIANTS) });
     }
-    return stored.value;
+    return [key, stored.value];
   }
 }

@@ -4,10 +4,10 @@ import { posix, resolve } from 'node:path';
 import { cached } from '@ws-shared/collections';
 import { rootRelative } from '@ws-shared/layout';
 import { gitStarted } from '@ws-shared/system/git';
-import { A_FOLDER, digest, NO_FILE, type Content } from '../files/content.js';
+import { A_FOLDER, digest, digestOf, NO_FILE, type Content } from '../files/content.js';
 import type { FileSource } from '../files/source.js';
 import { PROBES, type Probe, type ProbeContext, type ProbeResult } from './probes.js';
-import { noteRead, type Leaf, type Looks } from './reads.js';
+import { looksBehind, noteLook, type Looks, type Reads } from './reads.js';
 
 /** Where a path leads, with links resolved. */
 export interface Destination {
@@ -29,14 +29,13 @@ interface Probed {
 
 const isProbe = (question: string): question is Probe => question in PROBES;
 const isSearch = (question: string): boolean => question.startsWith('/');
-const patterns = new Map<string, RegExp>();
 
 /** Every path starts at the root and is normalised. */
 export class Observer {
-  private readonly leaves = new Map<string, Map<string, Leaf>>();
   private readonly destinations = new Map<string, Destination | undefined>();
   private readonly listings = new Map<string, string[]>();
   private readonly probed = new Map<string, Probed>();
+  private readonly answerers = new Map<string, (argument: string) => string>();
   private cloned: ReadonlySet<string> = new Set();
 
   /** Observers of one run share `probedInRun`, since only the list of files depends on the source. */
@@ -83,22 +82,13 @@ export class Observer {
   }
 
   note(question: string, argument: string): void {
-    let leaves = this.leaves.get(question);
-    if (leaves === undefined) this.leaves.set(question, (leaves = new Map<string, Leaf>()));
-    let leaf = leaves.get(argument);
-    if (leaf === undefined)
-      leaves.set(argument, (leaf = { looks: [[question, argument]], observer: this }));
-    noteRead(leaf);
+    noteLook(this, question, argument);
   }
 
-  /** Undefined if a leaf is another observer's. A search of a file that was read whole adds nothing. */
-  looksOf(leaves: readonly Leaf[]): Looks | undefined {
-    if (leaves.some(({ observer }) => observer !== this)) return undefined;
-    const asked = new Map<string, Set<string>>();
-    for (const look of leaves.flatMap(({ looks }) => looks)) {
-      const all = cached(asked, look[0], () => new Set<string>());
-      for (let index = 1; index < look.length; index++) all.add(look[index] as string);
-    }
+  /** The looks that a result can be kept under. A search of a file that was read whole adds nothing. */
+  looksOf(reads: Reads): Looks | undefined {
+    const asked = looksBehind(reads, this);
+    if (asked === undefined) return undefined;
     if (asked.has('files')) asked.delete('cloned');
     const read = asked.get('content') ?? new Set();
     return [...asked.keys()].sort().flatMap((question): Looks => {
@@ -111,10 +101,13 @@ export class Observer {
   /** A digest of what the looks show now. They are not noted, since the run may have no use for them. */
   async fingerprint(looks: Looks): Promise<string> {
     const running: Promise<unknown>[] = [];
-    for (const [question, ...all] of looks.filter(([one]) => isProbe(one) || one === 'cloned')) {
+    for (const look of looks) {
+      const question = look[0];
       const probes = isProbe(question)
-        ? all.map((argument) => this.probe(question, argument))
-        : [this.probe('files', '')];
+        ? look.slice(1).map((argument) => this.probe(question, argument))
+        : question === 'cloned'
+          ? [this.probe('files', '')]
+          : [];
       for (const { result, answer } of probes) if (answer === undefined) running.push(result);
     }
     if (running.length > 0) {
@@ -123,11 +116,16 @@ export class Observer {
       this.answers(looks);
       await Promise.allSettled(running);
     }
-    return digest(JSON.stringify(looks) + this.answers(looks));
+    return digest(digestOf(looks) + this.answers(looks));
   }
 
   private answers(looks: Looks): string {
-    return looks.map((look) => look.slice(1).map(this.answerer(look[0])).join('\0')).join('\n');
+    let answers = '';
+    for (const look of looks) {
+      const answerer = cached(this.answerers, look[0], () => this.answerer(look[0]));
+      for (let at = 1; at < look.length; at++) answers += `${answerer(look[at] as string)}\0`;
+    }
+    return answers;
   }
 
   private answerer(question: string): (path: string) => string {
@@ -142,8 +140,7 @@ export class Observer {
       };
     }
     const end = question.lastIndexOf('/');
-    const compile = (): RegExp => new RegExp(question.slice(1, end), question.slice(end + 1));
-    const pattern = cached(patterns, question, compile);
+    const pattern = new RegExp(question.slice(1, end), question.slice(end + 1));
     return (path) => `${+this.contentAt(path).matches(pattern, question)}`;
   }
 
@@ -184,7 +181,9 @@ export class Observer {
 
   private step(path: string, links: number): Destination | undefined {
     const { source } = this;
-    const [parent, name] = [this.destination(posix.dirname(path), links), posix.basename(path)];
+    const slash = path.lastIndexOf('/');
+    const parent = this.destination(slash < 0 ? '.' : path.slice(0, slash), links);
+    const name = path.slice(slash + 1);
     const type = parent?.type === 'folder' ? source.list(parent.path)?.get(name) : undefined;
     if (parent === undefined || type === undefined) return undefined;
     const written = parent.path === '.' ? name : `${parent.path}/${name}`;

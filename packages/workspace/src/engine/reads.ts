@@ -1,29 +1,40 @@
 // What each piece of work has read of the outside. A read counts for the work that is under way,
 // and for all that later use that work's result.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { cached } from '@ws-shared/collections';
 
 /** Looks at the outside as they are stored: each question with its arguments, and without any answer. */
 export type Looks = [question: string, ...arguments: string[]][];
 
-/** One look, or all the looks that a stored result rests on. */
-export interface Leaf {
-  readonly looks: Looks;
-  /** The observer that took the looks. A result may be kept only under its own observer's leaves. */
-  readonly observer: object;
-}
-
 export class Reads {
-  readonly direct = new Set<Leaf | Reads>();
+  /** The looks that the work took itself, each as its question and then its argument. */
+  taken: string[] | undefined;
+  /** The reads of the work whose results it used. */
+  parts: Set<Reads> | undefined;
   isVolatile = false;
+
+  /** A result may be kept only under its own observer's looks. `stored` are those of a stored result. */
+  constructor(
+    public observer?: object,
+    readonly stored?: Looks,
+  ) {}
 }
 
 const underWay = new AsyncLocalStorage<Reads>();
 
-export function noteRead(read: Leaf | Reads): void {
-  underWay.getStore()?.direct.add(read);
+export function noteLook(observer: object, question: string, argument: string): void {
+  const reads = underWay.getStore();
+  if (reads === undefined) return;
+  if ((reads.observer ??= observer) !== observer) reads.isVolatile = true;
+  (reads.taken ??= []).push(question, argument);
 }
 
-/** Says that the work under way may give another result next time, whatever its leaves say. */
+export function noteReads(part: Reads): void {
+  const reads = underWay.getStore();
+  if (reads) (reads.parts ??= new Set()).add(part);
+}
+
+/** Says that the work under way may give another result next time, whatever its looks show. */
 export function noteVolatile(): void {
   const reads = underWay.getStore();
   if (reads) reads.isVolatile = true;
@@ -31,7 +42,7 @@ export function noteVolatile(): void {
 
 /** Runs work whose reads go into `reads`, and count for the work under way too. */
 export function reading<Result>(reads: Reads, work: () => Result): Result {
-  noteRead(reads);
+  noteReads(reads);
   return underWay.run(reads, work);
 }
 
@@ -41,7 +52,7 @@ export function reading<Result>(reads: Reads, work: () => Result): Result {
  */
 export function deferred<Value>(work: () => Value): () => Value {
   const reads = new Reads();
-  noteRead(reads);
+  noteReads(reads);
   let made: { value: Value } | undefined;
   return () => (made ??= { value: underWay.run(reads, work) }).value;
 }
@@ -51,20 +62,29 @@ export function coveredByKey<Result>(work: () => Result): Result {
   return underWay.run(new Reads(), work);
 }
 
-/** Every leaf behind a result. Undefined if any part of it is volatile. */
-export function leavesOf(reads: Reads): Leaf[] | undefined {
-  const found = new Set<Leaf | Reads>([reads]);
-  const leaves: Leaf[] = [];
-  for (const one of found) {
-    if (!(one instanceof Reads)) leaves.push(one);
-    else if (one.isVolatile) return undefined;
-    else for (const part of one.direct) found.add(part);
+/** The arguments of each question behind a result. Undefined if a part is volatile or another observer's. */
+export function looksBehind(
+  result: Reads,
+  own: object,
+): Map<string, Set<string>> | undefined {
+  const [found, asked] = [new Set([result]), new Map<string, Set<string>>()];
+  const argumentsOf = (question: string): Set<string> =>
+    asked.get(question) ?? cached(asked, question, () => new Set());
+  for (const { isVolatile, observer = own, taken = [], stored = [], parts = [] } of found) {
+    if (isVolatile || observer !== own) return undefined;
+    for (let at = 0; at < taken.length; at += 2)
+      argumentsOf(taken[at] as string).add(taken[at + 1] as string);
+    for (const look of stored) {
+      const all = argumentsOf(look[0]);
+      for (let at = 1; at < look.length; at++) all.add(look[at] as string);
+    }
+    for (const part of parts) found.add(part);
   }
-  return leaves;
+  return asked;
 }
 
-export interface Answered<Value> {
-  reads: Leaf | Reads;
+interface Answered<Value> {
+  reads: Reads;
   value: Value;
 }
 
@@ -82,7 +102,7 @@ export function once<Key, Value>(
 ): Value {
   const known = answers.get(key);
   if (known) {
-    noteRead(known.reads);
+    noteReads(known.reads);
     return known.value;
   }
   const reads = new Reads();

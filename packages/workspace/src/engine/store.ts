@@ -78,7 +78,7 @@ export class Store {
     const plain = JSON.parse(json) as Value;
     this.used.set(key, plain);
     if (!this.isOnDisk) return plain;
-    const path = join(this.folder, fileName(key));
+    const path = this.pathOf(key);
     const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}`;
     orNothing(() => {
       if (!this.hasGrown) fs.mkdirSync(this.folder, { recursive: true });
@@ -88,6 +88,13 @@ export class Store {
       fs.renameSync(draft, path);
     });
     return plain;
+  }
+
+  /** Lets a value leave memory, if it can be read from the disk again. Says whether it can. */
+  release(key: string): boolean {
+    const isReadable = this.isOnDisk && fs.existsSync(this.pathOf(key));
+    if (isReadable) this.used.set(key, undefined);
+    return isReadable;
   }
 
   /** Removes the oldest entries that this run did not use, if there are too many. */
@@ -110,8 +117,12 @@ export class Store {
       .forEach(({ path }) => orNothing(() => fs.rmSync(path)));
   }
 
+  private pathOf(key: string): string {
+    return `${this.folder}/${fileName(key)}`;
+  }
+
   private readEntry(key: string): unknown {
-    const path = join(this.folder, fileName(key));
+    const path = this.pathOf(key);
     // Most misses are absent files, and an exception for each would be slow.
     if (!this.isOnDisk || !fs.existsSync(path)) return undefined;
     return orNothing((): unknown => JSON.parse(unsealed(key, fs.readFileSync(path))));
