@@ -22,5 +22,6 @@ export function isResource(value: unknown): value is Resource {
 
 /** `Kind/namespace/name`, or `Kind/name` without a namespace. */
 export function resourceId({ kind, metadata }: Resource): string {
-  return [kind, metadata?.namespace, metadata?.name].filter(Boolean).join('/');
+  const [namespace, name] = [metadata?.namespace, metadata?.name];
+  return `${kind}${namespace ? `/${namespace}` : ''}${name ? `/${name}` : ''}`;
 }

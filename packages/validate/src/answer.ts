@@ -41,7 +41,9 @@ export async function validateOrRecall(
     const { readBase } = await import('@ws-shared/workspace/commit');
     const reading = readBase(root, base);
     // Loading the checks blocks this thread, so git is started first and works meanwhile.
-    void Promise.allSettled([reading, engine.observer.ask('files')]);
+    reading.catch(() => undefined);
+    engine.observer.prepare('files');
+    engine.observer.prepare('remoteUrls');
     await gitStarted();
     return run({}, reading);
   }

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '@ws-shared/collections';
+import { compareText, groupBy, memoized } from '@ws-shared/collections';
 import { resourceId } from '@ws-shared/manifests';
 import {
   digestKey,
@@ -28,6 +28,11 @@ const TRAEFIK_OBJECTS = /traefik\.(?:io|containo\.us)\/v|\bMiddleware\b/;
 const REFERS_TO_TRAEFIK = /middleware|traefik/i;
 const ANY_BUT_CONFIG_MAPS =
   /\bkind["']?\s*:\s*["']?(?!ConfigMap\b|Kustomization\b|Component\b)[\w{]|secretGenerator/;
+
+const installationsIn = memoized(traefikInstallations);
+const traefikObjectsIn = memoized((objects: readonly Deployed[]) =>
+  objects.filter(({ resource }) => TRAEFIK_OBJECTS.test(resource.apiVersion)),
+);
 
 function providedEverywhere({ provided, validate }: Config): Provided[] {
   return [...(provided ?? []), ...takenAsProvided(validate?.rules)];
@@ -141,22 +146,8 @@ export class Assembly {
     await this.load(others);
 
     const all = [...units, ...others].sort((a, b) => compareText(a.id, b.id));
-    const elsewhere = {
-      resources: all
-        .flatMap((unit) => this.output(unit).resources)
-        .filter(({ resource }) => TRAEFIK_OBJECTS.test(resource.apiVersion)),
-      installations: all.flatMap((unit) => {
-        const found = units.every((one) => one.isDeployed)
-          ? []
-          : traefikInstallations(this.output(unit).resources);
-        return found.length > 0 && this.mayMention(unit, TRAEFIK_OBJECTS) ? found : [];
-      }),
-      unseen: all.flatMap((unit) =>
-        this.output(unit).unseen.length > 0 && this.mayMention(unit, TRAEFIK_OBJECTS)
-          ? this.output(unit).unseen
-          : [],
-      ),
-    };
+    // Only what is not deployed looks beyond its own snapshot.
+    const elsewhere = units.every(({ isDeployed }) => isDeployed) ? undefined : this.elsewhere(all);
     const groups = [...groupBy(all, (unit) => this.snapshotKey(unit))].filter(([key]) =>
       keys.has(key),
     );
@@ -167,6 +158,20 @@ export class Assembly {
       snapshots.push(await (members[0].isDeployed ? once(this.clusters, key, make) : make()));
     }
     return snapshots.sort((a, b) => Number(b.isDeployed) - Number(a.isDeployed));
+  }
+
+  /** What the units hold of Traefik's objects and installations, wherever they are deployed. */
+  private elsewhere(units: readonly Unit[]): Snapshot['elsewhere'] {
+    const ofTraefik = <Part>(pick: (output: Output) => readonly Part[]): Part[] =>
+      units.flatMap((unit) => {
+        const found = pick(this.output(unit));
+        return found.length > 0 && this.mayMention(unit, TRAEFIK_OBJECTS) ? found : [];
+      });
+    return {
+      resources: units.flatMap((unit) => traefikObjectsIn(this.output(unit).resources)),
+      installations: ofTraefik(({ resources }) => installationsIn(resources)),
+      unseen: ofTraefik(({ unseen }) => unseen),
+    };
   }
 
   /** Units with the same key are deployed together. */

@@ -120,6 +120,8 @@ function namedPlaces({ observer }: Engine, { paths = [], cwd = '.' }: WorkspaceO
 export async function readRepository(root: string, options: WorkspaceOptions): Promise<Repository> {
   const engine = options.engine ?? Engine.open(root, options);
   const { observer } = engine;
+  // Most runs need the remotes, and git can give them while it lists the files.
+  observer.prepare('remoteUrls');
   const [config, files, isInstalled] = await Promise.all([
     options.config ?? readSettings(engine),
     observer.ask('files'),

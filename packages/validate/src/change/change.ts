@@ -45,7 +45,7 @@ export function secretsOf({ before, after }: Sides): string[] {
  * The units that differ. One that loses its deployer leaves the cluster, so it counts as removed
  * although its folder stays, and one that gains a deployer as added.
  */
-export async function reachedUnits(change: Change, pairs = change.pairs): Promise<Reached[]> {
+export async function reachedUnits(change: Change, pairs = change.pairs, asked = pairs): Promise<Reached[]> {
   const { before, after } = change;
   const counterparts = new Map<Unit | null, Unit | null>();
   for (const pair of pairs) counterparts.set(pair.before, pair.after).set(pair.after, pair.before);
@@ -59,7 +59,7 @@ export async function reachedUnits(change: Change, pairs = change.pairs): Promis
     return holders.find((holder) => !isBuilt(other.output(holder)));
   };
   const reached: Reached[] = [];
-  for (const { before: old, after: now } of pairs) {
+  for (const { before: old, after: now } of asked) {
     if (old && (now === null || (old.isDeployed && !now.isDeployed))) {
       const hidden = await hiddenBy(old, before, after);
       reached.push({ before: old, after: null, because: [], hiddenBy: hidden });

@@ -33,9 +33,12 @@ function withoutUnits(snapshot: Snapshot, units: ReadonlySet<string>, other: Sna
   const key = ({ unit, cause, kinds }: Unseen): string => JSON.stringify([unit, cause, kinds]);
   const own = new Set(snapshot.unseen.map(key));
   const borrowed = other.unseen.filter((part) => units.has(part.unit) && !own.has(key(part)));
+  const resources = snapshot.resources.filter(({ unit }) => !units.has(unit));
+  // All that has been worked out about a snapshot is kept by its identity.
+  if (borrowed.length === 0 && resources.length === snapshot.resources.length) return snapshot;
   return {
     ...snapshot,
-    resources: snapshot.resources.filter(({ unit }) => !units.has(unit)),
+    resources,
     unseen: [...snapshot.unseen, ...borrowed.map((unseen) => ({ ...unseen, declared: [] }))],
   };
 }

@@ -61,10 +61,9 @@ async function attempt(root: string, options: WatchOptions): Promise<Attempt> {
 /** All but the figures that differ between any two runs. */
 function verdict(result: Attempt): string {
   if ('thrown' in result) return String(result.thrown);
-  const isCost = (key: string): boolean => key === 'durationMs' || key === 'cached';
-  return JSON.stringify([result.report, result.notices], (key, value: unknown) =>
-    isCost(key) ? undefined : value,
-  );
+  const { report, notices } = result;
+  const overlays = report.overlays.map((one) => ({ ...one, durationMs: 0, cached: false }));
+  return JSON.stringify([{ ...report, overlays, durationMs: 0 }, notices]);
 }
 
 /**
@@ -105,7 +104,7 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
       const result = await attempt(root, { ...options, engine });
       if ('run' in result) {
         const { workspace, units } = result.run;
-        inputs = new InputPaths(root, workspace, [...workspace.units, ...units.values()]);
+        inputs = new InputPaths(root, workspace, [...new Set([...workspace.units, ...units.values()])]);
       }
       // The events of the run's last moments arrive only when the loop has turned.
       await nextTurn();
@@ -116,8 +115,9 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
       if ([...watcher.pending].some(isSource) && dropped++ < MAX_DROPPED_RUNS) continue;
 
       const names = [...saved].map((path) => rootRelative(root, path)).sort();
-      const [isFirst, isSame] = [told === undefined, told === verdict(result)];
-      [told, saved, dropped] = [verdict(result), new Set(), 0];
+      const latest = verdict(result);
+      const [isFirst, isSame] = [told === undefined, told === latest];
+      [told, saved, dropped] = [latest, new Set(), 0];
       // Silence about other files keeps a log in the repository from feeding itself.
       const isWorthTelling = !isSame || names.length > 0;
       if ('thrown' in result) {

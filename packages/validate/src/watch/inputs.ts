@@ -19,18 +19,16 @@ export class InputPaths {
     this.addFile(realPath(join(root, CONFIG_FILE)));
     if (workspace === undefined) return;
     const { disk } = workspace.graph;
-    for (const unit of units) {
-      const inputs = workspace.inputs(unit);
-      const links = inputs.links.flatMap(({ link }) => link ?? []);
-      for (const path of [...inputs.files.map((file) => file.path), ...links]) {
-        this.addFile(disk.absolute(path));
-      }
-      for (const { path } of [...inputs.folders, ...(inputs.listed ?? [])]) {
-        this.addTree(disk.absolute(path));
-      }
-    }
+    const all = units.map((unit) => workspace.inputs(unit));
+    const files = all.flatMap(({ files: own, links }) => [
+      ...own.map(({ path }) => path),
+      ...links.flatMap(({ link }) => link ?? []),
+    ]);
+    for (const path of new Set(files)) this.addFile(disk.absolute(path));
+    for (const { path } of all.flatMap(({ folders, listed = [] }) => [...folders, ...listed]))
+      this.addTree(disk.absolute(path));
     const charts = new Set(
-      units.flatMap((unit) => workspace.inputs(unit).folders.map(({ path }) => path)),
+      all.flatMap(({ folders }) => folders.map(({ path }) => path)),
     );
     for (const chart of charts) this.charts.add(disk.absolute(chart));
     for (const { path, link, type } of [...charts].flatMap((chart) => disk.filesUnder(chart))) {

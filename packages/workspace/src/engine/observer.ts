@@ -75,6 +75,11 @@ export class Observer {
     return (await this.probe(probe, argument).result) as ProbeResult<Name>;
   }
 
+  /** Starts a probe that is likely to be asked. That counts as no look. */
+  prepare(probe: Probe): void {
+    this.probe(probe, '');
+  }
+
   /** Whether a clone would have the path. The probe `files` must have been asked. */
   isCloned(path: string): boolean {
     this.note('cloned', path);

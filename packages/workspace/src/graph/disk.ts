@@ -161,7 +161,8 @@ export class Disk {
 
   /** Where a path is on disk, if its source is. */
   absolute(path: string): string {
-    return posix.join(this.root, this.real(path));
+    const real = this.real(path);
+    return real.startsWith('.') ? posix.join(this.root, real) : `${this.root}/${real}`;
   }
 
   /** A path as the source knows it: normalised, and outside the root for a mapped checkout. */
