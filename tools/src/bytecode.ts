@@ -9,6 +9,17 @@ import { transform, type Metafile, type OutputFile } from 'esbuild';
 const SELDOM_RUN =
   /@kubernetes-models\/(?!base|validate)|@peculiar|@clack|re2js|packages\/scaffold/;
 
+/** A chunk ends with one statement that exports all, followed by its licences' comments. */
+const LAST_EXPORT = /export\{([\w$, ]*)\};(?=\n(?:$|\/\*!))/;
+
+/** esbuild's own CommonJS would put a getter before each export, which slows every call between chunks. */
+function forLoader(chunk: string): string {
+  const fields = (names: string): string => names.replace(/([\w$]+) as ([\w$]+)/g, '$2:$1');
+  return chunk
+    .replaceAll('import("./', 'require.later("./')
+    .replace(LAST_EXPORT, (_, names: string) => `module.exports={${fields(names)}};`);
+}
+
 function bytecodeOf(text: string, isSeldomRun: boolean): Buffer {
   // V8 would otherwise compile a function only when it is first called.
   if (!isSeldomRun) setFlagsFromString('--no-lazy');
@@ -23,7 +34,7 @@ export async function compiledChunks(
   { outputs }: Metafile,
 ): Promise<[path: string, content: string | Buffer][]> {
   const compiled = chunks.map(async ({ path, text }): ReturnType<typeof compiledChunks> => {
-    const { code } = await transform(text.replaceAll('import("./', 'require.later("./'), {
+    const { code } = await transform(forLoader(text), {
       format: 'cjs',
       minifyWhitespace: true,
     });

@@ -31,8 +31,7 @@ export function chunkLoader(dist: string): (name: string) => unknown {
     const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
     const chunk = { exports: {} };
     (script.runInThisContext() as Factory)(chunk, load);
-    // Exports come as getters, which would slow every call from one chunk to another.
-    return { ...chunk.exports };
+    return chunk.exports;
   };
   const load = (name: string): unknown =>
     name.startsWith('.')

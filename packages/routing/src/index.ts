@@ -68,3 +68,4 @@ export {
   type Traefik,
 } from './traefik/traefik.js';
 export { fluxApiOf, fluxOf, STRICT_SINCE } from './flux.js';
+export { isAddress } from './matchers/addresses.js';

@@ -1,6 +1,6 @@
 // Which solvers of an ACME issuer cert-manager may choose for a name.
-import { isIPv4 } from 'node:net';
 import { entriesAt, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { isAddress } from '@ws-shared/routing';
 import { certificateOrders } from '@ws-shared/routing/certificates';
 import { holdsVariable, type Snapshot } from '@ws-shared/routing/snapshot';
 import { issuerUses } from './issuers.js';
@@ -34,8 +34,7 @@ export function unsolvedNames(snapshot: Snapshot): DraftFinding[] {
     const hasDns = solvers.some((solver) => field(solver, 'dns01'));
     const names = certificateOrders(subject.resource).orders.flatMap((order) => order.names);
     const drafts = names.flatMap(({ text, field: path }): DraftFinding | [] => {
-      if (solvers.length === 0 || isIPv4(text) || text.includes(':') || holdsVariable(text))
-        return [];
+      if (solvers.length === 0 || isAddress(text) || holdsVariable(text)) return [];
       const needsDns = hasDns && text.startsWith('*.');
       const named = solvers.filter(
         (solver) => takesName(solver, text.toLowerCase()) && (!needsDns || field(solver, 'dns01')),

@@ -1,9 +1,14 @@
-import { BlockList, isIP } from 'node:net';
+import { BlockList, isIP, isIPv4, isIPv6 } from 'node:net';
 
 interface Range {
   address: string;
   bits: number;
   family: 'ipv4' | 'ipv6';
+}
+
+/** Node compiles a very large pattern at its first test for IPv6, which a host's name does not need. */
+export function isAddress(text: string): boolean {
+  return text.includes(':') ? isIPv6(text) : isIPv4(text);
 }
 
 function parseRange(text: string): Range | undefined {

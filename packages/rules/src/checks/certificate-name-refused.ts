@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { isAddress } from '@ws-shared/routing';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { certificateOrders } from '@ws-shared/routing/certificates';
 import { replaceVariables } from '@ws-shared/routing/snapshot';
@@ -22,7 +22,7 @@ function objection(
   issuer: Resource,
 ): [why: string, fix: string] | undefined {
   const privately = 'Use a name under a domain that you own, or an issuer with a CA of your own.';
-  if (isIP(name))
+  if (isAddress(name))
     return PRIVATE_ADDRESS.test(name) ? ['it is a private address', privately] : undefined;
   if (PRIVATE_NAME.test(name)) return ['it is not a public name', privately];
   if (!/^(?:\*\.)?(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?(?:\.|$))+(?<!\.)$/.test(name)) {

@@ -45,7 +45,11 @@ export function secretsOf({ before, after }: Sides): string[] {
  * The units that differ. One that loses its deployer leaves the cluster, so it counts as removed
  * although its folder stays, and one that gains a deployer as added.
  */
-export async function reachedUnits(change: Change, pairs = change.pairs, asked = pairs): Promise<Reached[]> {
+export async function reachedUnits(
+  change: Change,
+  pairs = change.pairs,
+  asked = pairs,
+): Promise<Reached[]> {
   const { before, after } = change;
   const counterparts = new Map<Unit | null, Unit | null>();
   for (const pair of pairs) counterparts.set(pair.before, pair.after).set(pair.after, pair.before);

@@ -51,7 +51,9 @@ async function compareRuns(
   const change = compare(before.workspace, after.workspace);
   const pairs = pairUnits([...before.units.values()], [...after.units.values()]);
   const moved = pairs.filter((pair) => pair.before?.isDeployed !== pair.after?.isDeployed);
-  const cameOrWent = (await reachedUnits(change, pairs, moved)).filter((one) => !one.before || !one.after);
+  const cameOrWent = (await reachedUnits(change, pairs, moved)).filter(
+    (one) => !one.before || !one.after,
+  );
   const taken = new Set(cameOrWent.map((pair) => pair.before ?? pair.after));
   // A named manifest, or remote input, may differ although no unit of the repository does.
   const rest = pairs

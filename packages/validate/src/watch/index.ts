@@ -104,7 +104,9 @@ export async function* watch(start: string, options: WatchOptions): AsyncGenerat
       const result = await attempt(root, { ...options, engine });
       if ('run' in result) {
         const { workspace, units } = result.run;
-        inputs = new InputPaths(root, workspace, [...new Set([...workspace.units, ...units.values()])]);
+        inputs = new InputPaths(root, workspace, [
+          ...new Set([...workspace.units, ...units.values()]),
+        ]);
       }
       // The events of the run's last moments arrive only when the loop has turned.
       await nextTurn();

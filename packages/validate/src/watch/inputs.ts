@@ -27,9 +27,7 @@ export class InputPaths {
     for (const path of new Set(files)) this.addFile(disk.absolute(path));
     for (const { path } of all.flatMap(({ folders, listed = [] }) => [...folders, ...listed]))
       this.addTree(disk.absolute(path));
-    const charts = new Set(
-      all.flatMap(({ folders }) => folders.map(({ path }) => path)),
-    );
+    const charts = new Set(all.flatMap(({ folders }) => folders.map(({ path }) => path)));
     for (const chart of charts) this.charts.add(disk.absolute(chart));
     for (const { path, link, type } of [...charts].flatMap((chart) => disk.filesUnder(chart))) {
       if (link === undefined) continue;

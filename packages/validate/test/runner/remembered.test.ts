@@ -206,8 +206,8 @@ it('says that a schema was not checked if its CRD has left the cache and does no
   standIn('kustomize', `if ${fail}; then exit 2; fi; real "$@"`);
   await reportOf(root);
   const workspace = await openWorkspace(root);
-  const { key } = await workspace.builds.builder.recipe(workspace.unit('crds'));
-  const id = digest(JSON.stringify(['sources', 'build', key]));
+  const { buildKey } = await workspace.builds.builder.recipe(workspace.unit('crds'));
+  const id = digest(JSON.stringify(['sources', 'build', buildKey]));
   rmSync(join(root, `.git/ws-shared/cache/${digest(id)}.entry`));
   const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { name: 'w' } };
   writeFiles(root, { 'plain/a.yaml': toYaml({ ...widget, spec: { size: 'large' } }) });

@@ -6,7 +6,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Keeping } from '../engine/engine.js';
 import { noteVolatile, onceFor } from '../engine/reads.js';
 import type { UnreachedRemote } from '../fetch/failure.js';
-import { digest } from '../files/content.js';
+import { digestOf } from '../files/content.js';
 import type { Inputs } from '../graph/index.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
@@ -37,7 +37,9 @@ interface Surroundings {
 export interface Recipe {
   plan: Plan;
   inputs: Inputs;
-  /** A digest of all that decides the output. Units with one key share one build. */
+  /** A digest of all that decides the program's output. Units with one such key share one build. */
+  buildKey: string;
+  /** A digest of all that decides the unit's output, with what Flux does to it after the build. */
   key: string;
 }
 
@@ -52,7 +54,7 @@ const keeping = ({ fetches }: Plan): Keeping<Rendered> => ({
 
 /** Runs kustomize and Helm, each distinct build once, unless an earlier run has stored its output. */
 export class Builder {
-  /** How long each build of this run took, by its recipe's key. */
+  /** How long each build of this run took, by its `buildKey`. */
   readonly durations = new Map<string, number>();
   private readonly progress = { done: 0, total: 0 };
   /** Holds the number of programs that run at once to `--jobs`. */
@@ -81,14 +83,14 @@ export class Builder {
 
   /** The program's whole output, or why there is none. */
   async render(unit: Unit, recipe: Recipe): Promise<Rendered> {
-    const { plan, key } = recipe;
+    const { plan, key, buildKey } = recipe;
     if (plan.isSettled) return plan.render();
     const { engine } = this.repo;
     let isOwn = false;
     let built: Rendered | undefined;
     const run = (): Promise<Rendered> => this.queued(plan, () => this.run(unit, recipe));
     const build = (): Promise<Rendered> =>
-      engine.query('build', key, () => ((isOwn = true), run()), keeping(plan));
+      engine.query('build', buildKey, () => ((isOwn = true), run()), keeping(plan));
     // A failure points into the unit's deployer, so units do not share one.
     const explain = async (): Promise<Rendered | undefined> => {
       built = await build();
@@ -96,16 +98,18 @@ export class Builder {
     };
     const mayKeep = (failure?: Rendered): boolean => failure !== undefined && hasFailed(failure);
     const placed = [key, this.around.placement(unit)];
-    return (await engine.query('failure', placed, explain, { mayKeep })) ?? built ?? build();
+    const failure = await engine.query('failure', placed, explain, { mayKeep });
+    return failure ?? withPostBuild(built ?? (await build()), unit.source);
   }
 
   /** Another run of the program on the same input, which shows what a chart makes up each time. */
-  renderAgain(unit: Unit, recipe: Recipe): Promise<Rendered> {
-    const { plan, key } = recipe;
+  async renderAgain(unit: Unit, recipe: Recipe): Promise<Rendered> {
+    const { plan, buildKey } = recipe;
     if (plan.isSettled) return plan.render();
-    const again = { ...recipe, key: `${key} again` };
+    const again = { ...recipe, buildKey: `${buildKey} again` };
     const run = (): Promise<Rendered> => this.queued(plan, () => this.run(unit, again));
-    return this.repo.engine.query('build', again.key, run, keeping(plan));
+    const built = await this.repo.engine.query('build', again.buildKey, run, keeping(plan));
+    return withPostBuild(built, unit.source);
   }
 
   /** `lost` is the remote input that earlier attempts of this run failed to get. */
@@ -131,12 +135,12 @@ export class Builder {
       source.kind,
       plan.key,
       plan.leftOut.map(({ mention }) => mention),
-      'postBuild' in source && source.postBuild,
-      unit.secrets,
       repo.disk.digest(inputs),
       await Promise.all(versions),
     ];
-    const recipe = { plan, inputs, key: digest(JSON.stringify(parts)) };
+    const buildKey = digestOf(parts);
+    const key = digestOf([buildKey, 'postBuild' in source && source.postBuild, unit.secrets]);
+    const recipe = { plan, inputs, buildKey, key };
     const rendered = plan.fetches && (await this.render(unit, recipe));
     const unreached = rendered && 'problems' in rendered && rendered.problems[0]?.unreached;
     return unreached ? this.recipeWithout(unit, [...lost, unreached]) : recipe;
@@ -157,14 +161,13 @@ export class Builder {
     });
   }
 
-  private async run(unit: Unit, { plan, inputs, key }: Recipe): Promise<Rendered> {
+  private async run(unit: Unit, { plan, inputs, buildKey }: Recipe): Promise<Rendered> {
     const start = performance.now();
     const hazards = plan.programs.length > 0 ? await this.hazardsIn(inputs) : [];
     const rendered: Rendered = hazards.length > 0 ? { problems: hazards } : await plan.render();
-    this.durations.set(key, Math.round(performance.now() - start));
+    this.durations.set(buildKey, Math.round(performance.now() - start));
     const mayPass = 'problems' in rendered && (rendered.mayPass || plan.fetches);
     if (plan.isVolatile || mayPass) noteVolatile();
-    if ('text' in rendered) return withPostBuild(rendered.text, unit.source);
     if (!('problems' in rendered) || plan.programs.length === 0) return rendered;
     const origins = secretOrigins(this.repo, unit, inputs);
     const problems = rendered.problems.map((problem) => ({
@@ -175,11 +178,11 @@ export class Builder {
   }
 }
 
-async function withPostBuild(text: string, source: Source): Promise<Rendered> {
-  if (!('postBuild' in source) || !source.postBuild) return { text };
+async function withPostBuild(built: Rendered, source: Source): Promise<Rendered> {
+  if (!('text' in built) || !('postBuild' in source) || !source.postBuild) return built;
   const { applyPostBuild } = await import('../deployers/flux/post-build.js');
   try {
-    return applyPostBuild(text, source.postBuild);
+    return applyPostBuild(built.text, source.postBuild);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { problems: error.problems.map(({ message, fix }) => ({ message, fix })) };

@@ -5,7 +5,7 @@ import { coveredByKey, noteVolatile, onceFor } from '../engine/reads.js';
 import { digestOf } from '../files/content.js';
 import type { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
-import type { UnitProblem } from '../sources/source.js';
+import type { Rendered, UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import type { Builder, Recipe } from './builder.js';
 import { checkedIn, objectsIn, type Checked } from './documents.js';
@@ -79,24 +79,28 @@ export class BuiltObjects {
     // An edit of the unit's other objects leaves its CRDs as they are, and all that was checked by them.
     const { crdDigest } = await coveredByKey(() => this.outline(unit));
     return this.repo.engine.query('crd', [crdDigest, name], async () => {
-      const recipe = await coveredByKey(() => this.builder.recipe(unit));
-      const crds = crdsIn(await coveredByKey(() => this.builder.render(unit, recipe)));
+      const crds = await coveredByKey(() => this.crds(unit));
       if (digestOf(crds) !== crdDigest) noteVolatile();
       return findCrd(crds, name);
     });
   }
 
   /** The objects of `outline`, in its order and whole but for the schemas of CRDs. Use it in a query. */
-  async whole(unit: Unit): Promise<Resource[]> {
-    const rendered = await this.builder.render(unit, await this.builder.recipe(unit));
-    return objectsIn(this.repo.engine, rendered, unit.path);
+  readonly whole = onceFor(async (unit: Unit): Promise<Resource[]> =>
+    objectsIn(this.repo.engine, await this.rendered(unit), unit.path),
+  );
+
+  private readonly crds = onceFor(async (unit: Unit) => crdsIn(await this.rendered(unit)));
+
+  private async rendered(unit: Unit): Promise<Rendered> {
+    return this.builder.render(unit, await this.builder.recipe(unit));
   }
 
   /** The size of each object that is too large for client-side apply, by its id. */
   async oversized(unit: Unit): Promise<Record<string, number>> {
     const recipe = await this.builder.recipe(unit);
     return this.repo.engine.query('sizes', recipe.key, async () =>
-      oversized(await this.builder.render(unit, recipe)),
+      oversized(await this.rendered(unit)),
     );
   }
 

@@ -8,6 +8,7 @@ import type { Locator } from '../locate/locator.js';
 import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { appliedIn, checkedObjects } from './applied.js';
+import type { Recipe } from './builder.js';
 import type { Builds } from './builds.js';
 import { excuse } from './excuses.js';
 import {
@@ -24,7 +25,7 @@ import type { Built } from './objects.js';
 import { unseenPart } from './unseen.js';
 
 /** What a unit gives its cluster, as far as snapshots keep it. */
-export interface Output {
+export interface Output extends Readonly<Pick<Recipe, 'key' | 'buildKey'>> {
   readonly resources: readonly Deployed[];
   /** For each of `resources` that is kept only in part, a digest of the whole. */
   readonly digests: readonly (string | null)[];
@@ -38,8 +39,6 @@ export interface Output {
   readonly unseen: readonly Unseen[];
   /** The Secret values that its objects or its deployer repeat, and that no output may show. */
   readonly secrets: readonly string[];
-  /** A digest of all that decides its build. */
-  readonly key: string;
   /** A digest of its CRDs with the schemas that `resources` lack. */
   readonly crdDigest: string;
   /** Whether it has a build to keep. Its plan alone may show that nothing can be built. */
@@ -115,7 +114,7 @@ function gapsOfWhole(unit: Unit, plan: Plan, built: Built, skipped?: string): Le
 }
 
 async function outputAnew(builds: Builds, unit: Unit, remarks: readonly Remark[]): Promise<Output> {
-  const { plan, key } = await builds.builder.recipe(unit);
+  const { plan, key, buildKey } = await builds.builder.recipe(unit);
   const built = await builds.objects.outline(unit);
   const resources = await checkedObjects(builds, unit, built);
   const outcome = excuse(unit, plan, built.problems, resources.length === 0);
@@ -142,6 +141,7 @@ async function outputAnew(builds: Builds, unit: Unit, remarks: readonly Remark[]
     unseen: [...unseen, ...ofDeployers.unseen],
     secrets: built.secrets,
     key,
+    buildKey,
     crdDigest: built.crdDigest,
     hasBuild: !plan.isSettled,
   };
@@ -166,5 +166,5 @@ export async function outputOf(
   // Later keys are made of these digests, which cost more to work out than to read.
   if (!knownDigests.has(output.resources))
     partsOf(output).forEach((part, index) => knownDigests.set(part, digests[index] as string));
-  return { ...output, durationMs: builds.builder.durations.get(output.key) };
+  return { ...output, durationMs: builds.builder.durations.get(output.buildKey) };
 }

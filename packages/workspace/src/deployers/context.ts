@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoized } from '@ws-shared/collections';
 import { isWithin } from '@ws-shared/layout';
 import { isResource, type Resource } from '@ws-shared/manifests';
 import { textsInYaml } from '@ws-shared/system/secrets/objects';
@@ -27,6 +28,11 @@ export interface Reads {
   /** The values of the Secrets among them. One may be a values file, so each text in it is listed too. */
   secrets: string[];
 }
+
+/** Many deployers read one ConfigMap, and all get one object, so that it is decoded once. */
+const withMetadata = memoized((whole: Resource) =>
+  memoized(({ metadata }: Resource): Resource => ({ ...whole, metadata })),
+);
 
 function filesUnder({ graph, files, isIgnoredByGit }: Repository, folder: string): string[] {
   const listed = files.filter((file) => isWithin(file, folder));
@@ -96,7 +102,7 @@ export function readerContext(
           if (value !== null) reads.secrets.push(value, ...textsInYaml(value));
         }
       }
-      return isResource(found) ? { ...found, metadata: resource.metadata } : resource;
+      return isResource(found) ? withMetadata(found)(resource) : resource;
     },
     repository: findRepository,
     async pinnedPathReason(root, revision, path) {

@@ -1,3 +1,4 @@
+import { memoized } from '@ws-shared/collections';
 import { entriesAt, type Resource } from '@ws-shared/manifests';
 
 /** Without `encrypted_regex`, SOPS also encrypts what says which object this is. Flux decrypts it. */
@@ -16,7 +17,7 @@ export function mayGainKeys({ metadata }: Resource): boolean {
 }
 
 /** The data of a ConfigMap or Secret, decoded. A value that SOPS has encrypted is null. */
-export function readData(resource: Resource): Record<string, string | null> {
+export const readData = memoized((resource: Resource): Readonly<Record<string, string | null>> => {
   const decode = (key: string, encoding: 'utf8' | 'base64'): [string, string | null][] =>
     entriesAt(resource, key).map(([name, value]) => {
       const text = String(value ?? '');
@@ -31,4 +32,4 @@ export function readData(resource: Resource): Record<string, string | null> {
     ...decode('data', resource.kind === 'Secret' ? 'base64' : 'utf8'),
     ...decode('stringData', 'utf8'),
   ]);
-}
+});

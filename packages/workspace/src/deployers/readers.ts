@@ -52,10 +52,8 @@ const READERS: readonly DeployerReader[] = [
 /** An object whose kind is a misspelling of a deployer's gets a reader that says so. */
 export function readerFor({ apiVersion, kind }: Resource): DeployerReader | undefined {
   const inGroup = READERS.filter(({ group }) => apiVersion.startsWith(`${group}/`));
-  const meant = nearest(
-    kind,
-    inGroup.map((one) => one.kind),
-  );
+  const kinds = inGroup.map((one) => one.kind);
+  const meant = kinds.includes(kind) ? kind : nearest(kind, kinds);
   const reader = inGroup.find((one) => one.kind === meant);
   if (reader === undefined || meant === kind) return reader;
   const message = `${apiVersion} has no kind ${kind}, so this deploys nothing`;

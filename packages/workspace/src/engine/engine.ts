@@ -117,7 +117,9 @@ export class Engine {
       ),
     );
     return new Map(
-      batches.flat().map(({ item, value, looks }) => [item, { value, reads: new Reads(observer, looks) }]),
+      batches
+        .flat()
+        .map(({ item, value, looks }) => [item, { value, reads: new Reads(observer, looks) }]),
     );
   }
 

@@ -63,10 +63,7 @@ export function coveredByKey<Result>(work: () => Result): Result {
 }
 
 /** The arguments of each question behind a result. Undefined if a part is volatile or another observer's. */
-export function looksBehind(
-  result: Reads,
-  own: object,
-): Map<string, Set<string>> | undefined {
+export function looksBehind(result: Reads, own: object): Map<string, Set<string>> | undefined {
   const [found, asked] = [new Set([result]), new Map<string, Set<string>>()];
   const argumentsOf = (question: string): Set<string> =>
     asked.get(question) ?? cached(asked, question, () => new Set());

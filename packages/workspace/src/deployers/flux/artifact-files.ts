@@ -10,9 +10,13 @@ import type { Artifact } from '../../unit.js';
 export const IGNORE_FILE = '.sourceignore';
 
 /** What Flux leaves out of a repository that has no ignore rule of its own. */
-const IGNORED_BY_DEFAULT = `*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip .github/ .circleci/
+const DEFAULT_RULES = `*.jpg *.jpeg *.gif *.png *.wmv *.flv *.tar.gz *.zip .github/ .circleci/
   .travis.yml .gitlab-ci.yml appveyor.yml .drone.yml cloudbuild.yaml codeship-services.yml
-  codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml`.replace(/\s+/g, '\n');
+  codeship-steps.yml .goreleaser.yml .sops.yaml .flux.yaml`;
+/** Every file of every unit is held to these, so they are one expression. */
+const IGNORED_BY_DEFAULT = new RegExp(
+  `(?:^|/)(?:${DEFAULT_RULES.replaceAll('.', '\\.').replaceAll('*', '[^/]*').replace(/\s+/g, '|')})(?:(?<=/)|/|$)`,
+);
 
 /** Why the artifact lacks a file. The message is a clause that can be followed by the file's name. */
 export interface Omission extends Required<Pick<Problem, 'message' | 'fix'>> {
@@ -79,8 +83,7 @@ export function omissionOf(
     text ? rulesIn(text).map((rule) => ({ ...rule, folder, name })) : [],
   );
   if (rules.length === 0) {
-    if (!rulesIn(IGNORED_BY_DEFAULT).some(({ matcher }) => matcher.ignores(inSource)))
-      return undefined;
+    if (!IGNORED_BY_DEFAULT.test(inSource)) return undefined;
     const fix = `Add a ${IGNORE_FILE} with any rule, which replaces the defaults.`;
     return { message: "Flux's default ignore rules leave out", fix, isDefault: true };
   }
