@@ -1,5 +1,5 @@
-import { isAddress } from '@ws-shared/routing';
 import { field, listAt, textAt, type Resource } from '@ws-shared/manifests';
+import { isAddress } from '@ws-shared/routing';
 import { certificateOrders } from '@ws-shared/routing/certificates';
 import { replaceVariables } from '@ws-shared/routing/snapshot';
 import { issuerUses } from '../issuers.js';

@@ -55,7 +55,9 @@ function resolve(snapshot: Snapshot, reference: Reference): Lookup {
     const own = snapshot.deployers?.find(({ object }) => object === from);
     const isOwn = ({ unit }: Unseen, side: Snapshot): boolean =>
       own?.id.startsWith('HelmRelease/') === true && deployerIds(side).get(unit) === own.id;
-    const other = lookUp(without(snapshot, isOwn), reference);
+    const other = isOwn(lookup.unseen, snapshot)
+      ? lookUp(without(snapshot, isOwn), reference)
+      : lookup;
     if (other.state !== 'unseen') return other;
     // If the reference's own unit generates this name with a hash added, that object was meant,
     // even though a chart that was not rendered might supply the plain name.

@@ -77,8 +77,8 @@ export class SourceFiles {
 
   /** The documents of a field that names a file or holds YAML itself. */
   namedOrInline(holder: Traced): Traced[] {
-    const file = referencedPath(holder);
-    return this.has(file) ? this.documents(file) : embeddedDocuments(holder);
+    const file = String(holder.value).includes('\n') ? undefined : referencedPath(holder);
+    return file !== undefined && this.has(file) ? this.documents(file) : embeddedDocuments(holder);
   }
 }
 

@@ -140,7 +140,9 @@ export class Locator {
       return files.flatMap(({ path }) => tracer.originsOf(path));
     }
     if (source.edits === undefined) return tracer.originsOf(source.path);
-    const { locate } = this.field(unit, { field: source.editsAt ?? unit.deployer?.field ?? [] });
+    // Tracing the deployer reads the files of all its neighbours, and few fields lead there.
+    const at = { field: source.editsAt ?? unit.deployer?.field ?? [] };
+    const locate: Traced['locate'] = (path) => this.field(unit, at).locate(path);
     return tracer.originsAfter(source.path, { value: source.edits, locate });
   }
 

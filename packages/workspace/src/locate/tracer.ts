@@ -6,7 +6,7 @@ import { helmReleases } from '../graph/releases.js';
 import type { KustomizationEdits } from '../unit.js';
 import { ingressChartOrigins, mergeLayers, releaseValues, standIn } from './charts.js';
 import { applyConfigMapGenerator } from './edits/config-maps.js';
-import { applyEdits } from './edits/index.js';
+import { applyEdits, applyKustomization } from './edits/index.js';
 import { referencedPath, type SourceFiles } from './files.js';
 import type { Origin } from './origin.js';
 import { child, isSet, items, pinnedTo, withField, type Traced } from './traced.js';
@@ -110,6 +110,10 @@ export class Tracer {
     }
     this.entered.delete(folder);
     const kept = entriesAt(kustomization.value).filter(([key]) => !without.includes(key));
-    return applyEdits(origins, { ...kustomization, value: Object.fromEntries(kept) }, this.files);
+    return applyKustomization(
+      origins,
+      { ...kustomization, value: Object.fromEntries(kept) },
+      this.files,
+    );
   }
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { entriesAt, field, listAt, textAt, type Resource } from '@ws-shared/manifests';
 import { holdsVariable } from '@ws-shared/routing/snapshot';
+import { foldersAbove } from '../../repository.js';
 import type { KustomizationEdits, PostBuild } from '../../unit.js';
 import { mayGainKeys, readData } from '../data.js';
 import type { ReaderContext, Reading } from '../reader.js';
@@ -14,15 +15,16 @@ import { describeSource, findSource, isAwaited, locate, unfetchedSubmodules } fr
  * with a kustomization in place of its files.
  */
 function generatedResources(folder: string, files: readonly string[]): string[] {
-  const paths = files.map((file) => posix.relative(folder, file));
+  const paths = files.map((file) => (folder === '.' ? file : file.slice(folder.length + 1)));
   const kustomized = new Set(
     paths
       .filter((path) => KUSTOMIZATION_FILES.some((name) => name === posix.basename(path)))
       .map((path) => posix.dirname(path)),
   );
   const resources = paths.flatMap((path) => {
-    const folders = path.split('/').map((_, count, all) => all.slice(0, count).join('/'));
-    return folders.find((one) => kustomized.has(one)) ?? (/\.ya?ml$/.test(path) ? path : []);
+    return (
+      foldersAbove(path).find((one) => kustomized.has(one)) ?? (/\.ya?ml$/.test(path) ? path : [])
+    );
   });
   // With the prefix, kustomize takes no name for a URL.
   return [...new Set(resources)].map((path) => `./${path}`);

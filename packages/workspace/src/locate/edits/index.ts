@@ -8,8 +8,12 @@ import { applyMetadata } from './metadata.js';
 import { applyPatch, applyPatchEntry } from './patches.js';
 import { applyReplacements } from './replacements.js';
 
-/** All that a kustomization does to the resources it has gathered, in kustomize's order. */
-export function applyEdits(origins: Origin[], kustomization: Traced, files: SourceFiles): Origin[] {
+/** `applyEdits` for a kustomization's file, which may be one of the shared components. */
+export function applyKustomization(
+  origins: Origin[],
+  kustomization: Traced,
+  files: SourceFiles,
+): Origin[] {
   if (origins.length === 0) return origins;
   const { file } = kustomization.locate([]);
   if (file.includes('kustomize/components/ingress-management/')) {
@@ -17,7 +21,11 @@ export function applyEdits(origins: Origin[], kustomization: Traced, files: Sour
   }
   // Consumers do not edit the submodule, so no field is put down to it.
   if (file.startsWith(`${SUBMODULE_PATH}/`)) return origins;
+  return applyEdits(origins, kustomization, files);
+}
 
+/** All that a kustomization or a deployer does to the resources gathered, in kustomize's order. */
+export function applyEdits(origins: Origin[], kustomization: Traced, files: SourceFiles): Origin[] {
   const read: Reader = (reference) => files.documents(referencedPath(reference, kustomization));
   const documentsOf = (key: string): Traced[] =>
     items(kustomization, key).flatMap((entry) => files.namedOrInline(entry));
