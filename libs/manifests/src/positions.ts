@@ -1,7 +1,7 @@
 import type { FieldPath, Problem } from '@ws-shared/problems';
-import { isAlias, isCollection, isMap, isNode, isScalar, isSeq } from 'yaml';
-import { LineCounter, parseAllDocuments, type Document } from 'yaml';
+import { loadAll, YAMLException, type EventType, type State } from 'js-yaml';
 import { splitDocuments, withoutByteOrderMarks } from './parse.js';
+import { SCHEMAS } from './schemas.js';
 
 /**
  * Gives the line of a field, or of its nearest ancestor that is written in the file. `document` is
@@ -9,72 +9,104 @@ import { splitDocuments, withoutByteOrderMarks } from './parse.js';
  */
 export type LineFinder = (path: FieldPath, document?: number) => number;
 
-/** A document, and the line of each of its offsets. */
-interface Positioned {
-  document: Document.Parsed;
-  lineAt: (offset: number) => number;
+/** A value as the parser reports it. Lines count from 0. */
+interface Parsed {
+  line: number;
+  start: number;
+  children: Parsed[];
+  value?: unknown;
+  /** Its text, if it is a key. */
+  key?: string;
 }
 
-/** For each piece of a text, how many lines come before it. */
-function countLines(pieces: readonly string[]): number[] {
-  let count = 0;
-  return pieces.map((piece) => {
-    const above = count;
-    for (let at = piece.indexOf('\n'); at >= 0; at = piece.indexOf('\n', at + 1)) count++;
-    return above;
+/** The line of a key or an item, and the value there. */
+type Member = Pick<Parsed, 'line' | 'value'>;
+
+/** The members of each map and list. An alias gives its anchor's object, and so its anchor's lines. */
+const members = new WeakMap<object, Map<string, Member>>();
+
+function membersOf({ value, children }: Parsed): Map<string, Member> {
+  const found = new Map<string, Member>();
+  if (Array.isArray(value)) {
+    const items = children.filter((_, at) => children[at - 1]?.key === undefined);
+    // The parser reports nothing of an item that is only a hyphen.
+    value.forEach((item, index) => {
+      if (items[0] && (item !== null || items[0].value === null))
+        found.set(`${index}`, items.shift() as Parsed);
+    });
+    return found;
+  }
+  children.forEach(({ key, line, value: name }, at) => {
+    // A key such as `on` is text in one dialect of YAML and a boolean in another.
+    for (const step of key === undefined ? [] : [key, String(name)])
+      found.set(step, { line, value: children[at + 1]?.value });
   });
+  return found;
+}
+
+const COLON = /[ \t]*:/y;
+
+/** The documents of a text. One that does not parse has only its first line. */
+function documentsIn(text: string): Parsed[] {
+  const open: Parsed[] = [{ line: 0, start: 0, children: [] }];
+  const listener = (event: EventType, { line, position, input, result }: State): void => {
+    if (event === 'open') {
+      const node = { line, start: position, children: [] };
+      open.at(-1)?.children.push(node);
+      open.push(node);
+      return;
+    }
+    const node = Object.assign(open.pop() as Parsed, { value: result as unknown });
+    COLON.lastIndex = position;
+    if (COLON.test(input)) node.key = input.slice(node.start, position).trim();
+    if (typeof node.value === 'object' && node.value !== null && !members.has(node.value))
+      members.set(node.value, membersOf(node));
+    node.children = [];
+  };
+  try {
+    loadAll(text, null, { schema: SCHEMAS.kubernetes, json: true, listener });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+  }
+  return open[0]?.children ?? [];
 }
 
 /** Gives a stream's documents by their index. Each is parsed when it is first asked for. */
-function documentFinder(text: string): (index: number) => Positioned | undefined {
+function documentFinder(text: string): (index: number) => (Member & { above: number }) | undefined {
   // After a `...`, a document may start without a `---`.
   const pieces = /^\.\.\./m.test(text) ? [text] : splitDocuments(text);
-  const parsed: Positioned[][] = [];
-  let linesAbove: number[] | undefined;
-  const parse = (at: number): Positioned[] => {
-    const lineCounter = new LineCounter();
-    const above = at > 0 ? ((linesAbove ??= countLines(pieces))[at] ?? 0) : 0;
-    const lineAt = (offset: number): number => above + lineCounter.linePos(offset).line;
-    const documents = parseAllDocuments(pieces[at] ?? '', { lineCounter, uniqueKeys: false });
-    return [...documents].map((document) => ({ document, lineAt }));
-  };
+  let lines = 0;
+  const linesAbove = pieces.map(
+    (_, at) => (lines += (pieces[at - 1] ?? '').split('\n').length - 1),
+  );
   // Every piece but the first is one document. The first is none if it has only comments.
   const inFirst = pieces.length === 1 ? Infinity : Number(/^[ \t]*[^\s#]/m.test(pieces[0] ?? ''));
+  const parsed: Parsed[][] = [];
   return (index) => {
     const [at, within] = index < inFirst ? [0, index] : [index - inFirst + 1, 0];
-    return (parsed[at] ??= parse(at))[within];
+    if (at >= pieces.length) return undefined;
+    const document = (parsed[at] ??= documentsIn(pieces[at] ?? ''))[within];
+    return document && { ...document, above: linesAbove[at] ?? 0 };
   };
 }
 
-/** Parsing with positions is several times slower, so it is kept for when a line is needed. */
+/** Only a text of which a line is needed is parsed with its positions, since that is slower. */
 export function lineFinder(text: string): LineFinder {
   const documentAt = documentFinder(withoutByteOrderMarks(text));
   const firstFilled = (): number => {
-    for (let index = 0; ; index++) {
-      const { document } = documentAt(index) ?? {};
-      if (!document || isCollection(document.contents)) return index;
-    }
+    let index = 0;
+    while (documentAt(index)?.value === null) index++;
+    return index;
   };
-
   return (path, index = firstFilled()) => {
-    const found = documentAt(index);
-    if (found === undefined) return 1;
-    const { document, lineAt } = found;
-    let node: unknown = document.contents;
-    let offset = document.contents?.range[0] ?? 0;
+    const document = documentAt(index);
+    let member: Member = document ?? { line: 0 };
     for (const step of path) {
-      if (isAlias(node)) node = node.resolve(document);
-      let marker: unknown;
-      if (isMap(node)) {
-        const pair = node.items.find(({ key }) => isScalar(key) && `${key.value}` === `${step}`);
-        [marker, node] = [pair?.key, pair?.value];
-      } else if (isSeq(node)) {
-        marker = node = node.items[Number(step)];
-      }
-      if (!isNode(marker) || !marker.range) break;
-      offset = marker.range[0];
+      const next = members.get(member.value as object)?.get(`${step}`);
+      if (next === undefined) break;
+      member = next;
     }
-    return lineAt(offset);
+    return (document?.above ?? 0) + member.line + 1;
   };
 }
 

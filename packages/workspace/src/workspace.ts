@@ -119,7 +119,8 @@ export class Workspace extends Assembly {
 
   /** A CRD of a snapshot, with the schemas that snapshots drop. */
   withSchemas({ unit, resource }: UnitObject): Promise<UnitObject['resource'] | undefined> {
-    return this.builds.objects.crd(this.unit(unit), resource.metadata?.name ?? '');
+    const { crdDigest } = this.output({ id: unit });
+    return this.builds.objects.crd(this.unit(unit), crdDigest, resource.metadata?.name ?? '');
   }
 
   /** The lines that the user must edit, in the order given. Each falls back on its unit's top. */

@@ -18,7 +18,7 @@ const hasPostBuild = onceFor(({ files, disk }: Repository) =>
 );
 
 /** Without a deployer to say so, any `postBuild` in the repository may fill in a variable. */
-function mayBeFilled(builds: Builds, unit: Unit): boolean {
+export function mayBeFilled(builds: Builds, unit: Unit): boolean {
   const { repo } = builds;
   return (
     unit.hasVariables ??
@@ -59,6 +59,7 @@ export async function checkedObjects(
   builds: Builds,
   unit: Unit,
   built: Built,
+  hasVariables: boolean,
 ): Promise<Deployed[]> {
   const [resources, outlined] = [deployedObjects(builds, unit, built), appliedIn(unit, built)];
   const isClientSide = ({ resource }: Deployed): boolean => {
@@ -69,7 +70,6 @@ export async function checkedObjects(
     built.isLarge && resources.some(isClientSide)
       ? await builds.objects.oversized(unit)
       : undefined;
-  const hasVariables = mayBeFilled(builds, unit);
   const hasRemoteInput = builds.inputs(unit).remotes.length > 0;
   return resources.map((object, index) => {
     const { resource = object.resource, faults = [] } = outlined[index] ?? {};

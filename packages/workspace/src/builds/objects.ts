@@ -46,16 +46,16 @@ export class BuiltObjects {
   ) {}
 
   /** What snapshots need of the unit's output. */
-  readonly outline = onceFor(async (unit: Unit): Promise<Built> => {
+  async outline(unit: Unit): Promise<Built> {
     const recipe = await this.builder.recipe(unit);
     const work = (): Promise<Shared> => this.outlineAnew(unit, recipe);
     const { hasFailed, ...built } = await (recipe.plan.isSettled
       ? work()
-      : this.repo.engine.query('objects', recipe.key, work));
+      : this.repo.engine.query('objects', recipe.key, work, { isBulky: true }));
     if (!hasFailed) return built;
     const rendered = await this.builder.render(unit, recipe);
     return { ...built, problems: 'problems' in rendered ? rendered.problems : [] };
-  });
+  }
 
   /** A ConfigMap or Secret with its data. An encrypted one has `ENC[]` for each value. */
   async withData(unit: Unit, { kind, metadata }: Resource): Promise<Resource | undefined> {
@@ -71,13 +71,9 @@ export class BuiltObjects {
     });
   }
 
-  /**
-   * A CRD of the unit with its schemas. Undefined if its output is gone and cannot be built again. A
-   * query that uses it has the unit's `crdDigest` in its key.
-   */
-  async crd(unit: Unit, name: string): Promise<Resource | undefined> {
+  /** A CRD of the unit with its schemas. Undefined if its output is gone and cannot be built again. */
+  crd(unit: Unit, crdDigest: string, name: string): Promise<Resource | undefined> {
     // An edit of the unit's other objects leaves its CRDs as they are, and all that was checked by them.
-    const { crdDigest } = await coveredByKey(() => this.outline(unit));
     return this.repo.engine.query('crd', [crdDigest, name], async () => {
       const crds = await coveredByKey(() => this.crds(unit));
       if (digestOf(crds) !== crdDigest) noteVolatile();

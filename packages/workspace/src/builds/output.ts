@@ -7,7 +7,7 @@ import { digestOf, knownDigests } from '../files/content.js';
 import type { Locator } from '../locate/locator.js';
 import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
 import type { Unit } from '../unit.js';
-import { appliedIn, checkedObjects } from './applied.js';
+import { appliedIn, checkedObjects, mayBeFilled } from './applied.js';
 import type { Recipe } from './builder.js';
 import type { Builds } from './builds.js';
 import { excuse } from './excuses.js';
@@ -113,10 +113,15 @@ function gapsOfWhole(unit: Unit, plan: Plan, built: Built, skipped?: string): Le
   return gaps;
 }
 
-async function outputAnew(builds: Builds, unit: Unit, remarks: readonly Remark[]): Promise<Output> {
+async function outputAnew(
+  builds: Builds,
+  unit: Unit,
+  remarks: readonly Remark[],
+  hasVariables: boolean,
+): Promise<Output> {
   const { plan, key, buildKey } = await builds.builder.recipe(unit);
   const built = await builds.objects.outline(unit);
-  const resources = await checkedObjects(builds, unit, built);
+  const resources = await checkedObjects(builds, unit, built, hasVariables);
   const outcome = excuse(unit, plan, built.problems, resources.length === 0);
   const skipped = built.skipped ?? outcome.skipped;
   const problems = await placedProblems(builds.locator, unit, outcome.problems);
@@ -158,9 +163,12 @@ export async function outputOf(
   unit: Unit,
   remarks: readonly Remark[] = [],
 ): Promise<Output> {
-  const key = [unit.id, builds.fingerprint(unit), unit.secrets, unit.holdsSecrets, remarks];
+  const { id, secrets, holdsSecrets } = unit;
+  // This may search every file, and only its answer should decide whether the unit's entry holds.
+  const hasVariables = mayBeFilled(builds, unit);
+  const key = [id, builds.fingerprint(unit), secrets, holdsSecrets, hasVariables, remarks];
   const { output, digests } = await builds.query('output', unit, key, async () => {
-    const fresh = await outputAnew(builds, unit, remarks);
+    const fresh = await outputAnew(builds, unit, remarks, hasVariables);
     return { output: fresh, digests: partsOf(fresh).map(digestOf) };
   });
   // Later keys are made of these digests, which cost more to work out than to read.

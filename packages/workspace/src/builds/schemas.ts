@@ -47,7 +47,9 @@ export function withSchemaFaults(
   async function check({ resource }: Deployed): Promise<SchemaFault[] | string> {
     const { checkCustomResource } = await import('@ws-shared/rules/schema');
     const definition = definitionFor(resource);
-    const crd = definition && (await builds.objects.crd(definition.unit, definition.name));
+    const crd =
+      definition &&
+      (await builds.objects.crd(definition.unit, definition.crdDigest, definition.name));
     return definition && !crd ? definition.name : checkCustomResource(resource, crd);
   }
 

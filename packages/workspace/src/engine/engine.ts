@@ -24,8 +24,15 @@ function batchOf(item: string): number {
   return (sum >>> 8) % BATCHES;
 }
 
+interface Result {
+  value?: unknown;
+}
+
 /** A query that read nothing has its value here. Any other has one for each state of its leaves. */
-type Entry = { variants: Looks[] } | { value?: unknown };
+type Entry = { variants: Looks[] } | Result;
+
+/** A value as every later run will get it, with the key of its entry. */
+type Stored = Result & { key: string };
 
 export interface EngineOptions {
   /** `false` neither reads nor writes the cache on disk. */
@@ -39,7 +46,7 @@ export interface EngineOptions {
 export interface Keeping<Value> {
   /** A result that this refuses is not stored, but those that use it still are. */
   mayKeep?: (value: Value) => boolean;
-  /** Once a new result is on disk, it leaves memory and is read again if it is asked for. */
+  /** Once the result is on disk, it leaves memory and is read again if it is asked for. */
   isBulky?: boolean;
 }
 
@@ -82,16 +89,17 @@ export class Engine {
     const build = typeof WS_SHARED_BUILD === 'string' ? WS_SHARED_BUILD : 'sources';
     const id = digest(JSON.stringify([build, name, key]));
     return once(this.answers, id, async () => {
-      const stored = await this.recall(id);
-      if (stored) return stored.value;
-      this.onQuery?.(name, key);
-      const reads = new Reads();
-      const value = await reading(reads, work);
-      const looks = mayKeep(value) ? this.observer.looksOf(reads) : undefined;
-      if (looks === undefined) return value;
-      const [entry, kept] = await this.keep(id, looks, value);
-      if (isBulky && this.store.release(entry)) this.answers.delete(id);
-      return kept;
+      let stored = await this.recall(id);
+      if (stored === undefined) {
+        this.onQuery?.(name, key);
+        const reads = new Reads();
+        const value = await reading(reads, work);
+        const looks = mayKeep(value) ? this.observer.looksOf(reads) : undefined;
+        if (looks === undefined) return value;
+        stored = await this.keep(id, looks, value);
+      }
+      if (isBulky && this.store.release(stored.key)) this.answers.delete(id);
+      return stored.value;
     }) as Promise<Value>;
   }
 
@@ -123,30 +131,30 @@ export class Engine {
     );
   }
 
-  private async recall(id: string): Promise<{ value?: unknown } | undefined> {
+  private async recall(id: string): Promise<Stored | undefined> {
     const { store, observer } = this;
     const entry = store.read(id) as Entry | undefined;
-    if (entry === undefined || !('variants' in entry)) return entry;
+    if (entry === undefined || !('variants' in entry))
+      return entry && { key: id, value: entry.value };
     for (const looks of entry.variants) {
-      const stored = store.read(digest(id + (await observer.fingerprint(looks))));
-      if (stored === undefined) continue;
+      const key = digest(id + (await observer.fingerprint(looks)));
+      const found = store.read(key) as Result | undefined;
+      if (found === undefined) continue;
       noteReads(new Reads(observer, looks));
-      return stored as { value?: unknown };
+      return { key, value: found.value };
     }
     return undefined;
   }
 
-  /** Gives the key of the entry that holds the value, and the value as every later run will get it. */
-  private async keep(id: string, looks: Looks, value: unknown): Promise<[string, unknown]> {
+  private async keep(id: string, looks: Looks, value: unknown): Promise<Stored> {
     const { store, observer } = this;
-    if (looks.length === 0) return [id, store.write(id, { value }).value];
-    const key = digest(id + (await observer.fingerprint(looks)));
-    const stored = store.write(key, { value });
+    const key = looks.length === 0 ? id : digest(id + (await observer.fingerprint(looks)));
+    const stored = { key, value: store.write(key, { value }).value };
+    if (key === id) return stored;
     const entry = store.read(id) as Entry | undefined;
     const known = entry && 'variants' in entry ? entry.variants : [];
-    if (!known.some((other) => digestOf(other) === digestOf(looks))) {
+    if (!known.some((other) => digestOf(other) === digestOf(looks)))
       store.write(id, { variants: [looks, ...known].slice(0, MAX_VARIANTS) });
-    }
-    return [key, stored.value];
+    return stored;
   }
 }

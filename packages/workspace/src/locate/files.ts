@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { cached } from '@ws-shared/collections';
 import { KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { isRecord, parseYaml } from '@ws-shared/manifests';
 import type { LineFinder } from '@ws-shared/manifests/positions';
@@ -115,11 +116,15 @@ export function lineIn(
   return line + finder(embedded.text)(embedded.path, embedded.document);
 }
 
-/** The same, with each text parsed once. The parser with positions loads on first use. */
+/** A text with its positions takes much memory, and the lines of one unit are asked for together. */
+const MAX_PARSED_TEXTS = 100;
+
+/** `lineIn` that keeps the texts that it has parsed lately. The parser with positions loads on first use. */
 export function lineReader(): (location: Location, text: string) => Promise<number> {
-  const finders: Answers<string, LineFinder> = new Map();
+  const finders = new Map<string, LineFinder>();
   return async (location, text) => {
     const { lineFinder } = await import('@ws-shared/manifests/positions');
-    return lineIn(text, location, (yaml) => once(finders, yaml, () => lineFinder(yaml)));
+    if (finders.size > MAX_PARSED_TEXTS) finders.clear();
+    return lineIn(text, location, (yaml) => cached(finders, yaml, () => lineFinder(yaml)));
   };
 }
