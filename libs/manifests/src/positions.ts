@@ -25,6 +25,9 @@ type Member = Pick<Parsed, 'line' | 'value'>;
 /** The members of each map and list. An alias gives its anchor's object, and so its anchor's lines. */
 const members = new WeakMap<object, Map<string, Member>>();
 
+const isCollection = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null;
+
 function membersOf({ value, children }: Parsed): Map<string, Member> {
   const found = new Map<string, Member>();
   if (Array.isArray(value)) {
@@ -37,8 +40,10 @@ function membersOf({ value, children }: Parsed): Map<string, Member> {
     return found;
   }
   children.forEach(({ key, line, value: name }, at) => {
+    // No path leads through a key that is itself a map or a list.
+    if (key === undefined || isCollection(name)) return;
     // A key such as `on` is text in one dialect of YAML and a boolean in another.
-    for (const step of key === undefined ? [] : [key, String(name)])
+    for (const step of [key, String(name)])
       found.set(step, { line, value: children[at + 1]?.value });
   });
   return found;
@@ -58,8 +63,10 @@ function documentsIn(text: string): Parsed[] {
     }
     const node = Object.assign(open.pop() as Parsed, { value: result as unknown });
     COLON.lastIndex = position;
-    if (COLON.test(input)) node.key = input.slice(node.start, position).trim();
-    if (typeof node.value === 'object' && node.value !== null && !members.has(node.value))
+    // The colon of a key that is written after a `?` is on another line, if there is one.
+    if (COLON.test(input) || input[node.start - 1] === '?')
+      node.key = input.slice(node.start, position).trim();
+    if (isCollection(node.value) && !members.has(node.value))
       members.set(node.value, membersOf(node));
     node.children = [];
   };

@@ -72,3 +72,15 @@ test('an item that is only a hyphen does not shift the lines of the next', () =>
 test('a document that does not parse gives its first line', () => {
   expect(lineFinder('a: 1\n---\n# note\nb: [\n')(['b', 0], 1)).toBe(4);
 });
+
+test.each([
+  ['an explicit key', 'a: 1\n? b\n? c\n: d: 1\n  e: 2\n', ['c', 'e'], 5],
+  ['a key beside a merge', 'a: &a\n  b: 1\nc:\n  <<: *a\n  b: 2\n', ['c', 'b'], 5],
+  ['a merged key, at the map that merges it', 'a: &a\n  b: 1\nc:\n  <<: *a\n', ['c', 'b'], 3],
+  ['a key with a tag', 'a: !!map\n  b: 1\n  !!str c: 2\n', ['a', 'c'], 3],
+  ['a key after a block scalar that spells it', 'a: |\n  b: 1\n\n"b" : 2\n', ['b'], 4],
+  ['a key after a directive', '%YAML 1.1\n---\na: 1\nb: 2\n', ['b'], 4],
+  ['a key after one that is a map', '{toString: 1}: 2\nb: 1\n', ['b'], 2],
+])('finds %s', (_, text, path, line) => {
+  expect(lineFinder(text)(path)).toBe(line);
+});
