@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 import { transform, type Metafile, type OutputFile } from 'esbuild';
 
 /** These are most of the bundle, and checking a change runs little of them. */
@@ -28,6 +29,15 @@ function bytecodeOf(text: string, isSeldomRun: boolean): Buffer {
   return script.createCachedData();
 }
 
+const CHECKSUM_BYTES = 4;
+
+/** The loader takes bytecode only if it ends with the CRC-32 of its script and itself. */
+function withChecksum(script: string, bytecode: Buffer): Buffer {
+  const checksum = Buffer.alloc(CHECKSUM_BYTES);
+  checksum.writeUInt32LE(crc32(bytecode, crc32(script)));
+  return Buffer.concat([bytecode, checksum]);
+}
+
 /** Each chunk as a script, and its bytecode. */
 export async function compiledChunks(
   chunks: readonly OutputFile[],
@@ -43,10 +53,11 @@ export async function compiledChunks(
     const isSeldomRun = inputs.some((input) => SELDOM_RUN.test(input));
     const place = resolve('dist/bytecode', process.version, name);
     // Bytecode differs from one compilation to the next, so that of an unchanged chunk is kept.
-    const isKept = [path, place].every(existsSync) && readFileSync(path, 'utf8') === script;
+    const old = existsSync(place) ? readFileSync(place) : undefined;
+    const isKept = old?.equals(withChecksum(script, old.subarray(0, -CHECKSUM_BYTES)));
     return [
       [path, script],
-      [place, isKept ? readFileSync(place) : bytecodeOf(script, isSeldomRun)],
+      [place, old && isKept ? old : withChecksum(script, bytecodeOf(script, isSeldomRun))],
     ];
   });
   return (await Promise.all(compiled)).flat();
