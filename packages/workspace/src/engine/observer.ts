@@ -4,7 +4,7 @@ import { posix, resolve } from 'node:path';
 import { cached } from '@ws-shared/collections';
 import { rootRelative } from '@ws-shared/layout';
 import { gitStarted } from '@ws-shared/system/git';
-import { A_FOLDER, digest, digestOf, NO_FILE, type Content } from '../files/content.js';
+import { A_FOLDER, digest, digestOf, NO_FILE, UNREADABLE, type Content } from '../files/content.js';
 import type { FileSource } from '../files/source.js';
 import { PROBES, type Probe, type ProbeContext, type ProbeResult } from './probes.js';
 import { looksBehind, noteLook, type Looks, type Reads } from './reads.js';
@@ -162,7 +162,8 @@ export class Observer {
 
   private contentAt(path: string): Content {
     const found = this.destination(path);
-    return !found ? NO_FILE : found.type === 'folder' ? A_FOLDER : this.source.read(found.path);
+    if (found?.type !== 'folder') return found ? this.source.read(found.path) : NO_FILE;
+    return this.source.list(found.path) ? A_FOLDER : UNREADABLE;
   }
 
   private namesAt(folder: string): readonly string[] {

@@ -70,3 +70,4 @@ export class Content {
 
 export const NO_FILE = new Content('missing');
 export const A_FOLDER = new Content('folder');
+export const UNREADABLE = new Content('unreadable');

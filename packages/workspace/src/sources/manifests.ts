@@ -110,16 +110,20 @@ function directoryFiles(
   const [included, excluded] = [include, exclude].map((glob) =>
     glob ? globPattern(glob) : undefined,
   );
-  const below = (folder: string): string[] =>
-    disk.namesIn(posix.join(path, folder)).flatMap((name) => {
+  const isWanted = (file: string): boolean =>
+    MANIFEST_NAME.test(file) && !excluded?.test(file) && included?.test(file) !== false;
+  const below = (folder: string): string[] => {
+    // A folder that may not be read stands for its files, so that reading it fails.
+    if (disk.file(posix.join(path, folder)).obstacle === 'unreadable') return [folder];
+    return disk.namesIn(posix.join(path, folder)).flatMap((name) => {
       const inner = posix.join(folder, name);
       const { type, link, isOutside } = disk.locate(posix.join(path, folder), name);
       if (type !== 'folder')
-        return (type === 'file' || isOutside) && MANIFEST_NAME.test(name) ? [inner] : [];
+        return (type === 'file' || isOutside) && isWanted(inner) ? [inner] : [];
       return recurse && !link && name !== '.git' && name !== 'node_modules' ? below(inner) : [];
     });
+  };
   return below('.')
-    .filter((file) => !excluded?.test(file) && included?.test(file) !== false)
     .map((file) => posix.join(path, file))
     .filter((file) => !repo.isIgnoredByGit(file));
 }
@@ -145,7 +149,7 @@ async function readDirectoryFile(
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    // Of a file that is too large or may not be read, we cannot tell what it looks like.
+    // A file that is too large or may not be read could be a manifest.
     const isUnread = repo.graph.disk.file(file).bytes === undefined;
     return looksLikeOne || isUnread || file.endsWith('.json')
       ? { resources: [], problems: error.problems }

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseYaml, toYaml } from '@ws-shared/manifests';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { FilesOnDisk } from '../../src/files/on-disk.js';
 import {
   application,
   chart,
@@ -260,6 +261,22 @@ describe('directories', () => {
     });
     const { resources } = workspace.output({ id: 'app' });
     expect(resources.map(({ resource }) => resource.metadata.name).join(' ')).toBe(names);
+  });
+
+  it('fails on a folder that may not be read', async () => {
+    // Tests may run as root, whom no file mode stops.
+    const { list } = FilesOnDisk.prototype;
+    const spy = vi.spyOn(FilesOnDisk.prototype, 'list').mockImplementation(function (folder) {
+      return folder === 'app/deep' ? undefined : list.call(this, folder);
+    });
+    onTestFinished(() => spy.mockRestore());
+    const { workspace } = await opened({
+      'root.yaml': application('a', { path: 'app', directory: { recurse: true } }),
+      ...FILES,
+    });
+    expect(workspace.output({ id: 'app' }).problems).toMatchObject([
+      { file: 'app/deep', message: 'may not be read' },
+    ]);
   });
 
   it('fills in namespaces, but not for cluster-wide kinds', async () => {

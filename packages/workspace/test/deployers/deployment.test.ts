@@ -44,7 +44,7 @@ describe('a deployment', () => {
     });
     const { deployment } = workspace;
     expect(new Set(deployment.units.map(({ id }) => id)).size).toBe(5);
-    expect(Object.keys(deployment.remarks)).toEqual(['root.yaml']);
+    expect(Object.keys(deployment.deployerFindings)).toEqual(['root.yaml']);
     const stored = JSON.stringify(packDeployment(deployment));
     expect(stored.match(/"generators"/g)).toHaveLength(2);
     expect(unpackDeployment(JSON.parse(stored))).toEqual(deployment);
