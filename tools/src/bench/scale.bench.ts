@@ -1,5 +1,5 @@
 import { median, type Benchmark, type Result } from './measure.js';
-import { REAL_OVERLAYS } from './repository/layout.js';
+import { REAL_OVERLAYS, repositoryFiles } from './repository/layout.js';
 import { times } from './repository/resources.js';
 import { seconds, Subject } from './repository/subject.js';
 
@@ -8,7 +8,7 @@ const LARGE_OVERLAYS = 2000;
 const LINEAR = { atMost: 1.1 };
 
 function measure(overlays: number): { cold: number; unchanged: number; megabytes: number } {
-  const subject = new Subject(overlays);
+  const subject = new Subject(repositoryFiles(overlays));
   const cold = subject.cold();
   const warm = times(3, () => subject.unchanged());
   return {

@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { run } from '@ws-shared/system';
 import { GO_SETTINGS } from '@ws-shared/workspace';
 import type { Benchmark } from './measure.js';
-import { REAL_OVERLAYS } from './repository/layout.js';
+import { REAL_OVERLAYS, repositoryFiles } from './repository/layout.js';
 import { times } from './repository/resources.js';
 import { seconds, Subject } from './repository/subject.js';
 import { warmRows } from './warm.js';
@@ -47,7 +47,7 @@ async function buildsAlone({ repo, overlays }: Subject): Promise<number> {
 }
 
 export const benchmark: Benchmark = async () => {
-  const real = new Subject(REAL_OVERLAYS);
+  const real = new Subject(repositoryFiles(REAL_OVERLAYS));
   // A cold run on each side of the loop, so that a change in load affects both alike.
   const [first, serial, second] = [real.cold(), serialLoop(real), real.cold()];
   const floor = await buildsAlone(real);

@@ -13,19 +13,28 @@ const ROUNDS = 7;
 /** An image's tag, in a workload or in a chart's values. Most pull requests change one. */
 const IMAGE_TAG = /^(\s+(?:- )?(?:image: ["']?[\w./-]+:|tag: ["']?))[\w.-]+/m;
 
-/** A file with an image's tag that a deployed unit reads, and the options that name that unit's environment. */
-async function editTarget(repo: string): Promise<{ file: string; environment: string[] }> {
+interface EditTarget {
+  file: string;
+  /** The options that name the environment of the unit that reads the file. */
+  environment: string[];
+}
+
+/** A file with an image's tag that a deployed unit reads: if possible, a unit that builds offline. */
+async function editTarget(repo: string): Promise<EditTarget> {
   const workspace = await openWorkspace(repo, { offline: true, cache: false });
+  let first: EditTarget | undefined;
   for (const unit of workspace.units.filter((one) => one.isDeployed || !workspace.hasDeployers)) {
-    const file = workspace
-      .inputs(unit)
-      .files.find(({ path }) => workspace.repo.disk.matches(path, IMAGE_TAG))?.path;
+    const file = workspace.repo.disk
+      .paths(workspace.inputs(unit))
+      .find((path) => workspace.repo.disk.matches(path, IMAGE_TAG));
     if (file === undefined) continue;
     await workspace.load([unit]);
     const { cluster } = unit.destination;
-    if (isBuilt(workspace.output(unit)))
-      return { file, environment: cluster ? ['--env', cluster] : [] };
+    const target = { file, environment: cluster ? ['--env', cluster] : [] };
+    if (isBuilt(workspace.output(unit))) return target;
+    first ??= target;
   }
+  if (first) return first;
   throw new Error(`no deployed unit of ${repo} has an image's tag to edit`);
 }
 

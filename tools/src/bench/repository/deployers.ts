@@ -1,10 +1,10 @@
 import { toYaml } from '@ws-shared/manifests';
 import type { Files } from '@ws-shared/testkit';
-import { manifest, service, workload } from './resources.js';
+import { manifest, service, workload, type Manifest } from './resources.js';
 
 export const CHART = 'charts/backend';
 
-export function application(name: string, namespace: string, source: object): unknown {
+export function application(name: string, namespace: string, source: object): Manifest {
   const spec = {
     project: 'default',
     source: { repoURL: 'https://git.example.com/gitops.git', targetRevision: 'main', ...source },

@@ -1,4 +1,4 @@
-type Manifest = Record<string, unknown>;
+export type Manifest = Record<string, unknown>;
 
 export function times<Item>(count: number, make: (index: number) => Item): Item[] {
   return Array.from({ length: count }, (_, index) => make(index));

@@ -2,8 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { cliPath, createRepo, tempDir } from '@ws-shared/testkit';
-import { repositoryFiles } from './layout.js';
+import { cliPath, createRepo, tempDir, type Files } from '@ws-shared/testkit';
 
 const PRINT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(`peak=${process.resourceUsage().maxRSS}`))';
@@ -29,8 +28,7 @@ export class Subject {
   report: Report = { overlays: [], findings: [] };
   private readonly cache = tempDir();
 
-  constructor(size: number) {
-    const files = repositoryFiles(size);
+  constructor(files: Files) {
     const folders = Object.keys(files)
       .filter((file) => file.endsWith('/kustomization.yaml'))
       .map(dirname);
@@ -41,7 +39,7 @@ export class Subject {
 
   cold(): Run {
     rmSync(this.cache, { recursive: true, force: true });
-    const run = this.run(1, 'validate', '--json');
+    const run = this.validate();
     this.report = JSON.parse(run.stdout) as Report;
     const { overlays } = this.report;
     if (overlays.length < this.overlays.length || overlays.some(({ cached }) => cached)) {
@@ -52,7 +50,7 @@ export class Subject {
 
   /** Throws unless the findings are those of the cold run, and nothing was built. */
   unchanged(): Run {
-    const run = this.run(1, 'validate', '--json');
+    const run = this.validate();
     const { overlays, findings } = JSON.parse(run.stdout) as Report;
     const built = overlays.filter(({ cached }) => !cached).length;
     if (built > 0) throw new Error(`an unchanged validate built ${built} overlays`);
@@ -60,11 +58,11 @@ export class Subject {
     throw new Error('a warm validate had other findings than a cold one');
   }
 
-  private run(exitCode: number, ...args: string[]): Run & { stdout: string } {
+  private validate(): Run & { stdout: string } {
     const start = performance.now();
     const { stdout, stderr, status } = spawnSync(
       process.execPath,
-      ['--import', PRINT_PEAK, cliPath, ...args],
+      ['--import', PRINT_PEAK, cliPath, 'validate', '--json'],
       {
         cwd: this.repo,
         encoding: 'utf8',
@@ -73,7 +71,8 @@ export class Subject {
       },
     );
     const milliseconds = performance.now() - start;
-    if (status !== exitCode) throw new Error(`${args[0]} failed: ${stderr}${stdout.slice(-2000)}`);
+    if (status !== 0 && status !== 1)
+      throw new Error(`validate failed: ${stderr}${stdout.slice(-2000)}`);
     return { milliseconds, stdout, megabytes: Number(/peak=(\d+)/.exec(stderr)?.[1]) / 1024 };
   }
 }
