@@ -46,7 +46,7 @@ export default tseslint.config(
       // These are the engine's leaves and its store.
       'packages/workspace/src/{engine,fetch,files}/**',
       // These write into a temporary folder, for a program that they start.
-      'packages/workspace/src/sources/{chart-defaults,helm,guards,kustomize-edits,programs}.ts',
+      'packages/workspace/src/sources/{chart-defaults,helm-render,guards,kustomize-edits,programs}.ts',
       'packages/workspace/src/deployers/application-set/go-templates.ts',
       'packages/validate/src/{change/base,pin-check}.ts',
       // These read stdin and wait for saves, and neither is part of a query.

@@ -17,7 +17,7 @@ import { withSchemaFaults } from './builds/schemas.js';
 import { environmentOfUnit } from './config/environments.js';
 import type { Config, Environment } from './config/index.js';
 import { withoutOverridden } from './deployers/application/overridden.js';
-import { remarksOn, type Deployment } from './deployers/deployment.js';
+import { deployerFindingsIn, type Deployment } from './deployers/deployment.js';
 import { once, type Answers } from './engine/reads.js';
 import type { Inputs } from './graph/index.js';
 import type { Repository } from './repository.js';
@@ -76,8 +76,8 @@ export class Assembly {
     await allSettled(
       units.map((unit) =>
         once(this.loading, unit.id, async () => {
-          const remarks = remarksOn(this.deployment, unit.id);
-          this.loaded.set(unit.id, await outputOf(this.builds, unit, remarks));
+          const deployerFindings = deployerFindingsIn(this.deployment, unit.id);
+          this.loaded.set(unit.id, await outputOf(this.builds, unit, deployerFindings));
         }),
       ),
     );

@@ -13,10 +13,10 @@ import { isBuilt } from './builds/output.js';
 import type { Config } from './config/index.js';
 import {
   packDeployment,
-  remarksOn,
+  deployerFindingsIn,
   unpackDeployment,
   type PackedDeployment,
-  type Remark,
+  type DeployerFindings,
   type SetAside,
 } from './deployers/deployment.js';
 import type { Edits } from './files/edited.js';
@@ -33,7 +33,7 @@ interface ObjectPlace {
   part?: string | number;
 }
 
-/** The same unit in another commit has the same identity, although its id may differ. */
+/** A unit keeps its identity from one commit to another, although its id may differ. */
 export function unitIdentity({ path, deployer, destination }: Unit): string {
   return deployer ? JSON.stringify([path, destination.cluster, deployer.id, deployer.field]) : path;
 }
@@ -89,13 +89,15 @@ export class Workspace extends Assembly {
 
   /** What the deployers in the unit lead to. That may change although the unit's files do not. */
   deployersFingerprint(unit: Unit): string {
-    return JSON.stringify([remarksOn(this.deployment, unit.id)]);
+    return JSON.stringify([deployerFindingsIn(this.deployment, unit.id)]);
   }
 
   /** The problems of a deployer in a unit, and what of it was not checked. */
-  remarkOn({ unit, resource }: UnitObject): Remark | undefined {
+  findingsOn({ unit, resource }: UnitObject): DeployerFindings | undefined {
     const id = resourceId(resource);
-    return remarksOn(this.deployment, unit)?.find((one) => resourceId(one.resource) === id);
+    return deployerFindingsIn(this.deployment, unit)?.find(
+      (one) => resourceId(one.resource) === id,
+    );
   }
 
   /** Each unit's whole output, by id and in the order given. */

@@ -26,7 +26,7 @@ export interface Removal extends Fate {
   unit: Unit;
   /** The deployer, Namespace or CRD whose deletion also deletes this object. */
   cause?: Removal;
-  /** The same object after the change, if a unit still has it. */
+  /** The object as it is after the change, if a unit still has it. */
   successor?: Deployed;
   /** Why the removal may not happen after all, as a clause. */
   doubt?: string;
@@ -86,8 +86,8 @@ class Walk {
 
     const reinstalled = hasDeployer(first) && hasDeployer(next) && whyReinstalled(first, next);
     const names = new Set(has.map(({ resource }) => identityWithoutHash(resource)));
-    const remark = hasDeployer(next) && !next.deployer.generated && after.remarkOn(next.deployer);
-    const gap = (lacking[0] ?? (remark ? remark.unseen?.[0] : undefined))?.reason;
+    const found = hasDeployer(next) && !next.deployer.generated && after.findingsOn(next.deployer);
+    const gap = (lacking[0] ?? (found ? found.unseen?.[0] : undefined))?.reason;
     return had.flatMap((object): Removal | [] => {
       const unit = before.unit(object.unit);
       const isStill = names.has(identityWithoutHash(object.resource));
@@ -130,10 +130,10 @@ class Walk {
     const [set] = byIdentity(near).get(setId) ?? [];
     if (set === undefined) return [];
     // The Application may only have become one that does not work, or that we cannot follow.
-    const { problems = [], unseen = [] } = after.remarkOn(set) ?? {};
+    const { problems = [], unseen = [] } = after.findingsOn(set) ?? {};
     const name = deployer.generated.metadata?.name ?? '';
     const isHidden =
-      unseen.length > (before.remarkOn(deployer)?.unseen?.length ?? 0) ||
+      unseen.length > (before.findingsOn(deployer)?.unseen?.length ?? 0) ||
       unseen.some(({ names }) => names?.includes(name));
     if (problems.length > 0 || isHidden) return [];
     const object = { unit: holder.id, resource: deployer.generated };

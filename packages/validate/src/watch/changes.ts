@@ -63,10 +63,10 @@ async function compareRuns(
   return { reached, ...(await compareClusters(change, reached, { isClean })) };
 }
 
-/** Whether the later run is known to have no finding or doubt that the earlier lacks. */
+/** Whether the later run is known to have no finding, and nothing not checked, that the earlier lacks. */
 function isClean(before: Run, after: Run): boolean {
   if (!after.isCheckedInFull) return false;
-  const remarks = ({ findings, notChecked }: Run): string[] =>
+  const reported = ({ findings, notChecked }: Run): string[] =>
     [...findings.keys(), ...notChecked].map((one) =>
       [
         one.unit,
@@ -75,8 +75,8 @@ function isClean(before: Run, after: Run): boolean {
         'reason' in one ? one.reason : one.message,
       ].join(),
     );
-  const known = new Set(remarks(before));
-  return remarks(after).every((remark) => known.has(remark));
+  const known = new Set(reported(before));
+  return reported(after).every((one) => known.has(one));
 }
 
 function outcome(change: RouteChange | DeclaredChange): string {

@@ -5,7 +5,7 @@ import { resourceId } from '@ws-shared/manifests';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
 import type { DraftFinding, Finding } from '@ws-shared/rules/finding';
-import type { Remark } from '../deployers/deployment.js';
+import type { DeployerFindings } from '../deployers/deployment.js';
 import { restrictedInputs } from '../graph/argocd.js';
 import type { Inputs } from '../graph/index.js';
 import { helmReleases } from '../graph/releases.js';
@@ -152,14 +152,14 @@ export async function releasesWithoutNamespace(
   return Promise.all(findings);
 }
 
-/** Finds the line of each remark on the deployers in a unit. */
-export async function placeRemarks(
+/** Finds the line of each finding on the deployers in a unit. */
+export async function placeDeployerFindings(
   { id: unit }: Unit,
-  remarks: readonly Remark[],
+  deployerFindings: readonly DeployerFindings[],
   locator: Locator,
 ): Promise<{ findings: BuildDraft[]; unseen: Unseen[] }> {
   const [findings, hidden]: [BuildDraft[], Unseen[]] = [[], []];
-  for (const { resource, unseen = [], problems = [] } of remarks) {
+  for (const { resource, unseen = [], problems = [] } of deployerFindings) {
     const at = (path: FieldPath): Promise<SourceLine> =>
       locator.place(locator.trace({ unit, resource }), path);
     const id = resourceId(resource);

@@ -2,7 +2,7 @@
 import type { Problem } from '@ws-shared/problems';
 import type { Deployed, Unseen } from '@ws-shared/routing/snapshot';
 import { isEncryptedWhole } from '../deployers/data.js';
-import type { Remark } from '../deployers/deployment.js';
+import type { DeployerFindings } from '../deployers/deployment.js';
 import { digestOf, knownDigests } from '../files/content.js';
 import type { Locator } from '../locate/locator.js';
 import type { LeftOut, Plan, UnitProblem } from '../sources/source.js';
@@ -14,7 +14,7 @@ import { excuse } from './excuses.js';
 import {
   ignoredInputs,
   inArgoNamespace,
-  placeRemarks,
+  placeDeployerFindings,
   readsOutsideFolder,
   releasesWithoutNamespace,
   unfetchedInputs,
@@ -116,7 +116,7 @@ function gapsOfWhole(unit: Unit, plan: Plan, built: Built, skipped?: string): Le
 async function outputAnew(
   builds: Builds,
   unit: Unit,
-  remarks: readonly Remark[],
+  deployerFindings: readonly DeployerFindings[],
   hasVariables: boolean,
 ): Promise<Output> {
   const { plan, key, buildKey } = await builds.builder.recipe(unit);
@@ -131,9 +131,9 @@ async function outputAnew(
   ]);
   const findings = await findingsOf(builds, unit, plan, resources, problems.length > 0);
   const ofDeployers =
-    remarks.length > 0
-      ? await builds.query('remarks', unit, [unit.id, remarks], () =>
-          placeRemarks(unit, remarks, builds.locator),
+    deployerFindings.length > 0
+      ? await builds.query('deployerFindings', unit, [unit.id, deployerFindings], () =>
+          placeDeployerFindings(unit, deployerFindings, builds.locator),
         )
       : { findings: [], unseen: [] };
   return {
@@ -156,19 +156,19 @@ const partsOf = ({ resources, unseen }: Output): object[] => [resources, ...reso
 
 /**
  * A unit's output as one query, so that a unit which a change does not reach costs one entry for both
- * sides. `remarks` are what following the deployers in it has shown.
+ * sides. `deployerFindings` are what following the deployers in it has shown.
  */
 export async function outputOf(
   builds: Builds,
   unit: Unit,
-  remarks: readonly Remark[] = [],
+  deployerFindings: readonly DeployerFindings[] = [],
 ): Promise<Output> {
   const { id, secrets, holdsSecrets } = unit;
   // This may search every file, and only its answer should decide whether the unit's entry holds.
   const hasVariables = mayBeFilled(builds, unit);
-  const key = [id, builds.fingerprint(unit), secrets, holdsSecrets, hasVariables, remarks];
+  const key = [id, builds.fingerprint(unit), secrets, holdsSecrets, hasVariables, deployerFindings];
   const { output, digests } = await builds.query('output', unit, key, async () => {
-    const fresh = await outputAnew(builds, unit, remarks, hasVariables);
+    const fresh = await outputAnew(builds, unit, deployerFindings, hasVariables);
     return { output: fresh, digests: partsOf(fresh).map(digestOf) };
   });
   // Later keys are made of these digests, which cost more to work out than to read.

@@ -8,7 +8,7 @@ import { withInputs } from '../files/lay-out.js';
 import { parameterPath } from '../locate/charts.js';
 import { startsWith } from '../locate/traced.js';
 import { replaceDefaults } from '../sources/chart-defaults.js';
-import { assemble, templateFlags, valueFlags } from '../sources/helm.js';
+import { assemble, templateFlags, valueFlags } from '../sources/helm-render.js';
 import { mayPass, runProgram } from '../sources/programs.js';
 import type { BuildContext } from '../sources/source.js';
 import type { Release } from './releases.js';

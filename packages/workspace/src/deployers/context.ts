@@ -96,7 +96,7 @@ export function readerContext(
     async whole({ unit, resource }): Promise<Resource> {
       if (resource.kind !== 'ConfigMap' && resource.kind !== 'Secret') return resource;
       const found = await builds.objects.withData(builds.unit(unit), resource);
-      // Of Argo CD's own Secrets, a generator hands on only names and addresses.
+      // A generator hands on only the names and addresses in Argo CD's own Secrets.
       if (found?.kind === 'Secret' && !found.metadata?.labels?.['argocd.argoproj.io/secret-type']) {
         for (const value of Object.values(readData(found))) {
           if (value !== null) reads.secrets.push(value, ...textsInYaml(value));

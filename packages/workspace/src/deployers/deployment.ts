@@ -5,7 +5,7 @@ import type { Deployer, Unit } from '../unit.js';
 import type { Reading } from './reader.js';
 
 /** What a deployer stands for besides units: its problems, and what of it was not checked. */
-export interface Remark extends Readonly<Pick<Reading, 'unseen' | 'problems'>> {
+export interface DeployerFindings extends Readonly<Pick<Reading, 'unseen' | 'problems'>> {
   readonly resource: Resource;
 }
 
@@ -33,27 +33,33 @@ export interface Deployment {
   readonly folders: readonly string[];
   /** Its deployers deploy files of its own, and so say what each cluster runs. */
   readonly hasDeployers: boolean;
-  /** By the id of the unit that holds the deployers. Read it with `remarksOn`. */
-  readonly remarks: Readonly<Record<string, readonly Remark[]>>;
+  /** By the id of the unit that holds the deployers. Read it with `deployerFindingsIn`. */
+  readonly deployerFindings: Readonly<Record<string, readonly DeployerFindings[]>>;
   /** Sorted by path. */
   readonly setAside: readonly SetAside[];
 }
 
 /** A unit's id is a path, which may be a word such as `constructor`. */
-export function remarksOn({ remarks }: Deployment, id: string): readonly Remark[] | undefined {
-  return Object.hasOwn(remarks, id) ? remarks[id] : undefined;
+export function deployerFindingsIn(
+  { deployerFindings }: Deployment,
+  id: string,
+): readonly DeployerFindings[] | undefined {
+  return Object.hasOwn(deployerFindings, id) ? deployerFindings[id] : undefined;
 }
 
 type Indexed<Whole, Key extends keyof Whole> = Omit<Whole, Key> & Record<Key, number>;
 type PackedUnit = Omit<Unit, 'deployer'> & { deployer?: Indexed<Deployer, 'resource' | 'reads'> };
 
 /** A deployment whose JSON holds each deployer's object and reads once. Numbers are indexes. */
-export interface PackedDeployment extends Omit<Deployment, 'units' | 'leadingRoots' | 'remarks'> {
+export interface PackedDeployment extends Omit<
+  Deployment,
+  'units' | 'leadingRoots' | 'deployerFindings'
+> {
   resources: Resource[];
   reads: Deployer['reads'][];
   units: PackedUnit[];
   leadingRoots: PackedUnit[];
-  remarks: [id: string, remarks: Indexed<Remark, 'resource'>[]][];
+  deployerFindings: [id: string, findings: Indexed<DeployerFindings, 'resource'>[]][];
 }
 
 export function packDeployment(deployment: Deployment): PackedDeployment {
@@ -71,9 +77,9 @@ export function packDeployment(deployment: Deployment): PackedDeployment {
     ...deployment,
     units: deployment.units.map(pack),
     leadingRoots: deployment.leadingRoots.map(pack),
-    remarks: Object.entries(deployment.remarks).map(([id, remarks]) => [
+    deployerFindings: Object.entries(deployment.deployerFindings).map(([id, findings]) => [
       id,
-      remarks.map((remark) => ({ ...remark, resource: indexOf(remark.resource) })),
+      findings.map((found) => ({ ...found, resource: indexOf(found.resource) })),
     ]),
     resources: [...resources.keys()],
     reads: [...reads.keys()],
@@ -96,10 +102,10 @@ export function unpackDeployment({ resources, reads, ...packed }: PackedDeployme
     ...packed,
     units: packed.units.map(unpack),
     leadingRoots: packed.leadingRoots.map(unpack),
-    remarks: Object.fromEntries(
-      packed.remarks.map(([id, remarks]) => [
+    deployerFindings: Object.fromEntries(
+      packed.deployerFindings.map(([id, findings]) => [
         id,
-        remarks.map((remark) => ({ ...remark, resource: resourceAt(remark.resource) })),
+        findings.map((found) => ({ ...found, resource: resourceAt(found.resource) })),
       ]),
     ),
   };

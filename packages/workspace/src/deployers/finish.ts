@@ -1,7 +1,7 @@
 // While deployers are followed, a unit is a draft with a long id. This makes the lasting units.
 import { compareText, groupBy, memoized } from '@ws-shared/collections';
 import type { Deployer, ObjectField, Source, Unit } from '../unit.js';
-import type { Deployment, Remark } from './deployment.js';
+import type { Deployment, DeployerFindings } from './deployment.js';
 
 /** What tells the units of one path apart, in the order in which it is tried. */
 const DETAILS = [
@@ -46,8 +46,8 @@ function withHolderIds(source: Source, idOf: (draft: string) => string): Source 
 export function finishUnits(
   drafts: readonly Unit[],
   draftWithId: (id: string) => Unit,
-  remarks: ReadonlyMap<string, readonly Remark[]>,
-): Pick<Deployment, 'units' | 'leadingRoots' | 'remarks'> {
+  deployerFindings: ReadonlyMap<string, readonly DeployerFindings[]>,
+): Pick<Deployment, 'units' | 'leadingRoots' | 'deployerFindings'> {
   const ids = shortestIds(drafts);
   const leading = new Set<string>();
   const idOf = (draft: string): string => {
@@ -70,10 +70,10 @@ export function finishUnits(
   const leadingRoots: Unit[] = [];
   // Finishing one of them may add its own parent to the set.
   for (const id of leading) leadingRoots.push(finish(draftWithId(id)));
-  const own = [...remarks].filter(([draft]) => ids.has(draft));
+  const own = [...deployerFindings].filter(([draft]) => ids.has(draft));
   return {
     units,
     leadingRoots,
-    remarks: Object.fromEntries(own.map(([draft, list]) => [idOf(draft), list])),
+    deployerFindings: Object.fromEntries(own.map(([draft, list]) => [idOf(draft), list])),
   };
 }

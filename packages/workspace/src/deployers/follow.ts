@@ -9,7 +9,7 @@ import { withoutOverridden } from './application/overridden.js';
 import { argoBuildOptions } from './application/settings.js';
 import { groupTrees, rootName } from './clusters.js';
 import { readerContext, type ClusterView, type Reads } from './context.js';
-import type { Remark } from './deployment.js';
+import type { DeployerFindings } from './deployment.js';
 import { MAX_UNITS, type Reading } from './reader.js';
 import { isRelease, readerFor } from './readers.js';
 import type { FindRepository } from './repositories.js';
@@ -29,7 +29,7 @@ import {
 export class Follower {
   trees: Tree[] = [];
   /** By the id of the draft that holds the deployers. */
-  readonly remarks = new Map<string, Remark[]>();
+  readonly deployerFindings = new Map<string, DeployerFindings[]>();
   /** The ids of the roots that a deployer of their own deploys again, so that they only lead to it. */
   readonly adopted = new Set<string>();
   private members: Member[] = [];
@@ -228,11 +228,11 @@ export class Follower {
         for (const child of added) fresh.push(child);
         const { unseen = [], problems = [] } = reading;
         if (unseen.length + problems.length === 0) continue;
-        // A root that deploys itself is not checked, so its remarks go to the unit that replaces it.
+        // A root that deploys itself is not checked, so its findings go to the unit that replaces it.
         const replaces = (child: Member): boolean =>
           isReached(this.repo.graph, member.unit, reachedFiles([child], this.builds));
         const holder = (seed && added.find(replaces)) ?? member;
-        cached(this.remarks, holder.unit.id, () => []).push({
+        cached(this.deployerFindings, holder.unit.id, () => []).push({
           resource: one.resource,
           unseen,
           problems,

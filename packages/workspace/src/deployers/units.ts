@@ -61,8 +61,8 @@ export async function findUnits(repo: Repository, builds: Builds): Promise<Deplo
     !['helm', 'generated'].includes(unit.source.kind) ||
     repo.disk.paths(builds.inputs(unit)).length > 0;
   // A deployer that does not work, or whose path was not checked, was meant for this repository too.
-  const hasRemarks = all.some(({ id }) =>
-    follower.remarks
+  const hasFailedDeployers = all.some(({ id }) =>
+    follower.deployerFindings
       .get(id)
       ?.some(
         ({ problems, unseen }) =>
@@ -70,7 +70,9 @@ export async function findUnits(repo: Repository, builds: Builds): Promise<Deplo
       ),
   );
   const hasDeployers =
-    children.some(usesOwnFiles) || hasRemarks || (trees.length > 0 && overlays.length === 0);
+    children.some(usesOwnFiles) ||
+    hasFailedDeployers ||
+    (trees.length > 0 && overlays.length === 0);
   const reached = hasDeployers
     ? inNamedClusters(config, trees).filter(({ id }) => !follower.adopted.has(id))
     : besideOverlays(repo, trees, scanned);
@@ -98,7 +100,7 @@ export async function findUnits(repo: Repository, builds: Builds): Promise<Deplo
     ...rest.map((folder) => overlayUnit(repo, folder)),
     ...(hasDeployers ? await unitsSetAside(follower, unreached, covered) : []),
   ];
-  const finished = finishUnits(drafts, (id) => builds.unit(id), follower.remarks);
+  const finished = finishUnits(drafts, (id) => builds.unit(id), follower.deployerFindings);
   builds.units.clear();
   return { ...finished, folders: discovery.folders, hasDeployers, setAside: guesses };
 }

@@ -23,7 +23,7 @@ export function aliasIn(repository: string): string | undefined {
   return /^(?:@|alias:)(.*)/.exec(repository)?.[1];
 }
 
-/** Of several entries for one address, one with a login is the likeliest to work. */
+/** An entry with a login is the likeliest to work, if several have one address. */
 export function repositoryAt(url: string, added: readonly HelmRepository[]): HelmRepository {
   const bare = (address: string): string => address.replace(/\/+$/, '');
   const same = added.filter((one) => bare(one.url) === bare(url));

@@ -1,17 +1,14 @@
-import { join, posix } from 'node:path';
-import { CONFIG_FILE, isWithin } from '@ws-shared/layout';
-import { printable, type RunResult } from '@ws-shared/system';
+import { join } from 'node:path';
+import type { RunResult } from '@ws-shared/system';
 import { preflight } from '../builds/preflight.js';
 import { noteVolatile } from '../engine/reads.js';
-import type { StoredChart } from '../fetch/chart-store.js';
-import { unfetched, unreached, type Unfetched, type UnreachedRemote } from '../fetch/failure.js';
 import { unreachedRemote } from '../fetch/remote-bases.js';
 import { dropRemoteSchemas } from '../fetch/remote-schemas.js';
 import { withInputs, type LaidOut } from '../files/lay-out.js';
-import type { Kustomization, Mention } from '../graph/index.js';
-import type { Remote } from '../graph/model.js';
-import { SKIPPED_OFFLINE, type KustomizeSource } from '../unit.js';
+import type { Kustomization } from '../graph/index.js';
+import type { KustomizeSource } from '../unit.js';
 import { guarded, privatePlaces, refusedByGuard } from './guards.js';
+import { artifactProblems, deployerProblems } from './kustomize-deployer.js';
 import {
   rewrite,
   tolerant,
@@ -19,102 +16,22 @@ import {
   withoutEntries,
   withoutMergeInto,
 } from './kustomize-edits.js';
-import { faultsInGraph, gapFor, mayLack, possibleCauses, type Gap } from './kustomize-gaps.js';
+import { faultsInGraph, mayLack, possibleCauses } from './kustomize-gaps.js';
+import { fetchedRemotes, findOmissions, isLeftOut, type Omissions } from './kustomize-omissions.js';
 import { mayPass, runProgram, tooSlow } from './programs.js';
 import {
   failedToGet,
-  missingPath,
   settled,
   type BuildContext,
-  type LeftOut,
   type Rendered,
   type SourceKind,
   type UnitProblem,
 } from './source.js';
-import { remoteSchemas, unreachedSchema, type RemoteSchemas } from './values-schemas.js';
+import { unreachedSchema } from './values-schemas.js';
 
-const SKIPPED_PLUGIN = `it runs a kustomize plugin; set validate.execPlugins in ${CONFIG_FILE} to allow that`;
-const SWITCHED_OFF_PLUGIN = 'it runs a kustomize plugin, and this run allows none';
 const NO_GUARD = 'it needs a temporary folder that programs may be run from; set TMPDIR to one';
 const OUTSIDE_ITS_FOLDER = /security; file .* is not in or below/;
-const SECRET_GENERATOR = /sops|secret/i;
 const NOTHING_TO_MERGE_INTO = /Name:\\*"([^"\\]+)\\*".* does not exist; cannot merge or replace/;
-
-/** What cannot be had in this run, and what stands in for the rest of the remote input. */
-interface Omissions {
-  leftOut: (LeftOut & Gap)[];
-  /** Why nothing can be built, or else why the first part is left out. */
-  reasonToSkip?: string;
-  isHopeless?: boolean;
-  charts: { chart: StoredChart; unpacksTo: string }[];
-  schemas: RemoteSchemas['treatment'];
-  unfetched: Unfetched[];
-}
-
-/** What only adds objects can be left out. What changes other objects cannot. */
-async function findOmissions(
-  { repo, inputs }: BuildContext,
-  lost: readonly UnreachedRemote[],
-): Promise<Omissions> {
-  const { treatment, unfetched: ofSchemas } = await remoteSchemas(repo, inputs, lost);
-  const found: Omissions = { leftOut: [], charts: [], schemas: treatment, unfetched: ofSchemas };
-  const files = new Set(inputs.kustomizations.map(({ file }) => file));
-  const omit = (
-    part: LeftOut & Pick<Gap, 'adds'>,
-    entry: Mention,
-    onlyAdds: boolean,
-    reason: string,
-  ): void => {
-    found.leftOut.push({ ...part, entry });
-    found.reasonToSkip ??= reason;
-    found.isHopeless ||= !onlyAdds || !files.has(entry.file) || entry.field.length !== 2;
-  };
-  const { offline } = repo.options;
-  const pulls = await Promise.all(
-    inputs.remotes.map(
-      async ({ chart }) => chart && repo.fetcher.chart(chart, repo.engine.observer),
-    ),
-  );
-  inputs.remotes.forEach(({ file, field, url, chart }, index) => {
-    const [mention, pulled] = [{ file, field }, pulls[index]];
-    const loss = lost.find((one) => one.index === index);
-    const what = chart ? `the chart ${chart.name}` : printable(url);
-    const failure = loss ? unreached(loss.reason) : pulled?.failure;
-    found.unfetched.push(...unfetched(what, failure, mention));
-    if (chart && pulled?.chart) {
-      found.charts.push({ chart: pulled.chart, unpacksTo: chart.unpacksTo });
-    } else if (chart) {
-      const reason = `${what} was not rendered: ${failure?.reason}`;
-      const part: LeftOut = { cause: 'chart', reason, mention, chart: chart.name };
-      omit(part, mention, true, offline ? SKIPPED_OFFLINE : reason);
-    } else if (offline || loss) {
-      const reason = `${what} ${offline ? 'is remote, and this run is offline' : 'was not fetched'}`;
-      const { entry, adds } = gapFor(mention) ?? {};
-      const part = { reason, mention, adds, ...(adds?.[0] && { kinds: adds }) };
-      omit(
-        { cause: 'partial', ...part },
-        entry ?? mention,
-        !!entry,
-        offline ? SKIPPED_OFFLINE : reason,
-      );
-    }
-  });
-  for (const { file, field, kind, entry } of repo.runsPlugins ? [] : inputs.plugins) {
-    const part: LeftOut = {
-      cause: 'partial',
-      reason: `the plugin ${kind} was not run`,
-      mention: { file, field },
-      ...(SECRET_GENERATOR.test(kind) && { kinds: ['Secret'] }),
-    };
-    omit(
-      part,
-      entry,
-      !/^transformers$/i.test(`${entry.field[0]}`),
-      repo.config.validate?.execPlugins ? SWITCHED_OFF_PLUGIN : SKIPPED_PLUGIN,
-    );
-  }
-  return found;
-}
 
 /** Why kustomize must keep to each kustomization's own folder, as we cannot check what it will read. */
 function hiddenPaths({ repo, inputs }: BuildContext): string | undefined {
@@ -134,59 +51,6 @@ function buildFlags({ options }: KustomizeSource, context: BuildContext): string
     // With the first alone, kustomize leaves an exec function out and still succeeds.
     ...(repo.runsPlugins ? ['--enable-alpha-plugins', '--enable-exec'] : []),
   ];
-}
-
-/** What would stop the deployer before it runs kustomize. */
-function deployerProblems(source: KustomizeSource, context: BuildContext): UnitProblem[] {
-  const { path, edits, options, editsAt = [] } = source;
-  const { repo, inputs, unit } = context;
-  if (unit.deployer === undefined) return [];
-  const missing = missingPath(context, path, 'path');
-  if (missing.length > 0) return missing;
-  if (!repo.graph.has(path) && !edits?.resources) {
-    return [{ message: `${path} has no kustomization.yaml`, fix: 'Add one, or correct the path.' }];
-  }
-  const submodule = source.unfetchedSubmodules?.find((folder) =>
-    inputs.files.some((file) => isWithin(file.path, folder)),
-  );
-  if (submodule !== undefined) {
-    const message = `${path} reads the submodule ${submodule}, which Flux does not fetch`;
-    return [{ message, fix: 'Set recurseSubmodules: true in the GitRepository.' }];
-  }
-  const withHelm = inputs.kustomizations.find(({ usesHelm }) => usesHelm);
-  if (withHelm && options?.enableHelm === false) {
-    const isFlux = unit.deployer.tool === 'flux';
-    const message = `${withHelm.file} has helmCharts, but ${isFlux ? 'Flux' : 'this Argo CD'} builds with Helm switched off`;
-    const fix = isFlux
-      ? 'Deploy the chart with a HelmRelease, or commit what it renders to.'
-      : 'Add --enable-helm to kustomize.buildOptions in argocd-cm.';
-    return [{ message, fix }];
-  }
-  return (edits?.components ?? []).flatMap((component) =>
-    component.includes('://')
-      ? []
-      : missingPath(context, posix.join(path, component), 'component', {
-          field: [...editsAt, 'components'],
-        }),
-  );
-}
-
-/** Flux builds from an artifact, which may lack a file that the repository has. */
-async function artifactProblems(
-  { artifact, path }: KustomizeSource,
-  { repo, inputs }: BuildContext,
-): Promise<UnitProblem[]> {
-  if (artifact === undefined) return [];
-  const { IGNORE_FILE, lackingFile } = await import('../deployers/flux/artifact-files.js');
-  const { disk } = repo.graph;
-  // Flux writes a kustomization if the folder's own is left out.
-  const own = repo.graph.has(path) ? repo.graph.node(path).file : undefined;
-  return lackingFile(
-    inputs.files.map((file) => file.path).filter((file) => file !== own),
-    artifact,
-    (file) => (disk.at(file).type === 'file' ? disk.readText(file) : undefined),
-    () => repo.files.some((file) => posix.basename(file) === IGNORE_FILE),
-  );
 }
 
 /** Changes a copy of the inputs as this build needs. */
@@ -214,15 +78,6 @@ function prepareCopy(
       return lacks() ? tolerant(edited, root, node.folder, lacks) : edited;
     });
   });
-}
-
-function isLeftOut({ leftOut }: Omissions, { file, field }: Mention): boolean {
-  return leftOut.some(({ mention }) => mention?.file === file && `${mention.field}` === `${field}`);
-}
-
-/** The remote bases and files that kustomize will fetch. */
-function fetchedRemotes({ inputs }: BuildContext, omissions: Omissions): Remote[] {
-  return inputs.remotes.filter((remote) => !remote.chart && !isLeftOut(omissions, remote));
 }
 
 async function explain(

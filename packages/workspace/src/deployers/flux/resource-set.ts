@@ -89,7 +89,7 @@ async function expand(
       ({ resource }) =>
         resource.metadata?.annotations?.['fluxcd.controlplane.io/reconcile'] !== 'disabled',
     );
-  // Of two objects with one name, the first is applied.
+  // Flux applies the first of two objects that have one name.
   const first = new Map(objects.toReversed().map((one) => [resourceId(one.resource), one]));
   return objects.filter((one) => first.get(resourceId(one.resource)) === one);
 }
