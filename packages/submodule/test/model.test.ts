@@ -70,10 +70,9 @@ const move = fc
   .map(([name, mishap]) =>
     step(`${name} ${mishap}`, async (model, real) => {
       const stopper = new AbortController();
-      const isBroken = () => existsSync(join(real.shared, 'broken'));
-      const check = async () => {
+      const check = async ({ to }) => {
         if (mishap === 'Ctrl-C') stopper.abort(new Refusal({ message: 'interrupted' }));
-        return isBroken() ? [{ message: 'an overlay fails' }] : [];
+        return git(real.shared, 'ls-tree', to, 'broken') ? [{ message: 'an overlay fails' }] : [];
       };
       const hook = mishap === 'hook' && installHook(real.root, 'pre-commit', 'exit 1');
       const context = { root: real.root, signal: stopper.signal };
@@ -81,7 +80,7 @@ const move = fc
       if (hook) rmSync(hook);
       if (result?.outcome !== 'committed') return;
       seen.moved++;
-      expect([mishap, isBroken()]).toEqual(['', false]);
+      expect([mishap, existsSync(join(real.shared, 'broken'))]).toEqual(['', false]);
       expect(pinnedCommit(real.root)).toBe(result.commit);
       expect(git(real.root, 'status', '--porcelain', '--', 'libs')).toBe('');
       expect(git(real.remote, 'branch', '--contains', result.commit)).not.toBe('');

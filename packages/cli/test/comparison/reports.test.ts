@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
+  cliPath,
   commitAll,
   createWorld,
   exampleRepo,
   git,
+  installHook,
   release,
   wsShared,
   writeFiles,
@@ -49,4 +51,18 @@ it('fails a slipped pin, and passes the same move made by pin', async () => {
   git(root, 'reset', '--quiet', '--hard', '--recurse-submodules', base);
   expect(await wsShared(root, ['pin', 'v1.0.0'])).toMatchObject({ exitCode: 0 });
   expect(await check()).toMatchObject({ exitCode: 0, stderr: '' });
+});
+
+it('warns of a slipped pin in the hook of "git commit -a", which stages it elsewhere', () => {
+  const { root, shared } = createWorld((empty) => [
+    release(empty, '1.0.0'),
+    release(empty, '1.1.0'),
+  ]);
+  writeFiles(root, { 'app/kustomization.yaml': 'configMapGenerator: [{ name: a }]\n' });
+  commitAll(root, 'Add an overlay');
+  git(shared, 'checkout', '--quiet', 'v1.0.0');
+  const validate = `"${process.execPath}" "${cliPath}" validate --affected --base HEAD --offline`;
+  installHook(root, 'pre-commit', `${validate} > .git/said`);
+  git(root, 'commit', '-am', 'Something else');
+  expect(readFileSync(join(root, '.git/said'), 'utf8')).toContain('pin-regression');
 });

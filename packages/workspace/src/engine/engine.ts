@@ -114,10 +114,10 @@ export class Engine {
     work: (item: string) => Value,
   ): Promise<Answers<string, Value>> {
     const { observer } = this;
-    const answer = (item: string): { item: string; value: Value; looks: Looks } => {
+    const answer = (item: string): { item: string; value: Value; looks?: Looks } => {
       const reads = new Reads();
       const value = reading(reads, () => work(item));
-      return { item, value, looks: observer.looksOf(reads) ?? [] };
+      return { item, value, looks: observer.looksOf(reads) };
     };
     const batches = await Promise.all(
       [...groupBy(items, batchOf).values()].map((batch) =>
@@ -127,7 +127,10 @@ export class Engine {
     return new Map(
       batches
         .flat()
-        .map(({ item, value, looks }) => [item, { value, reads: new Reads(observer, looks) }]),
+        .map(({ item, value, looks }) => [
+          item,
+          { value, reads: new Reads(observer, looks, !looks) },
+        ]),
     );
   }
 

@@ -11,12 +11,12 @@ export class Reads {
   taken: string[] | undefined;
   /** The reads of the work whose results it used. */
   parts: Set<Reads> | undefined;
-  isVolatile = false;
 
   /** A result may be kept only under its own observer's looks. `stored` are those of a stored result. */
   constructor(
     public observer?: object,
     readonly stored?: Looks,
+    public isVolatile = false,
   ) {}
 }
 

@@ -15,7 +15,7 @@ export interface Differences {
   paths: string[];
   /** What git ignores, and so cannot compare. */
   ignored: string[];
-  /** The submodules that are pinned to another commit, even if its files are the same. */
+  /** The submodules that are pinned or checked out at another commit, even if its files are the same. */
   movedPins: string[];
   /** The submodules whose clones lack the commit's pin. The edits leave them empty. */
   lackingPins: { path: string; commit: string }[];
@@ -197,7 +197,8 @@ export async function differencesFrom(
     ]),
     paths: tidy([...paths, ...inner.flatMap((one) => one.paths)]),
     ignored: tidy([...ignored, ...inner.flatMap((one) => one.ignored)]),
-    movedPins: staged.flatMap(({ path }) => (pins.has(path) ? path : [])),
+    // A hook of `git commit -a` has another index, which pins what is checked out.
+    movedPins: [...staged, ...changed].flatMap(({ path }) => (pins.has(path) ? path : [])),
     lackingPins: inner.flatMap(({ lackingPins }) => lackingPins),
   };
 }
