@@ -33,7 +33,7 @@ export function appliedIn(unit: Unit, { objects }: Built): Built['objects'] {
 }
 
 /** The objects that the deployer applies, each in the namespace that it gets. */
-export function deployedObjects(builds: Builds, unit: Unit, built: Built): Deployed[] {
+function deployedObjects(builds: Builds, unit: Unit, built: Built): Deployed[] {
   const usesEnvironmentValues =
     unit.source.kind === 'manifest' ||
     builds
@@ -52,6 +52,12 @@ export function deployedObjects(builds: Builds, unit: Unit, built: Built): Deplo
     }),
   );
   return withNamespaces(deployed, destinationsOf([unit]));
+}
+
+/** The unit's objects and nothing else, which needs no line to be found. */
+export async function objectsOf(builds: Builds, unit: Unit): Promise<Deployed[]> {
+  if ((await builds.builder.recipe(unit)).plan.isSettled) return [];
+  return deployedObjects(builds, unit, await builds.objects.outline(unit));
 }
 
 /** `deployedObjects`, each with what the API server says against it, and marked if it holds a variable. */

@@ -1,5 +1,4 @@
 import { memoized } from '@ws-shared/collections';
-import type { Deployed } from '@ws-shared/routing/snapshot';
 import { environmentOfUnit } from '../config/environments.js';
 import { onceFor } from '../engine/reads.js';
 import { digest, digestOf } from '../files/content.js';
@@ -8,7 +7,6 @@ import { SourceFiles } from '../locate/files.js';
 import { Locator } from '../locate/locator.js';
 import type { Repository } from '../repository.js';
 import type { Capabilities, ObjectField, Source, Unit, UnitObject } from '../unit.js';
-import { deployedObjects } from './applied.js';
 import { Builder } from './builder.js';
 import { capabilityFinder } from './capabilities.js';
 import { BuiltObjects } from './objects.js';
@@ -110,11 +108,5 @@ export class Builds {
     work: () => Value | Promise<Value>,
   ): Promise<Value> {
     return this.repo.query(name, [this.placement(unit), key], work);
-  }
-
-  /** The unit's objects and nothing else, which needs no line to be found. */
-  async resources(unit: Unit): Promise<Deployed[]> {
-    if ((await this.builder.recipe(unit)).plan.isSettled) return [];
-    return deployedObjects(this, unit, await this.objects.outline(unit));
   }
 }

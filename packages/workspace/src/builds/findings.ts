@@ -14,7 +14,6 @@ import type { Repository } from '../repository.js';
 import type { Plan } from '../sources/source.js';
 import type { Unit } from '../unit.js';
 import { unreadableValuesFile } from './failures/values-files.js';
-import { traceMention } from './unseen.js';
 
 export type BuildDraft = DraftFinding<SourceLine & { resource?: string }> & Pick<Finding, 'rule'>;
 
@@ -57,7 +56,7 @@ export function readsOutsideFolder(
     first.map(async (input) => ({
       rule: 'outside-folder',
       message: `${input.path} is outside this kustomization's folder, which Argo CD refuses by default`,
-      ...(await locator.place(traceMention(locator, input))),
+      ...(await locator.place(locator.mention(input))),
     })),
   );
 }
@@ -71,7 +70,7 @@ export function unfetchedInputs(
   return Promise.all(
     unfetched.map(async ({ mention, ...finding }) => ({
       ...finding,
-      ...(await locator.place(mention ? traceMention(locator, mention) : locator.top(unit))),
+      ...(await locator.place(mention ? locator.mention(mention) : locator.top(unit))),
     })),
   );
 }

@@ -5,7 +5,6 @@ import { printable } from '@ws-shared/system';
 import { releaseNameFault } from '../graph/releases.js';
 import type { BuildContext, UnitProblem } from '../sources/source.js';
 import type { Source } from '../unit.js';
-import { traceMention } from './unseen.js';
 
 /** Helm ends a parameter's name at either character, and reads what follows as another file's path. */
 const ENDS_A_NAME = /[=,]/;
@@ -49,7 +48,7 @@ export async function refusals({
   const named = new Set(written.map(({ path }) => path));
   const placed = written.map(async ({ mention, path, fault }) => ({
     ...(fault ?? outsideProblem(path)),
-    ...(mention && (await locator.place(traceMention(locator, mention)))),
+    ...(mention && (await locator.place(locator.mention(mention)))),
   }));
   return [
     ...(await Promise.all(placed)),

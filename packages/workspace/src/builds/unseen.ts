@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { field, listAt, textAt } from '@ws-shared/manifests';
 import { wordsIn, type Unseen } from '@ws-shared/routing/snapshot';
 import { hideSecretLines } from '@ws-shared/system/secrets';
-import type { Inputs, Mention } from '../graph/index.js';
+import type { Inputs } from '../graph/index.js';
 import { helmReleases } from '../graph/releases.js';
 import { mergeLayers, releaseValues } from '../locate/charts.js';
 import type { Locator } from '../locate/locator.js';
@@ -25,13 +25,6 @@ type Described = Pick<Unseen, 'file' | 'line' | 'namespace' | 'declared' | 'rele
   releaseName?: string;
 };
 
-export function traceMention({ files }: Locator, { file, field: path }: Mention): Traced {
-  const [document] = files.documents(file);
-  return document
-    ? child(document, ...path)
-    : { value: null, locate: () => ({ file, document: 0, path: [] }) };
-}
-
 export function unrenderedRelease(
   unit: Unit,
   part: LeftOut,
@@ -50,7 +43,7 @@ export function unrenderedRelease(
         (path[0] === 'global' && !field(own.value, 'global') ? all : own).locate(path),
     };
     const version = mention
-      ? field(traceMention(locator, mention).value, 'version')
+      ? field(locator.mention(mention).value, 'version')
       : field(source.chart, 'version');
     return {
       name: source.releaseName,
@@ -77,7 +70,7 @@ export function unrenderedRelease(
 async function describe(unit: Unit, part: LeftOut, locator: Locator): Promise<Described> {
   const { source, destination } = unit;
   const place = await locator.place(
-    part.mention ? traceMention(locator, part.mention) : locator.top(unit),
+    part.mention ? locator.mention(part.mention) : locator.top(unit),
   );
   const stated =
     source.kind === 'kustomize'
@@ -114,7 +107,7 @@ function remoteAddresses(
   locator: Locator,
 ): Pick<Unseen, 'remotes'> {
   const all = inputs.remotes.map(({ url }) => url);
-  const named = mention && traceMention(locator, mention).value;
+  const named = mention && locator.mention(mention).value;
   const own = all.filter((url) => url === named);
   const urls = own.length > 0 || inputs.usesHelm ? own : all;
   if (urls.length === 0 || chart !== undefined || kinds !== undefined) return {};

@@ -1,6 +1,7 @@
 // Follows deployers from the roots, through the output of their units, to any depth.
 import { cached, groupBy } from '@ws-shared/collections';
 import { Refusal, UserError } from '@ws-shared/problems';
+import { objectsOf } from '../builds/applied.js';
 import { allSettled, type Builds } from '../builds/builds.js';
 import type { Repository } from '../repository.js';
 import type { Unit } from '../unit.js';
@@ -121,7 +122,7 @@ export class Follower {
       members.map(async (member) => {
         const { unit } = member;
         member.objects = [
-          ...withoutOverridden(await this.builds.resources(unit), [unit]),
+          ...withoutOverridden(await objectsOf(this.builds, unit), [unit]),
           ...(await unrenderedDeployers(unit, this.builds)),
         ];
       }),

@@ -6,7 +6,7 @@ import { field, textAt, type Resource } from '@ws-shared/manifests';
 import type { FieldPath, SourceLine } from '@ws-shared/problems';
 import { fitsPattern, holdsVariable } from '@ws-shared/routing/snapshot';
 import { once, type Answers } from '../engine/reads.js';
-import type { Inputs } from '../graph/index.js';
+import type { Inputs, Mention } from '../graph/index.js';
 import type { HelmParameter, HelmSource, ObjectField, Unit, UnitObject } from '../unit.js';
 import { ingressChartOrigins, mergeLayers, parameterPath, standIn } from './charts.js';
 import { embeddedDocuments, lineReader, type SourceFiles } from './files.js';
@@ -78,6 +78,14 @@ export class Locator {
   /** A field of the unit's deployer, or of the object that it names. */
   field(unit: Unit, { object = unit.deployer, field: path }: ObjectField): Traced {
     return object ? child(this.trace(object), ...path) : this.top(unit);
+  }
+
+  /** The field of a kustomization or a chart that names an input. */
+  mention({ file, field: path }: Mention): Traced {
+    const [document] = this.files.documents(file);
+    return document
+      ? child(document, ...path)
+      : { value: null, locate: () => ({ file, document: 0, path: [] }) };
   }
 
   /** What stands for the unit as a whole: its kustomization, its deployer's source or its file. */
