@@ -7,7 +7,7 @@ import {
   type TypeMeta,
 } from '@ws-shared/routing/kinds';
 import { mayMakeObjects } from '@ws-shared/routing/operators';
-import { SCALERS, type Provided, type Snapshot } from '@ws-shared/routing/snapshot';
+import { SCALERS, type Deployed, type Provided, type Snapshot } from '@ws-shared/routing/snapshot';
 import type { RuleSettings } from './finding.js';
 
 type KindTest = (type: TypeMeta) => boolean;
@@ -155,10 +155,14 @@ export const RULES_READING: Readonly<Record<KindSet, readonly string[]>> = {
 
 /** The snapshot without the objects that are outside the set, now and at the base. */
 export function narrowedTo(set: KindSet, snapshot: Snapshot): Snapshot {
-  const { resources, before } = snapshot;
+  const { resources, deployers, before } = snapshot;
+  const isInSet = ({ resource }: Deployed): boolean => KIND_SETS[set](resource);
   return {
     ...snapshot,
-    resources: resources.filter(({ resource }) => KIND_SETS[set](resource)),
+    resources: resources.filter(isInSet),
+    deployers: deployers?.map(({ object, ...deployer }) =>
+      object && isInSet(object) ? { ...deployer, object } : deployer,
+    ),
     ...(before && { before: narrowedTo(set, before) }),
   };
 }

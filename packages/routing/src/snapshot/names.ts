@@ -15,10 +15,13 @@ export function replaceVariables(text: string, replace: (variable: string) => st
   return text.replace(new RegExp(VARIABLE, 'g'), replace);
 }
 
+/** Most changes raise a version, and no rule need run again for a word that names nothing. */
+const VERSION_OR_DIGEST = /^(?:v?\d+\.\d+\.\d+(?:-.*)?|[\da-f]{64})$/;
+
 /** The words of a file that could be a name, a part of one or a kind. Each is listed once. */
 export function wordsIn(text: string): string[] {
   const words = new Set(text.match(/[A-Za-z0-9](?:[A-Za-z0-9.-]{0,251}[A-Za-z0-9])?/g));
-  return [...words];
+  return [...words].filter((word) => !VERSION_OR_DIGEST.test(word));
 }
 
 /** Whether `name` fits a pattern in which `*` and each `${VARIABLE}` stand for any text. */

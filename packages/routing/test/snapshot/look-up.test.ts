@@ -170,3 +170,9 @@ test("a snapshot keeps a Secret's keys and no value, and none of a pod's literal
   expect(JSON.stringify(kept)).not.toContain('MARK');
   expect(Object.keys(kept[0].data)).toEqual(['a', 'b']);
 });
+
+test('a new version of an image spells no new word, but a name that starts with an address does', () => {
+  const words = (tag) => wordsIn(`image: shop:${tag}\nsecretName: 10.0.0.1.nip.io-tls`);
+  expect(words('v1.2.3')).toEqual(['image', 'shop', 'secretName', '10.0.0.1.nip.io-tls']);
+  expect(words('1.3.0-alpine')).toEqual(words('v1.2.3'));
+});

@@ -1,5 +1,6 @@
 // Rules are pure, so they run again only when an object of a kind that they read has changed.
 import { cached, memoized } from '@ws-shared/collections';
+import { resourceId } from '@ws-shared/manifests';
 import type { Place } from '@ws-shared/routing';
 import type { Deployed, Snapshot } from '@ws-shared/routing/snapshot';
 import { joinResults, type Results } from '@ws-shared/rules/finding';
@@ -49,7 +50,7 @@ const digestOfRest = memoized(({ unseen, deployers, elsewhere, ...rest }: Snapsh
   digestOf([
     { ...rest, resources: undefined, before: undefined },
     digestOfAll(unseen),
-    deployers?.map(({ object, ...deployer }) => [deployer, object && digestOf(object)]),
+    deployers?.map(({ object, ...deployer }) => [deployer, object && resourceId(object.resource)]),
     elsewhere && digestOfElsewhere(elsewhere),
   ]),
 );
@@ -68,10 +69,7 @@ async function check(
   const now = digestOfPart(set, snapshot);
   const before = snapshot.before && digestOfPart(set, snapshot.before);
   // An object is stored as its index, and comes back as this run's own.
-  const objects = [
-    ...partOf(set, snapshot).objects,
-    ...(snapshot.deployers ?? []).flatMap(({ object }) => object ?? []),
-  ];
+  const { objects } = partOf(set, snapshot);
   const work = async (): Promise<string> => {
     const { checkSnapshot, RULES } = await import('@ws-shared/rules');
     const indexes = new Map(objects.map((object, index) => [object, index]));
