@@ -79,6 +79,6 @@ test('render loads no git or CLI code, and validate loads its own', () => {
   };
   const rendering = loadedBy('example-0.js').join('\n');
   expect(rendering).toContain('localDomainSuffix');
-  expect(rendering.match(/child_process|simple-git|rev-parse|commander\./g)).toBeNull();
+  expect(rendering.match(/child_process|rev-parse|commander\./g)).toBeNull();
   expect(loadedBy('example-3.js').join('\n')).toContain('child_process');
 });

@@ -1,5 +1,4 @@
 // `validate` for those who need only its report. If nothing has changed, it loads no rule or builder.
-import { gitStarted } from '@ws-shared/system/git';
 import type { Base } from '@ws-shared/workspace/commit';
 import { Engine } from '@ws-shared/workspace/engine';
 import { today } from './accept/today.js';
@@ -44,7 +43,6 @@ export async function validateOrRecall(
     reading.catch(() => undefined);
     engine.observer.prepare('files');
     engine.observer.prepare('remoteUrls');
-    await gitStarted();
     return run({}, reading);
   }
   if (paths.length > 0 || config) return run();

@@ -48,7 +48,7 @@ export function gitEnvironment(
   { env, settings = [] }: GitEnvironment,
   silenceMs?: number,
 ): NodeJS.ProcessEnv {
-  const variables = {
+  return {
     ...(silenceMs !== undefined && {
       GIT_TERMINAL_PROMPT: isatty(2) ? '1' : '0',
       // Ends git's HTTP helper, which outlives a git that was stopped.
@@ -60,5 +60,4 @@ export function gitEnvironment(
     ...settingVariables(Array.isArray(settings) ? settings : Object.entries(settings)),
     ...env,
   };
-  return Object.fromEntries(Object.entries(variables).filter(([, value]) => value !== undefined));
 }

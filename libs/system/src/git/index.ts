@@ -5,7 +5,6 @@ export { changedAt, clearDeadCommitLocks, clearLocksNear } from './locks.js';
 export {
   askGit,
   git,
-  gitStarted,
   lines,
   listGit,
   quote,

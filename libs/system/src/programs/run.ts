@@ -8,13 +8,20 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
   input?: string;
   timeoutMs?: number;
+  /** Ends the program and rejects at once. */
   signal?: AbortSignal;
+  /** Sends it Ctrl-C and waits for its end, so that it can finish a step or undo it. */
+  interrupt?: AbortSignal;
+  /** Interrupts it once it has printed nothing for this long. */
+  silenceMs?: number;
 }
 
 export interface RunResult {
   /** Null when the program was ended by a signal. */
   exitCode: number | null;
   stdout: string;
+  /** The output exactly as the program wrote it. */
+  bytes: Buffer;
   stderr: string;
   timedOut: boolean;
 }
@@ -39,35 +46,50 @@ export class MissingProgram extends UsageError {
 export function run(
   program: string,
   args: readonly string[],
-  { cwd, env, input, timeoutMs, signal }: RunOptions = {},
+  { cwd, env, input, timeoutMs, signal, interrupt, silenceMs }: RunOptions = {},
 ): Promise<RunResult> {
   return new Promise((resolve, reject) => {
     const child = spawn(program, args, { cwd, signal, env: env && { ...process.env, ...env } });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let timedOut = false;
-    const giveUp = (): void => {
-      timedOut = true;
+    const stop = (how: (pid: number) => void): void => {
       // The id of one that has exited may be another process's by now.
       const isRunning = child.exitCode === null && child.signalCode === null;
-      if (isRunning && child.pid !== undefined) killTree(child.pid);
+      if (isRunning && child.pid !== undefined) how(child.pid);
       // A process that it left behind may still hold the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();
     };
-    const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs);
-    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
-    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
+    const giveUp = (how: (pid: number) => void): void => {
+      timedOut = true;
+      stop(how);
+    };
+    const sendCtrlC = (): void => void child.kill('SIGINT');
+    const onInterrupt = (): void => stop(sendCtrlC);
+    const timer = timeoutMs === undefined ? undefined : setTimeout(giveUp, timeoutMs, killTree);
+    const silence = silenceMs === undefined ? undefined : setTimeout(giveUp, silenceMs, sendCtrlC);
+    const stopWatching = (): void => {
+      [timer, silence].forEach(clearTimeout);
+      interrupt?.removeEventListener('abort', onInterrupt);
+    };
+    const keepIn = (chunks: Buffer[]) => (chunk: Buffer) => {
+      chunks.push(chunk);
+      silence?.refresh();
+    };
+    interrupt?.addEventListener('abort', onInterrupt);
+    child.stdout.on('data', keepIn(stdout));
+    child.stderr.on('data', keepIn(stderr));
     // A program that exits without reading its input says why through its exit code.
     child.stdin.on('error', () => undefined).end(input);
     child.on('error', (error: NodeJS.ErrnoException) => {
-      clearTimeout(timer);
+      stopWatching();
       reject(error.code === 'ENOENT' ? new MissingProgram(program) : error);
     });
     child.on('close', (exitCode) => {
-      clearTimeout(timer);
-      const text = (chunks: Buffer[]): string => Buffer.concat(chunks).toString();
-      resolve({ exitCode, stdout: text(stdout), stderr: text(stderr), timedOut });
+      stopWatching();
+      const [bytes, said] = [Buffer.concat(stdout), Buffer.concat(stderr)];
+      resolve({ exitCode, bytes, stdout: bytes.toString(), stderr: said.toString(), timedOut });
     });
   });
 }

@@ -3,7 +3,6 @@
 import { posix, resolve } from 'node:path';
 import { cached } from '@ws-shared/collections';
 import { rootRelative } from '@ws-shared/layout';
-import { gitStarted } from '@ws-shared/system/git';
 import { A_FOLDER, digest, digestOf, NO_FILE, UNREADABLE, type Content } from '../files/content.js';
 import type { FileSource } from '../files/source.js';
 import { PROBES, type Probe, type ProbeContext, type ProbeResult } from './probes.js';
@@ -116,8 +115,7 @@ export class Observer {
       for (const { result, answer } of probes) if (answer === undefined) running.push(result);
     }
     if (running.length > 0) {
-      // Reading blocks this thread, so git is started first and works meanwhile.
-      await gitStarted();
+      // The files are read while git works.
       this.answers(looks);
       await Promise.allSettled(running);
     }

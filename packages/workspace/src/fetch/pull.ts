@@ -22,8 +22,8 @@ import type { Network } from './network.js';
 export type Pulled =
   { archive: Buffer; offer?: string } | { unchanged: StoredChart } | FetchFailure;
 
-/** `bytes` is what Helm saved, if it succeeded. */
-type Download = RunResult & { bytes?: Buffer };
+/** `saved` is the file that Helm wrote, if it succeeded. */
+type Download = RunResult & { saved?: Buffer };
 
 const DENIED = /(?: : |status code )40[13]\b|unauthorized|credential not found/i;
 const LOOPBACK_REGISTRY = /^oci:\/\/(?:localhost|127\.0\.0\.1)(?:[:/]|$)/;
@@ -57,7 +57,7 @@ export class Puller {
     const offer = digest(JSON.stringify(offers));
     if (known?.offer === offer) return { unchanged: known };
     const result = await this.choose(repository, offers, chart.version);
-    if (result.bytes) return { archive: result.bytes, offer };
+    if (result.saved) return { archive: result.saved, offer };
     if (!/not found in \S+ index/.test(result.stderr)) return failureOf(result, 'repo add');
     return absentVersion(
       chart,
@@ -68,14 +68,14 @@ export class Puller {
   async fromRegistry(chart: RemoteChart): Promise<Pulled> {
     const { version = '' } = chart;
     const result = await this.pullTag(chart, version);
-    if (result.bytes) return { archive: result.bytes };
+    if (result.saved) return { archive: result.saved };
     if (/improper constraint/.test(result.stderr))
       return { kind: 'not-tried', reason: printable(`Helm cannot pull the tag ${version}`) };
     // Some registries answer 404 to a stranger, so only another version proves this one absent.
     if (/: not found$|could not locate a version/m.test(result.stderr)) {
       for (const range of [...(isExactVersion(version) ? [`<${version}`] : []), '*']) {
-        const { bytes, stdout, stderr } = await this.pullTag(chart, range);
-        const tag = bytes && /^Pulled: .*:(\S+)$/m.exec(stdout + stderr)?.[1];
+        const { saved, stdout, stderr } = await this.pullTag(chart, range);
+        const tag = saved && /^Pulled: .*:(\S+)$/m.exec(stdout + stderr)?.[1];
         if (tag) return absentVersion(chart, [tag.replace('_', '+')]);
       }
     }
@@ -98,9 +98,9 @@ export class Puller {
   /** `helm pull` saves a file without parsing it. Helm's own reading of an index is far slower. */
   private async readIndex(repository: HelmRepository): Promise<ChartIndex | FetchFailure> {
     const result = await this.choose(repository, [{ version: '1.0.0', url: 'index.yaml' }]);
-    if (!result.bytes) return failureOf(result, 'repo add');
+    if (!result.saved) return failureOf(result, 'repo add');
     return (
-      parseIndex(result.bytes.toString()) ??
+      parseIndex(result.saved.toString()) ??
       unreached(printable(`${repository.url} did not answer with an index of charts`))
     );
   }
@@ -143,6 +143,6 @@ export class Puller {
       { cwd: process.cwd(), env: { TMPDIR: scratch, HELM_CONTENT_CACHE: scratch } },
     );
     const [file] = result.exitCode === 0 ? readdirSync(target) : [];
-    return { ...result, bytes: file === undefined ? undefined : readFileSync(join(target, file)) };
+    return { ...result, saved: file === undefined ? undefined : readFileSync(join(target, file)) };
   }
 }
