@@ -3,7 +3,8 @@ import { formatAffected } from '@ws-shared/reports';
 import { affected } from '@ws-shared/validate';
 import type { Command } from 'commander';
 import { addExamples, interruptible, NO_PLUGINS } from '../../command.js';
-import { buildProgress, printJson, printNotice, printResult, resultColors } from '../../output.js';
+import { printJson, printNotice, printResult, resultColors } from '../../output.js';
+import { buildProgress } from '../../progress.js';
 
 interface Options {
   base: string;

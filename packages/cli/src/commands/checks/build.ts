@@ -3,7 +3,8 @@ import { formatBuild, buildNotices } from '@ws-shared/reports';
 import { build } from '@ws-shared/validate';
 import type { Command } from 'commander';
 import { addExamples, NO_PLUGINS } from '../../command.js';
-import { buildProgress, noticeColors, printJson, printNotice, printData } from '../../output.js';
+import { noticeColors, printJson, printNotice, printData } from '../../output.js';
+import { buildProgress } from '../../progress.js';
 
 interface Options {
   env?: string;

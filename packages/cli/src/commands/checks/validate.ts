@@ -14,7 +14,6 @@ import { decide, parseShard, validateOrRecall, type Answer } from '@ws-shared/va
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addExamples, interruptible, NO_PLUGINS } from '../../command.js';
 import {
-  buildProgress,
   noticeColors,
   printData,
   printNote,
@@ -22,6 +21,7 @@ import {
   printResult,
   resultColors,
 } from '../../output.js';
+import { buildProgress } from '../../progress.js';
 import { VERSION } from '../../version.js';
 import { failOnOption } from './fail-on.js';
 

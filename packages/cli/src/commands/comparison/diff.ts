@@ -5,7 +5,8 @@ import type { Context } from '@ws-shared/submodule';
 import { diff, NOT_CHECKED_OUT, type Comparison, type Diff } from '@ws-shared/validate/diff';
 import { Option, type Command } from 'commander';
 import { addExamples, NO_PLUGINS } from '../../command.js';
-import { buildProgress, resultColors } from '../../output.js';
+import { resultColors } from '../../output.js';
+import { buildProgress } from '../../progress.js';
 import { failOnOption } from '../checks/fail-on.js';
 import { perform } from '../versions/context.js';
 

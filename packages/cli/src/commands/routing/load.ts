@@ -6,7 +6,8 @@ import {
   type LoadedRoutes,
   type MissingUnit,
 } from '@ws-shared/validate/routes';
-import { buildProgress, noticeColors, printNotice } from '../../output.js';
+import { noticeColors, printNotice } from '../../output.js';
+import { buildProgress } from '../../progress.js';
 import type { LoadOptions } from './options.js';
 
 /** Says what is missing from the result. A failed build that `counts` makes the command exit with 1. */

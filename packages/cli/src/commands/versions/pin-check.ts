@@ -10,7 +10,8 @@ import {
   type Validation,
 } from '@ws-shared/validate';
 import type { Workspace, WorkspaceOptions } from '@ws-shared/workspace';
-import { buildProgress, printNote, printNotice, resultColors } from '../../output.js';
+import { printNote, printNotice, resultColors } from '../../output.js';
+import { buildProgress } from '../../progress.js';
 
 type BuildOptions = Pick<WorkspaceOptions, 'offline' | 'plugins' | 'signal' | 'fetcher'>;
 
