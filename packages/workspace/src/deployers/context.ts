@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { memoized } from '@ws-shared/collections';
+import { groupBy, memoized } from '@ws-shared/collections';
 import { isWithin } from '@ws-shared/layout';
 import { isResource, type Resource } from '@ws-shared/manifests';
 import { textsInYaml } from '@ws-shared/system/secrets/objects';
@@ -17,8 +17,6 @@ import { pinnedPathReason } from './revisions.js';
 export interface ClusterView {
   /** By kind. */
   objects: ReadonlyMap<string, UnitObject[]>;
-  /** By kind and name, with a slash between them. */
-  named: ReadonlyMap<string, UnitObject[]>;
   argoBuildOptions: () => KustomizeSource['options'];
 }
 
@@ -32,6 +30,10 @@ export interface Reads {
 /** Many deployers read one ConfigMap, and all get one object, so that it is decoded once. */
 const withMetadata = memoized((whole: Resource) =>
   memoized(({ metadata }: Resource): Resource => ({ ...whole, metadata })),
+);
+
+const byName = memoized((objects: readonly UnitObject[]) =>
+  groupBy(objects, ({ resource }) => resource.metadata?.name),
 );
 
 function filesUnder({ graph, files, isIgnoredByGit }: Repository, folder: string): string[] {
@@ -82,7 +84,7 @@ export function readerContext(
     },
     list: (kind) => (view.objects.get(kind) ?? []).map(noted),
     find(kind, namespace, name) {
-      const named = view.named.get(`${kind}/${name}`) ?? [];
+      const named = byName(view.objects.get(kind) ?? []).get(name) ?? [];
       const own = named.toSorted(
         (a, b) => Number(b.unit === parent.id) - Number(a.unit === parent.id),
       );

@@ -168,7 +168,6 @@ export class Follower {
         const objects = (clusters.get(keyOf(member)) ?? []).flatMap((one) => one.objects ?? []);
         return {
           objects: groupBy(objects, ({ resource }) => resource.kind),
-          named: groupBy(objects, ({ resource }) => `${resource.kind}/${resource.metadata?.name}`),
           argoBuildOptions: () =>
             cached(this.buildOptions, name ?? '', () => argoBuildOptions(this.repo, name)),
         };

@@ -4,7 +4,6 @@ import { cached } from '@ws-shared/collections';
 import { isWithin } from '@ws-shared/layout';
 import type { Problem } from '@ws-shared/problems';
 import ignore, { type Ignore } from 'ignore';
-import { foldersAbove } from '../../repository.js';
 import type { Artifact } from '../../unit.js';
 
 export const IGNORE_FILE = '.sourceignore';
@@ -32,6 +31,11 @@ interface IgnoreRule {
   matcher: Ignore;
 }
 
+/** A rule with the folder that it applies to, and the name of its list. */
+type ListedRule = IgnoreRule & { folder: string; name: string };
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+
 const rulesByText = new Map<string, IgnoreRule[]>();
 
 /**
@@ -51,47 +55,54 @@ function rulesIn(text: string): IgnoreRule[] {
   });
 }
 
-/** Says why the artifact lacks a file, or gives undefined if it has it. */
-export function omissionOf(
-  file: string,
+/** Gives a function that says why the artifact lacks a file, or undefined if it has it. */
+export function omissionFinder(
   { root, ignore: ownRules, sparseCheckout, copied }: Artifact,
   readText: (file: string) => string | undefined,
-): Omission | undefined {
-  if (copied && !copied.some((folder) => isWithin(file, folder))) {
-    return { message: 'the ArtifactGenerator does not copy', fix: 'Add a copy operation for it.' };
-  }
-  const inSource = root === '.' ? file : posix.relative(root, file);
-  if (!isWithin(inSource, '.')) return undefined;
+): (file: string) => Omission | undefined {
   const isCheckedOut = (path: string): boolean =>
     sparseCheckout?.some((prefix) => path.startsWith(prefix)) ?? true;
-  if (!isCheckedOut(inSource)) {
-    return {
-      message: "the source's sparseCheckout leaves out",
-      fix: 'Add its folder to that list.',
-    };
-  }
-  const lists = ['', ...foldersAbove(inSource).map((folder) => `${folder}/`)]
-    .map((folder) => ({ folder, name: folder + IGNORE_FILE }))
-    .filter(({ name }) => isCheckedOut(name))
-    .map(({ folder, name }) => ({
-      folder,
-      name,
-      text: readText(root === '.' ? name : `${root}/${name}`),
-    }))
-    .concat({ folder: '', name: "the source's ignore", text: ownRules });
-  const rules = lists.flatMap(({ text, folder, name }) =>
-    text ? rulesIn(text).map((rule) => ({ ...rule, folder, name })) : [],
-  );
-  if (rules.length === 0) {
-    if (!IGNORED_BY_DEFAULT.test(inSource)) return undefined;
-    const fix = `Add a ${IGNORE_FILE} with any rule, which replaces the defaults.`;
-    return { message: "Flux's default ignore rules leave out", fix, isDefault: true };
-  }
-  const last = rules.findLast(({ matcher, folder }) =>
-    matcher.ignores(inSource.slice(folder.length)),
-  );
-  if (last === undefined || last.keeps) return undefined;
-  return { message: `${last.name} leaves out`, fix: `Add a rule with "!" that takes it back in.` };
+  const listed = (text: string | undefined, folder: string, name: string): ListedRule[] =>
+    text ? rulesIn(text).map((rule) => ({ ...rule, folder, name })) : [];
+  const own = listed(ownRules, '', "the source's ignore");
+  const known = new Map<string, ListedRule[]>();
+  /** The rules of the ignore files in a folder and above it. A folder ends with its slash. */
+  const rulesFor = (folder: string): ListedRule[] =>
+    cached(known, folder, () => {
+      const name = folder + IGNORE_FILE;
+      const above = folder === '' ? [] : rulesFor(folderOf(folder.slice(0, -1)));
+      if (!isCheckedOut(name)) return above;
+      return [...above, ...listed(readText(root === '.' ? name : `${root}/${name}`), folder, name)];
+    });
+
+  return (file) => {
+    if (copied && !copied.some((folder) => isWithin(file, folder))) {
+      return {
+        message: 'the ArtifactGenerator does not copy',
+        fix: 'Add a copy operation for it.',
+      };
+    }
+    const inSource = root === '.' ? file : posix.relative(root, file);
+    if (!isWithin(inSource, '.')) return undefined;
+    if (!isCheckedOut(inSource)) {
+      return {
+        message: "the source's sparseCheckout leaves out",
+        fix: 'Add its folder to that list.',
+      };
+    }
+    const rules = [...rulesFor(folderOf(inSource)), ...own];
+    if (rules.length === 0) {
+      if (!IGNORED_BY_DEFAULT.test(inSource)) return undefined;
+      const fix = `Add a ${IGNORE_FILE} with any rule, which replaces the defaults.`;
+      return { message: "Flux's default ignore rules leave out", fix, isDefault: true };
+    }
+    const last = rules.findLast(({ matcher, folder }) =>
+      matcher.ignores(inSource.slice(folder.length)),
+    );
+    if (last === undefined || last.keeps) return undefined;
+    const fix = `Add a rule with "!" that takes it back in.`;
+    return { message: `${last.name} leaves out`, fix };
+  };
 }
 
 export function notInArtifact(path: string, { message, fix }: Omission): Problem {
@@ -105,11 +116,9 @@ export function lackingFile(
   readText: (file: string) => string | undefined,
   hasIgnoreFile: () => boolean,
 ): Problem[] {
-  const texts = new Map<string, { text?: string }>();
-  const readOnce = (file: string): string | undefined =>
-    cached(texts, file, () => ({ text: readText(file) })).text;
+  const omissionOf = omissionFinder(artifact, readText);
   for (const file of files) {
-    const omission = omissionOf(file, artifact, readOnce);
+    const omission = omissionOf(file);
     // A source that no unit shows may have ignore rules of its own.
     const isSure = !omission?.isDefault || (artifact.ignore !== undefined && !hasIgnoreFile());
     if (omission && isSure) return [notInArtifact(file, omission)];

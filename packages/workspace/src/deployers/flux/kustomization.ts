@@ -7,7 +7,7 @@ import type { KustomizationEdits, PostBuild } from '../../unit.js';
 import { mayGainKeys, readData } from '../data.js';
 import type { ReaderContext, Reading } from '../reader.js';
 import { fluxRevision } from '../revisions.js';
-import { notInArtifact, omissionOf, type Omission } from './artifact-files.js';
+import { notInArtifact, omissionFinder } from './artifact-files.js';
 import { describeSource, findSource, isAwaited, locate, unfetchedSubmodules } from './sources.js';
 
 /**
@@ -125,8 +125,7 @@ export async function readKustomization(
   }
 
   const exists = (name: string): boolean => context.typeOf(posix.join(path, name)) !== 'missing';
-  const omission = (file: string): Omission | undefined =>
-    omissionOf(file, artifact, context.readText);
+  const omission = omissionFinder(artifact, context.readText);
   const own = KUSTOMIZATION_FILES.find(exists);
   const ownOmission = own === undefined ? undefined : omission(posix.join(path, own));
   const files = own === undefined || ownOmission ? context.filesUnder(path) : [];
