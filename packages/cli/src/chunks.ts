@@ -1,5 +1,5 @@
 // The command's code is bundled into chunks, and the build stores V8's bytecode for each. Node 20 has
-// no such cache of its own, and compiling would take a quarter of a pull request's run.
+// no such cache of its own, and compiling would take an eighth of a pull request's run.
 import { cached } from '@ws-shared/collections';
 
 // An `import` of one of Node's modules also loads every part that it would otherwise put off.
