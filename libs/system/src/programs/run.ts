@@ -53,13 +53,13 @@ export function run(
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     let timedOut = false;
+    // A process that it left behind may still hold the pipes open.
+    const closePipes = (): void => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy());
     const stop = (how: (pid: number) => void): void => {
       // The id of one that has exited may be another process's by now.
       const isRunning = child.exitCode === null && child.signalCode === null;
       if (isRunning && child.pid !== undefined) how(child.pid);
-      // A process that it left behind may still hold the pipes open.
-      child.stdout.destroy();
-      child.stderr.destroy();
+      closePipes();
     };
     const giveUp = (how: (pid: number) => void): void => {
       timedOut = true;
@@ -86,6 +86,7 @@ export function run(
       stopWatching();
       reject(error.code === 'ENOENT' ? new MissingProgram(program) : error);
     });
+    child.on('exit', (exitCode) => exitCode === null && closePipes());
     child.on('close', (exitCode) => {
       stopWatching();
       const [bytes, said] = [Buffer.concat(stdout), Buffer.concat(stderr)];

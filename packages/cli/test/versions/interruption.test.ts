@@ -35,7 +35,8 @@ function busyWorld() {
 /** Starts a pin in a process group of its own, as a shell does, and waits until a hook holds it. */
 async function pinHeldAt(world: World, repo: string, hook: string, command = ['pin', 'v1.1.0']) {
   const marker = join(world.remote, 'reached');
-  const script = installHook(repo, hook, `rm "$0"; touch "${marker}"; sleep 600`);
+  // What a hook starts in the background outlives Ctrl-C, and holds git's output open.
+  const script = installHook(repo, hook, `rm "$0"; sleep 600 & touch "${marker}"; wait`);
   const args = [cliPath, ...command, '--no-validate'];
   const child = spawn(process.execPath, args, { cwd: world.root, detached: true, stdio: 'ignore' });
   const pid = child.pid as number;
