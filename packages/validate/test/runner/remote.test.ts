@@ -109,6 +109,23 @@ it('builds again when the tag of a remote base or file has moved, and always for
   );
 });
 
+it('stores no document of a large remote base that has a Secret', async () => {
+  const base = remoteBase();
+  const root = tempDir(overlay('a', {}, { resources: [base.url('v1.0.0')] }));
+  const storesDocuments = async (text) => {
+    const maps = Array.from({ length: 120 }, (_, index) => configMap(`map-${index}`));
+    const all = [...maps, text].join('\n---\n');
+    writeFiles(base.folder, overlay('app', { 'all.yaml': all }));
+    git(base.folder, 'add', '.');
+    git(base.folder, 'commit', '--quiet', '--message', 'Grow');
+    git(base.folder, 'tag', '--force', 'v1.0.0');
+    return (await queriesOf(root)).includes('documents');
+  };
+  expect(await storesDocuments(configMap('last'))).toBe(true);
+  const secret = 'apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData: {a: hunter22}\n';
+  expect(await storesDocuments(secret)).toBe(false);
+});
+
 it('reports a base or file that is not fetched at its line, and checks the rest', async () => {
   const [base, busy, away] = [remoteBase(), await served(), await served()];
   away.stop();

@@ -46,9 +46,12 @@ export interface Recipe {
 const hasFailed = (rendered: Rendered): boolean => 'problems' in rendered && !!rendered.problems[0];
 
 /** Whoever holds a clone can open its cache, and need not have access to its remote bases. */
-const keeping = ({ fetches }: Plan): Keeping<Rendered> => ({
-  mayKeep: (rendered) =>
-    !hasFailed(rendered) && !(fetches && 'text' in rendered && /Secret/.test(rendered.text)),
+export function mayHoldRemoteSecret({ fetches }: Plan, rendered: Rendered): boolean {
+  return fetches === true && 'text' in rendered && /Secret/.test(rendered.text);
+}
+
+const keeping = (plan: Plan): Keeping<Rendered> => ({
+  mayKeep: (rendered) => !hasFailed(rendered) && !mayHoldRemoteSecret(plan, rendered),
   isBulky: true,
 });
 

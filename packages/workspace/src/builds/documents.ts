@@ -3,7 +3,8 @@ import { splitDocuments, type Resource } from '@ws-shared/manifests';
 import type { SchemaFault } from '@ws-shared/routing/snapshot';
 import type { Engine } from '../engine/engine.js';
 import { digest } from '../files/content.js';
-import type { Rendered } from '../sources/source.js';
+import type { Plan, Rendered } from '../sources/source.js';
+import { mayHoldRemoteSecret } from './builder.js';
 import { outlineResources } from './resources.js';
 
 /** Below this many documents, an output is read anew in less time than its entries would take. */
@@ -15,19 +16,25 @@ export interface Checked {
   faults: SchemaFault[];
 }
 
+/** A build's output. `file` is for the message about a document that does not parse. */
+interface BuildOutput {
+  plan: Plan;
+  rendered: Rendered;
+  file: string;
+}
+
 async function checker(): Promise<(resources: readonly Resource[]) => Checked[]> {
   const { checkBuiltIn } = await import('@ws-shared/rules/api-server');
   return (resources) => resources.map((resource) => ({ resource, faults: checkBuiltIn(resource) }));
 }
 
-/** The objects of a large output, most of them from the store. Undefined for a small output. */
+/** The objects of a large output, most of them from the store. Undefined if it is small or may not be stored. */
 async function inBatches(
   engine: Engine,
-  rendered: Rendered,
-  file: string,
+  { plan, rendered, file }: BuildOutput,
 ): Promise<Checked[] | undefined> {
   const documents = 'text' in rendered ? splitDocuments(rendered.text) : [];
-  if (documents.length < MANY_DOCUMENTS) return undefined;
+  if (documents.length < MANY_DOCUMENTS || mayHoldRemoteSecret(plan, rendered)) return undefined;
   const check = await checker();
   const digests = documents.map((document) => digest(document));
   const texts = new Map(digests.map((one, index) => [one, documents[index] ?? '']));
@@ -37,28 +44,20 @@ async function inBatches(
   return digests.flatMap((one) => answers.get(one)?.value ?? []);
 }
 
-function parsed(rendered: Rendered, file: string): Resource[] {
+function parsed({ rendered, file }: BuildOutput): Resource[] {
   if ('text' in rendered) return outlineResources(rendered.text, file);
   return 'resources' in rendered ? rendered.resources : [];
 }
 
-/** Every object of an output, in its order. `file` is for the message about one that does not parse. */
-export async function objectsIn(
-  engine: Engine,
-  rendered: Rendered,
-  file: string,
-): Promise<Resource[]> {
-  const stored = await inBatches(engine, rendered, file);
-  return stored?.map(({ resource }) => resource) ?? parsed(rendered, file);
+/** Every object of an output, in its order. */
+export async function objectsIn(engine: Engine, output: BuildOutput): Promise<Resource[]> {
+  return (await inBatches(engine, output))?.map(({ resource }) => resource) ?? parsed(output);
 }
 
 /** `objectsIn`, each with its faults. */
-export async function checkedIn(
-  engine: Engine,
-  rendered: Rendered,
-  file: string,
-): Promise<Checked[]> {
-  const stored = await inBatches(engine, rendered, file);
-  const fresh = stored ? [] : parsed(rendered, file);
-  return stored ?? (fresh.length > 0 ? (await checker())(fresh) : []);
+export async function checkedIn(engine: Engine, output: BuildOutput): Promise<Checked[]> {
+  const stored = await inBatches(engine, output);
+  if (stored) return stored;
+  const resources = parsed(output);
+  return resources.length > 0 ? (await checker())(resources) : [];
 }

@@ -82,9 +82,11 @@ export class BuiltObjects {
   }
 
   /** The objects of `outline`, in its order and whole but for the schemas of CRDs. Use it in a query. */
-  readonly whole = onceFor(async (unit: Unit): Promise<Resource[]> =>
-    objectsIn(this.repo.engine, await this.rendered(unit), unit.path),
-  );
+  readonly whole = onceFor(async (unit: Unit): Promise<Resource[]> => {
+    const { plan } = await this.builder.recipe(unit);
+    const rendered = await this.rendered(unit);
+    return objectsIn(this.repo.engine, { plan, rendered, file: unit.path });
+  });
 
   private readonly crds = onceFor(async (unit: Unit) => crdsIn(await this.rendered(unit)));
 
@@ -106,7 +108,7 @@ export class BuiltObjects {
     const rendered = await this.builder.render(unit, recipe);
     let [objects, problems]: [Checked[], UnitProblem[]] = [[], []];
     try {
-      objects = await checkedIn(repo.engine, rendered, unit.path);
+      objects = await checkedIn(repo.engine, { plan: recipe.plan, rendered, file: unit.path });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       const file = inputs.kustomizations[0]?.file;
