@@ -22,10 +22,11 @@ export const benchmark: Benchmark = () => {
       template: { metadata: { name }, spec },
     },
   });
-  const subject = new Subject({
+  const files = {
     'argocd/set.yaml': toYaml(set),
     'app/all.yaml': toYamlStream([workload('app'), service('app')]),
-  });
+  };
+  const subject = new Subject(files, 0);
   const [cold, warm] = [subject.cold(), subject.unchanged()];
   const { length } = subject.report.overlays;
   if (length !== UNITS) throw new Error(`the matrix gave ${length} units`);

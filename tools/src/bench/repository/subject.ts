@@ -28,7 +28,11 @@ export class Subject {
   report: Report = { overlays: [], findings: [] };
   private readonly cache = tempDir();
 
-  constructor(files: Files) {
+  /** `exitCode` is what `validate` must end with. */
+  constructor(
+    files: Files,
+    private readonly exitCode = 1,
+  ) {
     const folders = Object.keys(files)
       .filter((file) => file.endsWith('/kustomization.yaml'))
       .map(dirname);
@@ -71,7 +75,7 @@ export class Subject {
       },
     );
     const milliseconds = performance.now() - start;
-    if (status !== 0 && status !== 1)
+    if (status !== this.exitCode)
       throw new Error(`validate failed: ${stderr}${stdout.slice(-2000)}`);
     return { milliseconds, stdout, megabytes: Number(/peak=(\d+)/.exec(stderr)?.[1]) / 1024 };
   }
