@@ -6,8 +6,6 @@ import { isWithin, SUBMODULE_PATH } from '@ws-shared/layout';
 import { firstFew, type Problem } from '@ws-shared/problems';
 import type { FileChange } from '@ws-shared/system';
 import {
-  differencesFrom,
-  differencesIn,
   editsOf,
   Engine,
   openWorkspace,
@@ -17,6 +15,7 @@ import {
 } from '@ws-shared/workspace';
 import { loadConfig, type Config, type Environment } from '@ws-shared/workspace/config';
 import { mergeFindings } from './report.js';
+import { sharedDifferences } from './change/base.js';
 import { compare } from './change/change.js';
 import { compareSides } from './change/findings.js';
 import { validateUnits, type Validation } from './run/validate.js';
@@ -56,8 +55,7 @@ function generatedClusters(root: string, config: Config): GeneratedCluster[] {
 
 /** The edits that turn the submodule's files into those of a commit. */
 async function editsTo(root: string, commit: string): Promise<Edits> {
-  const inner = await differencesFrom(join(root, SUBMODULE_PATH), commit);
-  return differencesIn(SUBMODULE_PATH, inner).edits;
+  return (await sharedDifferences(join(root, SUBMODULE_PATH), commit)).edits;
 }
 
 /**

@@ -9,6 +9,7 @@ import {
   differencesFrom,
   differencesIn,
   readSettings,
+  type Differences,
   type Edits,
   type Workspace,
 } from '@ws-shared/workspace';
@@ -44,6 +45,11 @@ async function absentAndIgnored(workspace: Workspace): Promise<string[]> {
   return (await tryGit(workspace.root, args, { input })).stdout.split('\0').filter(Boolean);
 }
 
+/** How a clone of the shared repository differs from one of its commits, by the consumer's paths. */
+export async function sharedDifferences(clone: string, commit: string): Promise<Differences> {
+  return differencesIn(SUBMODULE_PATH, await differencesFrom(clone, commit));
+}
+
 /** A shallow submodule, as CI checks out, lacks the base's version. It is fetched beside it. */
 async function fetchPin(
   { root, repo }: Workspace,
@@ -61,8 +67,7 @@ async function fetchPin(
       repo.options.offline || url === undefined
         ? 'it was not fetched'
         : await askRemote(root, url, (at) => [...fetch, at, commit], { dir: clone });
-    if (failure === undefined)
-      return differencesIn(SUBMODULE_PATH, await differencesFrom(clone, commit)).edits;
+    if (failure === undefined) return (await sharedDifferences(clone, commit)).edits;
     return new Refusal({
       message: `the base pins ${SUBMODULE_PATH} to ${commit.slice(0, 12)}, which this clone lacks: ${failure}`,
       fix: `Fetch it with \`git -C ${SUBMODULE_PATH} fetch origin ${commit}\`.`,
@@ -111,7 +116,6 @@ export async function changeSince(after: Workspace, base: Base): Promise<ChangeS
 
 /** The change from the files on disk to another shared version, which the submodule must have. */
 export async function changeToPin(before: Workspace, commit: string): Promise<Change> {
-  const inner = await differencesFrom(join(before.root, SUBMODULE_PATH), commit);
-  const { edits, paths } = differencesIn(SUBMODULE_PATH, inner);
+  const { edits, paths } = await sharedDifferences(join(before.root, SUBMODULE_PATH), commit);
   return compare(before, paths.length > 0 ? await before.edited(edits) : before, { paths });
 }

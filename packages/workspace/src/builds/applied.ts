@@ -13,6 +13,7 @@ import { faultsAsApplied } from './api-faults.js';
 import type { Builds } from './builds.js';
 import type { Built } from './objects.js';
 
+/** The pattern starts with the word, since one that starts with `^` is tried at every character. */
 const hasPostBuild = onceFor(({ files, disk }: Repository) =>
   yamlFiles(files).some(disk.matcher(/postBuild:(?<=^[ \t]*postBuild:)/m)),
 );

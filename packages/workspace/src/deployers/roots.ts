@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '@ws-shared/collections';
 import { BUILT_MARK, KUSTOMIZATION_FILES } from '@ws-shared/layout';
-import { filesNamed } from '../graph/discover.js';
+import { filesNamed, yamlFiles } from '../graph/discover.js';
 import { ignoreMatcher, type Discovery } from '../graph/index.js';
 import { foldersAbove, type Repository } from '../repository.js';
 import type { Source } from '../unit.js';
@@ -66,9 +66,7 @@ function besideFluxRoots({ files, disk }: Repository, loose: readonly string[]):
     /^(?:.*\/)?clusters\/[^/]+(?=\/)/.exec(file)?.[0] ?? posix.dirname(file);
   const homes = new Set(loose.filter((file) => disk.matches(file, FLUX_DEPLOYER)).map(home));
   if (homes.size === 0) return [];
-  return filesNamed(files, ['*.yaml', '*.yml']).filter(
-    (file) => homes.has(home(file)) && disk.matches(file, FLUX_INPUT),
-  );
+  return yamlFiles(files).filter((file) => homes.has(home(file)) && disk.matches(file, FLUX_INPUT));
 }
 
 function guessFromFlaw({ source, path, deployers: [file] }: Candidate): SetAside | undefined {

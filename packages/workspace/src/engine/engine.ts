@@ -14,15 +14,12 @@ declare const WS_SHARED_BUILD: string | undefined;
 
 /** A query reads other files on another branch. This many lists of them are tried. */
 const MAX_VARIANTS = 4;
-/** An edit reruns one batch, and a warm run reads an entry for each. */
-const BATCHES = 16;
 
-/** It depends on the item alone, so that a new item changes only its own batch. */
-function batchOf(item: string): number {
-  let sum = 0;
-  for (let index = 0; index < item.length; index++) sum = (sum * 31 + item.charCodeAt(index)) >>> 0;
-  return (sum >>> 8) % BATCHES;
-}
+/**
+ * One of 16 batches: an edit reruns one, and a warm run reads an entry for each. It depends on the
+ * item alone, so that a new item changes only its own batch.
+ */
+const batchOf = (item: string): string => digest(item).charAt(0);
 
 interface Result {
   value?: unknown;

@@ -51,7 +51,7 @@ export class SourceFiles {
       once(this.texts, file, () =>
         unlessUnreadable(() => {
           if (this.disk.file(file).type !== 'file') return undefined;
-          // A lone CR ends a line for kustomize and kubectl, but not for the parser with positions.
+          // A lone CR ends a line for kustomize and kubectl, but the line finder counts only line feeds.
           return this.disk.readText(file).replace(/\r(?!\n)/g, '\n');
         }),
       )

@@ -1,4 +1,4 @@
-import { filesNamed, type Workspace } from '@ws-shared/workspace';
+import { yamlFiles, type Workspace } from '@ws-shared/workspace';
 import picomatch from 'picomatch';
 import { tidyPath, type Draft } from '../../files/index.js';
 import { readIfText } from '../../files/search.js';
@@ -15,7 +15,7 @@ export function deploymentTest(
   draft: Draft,
   { units, repo }: Workspace,
 ): (folder: string) => boolean {
-  const paths = filesNamed(repo.files, ['*.yaml', '*.yml'])
+  const paths = yamlFiles(repo.files)
     .map((file) => readIfText(draft, file) ?? '')
     .filter((text) => DEPLOYS.test(text))
     .flatMap((text) => [...text.matchAll(PATH)].map(([, path = '']) => tidyPath(path)));

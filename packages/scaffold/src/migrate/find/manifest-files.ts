@@ -3,7 +3,7 @@ import { isWithin } from '@ws-shared/layout';
 import { parseYaml } from '@ws-shared/manifests';
 import { UsageError } from '@ws-shared/problems';
 import { readText } from '@ws-shared/system';
-import { filesNamed, ignoreMatcher, type Workspace } from '@ws-shared/workspace';
+import { filesNamed, ignoreMatcher, yamlFiles, type Workspace } from '@ws-shared/workspace';
 
 function refuse(file: string, message: string, fix = 'Check the path.'): never {
   throw new UsageError({ file, message, fix });
@@ -20,12 +20,11 @@ export function manifestFiles(
   const resources = new Set(
     inputs.filter(({ role }) => role === 'resource').map(({ path }) => path),
   );
-  const yamlFiles = filesNamed(repo.files, ['*.yaml', '*.yml']);
   const charts = filesNamed(repo.files, ['Chart.yaml']).map(posix.dirname);
   const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
 
   const under = (start: string): string[] => [
-    ...yamlFiles.filter(
+    ...yamlFiles(repo.files).filter(
       (file) =>
         isWithin(file, start) &&
         graph.disk.locate('.', file).link === undefined &&
