@@ -7,4 +7,5 @@ export type { FileChange } from './files/steps.js';
 export { Transaction } from './files/transaction.js';
 export { outputRoot, tempFolder, writeFiles, writeOutput } from './files/write.js';
 export { readStdin, readText } from './files/read.js';
+export { keepHeapSmall } from './heap.js';
 export { run, MissingProgram, type RunResult, type RunOptions } from './programs/run.js';

@@ -1,14 +1,9 @@
+import { keepHeapSmall } from '@ws-shared/system';
+
 /** A log gets a line this often, so that a long run does not look stuck. */
 const LOG_INTERVAL_MS = 10_000;
+/** A shorter run keeps V8's flags as they are, since V8 refuses stored bytecode once one has changed. */
 const MANY_BUILDS = 500;
-
-/**
- * Left alone, V8 lets a long run's garbage grow as large as its live data. A short run is spared
- * this, since V8 refuses stored bytecode once one of its flags has changed.
- */
-function keepHeapSmall(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=30');
-}
 
 /** Shows how many builds are done: in place on a terminal, else as an occasional line. */
 export function buildProgress(): (done: number, total: number) => void {

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { didYouMean } from '@ws-shared/problems';
 import { ALL_RULES, type Severity } from '@ws-shared/rules';
+import { keepHeapSmall } from '@ws-shared/system';
 import { InvalidArgumentError, type Command } from 'commander';
 import { REVIEWED_KINDS, type ReviewedKind } from '../cluster/kinds.js';
 import type { ServeOptions } from '../server/serve.js';
@@ -36,14 +37,10 @@ function addKind(text: string, kinds: ReviewedKind[] = ['Ingress']): ReviewedKin
   return [...kinds, kind];
 }
 
-/** Left alone, V8 lets garbage from listing a large cluster grow to several times the live data. */
-function keepHeapSmall(): void {
-  setFlagsFromString('--heap-growing-percent=30');
-  setFlagsFromString('--semi-space-growth-factor=1');
-}
-
 async function run({ kind, rule, warnOnly, kubeconfig, ...options }: Flags): Promise<void> {
   keepHeapSmall();
+  // Listing a large cluster would otherwise grow the space for young objects too.
+  setFlagsFromString('--semi-space-growth-factor=1');
   const { loadKubeConfig } = await import('../cluster/connect.js');
   const { serve } = await import('../server/serve.js');
   await serve(loadKubeConfig(kubeconfig), {
