@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { isWithin, mayHoldManifests } from '@ws-shared/layout';
 import { UserError } from '@ws-shared/problems';
-import { filesNamed, ignoreMatcher, type Workspace } from '@ws-shared/workspace';
+import { ignoreMatcher, yamlAndJsonFiles, type Workspace } from '@ws-shared/workspace';
 
 /** A file that cannot be opened has the empty text. */
 const EMPTY_OR_BINARY = /^$|\0/;
@@ -29,7 +29,7 @@ export function unreadableFiles(workspace: Workspace): { path: string; reason: s
     mayHoldManifests(file) ||
     posix.basename(file).startsWith('.argocd-source') ||
     directories.some(({ path }) => isWithin(file, path));
-  const suspects = filesNamed(repo.files, ['*.yaml', '*.yml', '*.json'])
+  const suspects = yamlAndJsonFiles(repo.files)
     .filter((file) => mayBeRead(file) && !isIgnored(file))
     .filter(repo.disk.matcher(EMPTY_OR_BINARY))
     .flatMap((path) => {

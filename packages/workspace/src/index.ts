@@ -13,7 +13,7 @@ export { digest, digestOf } from './files/content.js';
 export { editsOf, type Edits } from './files/edited.js';
 export { withInputs } from './files/lay-out.js';
 export { overlayNeeds, type BuildOption } from './graph/argocd.js';
-export { filesNamed, yamlFiles } from './graph/discover.js';
+export { filesNamed, yamlAndJsonFiles, yamlFiles } from './graph/discover.js';
 export { Graph } from './graph/graph.js';
 export type { Inputs } from './graph/model.js';
 export type { Kustomization, Reference } from './graph/model.js';

@@ -6,7 +6,7 @@ import { CONFIG_FILE, isWithin, KUSTOMIZATION_FILES } from '@ws-shared/layout';
 import { didYouMean, nearest, UsageError, type Problem } from '@ws-shared/problems';
 import { readStdin, readText } from '@ws-shared/system';
 import { FilesOnDisk } from './files/on-disk.js';
-import { filesNamed } from './graph/discover.js';
+import { filesNamed, yamlAndJsonFiles } from './graph/discover.js';
 import { ignoreMatcher } from './graph/index.js';
 import { foldersAbove } from './repository.js';
 import { STDIN } from './sources/manifests.js';
@@ -57,9 +57,7 @@ async function manifestsUnder({ graph, config }: Selectable, folder: string): Pr
   const isIgnored = ignoreMatcher(config.validate?.ignore ?? []);
   const files = await new FilesOnDisk(graph.disk.absolute(folder)).cloned();
   if (filesNamed(files, KUSTOMIZATION_FILES).length > 0) return [];
-  const all = filesNamed(files, ['*.yaml', '*.yml', '*.json']).map((file) =>
-    posix.join(folder, file),
-  );
+  const all = yamlAndJsonFiles(files).map((file) => posix.join(folder, file));
   const charts = all.filter((file) => posix.basename(file) === 'Chart.yaml').map(posix.dirname);
   return all.filter((file) => {
     if (isIgnored(file) || charts.some((chart) => isWithin(file, chart))) return false;

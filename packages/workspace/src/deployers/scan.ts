@@ -2,7 +2,7 @@
 import { isResource, listAt, parseYaml, textAt, type Resource } from '@ws-shared/manifests';
 import { UserError } from '@ws-shared/problems';
 import { redact } from '@ws-shared/system';
-import { filesNamed } from '../graph/discover.js';
+import { yamlAndJsonFiles } from '../graph/discover.js';
 import type { Repository } from '../repository.js';
 import { itemsIn } from '../sources/manifests.js';
 import { fixedPart } from './reader.js';
@@ -23,7 +23,6 @@ export interface DeployerFile {
 }
 
 const GIT_REPOSITORY_TEXT = /\bGitRepository\b/;
-const MANIFEST_FILES = ['*.yaml', '*.yml', '*.json'];
 const DEPLOYER_KIND =
   /^[^\w#\n]{0,4}kind["']?\s*:\s*["']?(?:Application|Kustomization|HelmRelease|HelmChart|FluxInstance|ResourceSet\b)/m;
 const TEMPLATE_TAG = /\{\{[^]*?\}\}|\{%[^]*?%\}|\{#[^]*?#\}/g;
@@ -134,7 +133,7 @@ async function describeFiles(repo: Repository, files: readonly string[]): Promis
 
 export async function scanForDeployers(repo: Repository): Promise<DeployerFile[]> {
   const { disk, graph } = repo;
-  const all = filesNamed(repo.files, MANIFEST_FILES).filter(
+  const all = yamlAndJsonFiles(repo.files).filter(
     (file) => !/(?:^|\/)package-lock\.json$/.test(file),
   );
   const mayDeploy = disk.matcher(DEPLOYER_TEXT);

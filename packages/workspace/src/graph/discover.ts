@@ -15,6 +15,10 @@ export const yamlFiles = memoized((files: readonly string[]) =>
   filesNamed(files, ['*.yaml', '*.yml']),
 );
 
+export const yamlAndJsonFiles = memoized((files: readonly string[]) =>
+  filesNamed(files, ['*.yaml', '*.yml', '*.json']),
+);
+
 /** The folders in which a file is named like a kustomization, sorted. */
 export const kustomizationFolders = memoized((files: readonly string[]) =>
   [...new Set(filesNamed(files, KUSTOMIZATION_FILES).map(posix.dirname))].sort(),
